@@ -12,7 +12,7 @@ manifest:
 
   state:
     - namespace: messages
-      description: The row id is `CHANNEL_ID/ts`. A reply has its parent's ts as `thread_ts`.
+      description: The row id is `CHANNEL_ID/ts`. A reply has its parent's ts as `thread_ts`. Text is as it was sent.
       schema:
         <<: &closed { type: object, additionalProperties: false }
         required: [channel, ts, user, text]
@@ -137,7 +137,9 @@ manifest:
         <<: *closed
         required: [channel]
         properties:
-          { channel: &channel { type: string, description: The conversation's id. }, include_num_members: *boolean }
+          channel: &channel { type: string, description: The conversation's id. }
+          include_num_members: *boolean
+          include_locale: *boolean
       outputSchema: &a_channel { type: object, required: [channel] }
       declaredErrors: [CHANNEL_NOT_FOUND, INVALID_AUTH, RATELIMITED, SERVICE_UNAVAILABLE]
     - id: channels.members
@@ -180,6 +182,7 @@ manifest:
           users: &users { type: string, description: Comma-separated user ids. }
           channel: *channel
           return_im: *boolean
+          prevent_creation: { type: boolean, description: Only find a conversation that exists. }
       outputSchema: *a_channel
       declaredErrors:
         [
@@ -223,7 +226,13 @@ manifest:
       <<: *write
       description: Add users to a channel that you are in.
       mcp: { name: chat_invite_users }
-      inputSchema: { <<: *closed, required: [channel, users], properties: { channel: *channel, users: *users } }
+      inputSchema:
+        <<: *closed
+        required: [channel, users]
+        properties:
+          channel: *channel
+          users: *users
+          force: { type: boolean, description: Invite the valid users although others cannot be. }
       outputSchema: *a_channel
       declaredErrors:
         &inviting_errors [
@@ -357,14 +366,15 @@ manifest:
         <<: *closed
         required: [query]
         properties:
-          query: *string
+          query: { type: string, maxLength: 2000 }
+          cursor: { type: string, description: "In place of `page`: `*`, then `response_metadata.next_cursor`." }
           count: { type: integer, minimum: 1, maximum: 100 }
           page: { type: integer, minimum: 1, maximum: 100 }
           sort: { type: string, enum: [score, timestamp] }
           highlight: { type: boolean, const: false }
           sort_dir: { type: string, enum: [asc, desc] }
       outputSchema: { type: object, required: [query, messages] }
-      declaredErrors: [NO_QUERY, INVALID_ARGUMENTS, INVALID_AUTH, RATELIMITED, SERVICE_UNAVAILABLE]
+      declaredErrors: [NO_QUERY, INVALID_ARGUMENTS, INVALID_CURSOR, INVALID_AUTH, RATELIMITED, SERVICE_UNAVAILABLE]
     - id: messages.permalink
       <<: *read
       description: Get a link that names a message.
@@ -446,6 +456,7 @@ manifest:
           channel: *channel
           ts: *ts
           metadata: *metadata
+          reply_broadcast: { type: boolean, description: Show this reply in the channel too. }
           expected_version:
             type: string
             description: "Refuse the edit unless this is still the message's `edited.ts`, or its `ts` if never edited."
@@ -963,6 +974,7 @@ manifest:
           [
             { code: NO_QUERY, status: 200 },
             { code: INVALID_ARGUMENTS, status: 200 },
+            *invalid_cursor,
             *invalid_auth,
             *ratelimited,
             *service_unavailable,

@@ -51,7 +51,11 @@ describe("reading", () => {
 
   test("the methods that an app starts with answer", async () => {
     const { slack } = await start();
-    expect((await slack.api.test()).ok).toBe(true);
+    expect(await slack.apiCall("api.test", { echo: "a" })).toMatchObject({ ok: true, args: { echo: "a" } });
+    expect(await errorOf(slack.api.test({ error: "my_error" }))).toBe("my_error");
+    expect((await slack.team.info({ team: "T_LARKSPUR" })).ok).toBe(true);
+    expect(await errorOf(slack.team.info({ team: "T_OTHER" }))).toBe("team_not_found");
+    expect((await slack.conversations.info({ channel, include_locale: true })).channel?.locale).toBe("en-US");
     expect((await slack.team.info()).team).toMatchObject({ id: "T_LARKSPUR", name: "Larkspur Coffee" });
     expect((await slack.users.profile.get({})).profile?.real_name).toBe("Support Bot");
     expect((await slack.users.profile.get({ user: "U_NOOR", include_labels: true })).profile?.title).toBe(
@@ -71,7 +75,7 @@ describe("reading", () => {
     expect(await stamps({ oldest: THREAD, latest: THREAD, inclusive: true })).toEqual([THREAD]);
     expect((await slack.conversations.replies({ channel, ts: THREAD })).messages).toMatchObject([
       { ts: THREAD, reply_count: 2, reply_users: ["U_INGRID", "U_TOMAS"] },
-      { user: "U_INGRID", thread_ts: THREAD },
+      { user: "U_INGRID", thread_ts: THREAD, parent_user_id: "U_NOOR" },
       { user: "U_TOMAS", thread_ts: THREAD },
     ]);
   });
@@ -97,7 +101,55 @@ describe("reading", () => {
     expect(await total('"charged twice" on:2026-03-02')).toBe(1);
     expect(await total('"charged twice" before:2026-03-02')).toBe(0);
     expect([await total("payroll"), await total("payroll", (await connect("noor")).slack)]).toEqual([0, 1]);
-    expect(await errorOf(slack.search.messages({ query: "has:link" }))).toBe("invalid_arguments");
+    expect(await errorOf(slack.search.messages({ query: "on:2026-02-30" }))).toBe("invalid_arguments");
+  });
+
+  test("search reads what a person sees", async () => {
+    const { slack } = await start();
+    const post = async (content: any) => (await slack.chat.postMessage({ channel, ...content })).ts;
+    const section = { type: "section", text: { type: "mrkdwn", text: "The samovar is back" } };
+    const inBlocks = await post({ text: "Update", blocks: [section] });
+    const attached = await post({ attachments: [{ fields: [{ title: "Item", value: "Percolator" }] }] });
+    const marked = await post({ text: "R&amp;D: <@U_TOMAS>, see <#C_ENGINEERING> and https://example.com/kettle" });
+    const found = async (query: string) =>
+      (await slack.search.messages({ query })).messages?.matches?.map(({ ts }) => ts);
+    expect([await found("samovars"), await found("percolator")]).toEqual([[inBlocks], [attached]]);
+    for (const query of ["R&D", "@tomas", "<@U_TOMAS>", "#engineering", "kettle", "kett*", "has:link"]) {
+      expect([query, await found(query)]).toEqual([query, [marked]]);
+    }
+    for (const query of ["amp", "amova", "mrkdwn", "error:timeout"])
+      expect([query, await found(query)]).toEqual([query, []]);
+  });
+
+  test.each([
+    ["is:thread in:support", 3],
+    ["-is:thread in:support", 3],
+    ["with:@tomas in:support", 3],
+    ["is:dm", 1],
+    ["to:me", 1],
+    ["has::thumbsup:", 3],
+    ["hasmy::thumbsup:", 0],
+    ["has:pin", 0],
+    ["in:support on:today", 1],
+    ["in:support during:february", 5],
+    ["in:support after:2026-02", 1],
+  ])("the search %s finds %i", async (query, total) => {
+    expect((await (await start()).slack.search.messages({ query })).messages?.total).toBe(total);
+  });
+
+  test("a search's cursor neither repeats nor skips a match while others are posted", async () => {
+    const { slack } = await start();
+    const query = "in:support";
+    const stamps = ({ messages }: any) => messages.matches.map(({ ts }: any) => ts);
+    const before = stamps(await slack.search.messages({ query }));
+    const paged = [];
+    for (let cursor: string | undefined = "*"; cursor; ) {
+      const page: any = await slack.search.messages({ query, cursor, count: 4 });
+      paged.push(stamps(page));
+      cursor = page.response_metadata.next_cursor;
+      await slack.chat.postMessage({ channel, text: "meanwhile" });
+    }
+    expect(paged).toEqual([before.slice(0, 4), before.slice(4)]);
   });
 });
 
@@ -106,7 +158,11 @@ describe("writing", () => {
     const { slack, rows } = await start();
     const text = "Rückerstattung für 佐藤 花子: 100% = $48 & more + 🎉";
     const posted = await slack.chat.postMessage({ channel: "#payments", text });
-    expect(posted).toMatchObject({ channel: "C_PAYMENTS", ts: "1772442000.000100", message: { text } });
+    expect(posted).toMatchObject({
+      channel: "C_PAYMENTS",
+      ts: "1772442000.000100",
+      message: { text: text.replace("&", "&amp;") },
+    });
     const target = { channel: "C_PAYMENTS", ts: posted.ts! };
     const reply = await slack.chat.postMessage({ channel: target.channel, thread_ts: target.ts, text: "Done" });
     await slack.chat.update({ ...target, text: "Refunded" });
@@ -143,6 +199,46 @@ describe("writing", () => {
       error: "invalid_blocks",
       response_metadata: { messages: [expect.stringContaining("json-pointer:/blocks/0")] },
     });
+  });
+
+  test("a bare address comes back as a link, while the row keeps what was sent", async () => {
+    const { slack, rows } = await start();
+    const text = "See https://example.com/a";
+    const blocks = [false, true].map((verbatim) => ({ type: "section", text: { type: "mrkdwn", text, verbatim } }));
+    const { ts, message } = await slack.chat.postMessage({ channel, text, blocks });
+    const linked = "See <https://example.com/a>";
+    expect(message).toMatchObject({ text: linked, blocks: [{ text: { text: linked } }, { text: { text } }] });
+    expect((await rows("messages"))[`${channel}/${ts}`]).toMatchObject({ text, blocks });
+    expect((await slack.chat.postMessage({ channel, text, parse: "none" })).message?.text).toBe(text);
+  });
+
+  test("an edit can show a reply in the channel", async () => {
+    const { slack } = await start();
+    const { ts } = await slack.chat.postMessage({ channel, thread_ts: THREAD, text: "Done" });
+    await slack.chat.update({ channel, ts: ts!, text: "Done for all", reply_broadcast: true });
+    expect((await slack.conversations.history({ channel, limit: 1 })).messages).toMatchObject([
+      { ts, subtype: "thread_broadcast", root: { ts: THREAD, reply_count: 3 } },
+    ]);
+  });
+
+  test("an invitation is for all or none unless forced, and a conversation can be looked for", async () => {
+    const { slack, changes } = await start();
+    expect(await errorOf(slack.conversations.open({ users: "U_INGRID", prevent_creation: true }))).toBe(
+      "channel_not_found",
+    );
+    expect((await slack.conversations.open({ users: "U_NOOR", prevent_creation: true })).channel?.id).toBe(
+      "D_NOOR_BOT",
+    );
+    expect(await changes()).toEqual([]);
+    const invitation = {
+      channel: (await slack.conversations.create({ name: "tea" })).channel!.id!,
+      users: "U_NOOR,U_NOBODY",
+    };
+    const members = async () => (await slack.conversations.members({ channel: invitation.channel })).members;
+    expect(await errorOf(slack.conversations.invite(invitation))).toBe("user_not_found");
+    expect(await members()).toEqual(["U_SUPPORT_BOT"]);
+    await slack.conversations.invite({ ...invitation, force: true });
+    expect(await members()).toEqual(["U_NOOR", "U_SUPPORT_BOT"]);
   });
 
   test("an ephemeral message is kept for its one reader, outside the history, and only for a member", async () => {
@@ -207,6 +303,14 @@ describe("errors", () => {
     expect(await changes()).toEqual([]);
   });
 
+  test("only a path in the shape of a method gets Slack's answer", async () => {
+    const { url, token } = await start();
+    const statusOf = async (path: string) => (await send("POST", url + path, { token })).status;
+    for (const path of ["v3/repos/larkspur/site.js", "graphql", "v1.0/users", ""])
+      expect(await statusOf(path)).toBe(404);
+    expect(await statusOf("admin.users.list")).toBe(200);
+  });
+
   test("plain HTTP: GET, JSON, and the token in a form", async () => {
     const { url, token } = await start();
     const form = { "content-type": "application/x-www-form-urlencoded" };
@@ -264,6 +368,16 @@ describe("events", () => {
       reaction_added: { reaction: "eyes", item: { channel, ts } },
       message_deleted: { deleted_ts: ts },
     });
+  });
+
+  test("a mention in a block reaches the app, from Slack's user agent", async () => {
+    const receiver = await startReceiver();
+    const { as } = await start({ origin: receiver.origin, secret: "secret" });
+    const blocks = [{ type: "section", text: { type: "mrkdwn", text: "<@U_SUPPORT_BOT> hello" } }];
+    await as("noor", "messages.post", { channel, blocks });
+    const deliveries = await receiver.received(2);
+    expect(deliveries.map(({ text }) => JSON.parse(text).event.type).sort()).toEqual(["app_mention", "message"]);
+    expect(deliveries[0].headers["user-agent"]).toMatch(/^Slackbot 1\.0/);
   });
 
   test("a failed delivery is retried in virtual time, with the same event id", async () => {

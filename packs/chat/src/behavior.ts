@@ -6,7 +6,7 @@ import { membershipHandlers } from "./membership.ts";
 import { messageHandlers } from "./messages.ts";
 import { reactionHandlers } from "./reactions.ts";
 import { refuse, routes } from "./routes.ts";
-import { searchHandlers } from "./search.ts";
+import { searchHandlers } from "./search/index.ts";
 import { signedIn } from "./session.ts";
 import { userHandlers } from "./users.ts";
 

@@ -32,9 +32,10 @@ export const channelHandlers: Handlers = {
     return { channels: rows.map((channel) => withCount(session, channel)), response_metadata };
   },
 
-  "channels.get"(input: InChannel & { include_num_members?: boolean }, session) {
+  "channels.get"(input: InChannel & { include_num_members?: boolean; include_locale?: boolean }, session) {
     const view = input.include_num_members ? withCount : channelView;
-    return { channel: view(session, getChannel(session, input.channel)) };
+    const locale = input.include_locale ? "en-US" : undefined;
+    return { channel: { ...view(session, getChannel(session, input.channel)), locale } };
   },
 
   "channels.create"({ name, is_private }: { name: string; is_private?: boolean }, session) {

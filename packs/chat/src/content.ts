@@ -1,4 +1,5 @@
-import type { JsonObject, JsonValue } from "@firedrill-run/tool-sdk";
+import { checkBlocks } from "./blocks/index.ts";
+import { isObject } from "./blocks/rules.ts";
 import { failure } from "./errors.ts";
 import type { Content } from "./rows.ts";
 
@@ -34,59 +35,4 @@ export function readContent(input: ContentInput, before?: Content): Content {
     attachments: attachments.length > 0 ? attachments : undefined,
     metadata: hasMetadata ? metadata : undefined,
   };
-}
-
-const isObject = (value: JsonValue | undefined): value is JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-function checkBlocks(blocks: JsonObject[]): void {
-  const problems =
-    blocks.length > 50
-      ? ["no more than 50 items allowed [json-pointer:/blocks]"]
-      : blocks.flatMap((block, index) => blockProblems(block).map((text) => `${text} [json-pointer:/blocks/${index}]`));
-  if (problems.length > 0) throw failure("invalid_blocks", `The blocks are invalid: ${problems.join("; ")}`, problems);
-}
-
-/** The rules that hand-built messages most often break. Interactive elements are not looked into. */
-function blockProblems(block: JsonObject): string[] {
-  switch (block.type) {
-    case "section":
-      if (block.text === undefined && block.fields === undefined) return ["must define either `text` or `fields`"];
-      return [
-        ...(block.text === undefined ? [] : textProblems(block.text, 3000)),
-        ...(block.fields === undefined ? [] : listProblems(block.fields, "fields", 10)),
-        ...(Array.isArray(block.fields) ? block.fields.flatMap((field) => textProblems(field, 2000)) : []),
-      ];
-    case "header":
-      return textProblems(block.text, 150, ["plain_text"]);
-    case "context":
-      return listProblems(block.elements, "elements", 10);
-    case "actions":
-      return listProblems(block.elements, "elements", 25);
-    case "image":
-      return typeof block.alt_text === "string" ? [] : ["missing required field: alt_text"];
-    case "markdown":
-      return typeof block.text === "string" ? [] : ["missing required field: text"];
-    case "divider":
-    case "rich_text":
-    case "input":
-    case "table":
-    case "video":
-      return [];
-    default:
-      return [`unsupported type: ${JSON.stringify(block.type ?? null)}`];
-  }
-}
-
-function textProblems(value: JsonValue | undefined, maximum: number, types = ["mrkdwn", "plain_text"]): string[] {
-  if (!isObject(value) || !types.some((type) => type === value.type) || typeof value.text !== "string") {
-    return [`text must be an object with \`text\` and a \`type\` of ${types.join(" or ")}`];
-  }
-  const { length } = [...value.text];
-  return length >= 1 && length <= maximum ? [] : [`text must have 1 to ${maximum} characters`];
-}
-
-function listProblems(value: JsonValue | undefined, name: string, maximum: number): string[] {
-  const fits = Array.isArray(value) && value.length >= 1 && value.length <= maximum;
-  return fits ? [] : [`${name} must be a list of 1 to ${maximum} items`];
 }

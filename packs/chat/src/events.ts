@@ -1,5 +1,6 @@
 import type { ToolCallbackCodec, ToolCallbackDelivery } from "@firedrill-run/tool-sdk";
 import { type Channel, isDirect, type Message, type User } from "./rows.ts";
+import { textsOf } from "./search/words.ts";
 import type { Session } from "./session.ts";
 import { byId } from "./store.ts";
 import { APP_ID, messageView } from "./views.ts";
@@ -7,6 +8,7 @@ import { APP_ID, messageView } from "./views.ts";
 type Payload = { team_id: string; bot_user_id: string; event: { event_ts: string } };
 type SlackEvent = { type: string; event_ts: string } & Record<string, unknown>;
 
+const USER_AGENT = "Slackbot 1.0 (+https://api.slack.com/robots)";
 const CHANNEL_KINDS = { public_channel: "channel", private_channel: "group", im: "im", mpim: "mpim" };
 
 const botsIn = ({ context }: Session, channel: Channel): string[] =>
@@ -35,8 +37,9 @@ export function announceMessage(
 
 export function announceMentions(session: Session, channel: Channel, message: Message): void {
   if (isDirect(channel)) return;
+  const texts = textsOf({ text: message.text, blocks: message.blocks });
   for (const bot of botsIn(session, channel)) {
-    if (!message.text.includes(`<@${bot}>`) && !message.text.includes(`<@${bot}|`)) continue;
+    if (!texts.some((text) => text.includes(`<@${bot}>`) || text.includes(`<@${bot}|`))) continue;
     const event = { ...messageView(session, message), type: "app_mention", channel: channel.id, event_ts: message.ts };
     announce(session, channel, "bot.mentioned", event, bot);
   }
@@ -56,9 +59,8 @@ const eventCallback: ToolCallbackCodec = {
         { enterprise_id: null, team_id, user_id: bot_user_id, is_bot: true, is_enterprise_install: false },
       ],
     };
-    const headers =
-      attempt > 1 ? { "x-slack-retry-num": String(attempt - 1), "x-slack-retry-reason": "http_error" } : {};
-    return { headers, body: { kind: "json", value } };
+    const retry = attempt > 1 && { "x-slack-retry-num": String(attempt - 1), "x-slack-retry-reason": "http_error" };
+    return { headers: { "user-agent": USER_AGENT, ...retry }, body: { kind: "json", value } };
   },
 };
 

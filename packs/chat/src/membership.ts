@@ -1,7 +1,7 @@
 import { failure } from "./errors.ts";
 import { announce } from "./events.ts";
 import { type Paging, pageOf } from "./paging.ts";
-import { type Channel, isDirect } from "./rows.ts";
+import { type Channel, isDirect, type User } from "./rows.ts";
 import {
   getChannel,
   getUser,
@@ -13,7 +13,7 @@ import {
   type Session,
   visibleChannels,
 } from "./session.ts";
-import { newId, nowSeconds, updateChannel } from "./store.ts";
+import { byId, newId, nowSeconds, updateChannel } from "./store.ts";
 import { postNotice } from "./timeline.ts";
 import { channelView } from "./views.ts";
 
@@ -60,30 +60,43 @@ export const membershipHandlers: Handlers = {
     return {};
   },
 
-  "channels.invite"(input: InChannel & { users: string }, session) {
+  "channels.invite"(input: InChannel & { users: string; force?: boolean }, session) {
     const channel = getEditable(session, input.channel);
     const ids = idsIn(input.users);
     if (ids.length === 0) throw failure("no_user", "Name at least one user.");
-    for (const id of ids) {
-      const { name, deleted } = getUser(session, id);
-      if (id === session.me.id) throw failure("cant_invite_self", "You cannot invite yourself.");
-      if (deleted) throw failure("cant_invite", `@${name} is deactivated.`);
-      if (channel.members.includes(id)) throw failure("already_in_channel", `@${name} is already in #${channel.name}.`);
-      addMember(session, channel, id);
-    }
+    const invitable = ids.filter((id) => !whyNotInvited(session, channel, id));
+    // With `force` the valid users are invited, if there are any.
+    const refusal = ids.map((id) => whyNotInvited(session, channel, id)).find(Boolean);
+    if (refusal && (!input.force || invitable.length === 0)) throw refusal;
+    for (const id of invitable) addMember(session, channel, id);
     return { channel: channelView(session, channel) };
   },
 
-  "channels.open"(input: { users?: string; channel?: string; return_im?: boolean }, session) {
+  "channels.open"(
+    input: { users?: string; channel?: string; return_im?: boolean; prevent_creation?: boolean },
+    session,
+  ) {
     const { channel, existed } = input.channel
       ? { channel: getChannel(session, input.channel), existed: true }
       : openDirect(session, idsIn(input.users ?? ""));
-    if (!isDirect(channel))
+    // The failure undoes the new conversation.
+    if (input.prevent_creation && !existed) throw failure("channel_not_found", "These users have no conversation yet.");
+    if (!isDirect(channel)) {
       throw failure("method_not_supported_for_channel_type", "This is not a direct conversation.");
+    }
     const view = channel.type === "im" && !input.return_im ? { id: channel.id } : channelView(session, channel);
     return { ...(existed && { no_op: true, already_open: true }), channel: view };
   },
 };
+
+function whyNotInvited({ context, me }: Session, channel: Channel, id: string): Error | undefined {
+  const user = byId<User>(context, "users", id);
+  if (!user) return failure("user_not_found", `No user has the id ${id}.`);
+  if (id === me.id) return failure("cant_invite_self", "You cannot invite yourself.");
+  if (user.deleted) return failure("cant_invite", `@${user.name} is deactivated.`);
+  if (!channel.members.includes(id)) return undefined;
+  return failure("already_in_channel", `@${user.name} is already in #${channel.name}.`);
+}
 
 /** The distinct entries of a comma-separated list. */
 export const idsIn = (list: string): string[] => [...new Set(list.split(",").flatMap((id) => id.trim() || []))];

@@ -33,6 +33,11 @@ interface Post extends ContentInput, Options {
   icon_url?: string;
 }
 
+interface Edit extends Target, ContentInput, Options {
+  reply_broadcast?: boolean;
+  expected_version?: string;
+}
+
 export const messageHandlers: Handlers = {
   "messages.post"(input: Post, session) {
     const { channel, fields, truncated } = prepare(session, input);
@@ -58,7 +63,7 @@ export const messageHandlers: Handlers = {
     return { message_ts: ts };
   },
 
-  "messages.update"(input: Target & ContentInput & Options & { expected_version?: string }, session) {
+  "messages.update"(input: Edit, session) {
     const { context, me } = session;
     const channel = getChannel(session, input.channel);
     const before = getMessage(session, channel, input.ts);
@@ -72,7 +77,9 @@ export const messageHandlers: Handlers = {
         "This message was edited elsewhere. Copy your changes, cancel, and edit the new version.",
       );
     }
-    if ([input.text, input.markdown_text, input.blocks, input.attachments].every((part) => part === undefined)) {
+    const broadcasts = input.reply_broadcast === true && before.thread_ts !== undefined;
+    const parts = [input.text, input.markdown_text, input.blocks, input.attachments];
+    if (!broadcasts && parts.every((part) => part === undefined)) {
       throw failure("no_text", "An edit needs text, blocks or attachments.");
     }
     if ([...(input.text ?? "")].length > LONGEST_EDIT) {
@@ -80,13 +87,9 @@ export const messageHandlers: Handlers = {
     }
     const edited = { user: me.id, ts: nextTs(context, channel) };
     const options = optionsOf({ ...before.options, link_names: input.link_names, parse: input.parse });
-    const message = replace(
-      session,
-      channel,
-      before,
-      { ...before, ...readContent(input, before), edited, options },
-      edited.ts,
-    );
+    const subtype = broadcasts ? "thread_broadcast" : before.subtype;
+    const after = { ...before, ...readContent(input, before), subtype, edited, options };
+    const message = replace(session, channel, before, after, edited.ts);
     return { channel: channel.id, ts: message.ts, text: message.text, message };
   },
 

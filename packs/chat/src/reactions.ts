@@ -1,6 +1,6 @@
 import { failure } from "./errors.ts";
 import { announce } from "./events.ts";
-import type { Channel, Message } from "./rows.ts";
+import { type Channel, emojiName, type Message } from "./rows.ts";
 import { getMessage, getReadable, type Handlers, requireActive, requireMember, type Session } from "./session.ts";
 import { nextTs, putMessage, repliesTo, TS } from "./store.ts";
 import { messageView, permalinkOf } from "./views.ts";
@@ -41,7 +41,7 @@ function react(session: Session, input: Reaction, verb: "added" | "removed", cha
   if (!/^[a-z0-9_+'-]{1,100}(::skin-tone-[2-6])?$/.test(input.name)) {
     throw failure("invalid_name", "Give the emoji's name in lower case and without colons, such as eyes.");
   }
-  const name = input.name.replace(/^thumbsup(?=$|::)/, "+1").replace(/^thumbsdown(?=$|::)/, "-1");
+  const name = emojiName(input.name);
   const byName = new Map(message.reactions?.map((reaction) => [reaction.name, reaction.users]));
   byName.set(name, change(byName.get(name) ?? []));
   const reactions = [...byName].flatMap(([name, users]) => (users.length > 0 ? { name, users } : []));

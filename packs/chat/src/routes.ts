@@ -1,6 +1,7 @@
 import type {
   Checked,
   DecodedRequest,
+  JsonObject,
   JsonValue,
   ToolHttpCodec,
   ToolHttpRefusal,
@@ -8,6 +9,7 @@ import type {
   ToolHttpResponse,
   ToolHttpResult,
 } from "@firedrill-run/tool-sdk";
+import { isObject } from "./blocks/rules.ts";
 
 type Answer = ToolHttpResponse & { status: number };
 
@@ -49,19 +51,23 @@ const WRITES = [
   "reactions-remove",
 ];
 
-/** Methods that answer with a part of what their operation gives. */
-const EXCERPTS: Record<string, (value: Checked) => object> = {
-  "api-test": () => ({ args: {} }),
-  "team-info": ({ team_id, team, team_domain, url }) => ({
-    team: { id: team_id, name: team, domain: team_domain, url },
-  }),
+/** Slack names a method `family.method`. Other paths under /api are another service's, such as GitHub's /api/v3. */
+const METHOD_PATH = /^\/api\/[a-z]\w*(\.\w+)+$/i;
+
+/** Methods that answer with a part of what their operation gives, or with what was sent. */
+const EXCERPTS: Record<string, (value: Checked, sent: JsonObject) => object> = {
+  "api-test": (_value, args) => (args.error ? { ok: false, error: args.error, args } : { args }),
+  "team-info"({ team_id: id, team: name, team_domain: domain, url }, sent) {
+    const isOurs = (sent.team || id) === id && (sent.domain || domain) === domain;
+    return isOurs ? { team: { id, name, domain, url } } : { ok: false, error: "team_not_found" };
+  },
   "users-profile-get": ({ user }) => ({ profile: user.profile }),
 };
 
 // A form carries only text, so an argument's name says what it holds.
 const NUMBERS = /^(limit|count|page)$/;
 const FLAGS =
-  /^((include|exclude|is|unfurl)_\w+|inclusive|return_im|reply_broadcast|link_names|as_user|mrkdwn|full|highlight)$/;
+  /^((include|exclude|is|unfurl)_\w+|inclusive|return_im|reply_broadcast|link_names|as_user|mrkdwn|full|highlight|force|prevent_creation)$/;
 const TRUTHS = new Map([
   ["true", true],
   ["1", true],
@@ -85,9 +91,8 @@ function notOk(error: string, notes: string[] = []): Answer {
   };
 }
 
-function decode(method: string, { query, body }: ToolHttpRequest): DecodedRequest {
-  const json = body.kind === "json" ? body.value : {};
-  if (typeof json !== "object" || json === null || Array.isArray(json)) return { response: notOk("json_not_object") };
+function argumentsOf({ query, body }: ToolHttpRequest): Map<string, JsonValue> {
+  const json = body.kind === "json" && isObject(body.value) ? body.value : {};
   const fields = Object.entries({ ...query, ...(body.kind === "form" && body.value) });
   const sent = new Map([
     ...fields.map(([name, values]) => [name, values.at(-1) ?? ""] as const),
@@ -96,6 +101,17 @@ function decode(method: string, { query, body }: ToolHttpRequest): DecodedReques
   // Clients may repeat the token in the body, and Slack itself ignores `team_id` with a workspace's token.
   sent.delete("token");
   sent.delete("team_id");
+  return sent;
+}
+
+function decode(method: string, request: ToolHttpRequest): DecodedRequest {
+  if (request.body.kind === "json" && !isObject(request.body.value)) return { response: notOk("json_not_object") };
+  if (method === "api-test") return { arguments: {} };
+  const sent = argumentsOf(request);
+  if (method === "team-info") {
+    sent.delete("team");
+    sent.delete("domain");
+  }
   if (method === "users-profile-get") {
     sent.set("user", sent.get("user") || "me");
     // It names the labels of custom fields, of which there are none.
@@ -124,9 +140,10 @@ function typed(name: string, value: JsonValue): JsonValue {
   return NUMBERS.test(name) && /^\d{1,15}$/.test(text) ? Number(text) : text;
 }
 
-function encode(method: string, { outcome }: ToolHttpResult): Answer {
+function encode(method: string, { outcome, request }: ToolHttpResult): Answer {
   if (outcome.status === "ok") {
-    const value = { ok: true, ...(EXCERPTS[method]?.(outcome.value) ?? outcome.value) };
+    const excerpt = EXCERPTS[method]?.(outcome.value, Object.fromEntries(argumentsOf(request)));
+    const value = { ok: true, ...(excerpt ?? outcome.value) };
     return { status: 200, body: { kind: "json", value } };
   }
   const { source, code, issues, details, message } = outcome.error;
@@ -140,7 +157,7 @@ function encode(method: string, { outcome }: ToolHttpResult): Answer {
 }
 
 export function refuse({ status, message, request }: ToolHttpRefusal): Answer | undefined {
-  if (!request.pathname.startsWith("/api/")) return undefined;
+  if (!METHOD_PATH.test(request.pathname)) return undefined;
   if (status === 401) return notOk("invalid_auth");
   if (status === 415) return notOk("invalid_post_type", [message]);
   if (status !== 400) return notOk("unknown_method", [message]);

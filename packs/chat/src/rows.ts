@@ -57,3 +57,7 @@ export interface Message extends Content {
 }
 
 export const isDirect = (channel: Channel): boolean => channel.type === "im" || channel.type === "mpim";
+
+/** The name that a reaction is kept under. */
+export const emojiName = (name: string): string =>
+  name.replace(/^thumbsup(?=$|::)/, "+1").replace(/^thumbsdown(?=$|::)/, "-1");

@@ -1,6 +1,8 @@
 import type { ToolContext } from "@firedrill-run/tool-sdk";
 import type { Channel, Message } from "./rows.ts";
 
+type Place = Pick<Channel, "id">;
+
 const BATCH = 500;
 const LONGEST_ID = 200;
 const ID_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
@@ -27,13 +29,13 @@ export const allRows = <Row extends object>(context: ToolContext, namespace: str
   scanWhile(context, namespace, "");
 
 /** Oldest first, replies included. A `ts` has a fixed width, so it sorts as text. */
-export const messagesAfter = (context: ToolContext, channel: Channel, ts = ""): Message[] =>
+export const messagesAfter = (context: ToolContext, channel: Place, ts = ""): Message[] =>
   scanWhile(context, "messages", `${channel.id}/`, `${channel.id}/${ts}`);
 
-export const findMessage = (context: ToolContext, channel: Channel, ts: string): Message | null =>
+export const findMessage = (context: ToolContext, channel: Place, ts: string): Message | null =>
   TS.test(ts) ? context.state.get<Message>("messages", `${channel.id}/${ts}`) : null;
 
-export const repliesTo = (context: ToolContext, channel: Channel, ts: string): Message[] =>
+export const repliesTo = (context: ToolContext, channel: Place, ts: string): Message[] =>
   messagesAfter(context, channel, ts).filter(({ thread_ts }) => thread_ts === ts);
 
 export const putMessage = (context: ToolContext, message: Message): void =>

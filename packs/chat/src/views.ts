@@ -1,6 +1,7 @@
+import { formatBlock, formatText } from "./markup.ts";
 import { type Channel, isDirect, type Message, type User, type Workspace } from "./rows.ts";
 import { isMember, type Session } from "./session.ts";
-import { byId } from "./store.ts";
+import { byId, findMessage, repliesTo } from "./store.ts";
 
 export const APP_ID = "A_CHAT";
 
@@ -47,15 +48,31 @@ export function channelView(session: Session, channel: Channel) {
 }
 
 /** `replies` are those of the thread that the message starts, oldest first. */
-export function messageView({ context, workspace }: Session, message: Message, replies: Message[] = []) {
-  const { channel: _channel, options: _options, reactions, ...fields } = message;
-  const bot_id = byId<User>(context, "users", message.user)?.bot_id;
+export function messageView(session: Session, message: Message, replies: Message[] = []) {
+  const { context, workspace } = session;
+  const { channel, ts, thread_ts, subtype } = message;
+  const parent = thread_ts && thread_ts !== ts ? findMessage(context, { id: channel }, thread_ts) : null;
+  const root = parent && subtype === "thread_broadcast" ? parent : undefined;
+  return {
+    ...ownFields(session, message),
+    ...(replies.length > 0 && threadSummary(message, replies)),
+    parent_user_id: parent?.user,
+    root: root && { ...ownFields(session, root), ...threadSummary(root, repliesTo(context, { id: channel }, root.ts)) },
+    team: workspace.id,
+  };
+}
+
+/** A row keeps its text as it was sent, for drills to assert on. Readers get it as Slack would give it back. */
+function ownFields({ context, workspace }: Session, message: Message) {
+  const { channel: _channel, options, reactions, ...fields } = message;
+  const { bot_id, real_name } = byId<User>(context, "users", message.user) ?? {};
+  const bot_profile = { id: bot_id, app_id: APP_ID, name: real_name, team_id: workspace.id, deleted: false };
   return {
     type: "message",
     ...fields,
-    team: workspace.id,
-    ...(bot_id && { bot_id, app_id: APP_ID }),
-    ...(replies.length > 0 && threadSummary(message, replies)),
+    text: formatText(fields.text, options?.parse === "none"),
+    blocks: fields.blocks?.map(formatBlock),
+    ...(bot_id && { bot_id, app_id: APP_ID, bot_profile }),
     reactions: reactions?.map(({ name, users }) => ({ name, users, count: users.length })),
   };
 }

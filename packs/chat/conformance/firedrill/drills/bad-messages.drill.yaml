@@ -23,7 +23,8 @@ task:
         arguments: &missing { <<: *support, ts: &never "1700000000.000100" }
       - { packageId: chat, operationId: messages.permalink, arguments: { <<: *support, message_ts: *never } }
       - { packageId: chat, operationId: messages.search, arguments: { query: " " } }
-      - { packageId: chat, operationId: messages.search, arguments: { query: "has:link" } }
+      - { packageId: chat, operationId: messages.search, arguments: { query: "on:someday" } }
+      - { packageId: chat, operationId: messages.search, arguments: { query: refund, cursor: wrong } }
       - { packageId: chat, operationId: messages.delete, arguments: *missing }
       - { packageId: chat, operationId: messages.delete, arguments: *theirs }
       - { packageId: chat, operationId: messages.update, arguments: { <<: *missing, text: Hello } }
