@@ -80,7 +80,21 @@ manifest:
       schema: { type: object, required: [raw], additionalProperties: false, properties: { raw: { type: string } } }
     - namespace: counters
       description: The last number used in an id.
-      schema: { type: object, required: [last], additionalProperties: false, properties: { last: { type: integer } } }
+      schema: &last
+        { type: object, required: [last], additionalProperties: false, properties: { last: { type: integer } } }
+    - namespace: history
+      description: What history.list reads. The row id is the history id, with zeros in front.
+      schema:
+        type: object
+        additionalProperties: false
+        properties:
+          messagesAdded: &changes { type: array, items: { type: object, required: [message] } }
+          messagesDeleted: *changes
+          labelsAdded: *changes
+          labelsRemoved: *changes
+    - namespace: history_ids
+      description: The history id of a message's last change, by message id.
+      schema: *last
 
   events:
     - id: message.sent
@@ -446,7 +460,7 @@ manifest:
 
     - <<: *read
       id: history.list
-      description: List the messages that were added after a historyId, oldest first. The profile has the latest one.
+      description: List the messages added after a historyId, or other changes, oldest first. The profile has the latest id.
       mcp: { name: mail_list_new_messages }
       inputSchema:
         type: object
@@ -454,8 +468,11 @@ manifest:
         additionalProperties: false
         properties:
           <<: *user
-          startHistoryId: { type: string, pattern: "^[1-9][0-9]{0,14}$" }
-          historyTypes: { type: array, items: { type: string, enum: [messageAdded] } }
+          startHistoryId: { type: string, pattern: "^[0-9]{1,20}$" }
+          historyTypes:
+            type: array
+            items: { type: string, enum: [messageAdded, messageDeleted, labelAdded, labelRemoved] }
+            description: Only messageAdded by default.
           labelId: *id
           maxResults: *max-results
           pageToken: { <<: *page-token, pattern: "^[0-9]{0,15}$" }
@@ -520,7 +537,7 @@ manifest:
       operationId: profile.get
       method: GET
       path: /gmail/v1/users/{userId}/profile
-      auth: [{ kind: bearer }, { kind: query, name: access_token }]
+      auth: [{ kind: bearer }, { kind: query, name: access_token }, { kind: query, name: oauth_token }]
       requestBody: none
       response:
         successStatus: 200

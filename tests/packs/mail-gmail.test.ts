@@ -3,6 +3,7 @@ import { auth, gmail, type gmail_v1 } from "@googleapis/gmail";
 import { beforeAll, describe, expect, test } from "vitest";
 import { type Listeners, send } from "../support/index.ts";
 import { useMailWorld } from "./mail-world.ts";
+import { rejection } from "./pack-world.ts";
 
 const mail = useMailWorld();
 const userId = "me";
@@ -82,6 +83,48 @@ describe("reading", () => {
     const rest = await poll(start, { labelId: "INBOX", pageToken: page.nextPageToken });
     expect([added(page), added(rest), added(await poll(rest.historyId))]).toEqual([[first], [second], undefined]);
     expect((await users.messages.get({ userId, id: second })).data.historyId).toBe(rest.historyId);
+  });
+
+  test("the history has every kind of change, with the labels of that moment", async () => {
+    const { data: sent } = await users.messages.send({ userId, requestBody: { raw: HELLO } });
+    const id = sent.id!;
+    await users.threads.modify({ userId, id, requestBody: { addLabelIds: ["STARRED"], removeLabelIds: ["UNREAD"] } });
+    await users.messages.modify({ userId, id, requestBody: { addLabelIds: ["STARRED"] } });
+    await users.messages.modify({ userId, id: "m_double_charge", requestBody: { removeLabelIds: ["INBOX"] } });
+    await users.messages.delete({ userId, id });
+
+    const list = async (more = {}) => (await users.history.list({ userId, startHistoryId: "1", ...more })).data;
+    const messages = [{ id, threadId: id }];
+    const starred = { ...sent, labelIds: ["SENT", "STARRED"] };
+    expect(await list()).toEqual({
+      historyId: "5",
+      history: [
+        { id: "2", messages, messagesAdded: [{ message: sent }] },
+        { id: "3", messages, labelsAdded: [{ message: starred, labelIds: ["STARRED"] }] },
+        expect.objectContaining({ id: "4", labelsRemoved: [expect.objectContaining({ labelIds: ["INBOX"] })] }),
+        { id: "5", messages, messagesDeleted: [{ message: starred }] },
+      ],
+    });
+    const ids = async (more: object) => (await list(more)).history?.map((record) => record.id);
+    expect(await ids({ historyTypes: ["messageDeleted", "labelAdded"] })).toEqual(["3", "5"]);
+    expect(await ids({ labelId: "INBOX" })).toEqual(["4"]);
+    expect((await users.threads.get({ userId, id: "t_double_charge" })).data.historyId).toBe("4");
+  });
+
+  test("a history id from before a reset tells the client to sync afresh", async () => {
+    await users.messages.send({ userId, requestBody: { raw: HELLO } });
+    const startHistoryId = (await users.getProfile({ userId })).data.historyId!;
+    await mail.world.request("world.reset");
+    await expect(users.history.list({ userId, startHistoryId })).rejects.toMatchObject({ status: 404 });
+  });
+
+  test("Google's standard parameters are taken", async () => {
+    const standard = { userId, key: "made-up", quotaUser: "ada", prettyPrint: false, alt: "json", fields: "" };
+    expect((await users.getProfile({ ...standard, "$.xgafv": "1" })).data.messagesTotal).toBe(18);
+    const { response } = await rejection(users.messages.get({ ...standard, "$.xgafv": "2", id: "nothing" }));
+    expect(response.data.error).toEqual({ code: 404, status: "NOT_FOUND", message: "Requested entity was not found." });
+    const url = `${mail.agent.url}/gmail/v1/users/me/profile?oauth_token=${mail.agent.token}`;
+    expect((await send("GET", url)).json.messagesTotal).toBe(18);
   });
 
   test("a message comes in each format", async () => {
@@ -238,7 +281,24 @@ describe("errors", () => {
       '"deleted"',
     ],
     ["an unsupported endpoint", () => users.settings.getVacation({ userId }), 404, "is not part of this mailbox's API"],
-    ["every kind of history", () => users.history.list({ userId, startHistoryId: "1" }), 400, "Only added messages"],
+    ["a history id never given out", () => users.history.list({ userId, startHistoryId: "0" }), 404, "not found"],
+    [
+      "a field that a list lacks",
+      () => users.messages.list({ userId, fields: "messages/subject" }),
+      400,
+      "selection subject",
+    ],
+    [
+      "a colour outside the palette",
+      () =>
+        users.labels.patch({
+          userId,
+          id: "Label_1",
+          requestBody: { color: { textColor: "#ffffff", backgroundColor: "#ff0000" } },
+        }),
+      400,
+      "#ff0000 is not on the allowed color palette",
+    ],
     ["a wrong token", () => connect(mail.agent, "wrong").getProfile({ userId }), 401, "invalid authentication"],
     ["no grant", () => connect(mail.reader).messages.trash({ userId, id: "m_carrier" }), 403, "insufficient"],
   ])("%s", async (_, attempt, status, message) => {

@@ -1,6 +1,8 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { openWorld, seeded } from "../support/index.ts";
 import { connectMcp, resultJson } from "../support/mcp.ts";
+import { mimeSources, searches } from "./mail-inputs.ts";
 import { useMailWorld } from "./mail-world.ts";
 import { starterProject } from "./pack-world.ts";
 
@@ -64,7 +66,35 @@ test.each(["after:2026/02/30", "newer_than:soon", "is:snoozed", "from:", "(".rep
   },
 );
 
+test("any search gives a list or a declared error", async () => {
+  const codes = new Set();
+  for (const q of fc.sample(searches, { seed: 7, numRuns: 100 }))
+    codes.add((await failure("messages.list", { q }))?.code);
+  expect(codes).toEqual(new Set([undefined, "tool.INVALID_ARGUMENT"]));
+});
+
 describe("writing", () => {
+  test("any source is refused, or else filed so that it can be read in every format", async () => {
+    const odd = ["Date: 1 Jan 12026 00:00 GMT", "X-Note: =?x?Q?a?=", "Content-Type: text/calendar; charset=x"];
+    const sources = [...odd.map((line) => `${line}\r\n\r\nHi`), ...fc.sample(mimeSources, { seed: 7, numRuns: 60 })];
+    const codes = new Set();
+    for (const source of sources) {
+      const raw = Buffer.from(source, "latin1").toString("base64url");
+      const outcome = await mail.agent.call("mail.messages.insert", { raw, internalDateSource: "dateHeader" });
+      codes.add(outcome.error?.code);
+      if (outcome.error) continue;
+      for (const format of ["full", "metadata", "raw"]) await value("messages.get", { id: outcome.value.id, format });
+    }
+    expect(codes).toEqual(new Set([undefined, "tool.INVALID_ARGUMENT"]));
+  });
+
+  test("mail_list_new_messages lists arrivals unless it is asked for more", async () => {
+    await value("messages.trash", { id: "m_carrier" });
+    const { id } = await value("messages.insert", { from: "ada@example.com" });
+    const { history } = await value("history.list", { startHistoryId: "1" });
+    expect(history).toMatchObject([{ messagesAdded: [{ message: { id } }] }]);
+  });
+
   test.each([
     ["m_carrier", false, "help@parcelwing.example", undefined],
     ["m_declined_card_reply", false, "Diego Ramos <diego.ramos@example.com>", undefined],

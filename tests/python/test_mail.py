@@ -122,7 +122,7 @@ def test_drafts_and_labels(users, world):
     users.messages().batchModify(userId="me", body={"ids": [sent["id"]], "addLabelIds": [label["id"]]}).execute()
 
     threads = users.threads().list(userId="me", q="label:kunden-köln subject:better").execute()["threads"]
-    assert threads == [{"id": sent["threadId"], "snippet": "Hi."}]
+    assert threads == [{"id": sent["threadId"], "snippet": "Hi.", "historyId": "7"}]
     assert list(world.rows("mail", "drafts")) == ["r1"]
 
 

@@ -1,9 +1,10 @@
 import { defineToolBehavior, type ToolBehavior, type ToolOperationHandler } from "@firedrill-run/tool-sdk";
+import { latestHistoryId } from "./changes.ts";
 import { refuse } from "./gmail/errors.ts";
 import { routes } from "./gmail/routes.ts";
 import { sameEmail } from "./mime/addresses.ts";
 import { drafts } from "./operations/drafts.ts";
-import { history, latestHistoryId } from "./operations/history.ts";
+import { history } from "./operations/history.ts";
 import { labels } from "./operations/labels.ts";
 import { messages } from "./operations/messages.ts";
 import { threads } from "./operations/threads.ts";
@@ -21,7 +22,7 @@ const handlers: ToolBehavior["operations"] = {
     const stored = all(context, "messages");
     const threadsTotal = new Set(stored.map(({ threadId }) => threadId)).size;
     const now = new Date(nowMs(context)).toISOString();
-    const historyId = latestHistoryId(context);
+    const historyId = String(latestHistoryId(context));
     return { emailAddress: email, displayName: name, messagesTotal: stored.length, threadsTotal, historyId, now };
   },
 };

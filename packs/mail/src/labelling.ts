@@ -1,4 +1,5 @@
 import type { ToolContext } from "@firedrill-run/tool-sdk";
+import { type Change, changeOf, recordChanges } from "./changes.ts";
 import { invalid } from "./errors.ts";
 import { all, find, type Label, type Message, put } from "./store.ts";
 
@@ -44,10 +45,19 @@ export function relabel(context: ToolContext, messages: Message[], change: Label
   const automatic = named.find((id) => id === "SENT" || id === "DRAFT");
   if (automatic) invalid(`Invalid label: ${automatic}`);
   if (add.some((id) => remove.includes(id))) invalid("Cannot both add and remove the same label");
-  return messages.map((message) => {
-    const labelIds = [...new Set([...message.labelIds, ...add])].filter((id) => !remove.includes(id));
-    return put(context, "messages", { ...message, labelIds });
+  const labelsAdded: Change[] = [];
+  const labelsRemoved: Change[] = [];
+  const relabelled = messages.map((before) => {
+    const added = [...new Set(add)].filter((id) => !before.labelIds.includes(id));
+    const removed = before.labelIds.filter((id) => remove.includes(id));
+    const labelIds = [...before.labelIds.filter((id) => !remove.includes(id)), ...added];
+    const after = put(context, "messages", { ...before, labelIds });
+    if (added.length > 0) labelsAdded.push(changeOf(after, added));
+    if (removed.length > 0) labelsRemoved.push(changeOf(after, removed));
+    return after;
   });
+  recordChanges(context, { labelsAdded, labelsRemoved });
+  return relabelled;
 }
 
 export const isSpamOrTrash = ({ labelIds }: Message): boolean =>

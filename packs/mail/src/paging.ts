@@ -6,7 +6,7 @@ export interface Paging {
   pageToken?: string;
 }
 
-const LARGEST_PAGE = 500;
+export const LARGEST_PAGE = 500;
 /** Keeps times before 1970 positive, so that they sort as text. */
 const EPOCH_OFFSET_MS = 1e14;
 

@@ -1,4 +1,5 @@
 import type { ToolContext } from "@firedrill-run/tool-sdk";
+import { changeOf, recordChanges } from "./changes.ts";
 import { notFound } from "./errors.ts";
 import { formatAddress } from "./mime/addresses.ts";
 
@@ -81,10 +82,12 @@ export function put<Name extends keyof Rows>(context: ToolContext, namespace: Na
 
 /** Deletes messages with their sources, and the drafts that point at them. */
 export function deleteMessages(context: ToolContext, ids: string[]): void {
-  for (const id of ids) {
+  const found = [...new Set(ids)].flatMap((id) => find(context, "messages", id) ?? []);
+  for (const { id } of found) {
     context.state.delete("messages", id);
     context.state.delete("sources", id);
   }
+  recordChanges(context, { messagesDeleted: found.map((message) => changeOf(message)) });
   for (const draft of all(context, "drafts")) {
     if (ids.includes(draft.messageId)) context.state.delete("drafts", draft.id);
   }
@@ -106,9 +109,6 @@ export function owner(context: ToolContext) {
 }
 
 export const nowMs = (context: ToolContext): number => Math.floor(context.clock.nowUs() / 1000);
-
-/** Grows with each message that is added. Seeded messages all have the first. */
-export const historyIdOf = ({ sequence = 0 }: { sequence?: number }): string => String(sequence + 1);
 
 /** A message's Message-ID header. A seeded row need not state one. */
 export const messageIdOf = (message: Pick<Message, "id" | "messageId">): string =>

@@ -1,10 +1,11 @@
 import type { ToolContext } from "@firedrill-run/tool-sdk";
+import { historyIdOf } from "./changes.ts";
 import { toBase64Url, utf8 } from "./mime/bytes.ts";
 import { decodeWords } from "./mime/headers.ts";
 import { escapeHtml } from "./mime/html.ts";
 import { attachmentId, isAttachment, type Part, parseMime, textOf } from "./mime/parse.ts";
 import { sourceOf } from "./sources.ts";
-import { historyIdOf, type Message } from "./store.ts";
+import type { Message } from "./store.ts";
 
 export interface Format {
   format?: "text" | "full" | "metadata" | "minimal" | "raw";
@@ -42,7 +43,7 @@ export function view(
     threadId,
     labelIds,
     snippet,
-    historyId: historyIdOf(message),
+    historyId: String(historyIdOf(context, id)),
     sizeEstimate: source.length,
     internalDate: `${Date.parse(date)}`,
   };
@@ -72,6 +73,6 @@ function payload(part: Part): object {
 function partBody(part: Part): object {
   if (part.bytes === "") return { size: 0 };
   if (isAttachment(part)) return { attachmentId: attachmentId(part), size: part.bytes.length };
-  const bytes = utf8(textOf(part));
+  const bytes = part.mimeType === "text/plain" || part.mimeType === "text/html" ? utf8(textOf(part)) : part.bytes;
   return { size: bytes.length, data: toBase64Url(bytes) };
 }

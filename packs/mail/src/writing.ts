@@ -1,4 +1,5 @@
 import type { ToolContext } from "@firedrill-run/tool-sdk";
+import { changeOf, recordChanges } from "./changes.ts";
 import { invalid } from "./errors.ts";
 import { encodeAddresses, isEmail, parseAddresses, sameEmail } from "./mime/addresses.ts";
 import { type Binary, checkedBase64, toBase64 } from "./mime/bytes.ts";
@@ -82,7 +83,8 @@ export function file(context: ToolContext, letter: Letter, { outgoing, labelsFor
   const now = nowMs(context);
   const dateHeader = outgoing ? undefined : header(root.headers, "date");
   const ms = useDateHeader && dateHeader ? Date.parse(dateHeader) : now;
-  if (Number.isNaN(ms)) invalid("Invalid Date header");
+  const year = new Date(ms).getUTCFullYear();
+  if (!(year >= 1 && year <= 9999)) invalid("Invalid Date header");
   const hex = (value: number, digits: number) => value.toString(16).padStart(digits, "0");
   const { id, sequence } = newId(context, "messages", (number) => hex(now, 11) + hex(number, 5));
 
@@ -96,6 +98,7 @@ export function file(context: ToolContext, letter: Letter, { outgoing, labelsFor
   }
   const threadId = threadFor(context, content, letter.threadId) ?? id;
   const labelIds = labelsFor({ ...content, from });
+  recordChanges(context, { messagesAdded: [changeOf({ id, threadId, labelIds })] });
   return put(context, "messages", {
     ...content,
     from,

@@ -1,4 +1,4 @@
-import type { CallError, ToolHttpRefusal, ToolHttpResponse } from "@firedrill-run/tool-sdk";
+import type { CallError, Fields, ToolHttpRefusal, ToolHttpResponse } from "@firedrill-run/tool-sdk";
 
 /** Google's canonical status and legacy reason, by HTTP status. */
 const NAMES: Record<number, [status: string, reason: string]> = {
@@ -24,17 +24,24 @@ const STATUSES: Record<string, number> = {
   "tool.TIMEOUT": 504,
 };
 
-export function googleError(
-  code: number,
-  message: string,
-  otherReason?: string,
-): ToolHttpResponse & { status: number } {
+interface GoogleError extends ToolHttpResponse {
+  status: number;
+  body: { kind: "json"; value: { error: object } };
+}
+
+export function googleError(code: number, message: string, otherReason?: string): GoogleError {
   const [status, reason] = NAMES[code] ?? ["INTERNAL", "backendError"];
   const errors = [{ message, domain: "global", reason: otherReason ?? reason }];
   return { status: code, body: { kind: "json", value: { error: { code, message, errors, status } } } };
 }
 
-export function failedCall({ code, message, issues }: CallError): ToolHttpResponse {
+/** Version 2 of Google's errors, which `$.xgafv` chooses, has no list of reasons. */
+export function inErrorFormat(query: Fields, answer: GoogleError): GoogleError {
+  if (query["$.xgafv"]?.at(-1) !== "2") return answer;
+  return { ...answer, body: { kind: "json", value: { error: { ...answer.body.value.error, errors: undefined } } } };
+}
+
+export function failedCall({ code, message, issues }: CallError): GoogleError {
   if (code === "world.OPERATION_DENIED") {
     return googleError(403, "Request had insufficient authentication scopes.", "insufficientPermissions");
   }
@@ -43,7 +50,10 @@ export function failedCall({ code, message, issues }: CallError): ToolHttpRespon
   return googleError(STATUSES[code] ?? 500, problems.join("\n") || message);
 }
 
-export function refuse({ status, message, request }: ToolHttpRefusal): ToolHttpResponse {
+export const refuse = (refusal: ToolHttpRefusal): ToolHttpResponse =>
+  inErrorFormat(refusal.request.query, refusedRequest(refusal));
+
+function refusedRequest({ status, message, request }: ToolHttpRefusal): GoogleError {
   if (status === 401) {
     const headers = { "www-authenticate": 'Bearer error="invalid_token"' };
     return { ...googleError(401, "Request had invalid authentication credentials."), headers };

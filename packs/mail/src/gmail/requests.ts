@@ -1,5 +1,4 @@
 import type { JsonObject, JsonValue, ToolHttpRequest } from "@firedrill-run/tool-sdk";
-import { parseFields } from "./fields.ts";
 
 // Whatever is thrown here reaches the caller as a 400 with that message.
 
@@ -40,9 +39,13 @@ export type Parameter = keyof typeof PARAMETERS;
 const STANDARD = new Map<string, (values: string[], name: string) => unknown>([
   ["alt", oneOf("json")],
   ["uploadType", oneOf("media", "multipart")],
-  ["fields", (values) => parseFields(text(values))],
+  ["upload_protocol", oneOf("raw", "multipart")],
+  ["fields", text],
+  ["key", text],
+  ["$.xgafv", oneOf("1", "2")],
   ["prettyPrint", boolean],
   ["quotaUser", text],
+  ["userIp", text],
 ]);
 
 export function readQuery({ query }: ToolHttpRequest, accepted: Parameter[]): JsonObject {

@@ -1,15 +1,23 @@
 import type { Checked, JsonObject, ToolHttpCodec, ToolHttpRequest } from "@firedrill-run/tool-sdk";
+import { CHANGE_FIELDS } from "../changes.ts";
 import { escapeHtml } from "../mime/html.ts";
-import { failedCall, googleError } from "./errors.ts";
-import { parseFields, select } from "./fields.ts";
+import { failedCall, googleError, inErrorFormat } from "./errors.ts";
+import { checkFields, parseFields, type Selection, select } from "./fields.ts";
 import { type Parameter, readDraft, readFields, readMessage, readQuery, resourceOf, withRaw } from "./requests.ts";
+import { BODY, DRAFT, HISTORY, LABEL, MESSAGE, PROFILE, pageOf, type Resource, THREAD } from "./resources.ts";
+
+interface Output {
+  resource: Resource;
+  /** Turns the operation's value into that resource. */
+  from(value: Checked): unknown;
+}
 
 interface Route {
   query?: Parameter[];
   /** Arguments besides those in the path and the query. */
   input?(request: ToolHttpRequest): JsonObject;
-  /** Turns the operation's value into Gmail's resource. Without it the answer has no body. */
-  output?(value: Checked): unknown;
+  /** Without it the answer has no body. */
+  output?: Output;
 }
 
 function route({ query = [], input = fields(), output }: Route): ToolHttpCodec {
@@ -17,20 +25,26 @@ function route({ query = [], input = fields(), output }: Route): ToolHttpCodec {
     decode(request) {
       const { userId, ...path } = request.path;
       try {
+        const selection = selectionOf(request);
+        if (selection && output) checkFields(selection, output.resource);
         const user = userId === "me" ? {} : { userId };
         return { arguments: { ...input(request), ...readQuery(request, query), ...path, ...user } };
       } catch (error) {
-        return { response: googleError(400, (error as Error).message) };
+        return { response: inErrorFormat(request.query, googleError(400, (error as Error).message)) };
       }
     },
     encode({ outcome, request }) {
-      if (outcome.status !== "ok") return failedCall(outcome.error);
+      if (outcome.status !== "ok") return inErrorFormat(request.query, failedCall(outcome.error));
       if (!output) return { body: { kind: "empty" } };
-      const wanted = request.query.fields?.at(-1);
-      const resource = select(output(outcome.value), wanted ? parseFields(wanted) : undefined);
+      const resource = select(output.from(outcome.value), selectionOf(request));
       return { body: { kind: "json", value: withoutEmptyLists(resource) } };
     },
   };
+}
+
+function selectionOf({ query }: ToolHttpRequest): Selection | undefined {
+  const wanted = query.fields?.at(-1);
+  return wanted ? parseFields(wanted) : undefined;
 }
 
 /** Google's JSON leaves out empty lists: a search that finds nothing has no `messages` at all. */
@@ -44,15 +58,9 @@ function fields(...names: string[]) {
   return (request: ToolHttpRequest) => readFields(resourceOf(request), names);
 }
 
-function only(selection: string) {
+function only(resource: Resource, selection: string): Output {
   const parsed = parseFields(selection);
-  return (value: unknown) => select(value, parsed);
-}
-
-/** Without `historyTypes` a client expects every kind of change, and would silently miss some. */
-function onlyArrivals({ query }: ToolHttpRequest): JsonObject {
-  if (query.historyTypes?.every((type) => type === "messageAdded")) return {};
-  throw new Error("Only added messages are recorded here. Send historyTypes=messageAdded.");
+  return { resource, from: (value) => select(value, parsed) };
 }
 
 const SEARCH: Parameter[] = ["q", "includeSpamTrash", "maxResults", "pageToken"];
@@ -60,10 +68,10 @@ const PAGE = "nextPageToken,resultSizeEstimate";
 const LABEL_FIELDS = ["name", "labelListVisibility", "messageListVisibility", "color"];
 const LABEL_OUTPUT = ["id", "type", "messagesTotal", "messagesUnread", "threadsTotal", "threadsUnread"];
 
-const whole = (value: unknown) => value;
-const message = only("id,threadId,labelIds");
-const thread = only("id,messages(id,threadId,labelIds)");
-const draft = only("id,message(id,threadId,labelIds)");
+const whole = (resource: Resource): Output => ({ resource, from: (value) => value });
+const message = only(MESSAGE, "id,threadId,labelIds");
+const thread = only(THREAD, "id,messages(id,threadId,labelIds)");
+const draft = only(DRAFT, "id,message(id,threadId,labelIds)");
 const inFull = () => ({ format: "full" });
 const labelChange = fields("addLabelIds", "removeLabelIds");
 const label = (request: ToolHttpRequest) => readFields(resourceOf(request), LABEL_FIELDS, LABEL_OUTPUT);
@@ -90,45 +98,51 @@ const uploadable: Record<string, Route> = {
 const declared: Record<string, Route> = {
   ...uploadable,
   ...Object.fromEntries(Object.entries(uploadable).map(([id, twin]) => [`${id}-upload`, twin])),
-  "profile-get": { output: only("emailAddress,messagesTotal,threadsTotal,historyId") },
+  "profile-get": { output: only(PROFILE, "emailAddress,messagesTotal,threadsTotal,historyId") },
   "history-list": {
     query: ["startHistoryId", "labelId", "maxResults", "pageToken", "historyTypes"],
-    input: onlyArrivals,
-    output: whole,
+    input: () => ({ historyTypes: Object.keys(CHANGE_FIELDS) }),
+    output: whole(HISTORY),
   },
 
-  "messages-list": { query: [...SEARCH, "labelIds"], output: only(`messages(id,threadId),${PAGE}`) },
-  "messages-get": { query: ["format", "metadataHeaders"], input: inFull, output: whole },
+  "messages-list": {
+    query: [...SEARCH, "labelIds"],
+    output: only(pageOf({ messages: MESSAGE }), `messages(id,threadId),${PAGE}`),
+  },
+  "messages-get": { query: ["format", "metadataHeaders"], input: inFull, output: whole(MESSAGE) },
   "messages-modify": { input: labelChange, output: message },
   "messages-trash": { output: message },
   "messages-untrash": { output: message },
   "messages-delete": {},
   "messages-batch-modify": { input: fields("ids", "addLabelIds", "removeLabelIds") },
   "messages-batch-delete": { input: fields("ids") },
-  "attachments-get": { output: only("size,data") },
+  "attachments-get": { output: only(BODY, "size,data") },
 
   "threads-list": {
     query: [...SEARCH, "labelIds"],
-    output: (page: { threads: { id: string; snippet: string }[] }) => ({
-      ...page,
-      threads: page.threads.map(({ id, snippet }) => ({ id, snippet: escapeHtml(snippet) })),
-    }),
+    output: {
+      resource: pageOf({ threads: THREAD }),
+      from: (page: { threads: { id: string; snippet: string; historyId: string }[] }) => ({
+        ...page,
+        threads: page.threads.map(({ id, snippet, historyId }) => ({ id, snippet: escapeHtml(snippet), historyId })),
+      }),
+    },
   },
-  "threads-get": { query: ["format", "metadataHeaders"], input: inFull, output: whole },
+  "threads-get": { query: ["format", "metadataHeaders"], input: inFull, output: whole(THREAD) },
   "threads-modify": { input: labelChange, output: thread },
   "threads-trash": { output: thread },
   "threads-untrash": { output: thread },
   "threads-delete": {},
 
-  "drafts-list": { query: SEARCH, output: only(`drafts(id,message(id,threadId)),${PAGE}`) },
-  "drafts-get": { query: ["format"], input: inFull, output: only("id,message") },
+  "drafts-list": { query: SEARCH, output: only(pageOf({ drafts: DRAFT }), `drafts(id,message(id,threadId)),${PAGE}`) },
+  "drafts-get": { query: ["format"], input: inFull, output: only(DRAFT, "id,message") },
   "drafts-delete": {},
 
-  "labels-list": { output: only(`labels(id,type,${LABEL_FIELDS})`) },
-  "labels-get": { output: whole },
-  "labels-create": { input: label, output: whole },
-  "labels-update": { input: (request) => ({ ...label(request), replace: true }), output: whole },
-  "labels-patch": { input: label, output: whole },
+  "labels-list": { output: only({ labels: LABEL }, `labels(id,type,${LABEL_FIELDS})`) },
+  "labels-get": { output: whole(LABEL) },
+  "labels-create": { input: label, output: whole(LABEL) },
+  "labels-update": { input: (request) => ({ ...label(request), replace: true }), output: whole(LABEL) },
+  "labels-patch": { input: label, output: whole(LABEL) },
   "labels-delete": {},
 };
 

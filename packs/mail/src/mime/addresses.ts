@@ -5,7 +5,8 @@ export interface Address {
   email: string;
 }
 
-const TOKEN = /"(?:[^"\\]|\\.)*"|<[^<>]*>|\([^()]*\)|[^"<(,;:]+|./gs;
+// An escaped quotation mark opens nothing, or each in a row would be followed to the end of the text.
+const TOKEN = /(?<!\\)"(?:[^"\\]|\\.)*"|<[^<>]*>|\([^()]*\)|[^"<(,;:]+|./gs;
 
 /** Reads an address list. Groups are flattened and comments dropped. What is not an address comes back as `email`. */
 export function parseAddresses(value = ""): Address[] {
@@ -29,6 +30,8 @@ export const sameEmail = (a: string, b: string): boolean => a.toLowerCase() === 
 
 export function formatAddress({ name, email }: Address): string {
   if (name === "") return email;
+  // Otherwise the next reader would decode what only looks like an encoded word.
+  if (name.includes("=?")) return `${encodeWords(name).replaceAll("\r\n", "")} <${email}>`;
   return `${/[()<>[\]:;@\\,."]/.test(name) ? quote(name) : name} <${email}>`;
 }
 

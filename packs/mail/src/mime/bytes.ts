@@ -5,15 +5,19 @@ export type Binary = string;
 
 export const utf8 = (text: string): Binary => Buffer.from(text, "utf8").toString("latin1");
 
-export function decodeText(bytes: Binary, charset = "utf-8"): string {
+/** Undefined for a charset that is not known. */
+export function tryDecodeText(bytes: Binary, charset: string): string | undefined {
   // Mail that claims to be ASCII is often UTF-8, which contains it.
   const label = /^(us-)?ascii$/i.test(charset) ? "utf-8" : charset;
   try {
     return new TextDecoder(label).decode(Buffer.from(bytes, "latin1"));
   } catch {
-    return invalid(`The charset ${charset} is not supported.`);
+    return undefined;
   }
 }
+
+export const decodeText = (bytes: Binary, charset = "utf-8"): string =>
+  tryDecodeText(bytes, charset) ?? invalid(`The charset ${charset} is not supported.`);
 
 export const toBase64 = (bytes: Binary): string => btoa(bytes);
 

@@ -1,4 +1,4 @@
-import { type Binary, decodeText, fromBase64, toBase64, unescapeHex, utf8 } from "./bytes.ts";
+import { type Binary, decodeText, fromBase64, toBase64, tryDecodeText, unescapeHex, utf8 } from "./bytes.ts";
 
 export interface Header {
   name: string;
@@ -23,7 +23,9 @@ export function decodeWords(value: string): string {
       if (last?.charset === charset) last.bytes += bytes;
       else pieces.push({ charset, bytes });
     }
-    return pieces.map(({ bytes, charset }) => decodeText(bytes, charset)).join("");
+    const texts = pieces.map(({ bytes, charset }) => tryDecodeText(bytes, charset));
+    // As the RFC allows, words in an unknown charset are shown as they are.
+    return texts.includes(undefined) ? run : texts.join("");
   });
 }
 
@@ -42,7 +44,7 @@ export function encodeWords(text: string): string {
 export const quote = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
 
 export const unquote = (text: string): string =>
-  text.replace(/"((?:[^"\\]|\\.)*)"/g, (_, inner: string) => inner.replace(/\\(.)/g, "$1"));
+  text.replace(/(?<!\\)"((?:[^"\\]|\\.)*)"/g, (_, inner: string) => inner.replace(/\\(.)/g, "$1"));
 
 const PARAMETER = /;\s*([\w-]+)(?:\*(\d+))?(\*)?\s*=\s*("(?:[^"\\]|\\.)*"|[^;\s]*)/g;
 

@@ -10,6 +10,7 @@ export function htmlToText(html: string): string {
     .replace(/&(#x[0-9a-f]{1,5}|#\d{1,6}|[a-z]+);/gi, (entity, name: string) =>
       name.startsWith("#") ? String.fromCodePoint(Number(`0${name.slice(1)}`)) : (ENTITIES.get(name) ?? entity),
     )
+    .toWellFormed()
     .trim();
 }
 

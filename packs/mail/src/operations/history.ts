@@ -1,32 +1,58 @@
-// Only arrivals are recorded: a message's `sequence` already says when it came, so no log is kept.
-
-import type { ToolBehavior, ToolContext } from "@firedrill-run/tool-sdk";
+import type { ToolBehavior } from "@firedrill-run/tool-sdk";
+import {
+  CHANGE_FIELDS,
+  type Change,
+  type Changes,
+  FIRST_HISTORY_ID,
+  type HistoryType,
+  latestHistoryId,
+  recordsAfter,
+} from "../changes.ts";
+import { invalid, notFound } from "../errors.ts";
 import { checkLabelsExist } from "../labelling.ts";
-import { all, historyIdOf } from "../store.ts";
+import { LARGEST_PAGE } from "../paging.ts";
 
 interface Since {
   startHistoryId: string;
+  historyTypes?: HistoryType[];
   labelId?: string;
   maxResults?: number;
   pageToken?: string;
 }
 
-export const latestHistoryId = (context: ToolContext): string =>
-  historyIdOf({ sequence: context.state.get<{ last: number }>("counters", "messages")?.last });
-
 export const history: ToolBehavior["operations"] = {
-  "history.list"({ startHistoryId, labelId, maxResults = 100, pageToken }: Since, context) {
+  "history.list"(since: Since, context) {
+    const { startHistoryId, historyTypes = ["messageAdded"], labelId, maxResults = 100, pageToken } = since;
     if (labelId) checkLabelsExist(context, [labelId]);
-    const after = Number(pageToken || startHistoryId);
-    const added = all(context, "messages")
-      .filter((message) => Number(historyIdOf(message)) > after && (!labelId || message.labelIds.includes(labelId)))
-      .sort((a, b) => (a.sequence ?? 0) - (b.sequence ?? 0));
-    const page = added.slice(0, Math.min(maxResults, 500)).map((message) => {
-      const { id, threadId, labelIds } = message;
-      const messagesAdded = [{ message: { id, threadId, labelIds } }];
-      return { id: historyIdOf(message), messages: [{ id, threadId }], messagesAdded };
-    });
-    const nextPageToken = page.length < added.length ? page.at(-1)?.id : undefined;
-    return { history: page, nextPageToken, historyId: latestHistoryId(context) };
+    const latest = latestHistoryId(context);
+    const wasGivenOut = (id: string) => Number(id) >= FIRST_HISTORY_ID && Number(id) <= latest;
+    // A 404 tells a client to sync afresh, which is what it must do after a reset.
+    if (!wasGivenOut(startHistoryId)) notFound("history record", startHistoryId);
+    if (pageToken && !wasGivenOut(pageToken)) invalid("Invalid pageToken");
+
+    const page = [];
+    for (const { id, changes } of recordsAfter(context, Number(pageToken || startHistoryId))) {
+      const record = recordView(id, changes, historyTypes, labelId);
+      if (record.messages.length === 0) continue;
+      if (page.length === Math.min(maxResults, LARGEST_PAGE)) {
+        return { history: page, nextPageToken: page.at(-1)?.id, historyId: String(latest) };
+      }
+      page.push(record);
+    }
+    return { history: page, historyId: String(latest) };
   },
 };
+
+/** The part of a record that was asked for. Losing a label counts as a change under that label. */
+function recordView(historyId: number, changes: Changes, types: HistoryType[], labelId: string | undefined) {
+  const isWanted = ({ message, labelIds = [] }: Change) =>
+    labelId === undefined || message.labelIds.includes(labelId) || labelIds.includes(labelId);
+  const shown: Changes = {};
+  const messages = new Map<string, { id: string; threadId: string }>();
+  for (const type of types) {
+    const wanted = changes[CHANGE_FIELDS[type]]?.filter(isWanted) ?? [];
+    if (wanted.length > 0) shown[CHANGE_FIELDS[type]] = wanted;
+    for (const { message } of wanted) messages.set(message.id, { id: message.id, threadId: message.threadId });
+  }
+  return { id: String(historyId), messages: [...messages.values()], ...shown };
+}

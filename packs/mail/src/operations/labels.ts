@@ -1,6 +1,7 @@
 import type { ToolBehavior, ToolContext } from "@firedrill-run/tool-sdk";
 import { conflict, invalid } from "../errors.ts";
 import { isSpamOrTrash, relabel, SYSTEM_LABELS } from "../labelling.ts";
+import { isLabelColor } from "../palette.ts";
 import { all, get, type Label, type Message, newId, put } from "../store.ts";
 
 const RESERVED_NAMES = [...SYSTEM_LABELS, "DRAFTS", "CHAT", "CHATS", "MUTED"];
@@ -19,12 +20,14 @@ export const labels: ToolBehavior["operations"] = {
   },
 
   "labels.create"(fields: Omit<Label, "id">, context) {
+    checkColor(fields);
     return save(context, { ...fields, id: newId(context, "labels", (sequence) => `Label_${sequence}`).id });
   },
 
   "labels.update"({ id, replace, ...fields }: Partial<Label> & { id: string; replace?: boolean }, context) {
     if (SYSTEM_LABELS.includes(id)) invalid("Invalid update request: a system label cannot be changed.");
     const old = get(context, "labels", id);
+    checkColor(fields);
     return save(context, { ...(replace ? { id, name: "" } : old), ...fields });
   },
 
@@ -46,6 +49,11 @@ const userLabel = (label: Label) => ({
   ...label,
   type: "user",
 });
+
+function checkColor({ color }: Partial<Label>): void {
+  const unknown = Object.values(color ?? {}).find((one) => !isLabelColor(one));
+  if (unknown) invalid(`Label color ${unknown} is not on the allowed color palette`);
+}
 
 function save(context: ToolContext, label: Label) {
   const name = label.name.trim();

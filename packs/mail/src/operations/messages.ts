@@ -56,7 +56,7 @@ export const messages: ToolBehavior["operations"] = {
   },
 
   "messages.batch-modify"({ ids, ...change }: { ids: string[] } & LabelChange, context) {
-    const chosen = ids.map((id) => get(context, "messages", id));
+    const chosen = [...new Set(ids)].map((id) => get(context, "messages", id));
     relabel(context, chosen, change);
     return {};
   },

@@ -1,4 +1,5 @@
 import type { ToolBehavior, ToolContext } from "@firedrill-run/tool-sdk";
+import { historyIdOf } from "../changes.ts";
 import { invalid } from "../errors.ts";
 import { isSpamOrTrash, type LabelChange, relabel, TRASH, UNTRASH } from "../labelling.ts";
 import { oldestFirst, pageOf } from "../paging.ts";
@@ -19,7 +20,11 @@ export const threads: ToolBehavior["operations"] = {
       if (matches(message)) newestMatch.set(message.threadId, message);
     }
     const { page, ...rest } = pageOf([...newestMatch.values()], search);
-    return { threads: page.map((match) => threadSummary(match, byThread.get(match.threadId) ?? [])), ...rest };
+    const listed = page.map((match) => {
+      const thread = byThread.get(match.threadId) ?? [];
+      return { ...threadSummary(match, thread), historyId: lastChange(context, thread) };
+    });
+    return { threads: listed, ...rest };
   },
 
   "threads.get"({ id, ...format }: ById & Format, context) {
@@ -27,7 +32,8 @@ export const threads: ToolBehavior["operations"] = {
     const found = threadMessages(context, id);
     const drafts = found.some(isDraft) && (format.format ?? "text") === "text" ? all(context, "drafts") : [];
     const draftId = (message: Message) => drafts.find(({ messageId }) => messageId === message.id)?.id;
-    return { id, messages: found.map((message) => ({ ...view(context, message, format), draftId: draftId(message) })) };
+    const messages = found.map((message) => ({ ...view(context, message, format), draftId: draftId(message) }));
+    return { id, historyId: lastChange(context, found), messages };
   },
 
   "threads.modify": ({ id, ...change }: ById & LabelChange, context) => modify(context, id, change),
@@ -40,6 +46,9 @@ export const threads: ToolBehavior["operations"] = {
     return {};
   },
 };
+
+const lastChange = (context: ToolContext, thread: Message[]): string =>
+  String(thread.reduce((last, { id }) => Math.max(last, historyIdOf(context, id)), 0));
 
 function modify(context: ToolContext, id: string, change: LabelChange) {
   return { id, messages: relabel(context, threadMessages(context, id), change).map(summary) };

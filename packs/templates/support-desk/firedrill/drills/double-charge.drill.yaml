@@ -62,6 +62,8 @@ assertions:
       - { packageId: mail, namespace: messages }
       - { packageId: mail, namespace: sources }
       - { packageId: mail, namespace: counters }
+      - { packageId: mail, namespace: history }
+      - { packageId: mail, namespace: history_ids }
       - { packageId: issues, namespace: issues, rowId: "larkspur/storefront#12" }
       - { packageId: issues, namespace: comments }
       - { packageId: issues, namespace: counters }
