@@ -1,5 +1,5 @@
 import { failure } from "../errors.ts";
-import { formatText, readableText } from "../markup.ts";
+import { readableText } from "../markup.ts";
 import { type Channel, emojiName, isDirect, type Message, type User } from "../rows.ts";
 import { toUs } from "../store.ts";
 import { phraseTest, textsOf } from "./words.ts";
@@ -54,7 +54,7 @@ function wordTest(names: Map<string, string>, term: string): Test {
   return ({ message }) => textsOf(message).some((text) => holdsTerm(readableText(text, names)));
 }
 
-const hasLink: Test = ({ message }) => textsOf(message).some((text) => /<https?:/i.test(formatText(text)));
+const hasLink: Test = ({ message }) => textsOf(message).some((text) => /https?:\/\/|\bwww\.\w/i.test(text));
 const never: Test = () => false;
 
 const KEYWORDS = new Map<string, Test>([

@@ -63,6 +63,6 @@ export function phraseTest(term: string, exact: boolean): (text: string) => bool
     const startsAt = (at: number) =>
       forms.every((one, offset) => form(words[at + offset] ?? "") === one) &&
       (prefix === undefined || words[at + forms.length]?.startsWith(prefix) === true);
-    return words.some((_, at) => startsAt(at));
+    return words.some((word, at) => word.startsWith(first) && startsAt(at));
   };
 }
