@@ -21,6 +21,8 @@ manifest:
           name: &text { type: string }
           email: *text
           phone: *text
+          business_name: *text
+          individual_name: *text
           description: *text
           address: &address
             type: object
@@ -33,7 +35,9 @@ manifest:
             properties: { name: &filled { type: string, minLength: 1 }, phone: *text, address: *address }
           preferred_locales: &texts { type: array, items: *text }
           balance: &integer { type: integer }
+          tax_exempt: { enum: [none, exempt, reverse] }
           default_payment_method: &id { type: string, minLength: 1, maxLength: 255 }
+          default_source: *id
           metadata: &metadata { type: object, additionalProperties: *text }
           created: &seconds { type: integer, minimum: 0 }
           deleted: { const: true }
@@ -102,8 +106,11 @@ manifest:
             properties: { enabled: &flag { type: boolean }, allow_redirects: { type: string, enum: [always, never] } }
           allowed_payment_method_types: &types { type: array, minItems: 1, items: &type { type: string, enum: [card] } }
           receipt_email: *text
-          shipping: *shipping
-          statement_descriptor_suffix: &suffix { type: string, maxLength: 22 }
+          shipping: &delivery
+            <<: *shipping
+            properties: { name: *filled, phone: *text, address: *address, carrier: *text, tracking_number: *text }
+          statement_descriptor: &descriptor { type: string, maxLength: 22 }
+          statement_descriptor_suffix: *descriptor
           canceled_at: *seconds
           cancellation_reason:
             &cancellation { type: string, enum: [duplicate, fraudulent, requested_by_customer, abandoned] }
@@ -125,13 +132,15 @@ manifest:
           customer: *id
           description: *text
           decline: *decline
+          held_by: { enum: [charge, payment_intent] }
           payment_intent: *id
           payment_method: *id
           card: *card
           billing_details: *billing
           receipt_email: *text
-          shipping: *shipping
-          statement_descriptor_suffix: *suffix
+          shipping: *delivery
+          statement_descriptor: *descriptor
+          statement_descriptor_suffix: *descriptor
           metadata: *metadata
           created: *seconds
     - namespace: refunds
@@ -146,6 +155,7 @@ manifest:
           charge: *id
           customer: *id
           reason: &reason { type: string, enum: [duplicate, fraudulent, requested_by_customer] }
+          of_hold: { const: true }
           payment_intent: *id
           payment_method: *id
           metadata: *metadata
@@ -176,13 +186,17 @@ manifest:
         properties:
           <<: &customer-fields
             name: { type: string, maxLength: 256 }
+            business_name: { type: string, maxLength: 150 }
+            individual_name: { type: string, maxLength: 150 }
             email: { type: string, maxLength: 512 }
             phone: { type: string, maxLength: 20 }
             description: &description { type: string, maxLength: 1000 }
             address: { <<: *address, type: [object, "null"] }
-            shipping: &set-shipping { <<: *shipping, type: [object, "null"] }
+            shipping: { <<: *shipping, type: [object, "null"] }
             preferred_locales: { <<: *texts, type: [array, "null"] }
             balance: { <<: *integer, description: "What the customer owes, or below zero is owed. No payment uses it." }
+            tax_exempt: { type: [string, "null"], enum: [none, exempt, reverse, null] }
+            source: { <<: *id, description: "A test token such as tok_visa. It becomes, or replaces, default_source." }
             invoice_settings:
               type: object
               additionalProperties: false
@@ -196,7 +210,6 @@ manifest:
               description: "Id fields to replace by their objects, such as customer. In a list: data.customer."
           payment_method:
             &method { <<: *id, description: "A payment method's id, or a test card such as pm_card_visa." }
-          source: { <<: *id, description: "A test token such as tok_visa, to save as the default card." }
       outputSchema: { type: object, required: [id, object], properties: { id: *text, object: *text } }
       declaredErrors: [INVALID_REQUEST, CARD_ERROR, RATE_LIMITED, UNAVAILABLE, REPLY_LOST]
       idempotency: optional
@@ -221,7 +234,7 @@ manifest:
           id: *id
           if_unchanged:
             { type: object, description: Fields as you last read them. The call fails with STALE if one differs now. }
-      declaredErrors: [INVALID_REQUEST, NOT_FOUND, STALE, RATE_LIMITED, UNAVAILABLE, REPLY_LOST]
+      declaredErrors: [INVALID_REQUEST, NOT_FOUND, CARD_ERROR, STALE, RATE_LIMITED, UNAVAILABLE, REPLY_LOST]
     - <<: *write
       id: customers.delete
       description: Delete a customer for good and detach their cards. Their payments remain.
@@ -243,6 +256,7 @@ manifest:
             ending_before: { <<: *id, description: "The first id of this page, to get the previous one." }
             expand: *expand
           email: { <<: *filled, description: "The whole address, in the same letter case." }
+          matching: &matching { type: string, maxLength: 255, description: "Words to find in a name, email, phone or id." }
           created: &created
             type: [integer, object]
             description: Unix seconds, or a range of them.
@@ -317,7 +331,8 @@ manifest:
               currency: { <<: *filled, description: "A three-letter code, such as usd." }
               customer: *set-id
               description: *description
-              statement_descriptor_suffix: *suffix
+              statement_descriptor: *descriptor
+              statement_descriptor_suffix: *descriptor
               metadata: *set-metadata
             - &method-fields
               payment_method: { <<: *method, minLength: 0 }
@@ -326,12 +341,15 @@ manifest:
               capture_method: { <<: *capture, description: With manual the amount is only held until it is captured. }
               setup_future_usage: { type: [string, "null"], enum: [on_session, off_session, null] }
               receipt_email: *text
-              shipping: *set-shipping
+              shipping: &set-shipping { <<: *delivery, type: [object, "null"] }
               expand: *expand
             - &confirm-fields
               off_session: { type: [boolean, string], enum: [true, false, one_off, recurring] }
               error_on_requires_action: *flag
-              return_url: { type: string, format: uri }
+              return_url:
+                type: string
+                format: uri
+                description: Needed to confirm, unless off_session is true, allow_redirects is never, or the types are listed.
           confirm: *flag
           confirmation_method: *confirmation
           automatic_payment_methods: *automatic
@@ -355,7 +373,12 @@ manifest:
       description: Collect all or part of a held amount. The rest is released.
       mcp: { name: payments_capture_payment_intent }
       inputSchema:
-        { <<: *by-id, properties: { id: *id, amount_to_capture: *amount, metadata: *set-metadata, expand: *expand } }
+        <<: *by-id
+        properties:
+          <<: &capture-fields
+            { id: *id, statement_descriptor: *descriptor, statement_descriptor_suffix: *descriptor, expand: *expand }
+          amount_to_capture: *amount
+          metadata: *set-metadata
     - <<: *change
       id: payment_intents.cancel
       description: Cancel a payment that has not succeeded. One that has must be refunded.
@@ -365,7 +388,13 @@ manifest:
       id: payment_intents.list
       description: List payment intents, newest first.
       mcp: { name: payments_list_payment_intents }
-      inputSchema: { <<: *params, properties: { <<: *paging, customer: *id, created: *created } }
+      inputSchema:
+        <<: *params
+        properties:
+          <<: *paging
+          customer: *id
+          created: *created
+          matching: { <<: *matching, description: "Words to find in a description, metadata, customer, amount or id." }
     - <<: *search
       id: payment_intents.search
       description: 'Search payment intents by amount, created, currency, customer, status or metadata, as in status:"succeeded" AND amount>4000.'
@@ -373,35 +402,40 @@ manifest:
 
     - <<: *write
       id: charges.create
-      description: Charge a test token, or a customer's default card, in one step. A payment intent is made for it.
+      description: Charge a test token, or a customer's default_source, in one step. A payment intent is made for it.
       mcp: { name: payments_create_charge }
       inputSchema:
         <<: *params
         required: [amount, currency]
         properties:
           <<: *order-fields
-          source: { <<: *id, description: "A test token such as tok_visa, or one of the customer's cards." }
+          source: { <<: *id, description: "A test token such as tok_visa, if there is no customer." }
           capture: { <<: *flag, description: With false the amount is only held until it is captured. }
           receipt_email: *text
           shipping: *set-shipping
           expand: *expand
     - <<: *change
       id: charges.capture
-      description: Collect all or part of a held charge. The rest is released.
+      description: Collect all or part of a hold that was placed by creating a charge. The rest is released.
       mcp: { name: payments_capture_charge }
-      inputSchema: { <<: *by-id, properties: { id: *id, amount: *amount, expand: *expand } }
+      inputSchema: { <<: *by-id, properties: { <<: *capture-fields, amount: *amount, receipt_email: *text } }
     - <<: *read
       id: charges.get
       description: "Read a charge. Expand `refunds` to see them."
       mcp: { name: payments_get_charge }
     - <<: *change
       id: charges.update
-      description: Change a charge's description, receipt address or metadata.
+      description: Change a charge's description, receipt address, shipping or metadata.
       mcp: { name: payments_update_charge }
       inputSchema:
         <<: *by-id
         properties:
-          { id: *id, description: *description, receipt_email: *text, metadata: *set-metadata, expand: *expand }
+          id: *id
+          description: *description
+          receipt_email: *text
+          shipping: *delivery
+          metadata: *set-metadata
+          expand: *expand
     - <<: *list
       id: charges.list
       description: List charges, newest first, declined ones too.
@@ -636,7 +670,7 @@ manifest:
       path: /v1/customers/{id}
       response:
         successStatus: 200
-        errors: [*invalid, *missing, *limited, *down, *lost, &stale { code: STALE, status: 409 }]
+        errors: [*invalid, *missing, *limited, *down, *lost, *card-error, &stale { code: STALE, status: 409 }]
     - <<: *post
       id: customers-delete
       operationId: customers.delete

@@ -1,7 +1,7 @@
 import type Stripe from "stripe";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { type Listeners, send, type World } from "../support/index.ts";
-import { changedRows, openPayments, setFault, stripeFor } from "./payments-world.ts";
+import { changedRows, NO_REDIRECTS, openPayments, setFault, stripeFor } from "./payments-world.ts";
 
 let world: World;
 let agent: Listeners;
@@ -67,6 +67,42 @@ describe("an invalid request names its cause and changes nothing", () => {
       { param: "payment_method" },
     ],
     "confirming without a card": [() => intent({ confirm: true }), { code: "payment_intent_unexpected_state" }],
+    "confirming with nowhere to return to": [
+      () => intent({ payment_method: "pm_card_visa", confirm: true }),
+      { param: "return_url" },
+    ],
+    "failing on authentication with automatic methods": [
+      () => intent({ payment_method: "pm_card_visa", confirm: true, error_on_requires_action: true, ...NO_REDIRECTS }),
+      { param: "error_on_requires_action" },
+    ],
+    "a confirmation method with automatic methods": [
+      () => intent({ confirmation_method: "manual", ...NO_REDIRECTS }),
+      { code: "parameters_exclusive" },
+    ],
+    "a whole descriptor on a card's payment intent": [
+      () => intent({ payment_method: "pm_card_visa", statement_descriptor: "LARKSPUR" }),
+      { param: "statement_descriptor" },
+    ],
+    "a descriptor with an asterisk": [
+      () => intent({ statement_descriptor_suffix: "LC*1042" }),
+      { param: "statement_descriptor_suffix" },
+    ],
+    "a payment method as a source": [
+      () => stripe.charges.create({ amount: 2000, currency: "usd", source: "pm_card_visa" }),
+      { param: "source" },
+    ],
+    "a token that the customer has not saved": [
+      () => stripe.charges.create({ amount: 2000, currency: "usd", customer: "cus_maya", source: "tok_visa" }),
+      { code: "missing", param: "source" },
+    ],
+    "capturing a payment intent's hold as a charge": [
+      () => stripe.charges.capture("ch_hanako_2"),
+      { message: expect.stringContaining("Capture pi_hanako_2 instead") },
+    ],
+    "the pack's search in plain words": [
+      () => stripe.customers.list({ matching: "maya" } as any),
+      { code: "parameter_unknown", param: "matching" },
+    ],
     "canceling what is paid": [
       () => stripe.paymentIntents.cancel("pi_maya_1"),
       { code: "payment_intent_unexpected_state", payment_intent: { status: "succeeded" } },
@@ -135,7 +171,13 @@ describe("an idempotency key", () => {
   });
 
   test("gives a decline again without a second attempt", async () => {
-    const params = { amount: 777, currency: "usd", payment_method: "pm_card_chargeDeclined", confirm: true };
+    const params = {
+      amount: 777,
+      currency: "usd",
+      payment_method: "pm_card_chargeDeclined",
+      confirm: true,
+      ...NO_REDIRECTS,
+    };
     const attempt = () => stripe.paymentIntents.create(params, { idempotencyKey: "k" }).catch((error) => error.charge);
     const charges = [await attempt(), await attempt()];
     const { data } = await stripe.charges.search({ query: "amount:777" });

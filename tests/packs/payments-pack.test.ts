@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { startReceiver } from "../support/index.ts";
 import { connectMcp, resultJson } from "../support/mcp.ts";
-import { openPayments, paymentsProject, stripeFor } from "./payments-world.ts";
+import { NO_REDIRECTS, openPayments, paymentsProject, stripeFor } from "./payments-world.ts";
 
 const SECRET = "whsec_for_tests";
 
@@ -21,6 +21,7 @@ test("the SDK's verifier accepts webhooks sent under serve, and only with the ri
   ]);
   expect((await stripe.events.retrieve(events[0].id)).data).toEqual(events[0].data);
   expect(deliveries[0].path).toBe("/webhooks/payments");
+  expect(deliveries[0].headers["user-agent"]).toMatch(/^Firedrill-Payments\//);
   expect(() => verify(deliveries[0], "whsec_other")).toThrow(/No signatures found/);
   const tampered = { ...deliveries[0], body: Buffer.from(deliveries[0].text.replace("6400", "6401")) };
   expect(() => verify(tampered)).toThrow(/No signatures found/);
@@ -31,7 +32,13 @@ test("a declined payment is announced too, and a refused webhook comes again a m
   const { world, stripe } = await openPayments({
     callbacks: { payments: { origin: receiver.origin, secret: SECRET } },
   });
-  const params = { amount: 900, currency: "usd", payment_method: "pm_card_chargeDeclined", confirm: true };
+  const params = {
+    amount: 900,
+    currency: "usd",
+    payment_method: "pm_card_chargeDeclined",
+    confirm: true,
+    ...NO_REDIRECTS,
+  };
   await expect(stripe.paymentIntents.create(params)).rejects.toThrow("Your card was declined.");
 
   const events = async (count: number) => (await receiver.received(count)).map(({ text }) => JSON.parse(text));

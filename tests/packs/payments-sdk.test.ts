@@ -1,7 +1,7 @@
 import type Stripe from "stripe";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { seeded, type World } from "../support/index.ts";
-import { changedRows, openPayments } from "./payments-world.ts";
+import { changedRows, NO_REDIRECTS, openPayments } from "./payments-world.ts";
 
 let world: World;
 let stripe: Stripe;
@@ -14,7 +14,14 @@ beforeEach(async () => {
 
 const ids = ({ data }: { data: { id: string }[] }) => data.map(({ id }) => id);
 const pay = (payment_method: string, more: Partial<Stripe.PaymentIntentCreateParams> = {}) =>
-  stripe.paymentIntents.create({ amount: 2000, currency: "usd", payment_method, confirm: true, ...more });
+  stripe.paymentIntents.create({
+    amount: 2000,
+    currency: "usd",
+    payment_method,
+    confirm: true,
+    ...NO_REDIRECTS,
+    ...more,
+  });
 
 describe("customers", () => {
   test("are created, changed field by field, and deleted", async () => {
@@ -175,36 +182,6 @@ describe("payments", () => {
     const { payment_method } = await pay("pm_card_amex", { customer: "cus_diego", setup_future_usage: "off_session" });
     const again = await pay(payment_method as string, { customer: "cus_diego", off_session: true });
     expect(again.status).toBe("succeeded");
-  });
-});
-
-describe("charges made the older way", () => {
-  const usd = { amount: 2000, currency: "usd" };
-
-  test("take a token, or the card that a customer was made with", async () => {
-    const guest = await stripe.charges.create({ ...usd, source: "tok_visa", metadata: { order_id: "LC-2001" } });
-    expect(guest).toMatchObject({ object: "charge", paid: true, captured: true, metadata: { order_id: "LC-2001" } });
-    const { id: customer } = await stripe.customers.create({ source: "tok_amex", balance: -500 });
-    expect(await stripe.charges.create({ ...usd, customer, expand: ["customer"] })).toMatchObject({
-      customer: { id: customer, balance: -500 },
-      payment_method_details: { card: { brand: "amex" } },
-    });
-    expect((await stripe.refunds.create({ charge: guest.id })).amount).toBe(2000);
-  });
-
-  test("are held, then captured once", async () => {
-    const held = await stripe.charges.create({ ...usd, source: "tok_visa", capture: false });
-    expect(held.captured).toBe(false);
-    expect(await stripe.charges.capture(held.id, { amount: 500 })).toMatchObject({ amount_captured: 500 });
-    await expect(stripe.charges.capture(held.id)).rejects.toMatchObject({ code: "charge_already_captured" });
-  });
-
-  test("are declined, or refused without a card", async () => {
-    const error = await stripe.charges.create({ ...usd, source: "tok_chargeDeclined" }).catch((thrown) => thrown);
-    expect((await stripe.charges.retrieve(error.charge)).status).toBe("failed");
-    const { id: customer } = await stripe.customers.create();
-    await expect(stripe.charges.create({ ...usd, customer })).rejects.toMatchObject({ code: "missing" });
-    await expect(stripe.charges.create(usd)).rejects.toMatchObject({ code: "parameter_missing" });
   });
 });
 

@@ -4,6 +4,9 @@ import { starterProject } from "./pack-world.ts";
 
 export type Payments = { world: World; agent: Listeners; stripe: Stripe };
 
+/** What lets a payment be confirmed without a `return_url`. */
+export const NO_REDIRECTS = { automatic_payment_methods: { enabled: true, allow_redirects: "never" } } as const;
+
 export const paymentsProject = () => starterProject(["payments"], { intern: ["payments.customers.list"] });
 
 /** Set up as the pack's README says. */

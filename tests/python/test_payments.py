@@ -29,7 +29,7 @@ def client(world):
 
 
 def payment(**params):
-    return {"amount": 2000, "currency": "usd", "confirm": True} | params
+    return {"amount": 2000, "currency": "usd", "confirm": True, "allowed_payment_method_types": ["card"]} | params
 
 
 def test_a_customer_pays_and_is_refunded_in_part(world, client):

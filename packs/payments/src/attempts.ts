@@ -1,22 +1,23 @@
 // One attempt to charge a payment intent's card.
 
 import type { ToolContext } from "@firedrill-run/tool-sdk";
-import { cardError, invalid } from "./errors.ts";
+import { cardError } from "./errors.ts";
 import { publish } from "./events.ts";
 import { attach } from "./payment-methods.ts";
 import { present } from "./present.ts";
-import type { Charge, Decline, PaymentIntent, PaymentMethod } from "./rows.ts";
+import type { Charge, Decline, Origin, PaymentIntent, PaymentMethod } from "./rows.ts";
 import { load, loadCustomer, nextId, nowSeconds, save } from "./store.ts";
 import { DECLINES } from "./test-cards.ts";
 
 /** Either one means that nobody is there to authenticate the payment. */
 export type Presence = { off_session?: boolean | string; error_on_requires_action?: boolean };
 
-export function attemptPayment(context: ToolContext, intent: PaymentIntent, presence: Presence): PaymentIntent {
-  if (!intent.payment_method) {
-    const message = "You cannot confirm this PaymentIntent because it's missing a payment method.";
-    throw invalid(message, { code: "payment_intent_unexpected_state", param: "payment_method" });
-  }
+export function attemptPayment(
+  context: ToolContext,
+  intent: PaymentIntent & { payment_method: string },
+  presence: Presence,
+  origin: Origin,
+): PaymentIntent {
   if (intent.customer) loadCustomer(context, intent.customer, "customer");
   const method = load(context, "payment_method", intent.payment_method, "payment_method");
   if (method.decline === "authentication_required" && !presence.off_session && !presence.error_on_requires_action) {
@@ -26,6 +27,7 @@ export function attemptPayment(context: ToolContext, intent: PaymentIntent, pres
 
   const isHeld = intent.capture_method === "manual";
   const charge = newCharge(context, intent, method, isHeld || method.decline ? 0 : intent.amount);
+  if (isHeld && !method.decline) charge.held_by = origin;
   publish(context, "charge", method.decline ? "charge.failed" : "charge.succeeded", charge);
   const charged: PaymentIntent = { ...intent, latest_charge: charge.id };
   if (method.decline) throw recordDecline(context, charged, method, method.decline);
@@ -55,6 +57,7 @@ function newCharge(context: ToolContext, intent: PaymentIntent, method: PaymentM
     metadata: intent.metadata,
     receipt_email: intent.receipt_email,
     shipping: intent.shipping,
+    statement_descriptor: intent.statement_descriptor,
     statement_descriptor_suffix: intent.statement_descriptor_suffix,
     payment_intent: intent.id,
     payment_method: method.id,

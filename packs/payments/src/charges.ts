@@ -1,15 +1,18 @@
 import type { ToolContext } from "@firedrill-run/tool-sdk";
+import { attemptPayment } from "./attempts.ts";
 import { applyChanges, type Changes, checkEmail } from "./changes.ts";
-import { cardError, invalid } from "./errors.ts";
+import { checkDescriptors, type Descriptors, suffixOf } from "./descriptors.ts";
+import { invalid } from "./errors.ts";
 import { publish } from "./events.ts";
 import { getter, returning } from "./expand.ts";
 import { listBy, search } from "./lists.ts";
-import { captureIntent, createIntent } from "./payment-intents.ts";
-import { resolveSource } from "./payment-methods.ts";
+import { captureIntent, openIntent } from "./payment-intents.ts";
 import type { Charge, PaymentIntent } from "./rows.ts";
-import { load, loadCustomer, newestFirst } from "./store.ts";
+import { sourceToCharge } from "./sources.ts";
+import { load, newestFirst } from "./store.ts";
 
 type CreateInput = Changes<PaymentIntent> & { amount: number; currency: string; source?: string; capture?: boolean };
+type CaptureInput = Descriptors & { id: string; amount?: number; receipt_email?: string };
 
 export const chargeOperations = {
   "balance.get": getBalance,
@@ -37,26 +40,30 @@ export const chargeOperations = {
 
 /** The older way to take a payment. It goes through a payment intent, so that each charge has one. */
 function createCharge({ source, capture = true, ...details }: CreateInput, context: ToolContext): Charge {
-  const payment_method = source ? resolveSource(context, source).id : defaultCard(context, details.customer);
-  const method = capture ? undefined : "manual";
-  const input = { ...details, payment_method, capture_method: method, confirm: true, off_session: true };
-  return load(context, "charge", String(createIntent(input, context).latest_charge));
+  const payment_method = sourceToCharge(context, details.customer, source);
+  checkDescriptors(details);
+  const intent = openIntent(context, {
+    ...details,
+    payment_method,
+    capture_method: capture ? undefined : "manual",
+    statement_descriptor_suffix: suffixOf(details),
+  });
+  const { latest_charge } = attemptPayment(context, { ...intent, payment_method }, { off_session: true }, "charge");
+  return load(context, "charge", String(latest_charge));
 }
 
-function defaultCard(context: ToolContext, customerId: string | null | undefined): string {
-  if (!customerId) throw invalid("Must provide source or customer.", { code: "parameter_missing", param: "source" });
-  const card = loadCustomer(context, customerId, "customer").default_payment_method;
-  if (!card) throw cardError("Cannot charge a customer that has no active card", { code: "missing", param: "card" });
-  return card;
-}
-
-function captureCharge({ id, amount }: { id: string; amount?: number }, context: ToolContext): Charge {
-  const { status, amount_captured, payment_intent } = load(context, "charge", id);
+function captureCharge({ id, amount, ...details }: CaptureInput, context: ToolContext): Charge {
+  const { status, amount_captured, amount_refunded, held_by, payment_intent } = load(context, "charge", id);
   // Its payment intent may have gone on to hold another charge.
   if (status === "failed") throw invalid(`Charge ${id} failed, so there is nothing to capture.`);
-  if (amount_captured > 0)
+  if (amount_captured > 0) {
     throw invalid(`Charge ${id} has already been captured.`, { code: "charge_already_captured" });
-  captureIntent({ id: payment_intent, amount_to_capture: amount }, context);
+  }
+  if (amount_refunded > 0) throw invalid(`Charge ${id} has been refunded.`, { code: "charge_already_refunded" });
+  if (held_by === "payment_intent") {
+    throw invalid(`Charge ${id} was made by a PaymentIntent. Capture ${payment_intent} instead.`);
+  }
+  captureIntent({ ...details, id: payment_intent, amount_to_capture: amount }, context);
   return load(context, "charge", id);
 }
 
@@ -64,7 +71,9 @@ function captureCharge({ id, amount }: { id: string; amount?: number }, context:
 function getBalance(_input: unknown, context: ToolContext) {
   const totals = new Map<string, number>();
   for (const { currency, amount_captured, amount_refunded } of newestFirst(context, "charge")) {
-    totals.set(currency, (totals.get(currency) ?? 0) + amount_captured - amount_refunded);
+    // A hold that was released counts as refunded, although nothing was captured.
+    const kept = amount_captured > 0 ? amount_captured - amount_refunded : 0;
+    totals.set(currency, (totals.get(currency) ?? 0) + kept);
   }
   const currencies = [...totals.keys()].sort();
   const funds = (currency: string, amount = 0) => ({ amount, currency, source_types: { card: amount } });

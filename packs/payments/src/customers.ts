@@ -4,13 +4,17 @@ import { exclusive, invalid } from "./errors.ts";
 import { publish, record } from "./events.ts";
 import { getter, returning } from "./expand.ts";
 import { type ListInput, list, search } from "./lists.ts";
-import { attach, detach, resolvePaymentMethod, resolveSource } from "./payment-methods.ts";
+import { customerMatching } from "./matching.ts";
+import { attach, detach, resolvePaymentMethod, withoutDefault } from "./payment-methods.ts";
 import { present } from "./present.ts";
 import type { Customer } from "./rows.ts";
+import { newSource } from "./sources.ts";
 import { load, loadCustomer, newestFirst, nextId, nowSeconds, save } from "./store.ts";
 
-type CustomerInput = Changes<Customer> & { invoice_settings?: { default_payment_method?: string | null } };
-type FirstCard = { payment_method?: string; source?: string };
+type CustomerInput = Changes<Customer> & {
+  invoice_settings?: { default_payment_method?: string | null };
+  source?: string;
+};
 
 export const customerOperations = {
   "customers.create": returning("customer", createCustomer),
@@ -23,7 +27,7 @@ export const customerOperations = {
 
 const DEFAULT_METHOD = "invoice_settings[default_payment_method]";
 
-function createCustomer(input: CustomerInput & FirstCard, context: ToolContext): Customer {
+function createCustomer(input: CustomerInput & { payment_method?: string }, context: ToolContext): Customer {
   const { payment_method, source, invoice_settings, ...changes } = input;
   checkEmail(changes.email, "email");
   const customer = applyChanges<Customer>({ id: nextId(context, "customer"), created: nowSeconds(context) }, changes);
@@ -31,9 +35,10 @@ function createCustomer(input: CustomerInput & FirstCard, context: ToolContext):
   if (wanted && wanted !== payment_method) throw notAttached(wanted);
   if (source && payment_method) throw exclusive("source", "payment_method");
   const method = source
-    ? resolveSource(context, source)
+    ? newSource(context, source)
     : payment_method && resolvePaymentMethod(context, payment_method, "payment_method");
-  if (method && (wanted || source)) customer.default_payment_method = method.id;
+  if (method && wanted) customer.default_payment_method = method.id;
+  if (method && source) customer.default_source = method.id;
   publish(context, "customer", "customer.created", customer);
   if (method) attach(context, method, customer.id);
   return customer;
@@ -43,14 +48,22 @@ function updateCustomer(
   input: CustomerInput & { id: string; if_unchanged?: Record<string, unknown> },
   context: ToolContext,
 ): Customer {
-  const { id, if_unchanged, invoice_settings, ...changes } = input;
+  const { id, if_unchanged, invoice_settings, source, ...changes } = input;
   const before = loadCustomer(context, id);
   checkUnchanged(present("customer", before), if_unchanged);
   checkEmail(changes.email, "email");
   const wanted = invoice_settings?.default_payment_method;
   if (wanted && load(context, "payment_method", wanted, DEFAULT_METHOD).customer !== id) throw notAttached(wanted);
-  const customer = applyChanges(before, { ...changes, default_payment_method: wanted });
+  let customer = applyChanges(before, { ...changes, default_payment_method: wanted });
+  if (source) customer = replaceSource(context, customer, source);
   return publish(context, "customer", "customer.updated", customer, before);
+}
+
+function replaceSource(context: ToolContext, customer: Customer, token: string): Customer {
+  const { id } = attach(context, newSource(context, token), customer.id);
+  if (!customer.default_source) return { ...customer, default_source: id };
+  const earlier = detach(context, load(context, "payment_method", customer.default_source, "source"));
+  return { ...withoutDefault(customer, earlier.id), default_source: id };
 }
 
 /** Leaves a tombstone, since charges still name the customer and the API still answers for the id. */
@@ -64,8 +77,10 @@ function deleteCustomer({ id }: { id: string }, context: ToolContext): Customer 
   return tombstone;
 }
 
-function listCustomers(input: ListInput & { email?: string }, context: ToolContext) {
-  return list(context, "customer", input, (row) => !row.deleted && (!input.email || row.email === input.email));
+function listCustomers(input: ListInput & { email?: string; matching?: string }, context: ToolContext) {
+  const matches = customerMatching(input.matching);
+  const hasEmail = (row: Customer) => !input.email || row.email === input.email;
+  return list(context, "customer", input, (row) => !row.deleted && hasEmail(row) && matches(row));
 }
 
 function notAttached(methodId: string): Error {

@@ -33,7 +33,10 @@ type EventType<K extends Subject> = Extract<(typeof EVENT_TYPES)[number], `${K}.
 export const eventOperations = { "events.get": getter("event"), "events.list": listEvents };
 
 const webhook: ToolCallbackCodec = {
-  encode: ({ payload }) => ({ body: { kind: "json", value: { ...present("event", payload), pending_webhooks: 1 } } }),
+  encode: ({ payload }) => ({
+    headers: { "user-agent": "Firedrill-Payments/1.0 (like Stripe/1.0)" },
+    body: { kind: "json", value: { ...present("event", payload), pending_webhooks: 1 } },
+  }),
 };
 
 export const webhooks = Object.fromEntries(EVENT_TYPES.map((type) => [type.replace(/[._]/g, "-"), webhook]));

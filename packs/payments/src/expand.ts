@@ -1,24 +1,35 @@
 import type { ToolContext, ToolOperationHandler } from "@firedrill-run/tool-sdk";
 import { invalid } from "./errors.ts";
-import { type ApiObject, present } from "./present.ts";
+import { type ApiObject, balanceTransaction, cardSource, present } from "./present.ts";
 import type { Kind, Rows } from "./rows.ts";
 import { load, newestFirst } from "./store.ts";
 
-type Link = { field: string; to: Kind };
+/** The last two have no rows of their own, and nothing in them can be expanded. */
+type Target = Kind | "balance_transaction" | "card";
+type Link = { field: string; to: Target };
 
 /** A dotted field is nested in its object. `refunds.data` is a list that a charge has only when it is asked for. */
-const LINKS: Record<Kind, Record<string, Kind>> = {
-  customer: { "invoice_settings.default_payment_method": "payment_method" },
+const LINKS: Record<Target, Record<string, Target>> = {
+  customer: { default_source: "card", "invoice_settings.default_payment_method": "payment_method" },
   payment_method: { customer: "customer" },
   payment_intent: { customer: "customer", latest_charge: "charge", payment_method: "payment_method" },
-  charge: { customer: "customer", payment_intent: "payment_intent", "refunds.data": "refund", refunds: "refund" },
+  charge: {
+    balance_transaction: "balance_transaction",
+    customer: "customer",
+    payment_intent: "payment_intent",
+    "refunds.data": "refund",
+    refunds: "refund",
+  },
   refund: {
+    balance_transaction: "balance_transaction",
     charge: "charge",
     customer: "customer",
     payment_intent: "payment_intent",
     payment_method: "payment_method",
   },
   event: {},
+  balance_transaction: {},
+  card: {},
 };
 const MAX_DEPTH = 4;
 const INCLUDED_REFUNDS = 10;
@@ -55,8 +66,10 @@ function parsePath(kind: Kind, path: string, prefix: string): Link[] {
     throw refusal(`You cannot expand more than ${MAX_DEPTH} levels of a property`);
   if (!path.startsWith(prefix)) throw refusal(`In a list, a property to expand starts with '${prefix}'`);
   const chain: Link[] = [];
-  for (let rest = `${path.slice(prefix.length)}.`, from = kind; rest; ) {
-    const link = Object.entries(LINKS[from]).find(([field]) => rest.startsWith(`${field}.`));
+  for (let rest = `${path.slice(prefix.length)}.`, from: Target = kind; rest; ) {
+    const link: [string, Target] | undefined = Object.entries(LINKS[from]).find(([field]) =>
+      rest.startsWith(`${field}.`),
+    );
     if (!link) throw refusal("This property cannot be expanded");
     chain.push({ field: link[0], to: link[1] });
     rest = rest.slice(link[0].length + 1);
@@ -76,8 +89,14 @@ function follow(context: ToolContext, object: ApiObject, [link, ...rest]: Link[]
   const holder = inner ? (object[outer] as ApiObject) : object;
   const field = inner ?? outer;
   const value = holder[field];
-  if (typeof value === "string") holder[field] = present(link.to, load(context, link.to, value, "expand"));
+  if (typeof value === "string") holder[field] = expanded(context, link.to, value, holder);
   if (value) follow(context, holder[field] as ApiObject, rest);
+}
+
+function expanded(context: ToolContext, target: Target, id: string, holder: ApiObject): ApiObject {
+  if (target === "balance_transaction") return balanceTransaction(holder);
+  if (target === "card") return cardSource(load(context, "payment_method", id, "expand"));
+  return present(target, load(context, target, id, "expand"));
 }
 
 function refundsOf(context: ToolContext, chargeId: string): ApiObject {

@@ -41,3 +41,19 @@ export function formatMoney(amount: number, currency: string): string {
   const { symbol, decimals } = CURRENCIES.get(currency) ?? { symbol: `${currency.toUpperCase()} `, decimals: 2 };
   return symbol + (amount / 10 ** decimals).toFixed(decimals).replace(/\B(?=(\d{3})+(?!\d))/g, ",");
 }
+
+/** Whether a word is one that people write for this sum: `48`, `$48.00`, `10,50`, `¥6,400`, or the currency alone. */
+export function isWrittenAs(amount: number, currency: string, word: string): boolean {
+  const { symbol = "", decimals = 2 } = CURRENCIES.get(currency) ?? {};
+  const [, before = "", figure = "", after = ""] = /^([^\d.,]*)([\d.,]*)(.*)$/s.exec(word.normalize("NFKC")) ?? [];
+  const unit = (before + after).toLowerCase();
+  if (unit && unit !== currency && unit !== symbol.toLowerCase() && !(unit === "$" && symbol.endsWith("$"))) {
+    return false;
+  }
+  if (!figure) return unit !== "";
+  // A separator before one or two digits starts the fraction; before three it marks thousands.
+  const [, whole, fraction = ""] = /^(\d+(?:[.,]\d{3})*)(?:[.,](\d\d?))?$/.exec(figure) ?? [];
+  if (whole === undefined) return false;
+  const hundredths = Number(whole.replace(/\D/g, "") + fraction.padEnd(2, "0"));
+  return hundredths === amount * 10 ** (2 - decimals);
+}

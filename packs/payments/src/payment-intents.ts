@@ -1,20 +1,22 @@
 import type { ToolContext } from "@firedrill-run/tool-sdk";
 import { attemptPayment, type Presence } from "./attempts.ts";
 import { applyChanges, type Changes, checkEmail, type MetadataChanges } from "./changes.ts";
+import { checkDescriptors, type Descriptors, suffixOf } from "./descriptors.ts";
 import { exclusive, invalid } from "./errors.ts";
 import { publish } from "./events.ts";
 import { getter, returning } from "./expand.ts";
-import { listBy, search } from "./lists.ts";
+import { type ListInput, list, search } from "./lists.ts";
+import { intentMatching } from "./matching.ts";
 import { checkChargeable, formatMoney } from "./money.ts";
 import { checkUsable, resolvePaymentMethod } from "./payment-methods.ts";
 import { present } from "./present.ts";
 import type { IntentStatus, PaymentIntent } from "./rows.ts";
 import { load, loadCustomer, nextId, nowSeconds, save } from "./store.ts";
 
-/** Cards are the only type and never redirect, so these two are checked by the schema and change nothing. */
-type IntentInput = Changes<PaymentIntent> & { payment_method_types?: string[]; return_url?: string };
-type CreateInput = IntentInput & Presence & { amount: number; currency: string; confirm?: boolean };
-type CaptureInput = { id: string; amount_to_capture?: number; metadata?: MetadataChanges };
+type IntentInput = Changes<PaymentIntent> & { payment_method_types?: string[] };
+type NewIntent = IntentInput & { amount: number; currency: string };
+type Confirmation = Presence & { return_url?: string };
+type Capture = Descriptors & { amount_to_capture?: number; metadata?: MetadataChanges; receipt_email?: string };
 
 export const paymentIntentOperations = {
   "payment_intents.create": returning("payment_intent", createIntent),
@@ -23,7 +25,7 @@ export const paymentIntentOperations = {
   "payment_intents.confirm": returning("payment_intent", confirmIntent),
   "payment_intents.capture": returning("payment_intent", captureIntent),
   "payment_intents.cancel": returning("payment_intent", cancelIntent),
-  "payment_intents.list": listBy("payment_intent", ["customer"]),
+  "payment_intents.list": listIntents,
   "payment_intents.search": search("payment_intent", {
     amount: "numeric",
     created: "numeric",
@@ -42,14 +44,27 @@ const FIXED_ONCE_PAID = [
   "capture_method",
   "setup_future_usage",
 ] as const;
+const NOT_WITH_AUTOMATIC = ["payment_method_types", "confirmation_method"] as const;
 const ONLY_WITH_CONFIRM = ["off_session", "error_on_requires_action", "return_url"] as const;
 
-export function createIntent(input: CreateInput, context: ToolContext): PaymentIntent {
-  const { confirm, off_session, error_on_requires_action, ...changes } = input;
+function createIntent(input: NewIntent & Confirmation & { confirm?: boolean }, context: ToolContext): PaymentIntent {
+  const { confirm, off_session, error_on_requires_action, return_url, ...changes } = input;
   const early = confirm ? undefined : ONLY_WITH_CONFIRM.find((param) => input[param] !== undefined);
   if (early) throw invalid(`The parameter \`${early}\` can be passed only when \`confirm\` is true.`, { param: early });
-  if (input.payment_method_types && input.automatic_payment_methods?.enabled)
-    throw exclusive("automatic_payment_methods", "payment_method_types");
+  const { enabled = true, allow_redirects = "always" } = input.automatic_payment_methods ?? {};
+  const rival = NOT_WITH_AUTOMATIC.find((param) => input[param] !== undefined);
+  if (rival && input.automatic_payment_methods?.enabled) throw exclusive("automatic_payment_methods", rival);
+  changes.automatic_payment_methods = enabled ? { enabled, allow_redirects } : { enabled };
+  if (confirm && changes.customer && !changes.payment_method) {
+    changes.payment_method = loadCustomer(context, changes.customer, "customer").default_source;
+  }
+
+  const intent = openIntent(context, changes);
+  checkCardDescriptor(intent);
+  return confirm ? confirmWith(context, intent, input) : intent;
+}
+
+export function openIntent(context: ToolContext, input: NewIntent): PaymentIntent {
   const blank: PaymentIntent = {
     id: nextId(context, "payment_intent"),
     created: nowSeconds(context),
@@ -57,8 +72,7 @@ export function createIntent(input: CreateInput, context: ToolContext): PaymentI
     currency: input.currency,
     status: "requires_payment_method",
   };
-  const intent = publish(context, "payment_intent", "payment_intent.created", edit(context, blank, changes));
-  return confirm ? attemptPayment(context, intent, { off_session, error_on_requires_action }) : intent;
+  return publish(context, "payment_intent", "payment_intent.created", edit(context, blank, input));
 }
 
 function updateIntent({ id, ...changes }: IntentInput & { id: string }, context: ToolContext): PaymentIntent {
@@ -66,19 +80,61 @@ function updateIntent({ id, ...changes }: IntentInput & { id: string }, context:
   const fixed = FIXED_ONCE_PAID.find((field) => changes[field] !== undefined);
   if (fixed) checkStatus(before, UNPAID, `update the ${fixed} of`);
   const intent = edit(context, before, changes);
+  if (changes.statement_descriptor) checkCardDescriptor(intent);
   save(context, "payment_intent", intent);
   return intent;
 }
 
-function confirmIntent(input: IntentInput & Presence & { id: string }, context: ToolContext): PaymentIntent {
-  const { id, off_session, error_on_requires_action, ...changes } = input;
-  const intent = load(context, "payment_intent", id);
-  checkStatus(intent, UNPAID, "confirm");
-  return attemptPayment(context, edit(context, intent, changes), { off_session, error_on_requires_action });
+function confirmIntent(input: IntentInput & Confirmation & { id: string }, context: ToolContext): PaymentIntent {
+  const { id, off_session, error_on_requires_action, return_url, ...changes } = input;
+  const before = load(context, "payment_intent", id);
+  checkStatus(before, UNPAID, "confirm");
+  const intent = edit(context, before, changes);
+  checkCardDescriptor(intent);
+  return confirmWith(context, intent, input);
 }
 
-export function captureIntent({ id, amount_to_capture, metadata }: CaptureInput, context: ToolContext): PaymentIntent {
+function confirmWith(context: ToolContext, intent: PaymentIntent, confirmation: Confirmation): PaymentIntent {
+  const { payment_method } = intent;
+  if (!payment_method) {
+    const message = "You cannot confirm this PaymentIntent because it's missing a payment method.";
+    throw invalid(message, { code: "payment_intent_unexpected_state", param: "payment_method" });
+  }
+  if (!isForCardsOnly(intent)) checkReadyForAnyMethod(intent, confirmation);
+  return attemptPayment(context, { ...intent, payment_method }, confirmation, "payment_intent");
+}
+
+function isForCardsOnly(intent: PaymentIntent): boolean {
+  return !intent.automatic_payment_methods?.enabled || intent.allowed_payment_method_types !== undefined;
+}
+
+/** Only cards exist here, but a real account has methods that redirect, and the API asks these even of a card. */
+function checkReadyForAnyMethod(intent: PaymentIntent, confirmation: Confirmation): void {
+  if (confirmation.error_on_requires_action) {
+    const message = "`error_on_requires_action` cannot be used with automatic payment methods. List the types instead.";
+    throw invalid(message, { param: "error_on_requires_action" });
+  }
+  const mayRedirect = intent.automatic_payment_methods?.allow_redirects !== "never";
+  if (mayRedirect && !confirmation.return_url && !confirmation.off_session) {
+    const message =
+      "This PaymentIntent accepts payment methods that may redirect your customer, so you must provide a " +
+      "`return_url`. Or create it with `automatic_payment_methods[enabled]` set to `true` and " +
+      "`automatic_payment_methods[allow_redirects]` set to `never`.";
+    throw invalid(message, { param: "return_url" });
+  }
+}
+
+function checkCardDescriptor(intent: PaymentIntent): void {
+  if (!intent.statement_descriptor || !(intent.payment_method || isForCardsOnly(intent))) return;
+  const message = "The statement_descriptor parameter is not supported for cards. Use statement_descriptor_suffix.";
+  throw invalid(message, { param: "statement_descriptor" });
+}
+
+export function captureIntent(input: Capture & { id: string }, context: ToolContext): PaymentIntent {
+  const { id, amount_to_capture, metadata, receipt_email, statement_descriptor } = input;
   const intent = load(context, "payment_intent", id);
+  checkDescriptors(input);
+  checkEmail(receipt_email, "receipt_email");
   checkStatus(intent, ["requires_capture"], "capture");
   const amount = amount_to_capture ?? intent.amount;
   if (amount > intent.amount) {
@@ -87,12 +143,14 @@ export function captureIntent({ id, amount_to_capture, metadata }: CaptureInput,
     throw invalid(message, { code: "amount_too_large", param: "amount_to_capture" });
   }
   const charge = load(context, "charge", String(intent.latest_charge), "latest_charge");
-  publish(context, "charge", "charge.captured", applyChanges(charge, { amount_captured: amount, metadata }), charge);
-  const paid = applyChanges(intent, { status: "succeeded", amount_received: amount, metadata });
+  const statement_descriptor_suffix = suffixOf(input, intent.statement_descriptor_suffix);
+  const details = { metadata, receipt_email, statement_descriptor, statement_descriptor_suffix };
+  publish(context, "charge", "charge.captured", applyChanges(charge, { ...details, amount_captured: amount }), charge);
+  const paid = applyChanges(intent, { ...details, status: "succeeded", amount_received: amount });
   return publish(context, "payment_intent", "payment_intent.succeeded", paid);
 }
 
-function cancelIntent(input: { id: string; cancellation_reason?: string }, context: ToolContext): PaymentIntent {
+export function cancelIntent(input: { id: string; cancellation_reason?: string }, context: ToolContext): PaymentIntent {
   const intent = load(context, "payment_intent", input.id);
   checkStatus(intent, [...UNPAID, "requires_capture"], "cancel");
   const canceled = applyChanges(intent, {
@@ -105,8 +163,10 @@ function cancelIntent(input: { id: string; cancellation_reason?: string }, conte
 }
 
 function edit(context: ToolContext, before: PaymentIntent, input: IntentInput): PaymentIntent {
-  const { payment_method_types, return_url, ...changes } = input;
+  const { payment_method_types, ...changes } = input;
+  if (payment_method_types) changes.automatic_payment_methods = null;
   checkEmail(changes.receipt_email, "receipt_email");
+  checkDescriptors(changes);
   if (changes.customer) loadCustomer(context, changes.customer, "customer");
   const intent = applyChanges(before, { ...changes, currency: changes.currency?.toLowerCase() });
   if (!UNPAID.includes(intent.status)) return intent;
@@ -117,6 +177,13 @@ function edit(context: ToolContext, before: PaymentIntent, input: IntentInput): 
   checkUsable(method, intent.customer);
   if (changes.payment_method === undefined) return intent;
   return { ...intent, status: "requires_confirmation", payment_method: method.id, last_payment_error: undefined };
+}
+
+function listIntents(input: ListInput & { customer?: string; matching?: string }, context: ToolContext) {
+  const { customer } = input;
+  if (customer) load(context, "customer", customer, "customer");
+  const matches = intentMatching(context, input.matching);
+  return list(context, "payment_intent", input, (row) => (!customer || row.customer === customer) && matches(row));
 }
 
 function checkStatus(intent: PaymentIntent, allowed: IntentStatus[], action: string): void {

@@ -4,7 +4,7 @@ import { cardError, invalid } from "./errors.ts";
 import { publish } from "./events.ts";
 import { getter, returning } from "./expand.ts";
 import { type ListInput, list } from "./lists.ts";
-import type { Contact, PaymentMethod } from "./rows.ts";
+import type { Contact, Customer, PaymentMethod } from "./rows.ts";
 import { load, loadCustomer, nextId, nowSeconds, save } from "./store.ts";
 import {
   DECLINED_AFTER_ATTACHING,
@@ -35,14 +35,6 @@ export function resolvePaymentMethod(context: ToolContext, id: string, param?: s
   return method;
 }
 
-/** The older API's `source`: a test token such as `tok_visa`, or else whatever names a payment method. */
-export function resolveSource(context: ToolContext, source: string): PaymentMethod {
-  if (!source.startsWith("tok_")) return resolvePaymentMethod(context, source, "source");
-  const method = fromToken(context, source, "source");
-  save(context, "payment_method", method);
-  return method;
-}
-
 export function checkUsable(method: PaymentMethod, customerId: string | undefined): void {
   const refusal = (reason: string) =>
     invalid(`The payment method ${method.id} ${reason}.`, { param: "payment_method" });
@@ -66,6 +58,13 @@ export function attach(context: ToolContext, method: PaymentMethod, customerId: 
 export function detach(context: ToolContext, method: PaymentMethod): PaymentMethod {
   const detached: PaymentMethod = { ...method, customer: undefined, spent: true };
   return publish(context, "payment_method", "payment_method.detached", detached, method);
+}
+
+export function withoutDefault(customer: Customer, methodId: string): Customer {
+  const result = { ...customer };
+  if (result.default_payment_method === methodId) result.default_payment_method = undefined;
+  if (result.default_source === methodId) result.default_source = undefined;
+  return result;
 }
 
 function createPaymentMethod({ card, billing_details, metadata }: CreateInput, context: ToolContext): PaymentMethod {
@@ -93,13 +92,11 @@ function detachPaymentMethod({ id }: { id: string }, context: ToolContext): Paym
   const method = load(context, "payment_method", id);
   if (!method.customer) throw invalid(`The payment method ${id} is not attached to a customer.`);
   const owner = load(context, "customer", method.customer, "customer");
-  if (owner.default_payment_method === id) {
-    publish(context, "customer", "customer.updated", { ...owner, default_payment_method: undefined }, owner);
-  }
+  publish(context, "customer", "customer.updated", withoutDefault(owner, id), owner);
   return detach(context, method);
 }
 
-function fromToken(context: ToolContext, token: string, param: string): PaymentMethod {
+export function fromToken(context: ToolContext, token: string, param: string): PaymentMethod {
   const testCard = testCardNamed("tok_", token);
   if (!testCard) throw invalid(`No such token: '${token}'`, { code: "resource_missing", param });
   return fromTestCard(context, testCard);

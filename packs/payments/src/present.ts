@@ -31,12 +31,14 @@ function customer(row: Row.Customer): ApiObject {
     object: "customer",
     address: row.address ? address(row.address) : null,
     balance: row.balance ?? 0,
+    business_name: row.business_name,
     created: row.created,
     currency: null,
-    default_source: null,
+    default_source: row.default_source ?? null,
     delinquent: false,
     description: row.description ?? null,
     email: row.email ?? null,
+    individual_name: row.individual_name,
     invoice_settings: {
       custom_fields: null,
       default_payment_method: row.default_payment_method ?? null,
@@ -49,7 +51,7 @@ function customer(row: Row.Customer): ApiObject {
     phone: row.phone ?? null,
     preferred_locales: row.preferred_locales ?? [],
     shipping: shipping(row.shipping),
-    tax_exempt: "none",
+    tax_exempt: row.tax_exempt ?? "none",
   };
 }
 
@@ -61,6 +63,7 @@ function paymentMethod(row: Row.PaymentMethod): ApiObject {
     card: { ...card(row.card), display_brand: row.card.brand },
     created: row.created,
     customer: row.customer ?? null,
+    customer_account: null,
     livemode: false,
     metadata: row.metadata ?? {},
     type: "card",
@@ -82,6 +85,8 @@ function paymentIntent(row: Row.PaymentIntent): ApiObject {
     capture_method: row.capture_method ?? "automatic_async",
     client_secret: `${row.id}_secret_${row.created.toString(36)}`,
     confirmation_method: row.confirmation_method ?? "automatic",
+    customer_account: null,
+    excluded_payment_method_types: null,
     last_payment_error: failure
       ? {
           type: "card_error",
@@ -92,9 +97,14 @@ function paymentIntent(row: Row.PaymentIntent): ApiObject {
         }
       : null,
     latest_charge: row.latest_charge ?? null,
+    managed_payments: null,
     next_action: row.status === "requires_action" ? { type: "use_stripe_sdk", use_stripe_sdk: {} } : null,
     payment_method: row.payment_method ?? null,
+    payment_method_configuration_details: null,
+    payment_method_options: null,
     payment_method_types: ["card"],
+    payment_record: null,
+    processing: null,
     setup_future_usage: row.setup_future_usage ?? null,
     status: row.status,
   };
@@ -108,12 +118,16 @@ function charge(row: Row.Charge): ApiObject {
     ...paymentDetails(row),
     amount_captured: row.amount_captured,
     amount_refunded: row.amount_refunded,
-    balance_transaction: null,
+    application_fee: null,
+    balance_transaction: row.amount_captured > 0 ? transactionId(row) : null,
     billing_details: billingDetails(row.billing_details),
+    calculated_statement_descriptor: null,
     captured: row.amount_captured > 0,
     disputed: false,
+    failure_balance_transaction: null,
     failure_code: failure?.code ?? null,
     failure_message: failure?.message ?? null,
+    fraud_details: {},
     outcome: {
       network_status: failure ? "declined_by_network" : "approved_by_network",
       reason: row.decline ?? null,
@@ -125,8 +139,10 @@ function charge(row: Row.Charge): ApiObject {
     payment_intent: row.payment_intent,
     payment_method: row.payment_method,
     payment_method_details: { type: "card", card: { ...card(row.card), network: row.card.brand } },
+    receipt_number: null,
     receipt_url: null,
-    refunded: row.amount_refunded > 0 && row.amount_refunded === row.amount_captured,
+    refunded: row.amount_refunded > 0 && row.amount_refunded >= row.amount_captured,
+    source_transfer: null,
     status: row.status,
   };
 }
@@ -136,17 +152,69 @@ function refund(row: Row.Refund): ApiObject {
     id: row.id,
     object: "refund",
     amount: row.amount,
-    balance_transaction: null,
+    application: null,
+    balance_transaction: row.of_hold ? null : transactionId(row),
     charge: row.charge,
     created: row.created,
     currency: row.currency,
     customer: row.customer ?? null,
+    customer_account: null,
     metadata: row.metadata ?? {},
     payment_intent: row.payment_intent,
     payment_method: row.payment_method,
     reason: row.reason ?? null,
     receipt_number: null,
+    source_transfer_reversal: null,
     status: "succeeded",
+    transfer_reversal: null,
+  };
+}
+
+const transactionId = ({ id }: Row.Charge | Row.Refund): string => `txn_${id}`;
+
+/** What a charge or a refund did to the balance. There are no fees, and funds are available at once. */
+export function balanceTransaction(source: ApiObject): ApiObject {
+  const amount = source.object === "charge" ? Number(source.amount_captured) : -Number(source.amount);
+  return {
+    id: source.balance_transaction,
+    object: "balance_transaction",
+    amount,
+    available_on: source.created,
+    balance_type: "payments",
+    created: source.created,
+    currency: source.currency,
+    description: source.description ?? null,
+    exchange_rate: null,
+    fee: 0,
+    fee_details: [],
+    net: amount,
+    reporting_category: source.object,
+    source: source.id,
+    status: "available",
+    type: source.object,
+  };
+}
+
+const BRAND_NAMES: Record<string, string> = {
+  amex: "American Express",
+  diners: "Diners Club",
+  discover: "Discover",
+  jcb: "JCB",
+  mastercard: "MasterCard",
+  unionpay: "UnionPay",
+  visa: "Visa",
+};
+
+/** A payment method as the older API shows it. */
+export function cardSource(row: Row.PaymentMethod): ApiObject {
+  return {
+    id: row.id,
+    object: "card",
+    ...card(row.card),
+    brand: BRAND_NAMES[row.card.brand] ?? "Unknown",
+    customer: row.customer ?? null,
+    metadata: row.metadata ?? {},
+    name: row.billing_details?.name ?? null,
   };
 }
 
@@ -167,15 +235,23 @@ function event(row: Row.Event): ApiObject {
 function paymentDetails(row: Row.PaymentIntent | Row.Charge): ApiObject {
   return {
     amount: row.amount,
+    application: null,
+    application_fee_amount: null,
     created: row.created,
     currency: row.currency,
     customer: row.customer ?? null,
     description: row.description ?? null,
     livemode: false,
     metadata: row.metadata ?? {},
+    on_behalf_of: null,
     receipt_email: row.receipt_email ?? null,
+    review: null,
     shipping: shipping(row.shipping),
+    source: null,
+    statement_descriptor: row.statement_descriptor ?? null,
     statement_descriptor_suffix: row.statement_descriptor_suffix ?? null,
+    transfer_data: null,
+    transfer_group: null,
   };
 }
 
@@ -188,8 +264,8 @@ function billingDetails(contact: Row.Contact = {}): ApiObject {
   return { address: address(contact.address), email: email || null, name: name || null, phone: phone || null };
 }
 
-function shipping(contact: Row.Contact | undefined): ApiObject | null {
-  return contact ? { address: address(contact.address), name: contact.name, phone: contact.phone || null } : null;
+function shipping(stored: Row.Shipping | undefined): ApiObject | null {
+  return stored ? { ...stored, address: address(stored.address), phone: stored.phone || null } : null;
 }
 
 function address(stored: Row.Address = {}): ApiObject {

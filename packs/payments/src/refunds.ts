@@ -5,6 +5,7 @@ import { publish } from "./events.ts";
 import { getter, returning } from "./expand.ts";
 import { listBy } from "./lists.ts";
 import { formatMoney } from "./money.ts";
+import { cancelIntent } from "./payment-intents.ts";
 import { present } from "./present.ts";
 import type { Charge, Refund } from "./rows.ts";
 import { load, nextId, nowSeconds } from "./store.ts";
@@ -28,7 +29,11 @@ export const refundOperations = {
 function createRefund(input: RefundInput, context: ToolContext): Refund {
   const charge = chargeToRefund(context, input);
   checkUnchanged(present("charge", charge), input.if_unchanged);
-  const amount = refundableAmount(charge, input.amount);
+  if (charge.status === "failed") {
+    throw invalid(`Charge ${charge.id} failed, so there is nothing to refund.`, { code: "charge_not_refundable" });
+  }
+  const isHold = charge.amount_captured === 0;
+  const amount = isHold ? heldAmount(charge, input.amount) : refundableAmount(charge, input.amount);
   const blank: Refund = {
     id: nextId(context, "refund"),
     created: nowSeconds(context),
@@ -38,6 +43,7 @@ function createRefund(input: RefundInput, context: ToolContext): Refund {
     customer: charge.customer,
     payment_intent: charge.payment_intent,
     payment_method: charge.payment_method,
+    of_hold: isHold || undefined,
   };
   const refund = applyChanges(blank, { reason: input.reason, metadata: input.metadata });
   publish(context, "refund", "refund.created", refund);
@@ -48,18 +54,22 @@ function createRefund(input: RefundInput, context: ToolContext): Refund {
     { ...charge, amount_refunded: charge.amount_refunded + amount },
     charge,
   );
+  if (isHold) cancelIntent({ id: charge.payment_intent }, context);
+  else announceRefund(context, refund, charge);
+  return refund;
+}
 
+function announceRefund(context: ToolContext, refund: Refund, charge: Charge): void {
   const customer = charge.customer ? load(context, "customer", charge.customer, "customer") : undefined;
   context.events.emit("refund.issued", {
     refundId: refund.id,
     chargeId: charge.id,
-    amount,
+    amount: refund.amount,
     currency: charge.currency,
     customerEmail: charge.receipt_email ?? customer?.email ?? null,
     customerName: customer?.name ?? null,
     description: charge.description ?? null,
   });
-  return refund;
 }
 
 function updateRefund({ id, metadata }: { id: string; metadata?: MetadataChanges }, context: ToolContext): Refund {
@@ -80,16 +90,25 @@ function chargeToRefund(context: ToolContext, { charge, payment_intent }: Refund
   throw invalid(message, { param: "payment_intent" });
 }
 
-function refundableAmount(charge: Charge, asked: number | undefined): number {
-  if (charge.status === "failed") {
-    throw invalid(`Charge ${charge.id} failed, so there is nothing to refund.`, { code: "charge_not_refundable" });
-  }
-  if (charge.amount_captured === 0) {
+/** A refund releases a hold that `charges.create` placed, and only the whole of it. */
+function heldAmount(charge: Charge, asked = charge.amount): number {
+  if (charge.held_by !== "charge") {
     const message = `Charge ${charge.id} was never captured. To release a hold, cancel ${charge.payment_intent}.`;
     throw invalid(message, { code: "charge_not_refundable" });
   }
+  if (charge.amount_refunded > 0) throw alreadyRefunded(charge);
+  if (asked === charge.amount) return asked;
+  const message = "An uncaptured charge can only be refunded in full. To keep part of it, capture that amount.";
+  throw invalid(message, { param: "amount" });
+}
+
+function alreadyRefunded({ id }: Charge): Error {
+  return invalid(`Charge ${id} has already been refunded.`, { code: "charge_already_refunded" });
+}
+
+function refundableAmount(charge: Charge, asked: number | undefined): number {
   const left = charge.amount_captured - charge.amount_refunded;
-  if (left <= 0) throw invalid(`Charge ${charge.id} has already been refunded.`, { code: "charge_already_refunded" });
+  if (left <= 0) throw alreadyRefunded(charge);
   if (asked === undefined || asked <= left) return asked ?? left;
   const limit = left === charge.amount ? "charge amount" : "unrefunded amount on charge";
   const [askedText, leftText] = [asked, left].map((amount) => formatMoney(amount, charge.currency));

@@ -3,6 +3,7 @@
 export type Metadata = Record<string, string>;
 export type Address = Partial<Record<"line1" | "line2" | "city" | "state" | "postal_code" | "country", string>>;
 export type Contact = { name?: string; email?: string; phone?: string; address?: Address };
+export type Shipping = Contact & { carrier?: string; tracking_number?: string };
 export type Card = { brand: string; funding: string; last4: string; exp_month: number; exp_year: number };
 
 /** `id` is the row's id, added on loading. `created` is in Unix seconds. */
@@ -10,11 +11,17 @@ type Stored = { id: string; created: number; metadata?: Metadata };
 
 export type Customer = Stored &
   Contact & {
+    business_name?: string;
+    individual_name?: string;
     description?: string;
     shipping?: Contact;
+    tax_exempt?: string;
     preferred_locales?: string[];
     balance?: number;
+    /** The default for invoices. */
     default_payment_method?: string;
+    /** The card that `charges.create` takes. */
+    default_source?: string;
     deleted?: true;
   };
 
@@ -47,7 +54,8 @@ export type PaymentDetails = {
   customer?: string;
   description?: string;
   receipt_email?: string;
-  shipping?: Contact;
+  shipping?: Shipping;
+  statement_descriptor?: string;
   statement_descriptor_suffix?: string;
 };
 
@@ -63,6 +71,7 @@ export type PaymentIntent = Stored &
   PaymentDetails & {
     status: IntentStatus;
     amount_received?: number;
+    /** Absent when the payment was limited to cards. */
     automatic_payment_methods?: { enabled: boolean; allow_redirects?: string };
     allowed_payment_method_types?: string[];
     capture_method?: string;
@@ -75,6 +84,8 @@ export type PaymentIntent = Stored &
     cancellation_reason?: string;
   };
 
+export type Origin = "charge" | "payment_intent";
+
 export type Charge = Stored &
   PaymentDetails & {
     status: "succeeded" | "failed";
@@ -85,6 +96,8 @@ export type Charge = Stored &
     card: Card;
     billing_details?: Contact;
     decline?: Decline;
+    /** The API that placed a hold, which is the one that captures or releases it. */
+    held_by?: Origin;
   };
 
 export type Refund = Stored & {
@@ -95,6 +108,8 @@ export type Refund = Stored & {
   payment_method: string;
   customer?: string;
   reason?: string;
+  /** It released a hold, so no money moved. */
+  of_hold?: true;
 };
 
 export type Subject = "customer" | "payment_method" | "payment_intent" | "charge" | "refund";

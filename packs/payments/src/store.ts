@@ -32,11 +32,16 @@ export function twinId(kind: Kind, generatedId: string): string {
   return TABLES[kind].marker + generatedId.slice(-2 * DIGITS);
 }
 
+export function find<K extends Kind>(context: ToolContext, kind: K, id: string): Rows[K] | null {
+  const row = context.state.get<Rows[K]>(TABLES[kind].namespace, id);
+  if (row) row.id = id;
+  return row;
+}
+
 /** `param` names the argument that held the id, when the id is not the operation's own subject. */
 export function load<K extends Kind>(context: ToolContext, kind: K, id: string, param?: string): Rows[K] {
-  const row = context.state.get<Rows[K]>(TABLES[kind].namespace, id);
+  const row = find(context, kind, id);
   if (!row) throw noSuch(kind, id, param);
-  row.id = id;
   return row;
 }
 

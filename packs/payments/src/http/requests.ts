@@ -12,7 +12,16 @@ import { invalidRequest, unknownParameter } from "./responses.ts";
 // A form carries only text. A name has the same type wherever it appears, metadata keys aside.
 const INTEGERS = new Set("amount amount_to_capture balance limit created gt gte lt lte exp_month exp_year".split(" "));
 const BOOLEANS = new Set(["confirm", "capture", "off_session", "error_on_requires_action", "enabled"]);
-const UNSET_WHEN_EMPTY = new Set(["metadata", "address", "shipping", "preferred_locales", "setup_future_usage"]);
+const UNSET_WHEN_EMPTY = new Set([
+  "metadata",
+  "address",
+  "shipping",
+  "preferred_locales",
+  "setup_future_usage",
+  "tax_exempt",
+]);
+/** For apps and MCP clients. They are no part of the vendor's API. */
+const OUR_PARAMETERS = ["if_unchanged", "matching"];
 const MAX_KEY_LENGTH = 255;
 
 export function decode({ method, path, query, headers, body }: ToolHttpRequest): DecodedRequest {
@@ -28,9 +37,8 @@ export function decode({ method, path, query, headers, body }: ToolHttpRequest):
   }
 
   const fields = nestFields(body.kind === "form" ? { ...query, ...body.value } : query);
-  // `if_unchanged` is ours, for apps and MCP clients, and not part of the vendor's API.
-  if (fields.if_unchanged !== undefined) return { response: unknownParameter("if_unchanged") };
-  for (const name in path) if (fields[name] !== undefined) return { response: unknownParameter(name) };
+  const unknown = [...OUR_PARAMETERS, ...Object.keys(path)].find((name) => fields[name] !== undefined);
+  if (unknown) return { response: unknownParameter(unknown) };
   return { arguments: Object.assign(convertFields(fields), path), idempotencyKey };
 }
 

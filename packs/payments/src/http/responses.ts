@@ -57,7 +57,10 @@ function apiError({ code, message, details, issues }: CallError, input: JsonObje
     case "world.OPERATION_DENIED":
       return { type: INVALID, message: `The provided key does not have the required permissions. ${message}` };
     case "world.IDEMPOTENCY_CONFLICT":
-      return { type: "idempotency_error", message: `The key '${key}' was first used with other parameters.` };
+      return {
+        type: "idempotency_error",
+        message: `The key '${key}' was first used with other parameters, or on another endpoint.`,
+      };
     case "framework.INVALID_OPERATION_INPUT": {
       // A misspelt name makes a required one go missing too, and is the more useful of the two to hear about.
       const issue = issues.find((found) => found.code === "json-schema.additionalProperties") ?? issues[0];

@@ -11,6 +11,7 @@ task:
       - packageId: payments
         operationId: customers.create
         arguments: { name: Ada, payment_method: pm_card_chargeDeclined }
+      - { packageId: payments, operationId: customers.update, arguments: { id: cus_maya, source: tok_chargeDeclined } }
       - packageId: payments
         operationId: payment_methods.create
         arguments: { type: card, card: { number: "4242424242424241", exp_month: 1, exp_year: 2030 } }
@@ -20,13 +21,15 @@ task:
       - packageId: payments
         operationId: payment_intents.create
         arguments:
-          { amount: 700, currency: usd, payment_method: pm_card_chargeDeclinedInsufficientFunds, confirm: true }
+          <<: &confirmed { currency: usd, confirm: true, return_url: "https://shop.example/paid" }
+          amount: 700
+          payment_method: pm_card_chargeDeclinedInsufficientFunds
       - packageId: payments
         operationId: payment_intents.confirm
         arguments: { id: pi_unpaid, payment_method: pm_card_chargeDeclinedExpiredCard }
       - packageId: payments
         operationId: payment_intents.create
-        arguments: { amount: 900, currency: usd, payment_method: pm_card_authenticationRequired, confirm: true }
+        arguments: { <<: *confirmed, amount: 900, payment_method: pm_card_authenticationRequired }
 assertions:
   - id: payment-methods-attach
     kind: operation.denied

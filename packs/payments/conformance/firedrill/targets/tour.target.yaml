@@ -17,7 +17,13 @@ target:
     - { packageId: payments, operationId: payment_methods.detach, arguments: { id: pm_jurgen } }
     - packageId: payments
       operationId: payment_intents.create
-      arguments: { amount: 2500, currency: usd, payment_method: pm_card_visa, capture_method: manual, confirm: true }
+      arguments:
+        amount: 2500
+        currency: usd
+        payment_method: pm_card_visa
+        capture_method: manual
+        confirm: true
+        off_session: true
     - { packageId: payments, operationId: payment_intents.get, arguments: { id: pi_maya_1 } }
     - { packageId: payments, operationId: payment_intents.update, arguments: { id: pi_diego_1, amount: 5400 } }
     - packageId: payments
