@@ -140,7 +140,8 @@ manifest:
             per_page: { type: integer, description: "30 by default, 100 at most." }
           org: *string
           username: *string
-          type: { type: string, enum: [all, owner, member, public, private] }
+          type: { type: string, enum: [all, owner, member, public, private, forks, sources] }
+          visible: { type: boolean, description: "Every repository that you can see, public ones too." }
           visibility: { type: string, enum: [all, public, private] }
           affiliation:
             type: string
@@ -175,6 +176,8 @@ manifest:
           assignee: { type: string, description: "A login, `none` or `*`." }
           creator: *string
           mentioned: *string
+          milestone: &none_or_any { type: string, enum: [none, "*"], description: No issue has one. }
+          type: *none_or_any
           since: &since { type: string, description: Only what was updated at or after this ISO 8601 time. }
           sort: &sort { type: string, enum: [created, updated, comments] }
           direction: *direction
@@ -202,7 +205,13 @@ manifest:
       inputSchema:
         <<: *closed
         required: [q]
-        properties: { <<: *paging, q: *string, sort: *sort, order: *direction, advanced_search: *boolean }
+        properties:
+          <<: *paging
+          q: { type: string, description: "Whole words, phrases in quotation marks, and qualifiers." }
+          sort: *sort
+          order: *direction
+          advanced_search: { type: boolean, description: "Lets AND, OR and parentheses join qualifiers too." }
+          search_type: { type: string, enum: [semantic, hybrid], description: Both fall back to a search by words. }
       outputSchema: *a_page
     - id: issues.get
       <<: *read
@@ -392,7 +401,12 @@ manifest:
       <<: *read
       description: List the users that issues can be assigned to.
       mcp: { name: issues_list_assignees }
-      inputSchema: { <<: *closed, required: [owner, repo], properties: { <<: [*in_repo, *paging] } }
+      inputSchema:
+        <<: *closed
+        required: [owner, repo]
+        properties:
+          <<: [*in_repo, *paging]
+          affiliation: { type: string, enum: [all, direct], description: Every collaborator is a direct one. }
       outputSchema: *a_page
     - id: assignees.check
       <<: *read
@@ -520,12 +534,13 @@ manifest:
       operationId: users.me
       <<: &get { method: GET, auth: &token { kind: bearer, schemes: [Bearer, token] }, requestBody: none }
       path: "/user"
-      response:
+      response: &me_200
         successStatus: 200
         errors:
           - &unauthenticated { code: UNAUTHENTICATED, status: 401 }
           - &rate_limited { code: RATE_LIMITED, status: 403 }
           - &unavailable { code: UNAVAILABLE, status: 503 }
+    - { id: get-rate-limit, operationId: users.me, <<: *get, path: "/rate_limit", response: *me_200 }
     - id: get-user
       operationId: users.get
       <<: *get

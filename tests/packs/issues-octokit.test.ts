@@ -48,6 +48,43 @@ describe("reading", () => {
     expect((await rejection(octokit.issues.listForOrg({ org: "noor" }))).status).toBe(404);
   });
 
+  test("the operation can list every repository in sight", async () => {
+    const { items } = await shared.as("agent", "repos.list", { visible: true });
+    expect(names(items)).toEqual(["brew-guides", "old-shop", "storefront"]);
+  });
+
+  test("the rate limit is given in its own answer and in every other's headers", async () => {
+    const { octokit } = await start();
+    const core = { limit: 5000, remaining: 5000, used: 0, reset: 1772445600 };
+    expect((await octokit.rateLimit.get()).data).toMatchObject({
+      resources: { core, search: { limit: 30 } },
+      rate: core,
+    });
+    expect((await octokit.issues.get(twelve)).headers).toMatchObject({ "x-ratelimit-remaining": "5000" });
+  });
+
+  test("a body comes in the forms that the media type asks for, and stays text in HTML", async () => {
+    const { octokit } = await start();
+    const body = "<b> & co\n\nSecond";
+    const post = async (format: string) =>
+      (await octokit.issues.createComment({ ...twelve, body, mediaType: { format } })).data;
+    const body_html = "<p>&lt;b&gt; &amp; co</p>\n<p>Second</p>";
+    expect(await post("full")).toMatchObject({ body, body_text: body, body_html });
+    expect(await post("html")).not.toHaveProperty("body");
+    expect(await post("raw")).not.toHaveProperty("body_html");
+  });
+
+  test("a search by meaning says that it fell back on words", async () => {
+    const { octokit } = await start();
+    const search = async (more: object) => (await octokit.request("GET /search/issues", { q: "padded", ...more })).data;
+    expect(await search({ search_type: "hybrid" })).toMatchObject({
+      total_count: 1,
+      search_type: "lexical",
+      lexical_fallback_reason: ["service_unavailable"],
+    });
+    expect(await search({})).not.toHaveProperty("lexical_fallback_reason");
+  });
+
   test("a timeline has comments and events in the order in which they happened", async () => {
     const { octokit } = await start();
     await octokit.issues.addLabels({ ...twelve, labels: ["shipping"] });
@@ -67,6 +104,8 @@ describe("reading", () => {
     expect(await list({ state: "closed", direction: "asc" })).toEqual([1, 2, 3, 6, 11]);
     expect(await list({ labels: "BUG,customer report", state: "all" })).toEqual([7, 6]);
     expect(await list({ assignee: "none" })).toEqual([10, 8, 5]);
+    expect(await list({ milestone: "none", type: "none" })).toHaveLength(8);
+    expect(await list({ milestone: "*" })).toEqual([]);
     expect(await list({ creator: "ingrid" })).toEqual([5]);
     expect(await list({ mentioned: "support-bot" })).toEqual([13, 12]);
     expect(await list({ since: "2026-02-27T12:00:00Z" })).toEqual([12]);
@@ -106,7 +145,7 @@ describe("reading", () => {
       "is:pr": [],
     };
     for (const [q, found] of Object.entries(expected)) expect(numbers((await search(q)).data.items), q).toEqual(found);
-    for (const q of ["milestone:v1", "a OR b", '"open', "created:yesterday", "is:merged"]) {
+    for (const q of ["milestone:v1", "label:a OR label:b", "created:yesterday", "is:merged"]) {
       const { status, response } = await rejection(search(q));
       expect([status, response.data.errors[0].field], q).toEqual([422, "q"]);
     }
@@ -294,6 +333,7 @@ test("GitHub's verifier accepts each webhook, and only with the right secret", a
     const signature = String(headers["x-hub-signature-256"]);
     expect([await verify(secret, text, signature), await verify("other", text, signature)]).toEqual([true, false]);
     expect(path).toBe("/api/github/webhooks");
+    expect(headers["user-agent"]).toMatch(/^Firedrill-Issues\//);
     const payload = JSON.parse(text);
     byName[`${headers["x-github-event"]}.${payload.action}`] = payload;
   }

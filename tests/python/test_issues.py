@@ -1,7 +1,8 @@
-"""The issues pack, through PyGithub."""
+"""The issues pack, through PyGithub and github3.py."""
 
 from datetime import UTC, datetime
 
+import github3
 import pytest
 from conftest import REPO
 from github import (
@@ -119,3 +120,22 @@ def test_errors_become_the_right_exceptions(world, recipe, github, repo):
     with pytest.raises(RateLimitExceededException):
         repo.create_issue("Too soon")
     assert world.request("state.changes")["total"] == 0
+
+
+def test_a_client_that_needs_every_field_reads_each_resource(recipe):
+    client = github3.GitHub(token=recipe["GITHUB_TOKEN"])
+    client.session.base_url = recipe["GITHUB_API_URL"]
+    assert (client.me().login, client.user("noor").name) == ("support-bot", "Noor Haddad")
+    assert client.organization("larkspur").public_repos_count == 1
+    assert [repo.name for repo in client.repositories()] == ["old-shop", "storefront"]
+
+    repo = client.repository("larkspur", "storefront")
+    assert [user.permissions["push"] for user in repo.collaborators()] == [True] * 4
+    issue = repo.create_issue("Doppelt", body="LC-1042", labels=["bug"], assignees=["noor"])
+    assert issue.create_comment("Refunded").body_html == "<p>Refunded</p>"
+    assert issue.close()
+    assert [event.event for event in issue.events()] == ["labeled", "assigned", "closed"]
+    assert [label.name for label in issue.labels()] == ["bug"]
+    assert repo.issue(14).closed_by.login == "support-bot"
+    assert numbers(repo.issues(milestone="none", state="closed", number=2)) == [14, 11]
+    assert [found.issue.number for found in client.search_issues("doppelt")] == [14]

@@ -3,18 +3,21 @@ import { canPush, currentUser, type InRepo, openRepo, type Scope, visibleRepos }
 import { notFound, validationFailed } from "./errors.ts";
 import { type Direction, type Paging, pageOf, sortedBy } from "./paging.ts";
 import { type Account, type Repo, repoKey, sameName } from "./rows.ts";
-import { findAccount, issuesIn } from "./store.ts";
+import { findAccount, issuesIn, rowsUnder } from "./store.ts";
 import { repoView, userView } from "./views.ts";
 
 interface RepoFilter extends Paging {
   org?: string;
   username?: string;
-  type?: "all" | "owner" | "member" | "public" | "private";
+  type?: "all" | "owner" | "member" | "public" | "private" | "forks" | "sources";
   visibility?: "all" | "public" | "private";
   affiliation?: string;
+  visible?: boolean;
   sort?: "created" | "updated" | "pushed" | "full_name";
   direction?: Direction;
 }
+
+const FILTERS = ["org", "username", "type", "visibility", "affiliation"] as const;
 
 export const accountOperations: ToolBehavior["operations"] = {
   "users.me": (_input, context) => profile(context, currentUser(context)),
@@ -39,6 +42,11 @@ function repoFilter(context: ToolContext, me: Account, input: RepoFilter): (repo
   if (input.type && input.visibility) throw exclusive("type", "visibility");
   if (input.type && input.affiliation) throw exclusive("type", "affiliation");
   if (input.org && input.username) throw exclusive("org", "username");
+  if (input.visible) {
+    const narrower = FILTERS.find((name) => input[name] !== undefined);
+    if (narrower) throw exclusive(narrower, "visible");
+    return () => true;
+  }
   const other = input.username === undefined ? undefined : getAccount(context, input.username);
   const { login } = input.org === undefined ? (other ?? me) : getAccount(context, input.org, "Organization");
   const kind = input.type ?? input.visibility ?? (other ? "owner" : "all");
@@ -49,7 +57,8 @@ function repoFilter(context: ToolContext, me: Account, input: RepoFilter): (repo
     if (input.affiliation && !input.affiliation.split(",").some((tie) => hasTie(context, repo, owned, tie)))
       return false;
     const member = input.org ? canPush(repo, me.login) : !owned;
-    return { all: true, owner: owned, member, public: !repo.private, private: repo.private }[kind];
+    if (kind === "public" || kind === "private") return repo.private === (kind === "private");
+    return { all: true, owner: owned, member, sources: true, forks: false }[kind];
   };
 }
 
@@ -71,10 +80,16 @@ export function getAccount(context: ToolContext, login: string, type?: Account["
   return account;
 }
 
-const profile = (context: ToolContext, account: Account) => ({
-  ...userView(context, account.login),
-  email: account.email ?? null,
-});
+export type ProfileView = ReturnType<typeof profile>;
+
+function profile(context: ToolContext, { login, email }: Account) {
+  const owned = rowsUnder<Repo>(context, "repos", `${login.toLowerCase()}/`);
+  return {
+    ...userView(context, login),
+    email: email ?? null,
+    public_repos: owned.filter((repo) => !repo.private).length,
+  };
+}
 
 function repoDetails(scope: Scope) {
   const { context, me, repo } = scope;

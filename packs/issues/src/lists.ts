@@ -1,11 +1,11 @@
 import type { ToolBehavior } from "@firedrill-run/tool-sdk";
-import { canPush, type InRepo, openRepo, visibleRepos } from "./access.ts";
+import { canPush, currentUser, type InRepo, openRepo, visibleRepos } from "./access.ts";
 import { getAccount } from "./accounts.ts";
 import { type Candidate, candidatesIn, type IssueSort, pageOfIssues } from "./candidates.ts";
 import { validationFailed } from "./errors.ts";
 import { type Direction, type Paging, updatedSince } from "./paging.ts";
-import { parseQuery } from "./query.ts";
 import { hasName, sameName } from "./rows.ts";
+import { parseQuery } from "./search/query.ts";
 import { findAccount } from "./store.ts";
 
 export const MOST_SEARCH_RESULTS = 1000;
@@ -19,18 +19,21 @@ interface IssueFilter extends Paging {
 }
 
 type People = { assignee?: string; creator?: string; mentioned?: string };
+type Unmodeled = { milestone?: "none" | "*"; type?: "none" | "*" };
 type Mine = { filter?: "assigned" | "created" | "mentioned" | "all"; org?: string };
 type Search = Paging & { q: string; sort?: IssueSort; order?: Direction; advanced_search?: boolean };
 
 export const listOperations: ToolBehavior["operations"] = {
-  "issues.list"(input: InRepo & IssueFilter & People, context) {
+  "issues.list"(input: InRepo & IssueFilter & People & Unmodeled, context) {
     const scope = openRepo(context, input);
     const { assignee } = input;
     if (assignee && assignee !== "*" && assignee !== "none" && !findAccount(context, assignee)) {
       const message = `There is no user ${assignee}`;
       throw validationFailed({ resource: "Issue", field: "assignee", code: "invalid", value: assignee, message });
     }
-    const matching = candidatesIn(scope).filter(commonFilter(input));
+    // No issue has a milestone or a type.
+    const candidates = input.milestone === "*" || input.type === "*" ? [] : candidatesIn(scope);
+    const matching = candidates.filter(commonFilter(input));
     return pageOfIssues(
       matching.filter((candidate) => involves(candidate, input)),
       input,
@@ -57,7 +60,12 @@ export const listOperations: ToolBehavior["operations"] = {
   },
 
   "issues.search"(input: Search, context) {
-    const query = parseQuery(context, input.q, input.advanced_search ?? false);
+    const query = parseQuery(
+      input.q,
+      input.advanced_search ?? false,
+      currentUser(context).login,
+      visibleRepos(context),
+    );
     const matching = query.scopes.flatMap(candidatesIn).filter(query.matches);
     const order = input.sort ? { sort: input.sort, direction: input.order } : query.order;
     const found = pageOfIssues(matching, { page: input.page, per_page: input.per_page, ...order });

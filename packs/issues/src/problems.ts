@@ -35,7 +35,12 @@ export function failure({ status, error }: Exclude<Outcome, { status: "ok" }>): 
 const describe = ({ path, message }: CallError["issues"][number]): string =>
   path.length > 0 ? `For '${path.join("/")}', ${message}` : message;
 
-export function refuse({ status }: ToolHttpRefusal): Problem {
+export function refuse({ status, request }: ToolHttpRefusal): Problem | undefined {
+  if (/^(\/api|\/api\/v3)?\/graphql\/?$/.test(request.pathname)) {
+    return problem(404, "Not Found: this world has no GraphQL API. Use the REST API.");
+  }
+  // The rest of /api/ may be another Tool's.
+  if (/^\/api(?!\/v3(\/|$))(\/|$)/.test(request.pathname)) return undefined;
   if (status === 401) return problem(401, "Bad credentials");
   // GitHub has no 405 or 415.
   return status === 404 || status === 405 ? problem(404, "Not Found") : problem(400, "Problems parsing JSON");

@@ -1,16 +1,20 @@
-import type { ToolHttpCodec, ToolHttpResponse, ToolHttpResult } from "@firedrill-run/tool-sdk";
+import type { ToolHttpCodec, ToolHttpRequest, ToolHttpResponse, ToolHttpResult } from "@firedrill-run/tool-sdk";
 import { MOST_SEARCH_RESULTS } from "./lists.ts";
 import type { Page } from "./paging.ts";
 import { failure } from "./problems.ts";
+import { rateLimitHeaders, rateLimits } from "./rate-limits.ts";
 import { decode } from "./requests.ts";
 import type { IssueView, LabelView } from "./views.ts";
 import {
+  type BodyFormat,
   type Place,
+  wireCollaborator,
   wireComment,
   wireEvent,
   wireIssue,
   wireLabel,
   wireOrg,
+  wireProfile,
   wireRepo,
   wireTimelineEntry,
   wireUser,
@@ -23,10 +27,17 @@ function codec<Value>(answer: (value: Value, place: Place, result: ToolHttpResul
     decode,
     encode(result) {
       const { outcome, baseUrl, request } = result;
-      if (outcome.status !== "ok") return failure(outcome);
-      return answer(outcome.value, { api: baseUrl, repo: `${request.path.owner}/${request.path.repo}` }, result);
+      const place = { api: baseUrl, repo: `${request.path.owner}/${request.path.repo}`, format: bodyFormat(request) };
+      const response = outcome.status === "ok" ? answer(outcome.value, place, result) : failure(outcome);
+      const resource = request.routeId === "search-issues" ? "search" : "core";
+      return { ...response, headers: { ...rateLimitHeaders(resource, result.nowUs), ...response.headers } };
     },
   };
+}
+
+function bodyFormat({ headers }: ToolHttpRequest): BodyFormat {
+  const asked = /vnd\.github(?:\.v3)?\.(text|html|full)\b/.exec(headers.accept?.join() ?? "");
+  return (asked?.[1] as BodyFormat | undefined) ?? "raw";
 }
 
 const json = (value: unknown) => ({ kind: "json", value }) as const;
@@ -55,6 +66,10 @@ const searchResults = codec<Page<IssueView>>((page, place, result) => ({
     total_count: page.total_count,
     incomplete_results: false,
     items: page.items.map((issue) => ({ ...wireIssue(issue, place), score: 1 })),
+    // After `items`, since Octokit pages through the first field that it does not know.
+    search_type: "lexical",
+    // GitHub's own way to say that a search by meaning was done by words.
+    lexical_fallback_reason: result.invocation.arguments.search_type && ["service_unavailable"],
   }),
 }));
 
@@ -75,8 +90,9 @@ function linkHeader({ page, per_page, total_count }: Page<unknown>, { baseUrl, r
 }
 
 export const routes: Record<string, ToolHttpCodec> = {
-  "get-me": one(wireUser),
-  "get-user": one(wireUser),
+  "get-me": one(wireProfile),
+  "get-rate-limit": codec((_me, _place, { nowUs }) => ({ body: json(rateLimits(nowUs)) })),
+  "get-user": one(wireProfile),
   "get-org": one(wireOrg),
   "list-my-repos": paged(wireRepo),
   "list-user-repos": paged(wireRepo),
@@ -112,7 +128,7 @@ export const routes: Record<string, ToolHttpCodec> = {
   "remove-label": labelsNow,
   "list-assignees": paged(wireUser),
   "check-assignee": empty,
-  "list-collaborators": paged(wireUser),
+  "list-collaborators": paged(wireCollaborator),
   "check-collaborator": empty,
   "add-assignees": one(wireIssue),
   "remove-assignees": one(wireIssue),

@@ -1,6 +1,6 @@
 import type { ToolCallbackCodec, ToolCallbackDelivery } from "@firedrill-run/tool-sdk";
 import type { CommentView, IssueView, LabelView, RepoView, UserView } from "./views.ts";
-import { SITE, wireComment, wireIssue, wireLabel, wireRepo, wireUser } from "./wire.ts";
+import { type Place, SITE, wireComment, wireIssue, wireLabel, wireRepo, wireUser } from "./wire.ts";
 
 interface Payload {
   repository: RepoView;
@@ -11,11 +11,13 @@ interface Payload {
   assignee?: UserView;
 }
 
+const USER_AGENT = "Firedrill-Issues/1.0 (like GitHub-Hookshot)";
+
 /** A callback's id is GitHub's name for its event. */
 const webhook: ToolCallbackCodec = {
   encode({ callbackId, payload }: ToolCallbackDelivery<Payload>) {
     // A delivery belongs to no listener, so there is no base URL to give.
-    const place = { api: `${SITE}/api`, repo: payload.repository.full_name };
+    const place: Place = { api: `${SITE}/api/v3`, repo: payload.repository.full_name, format: "raw" };
     const value = {
       ...payload,
       repository: wireRepo(payload.repository, place),
@@ -25,7 +27,7 @@ const webhook: ToolCallbackCodec = {
       label: payload.label && wireLabel(payload.label, place),
       assignee: payload.assignee && wireUser(payload.assignee, place),
     };
-    return { headers: { "x-github-event": callbackId }, body: { kind: "json", value } };
+    return { headers: { "x-github-event": callbackId, "user-agent": USER_AGENT }, body: { kind: "json", value } };
   },
 };
 
