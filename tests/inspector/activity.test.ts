@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { projectOf } from "../format/tools.ts";
-import { Project, run, send, startReceiver } from "../support/index.ts";
+import { Project, send, startReceiver } from "../support/index.ts";
 import { connectMcp } from "../support/mcp.ts";
 import { Inspector, useChromium } from "./inspector.ts";
 
@@ -88,43 +88,6 @@ test("a refused request says what was wrong and holds no credential", async () =
   await ui.row("/v1/tools").click();
   await ui.shows(/token/i, ui.pane);
   expect(await ui.page.content()).not.toMatch(/sk-live-mistake|fdt_[0-9a-f]{64}/);
-});
-
-test("Copy as curl repeats a vendor request and a plain call", async () => {
-  const ui = await Inspector.open();
-  const basic = `Basic ${btoa(`${ui.agent.token}:`)}`;
-  const headers = {
-    authorization: basic,
-    "content-type": "application/x-www-form-urlencoded",
-    "idempotency-key": "it's",
-  };
-  await send("POST", `${ui.agent.url}/api/transfers`, { headers, body: "from=ada&to=bo&cents=5" });
-  const awkward = 'it\'s $(echo no) `x` "é"\n';
-  await ui.agent.call("bank.probe", { what: "echo", awkward });
-  const repeat = async () =>
-    JSON.parse((await run("sh", ["-c", await ui.copy("Copy as curl")], { env: { no_proxy: "*" } })).stdout);
-
-  await ui.row("transfers.create").click();
-  await ui.shows(/POST \/api\/transfers.*from=ada&to=bo&cents=5/s, ui.region("Request"));
-  await ui.shows(/201.*balance: 995/s, ui.region("Response"));
-  expect(await ui.pane.textContent()).not.toContain(basic.slice(6));
-  expect(await repeat()).toEqual({ balance: 995 });
-  await ui.row("bank.probe").click();
-  await ui.shows("bank.probe", ui.pane);
-  expect((await repeat()).outcome.value.input.awkward).toBe(awkward);
-});
-
-test("a call is edited and sent again", async () => {
-  const ui = await Inspector.open();
-  await ui.pay(100);
-  await ui.rows.first().click();
-  await ui.press("Edit and send");
-  await ui.shows('"cents": 100', ui.dialog);
-  await ui.write("Arguments", { from: "ada", to: "bo", cents: 7 });
-  await ui.page.keyboard.press("Control+Enter");
-  await ui.shows("balance: 893", ui.region("Outcome"));
-  await ui.press("Show #2 in Activity");
-  await ui.shows(/Way inOperator/, ui.pane);
 });
 
 test("each filter and the search narrow the list, and Export writes what is shown", async () => {
@@ -306,4 +269,19 @@ test("the pane unfolds and marks what the search found", async () => {
   await ui.rows.first().click();
   await expect.poll(() => ui.region("Arguments").locator("mark").allTextContents()).toEqual(["y (now"]);
   expect(await ui.region("Arguments").getByRole("button", { expanded: false }).allTextContents()).toEqual(["d:{e: 1}"]);
+});
+
+test("the selected entry is scrolled into view on return, and under a search that finds it", async () => {
+  const ui = await Inspector.open();
+  await read(ui, 0, 300);
+  await ui.shows("300 entries");
+  await ui.page.getByRole("grid").press("Home");
+  await ui.shows('"even-0"', ui.pane);
+  const selected = ui.page.getByRole("row", { selected: true });
+  await ui.go("World");
+  await ui.go("Activity");
+  await ui.shows(/^1/, selected);
+  await ui.page.getByRole("searchbox").fill("even-");
+  await ui.shows("150 entries");
+  await ui.shows(/^1/, selected);
 });

@@ -77,6 +77,7 @@ test("every client's configuration reaches the world, over stdio and HTTP", asyn
     "VS Code": async (text) => JSON.parse(text).servers.firedrill,
     async Codex(text) {
       const server = JSON.parse(await output(PYTHON, ["-c", readToml, text])).mcp_servers.firedrill;
+      expect(server.default_tools_approval_mode).toBe("approve");
       return { ...server, headers: server.http_headers };
     },
     async "Claude Code"(text) {
@@ -120,4 +121,28 @@ test("a refused client is pointed out, with the way to the reason", async () => 
   await ui.shows("1 request was refused", ui.region("Clients"));
   await ui.press("See why");
   await ui.shows(/Refused.*token/is, ui.pane);
+});
+
+test("picked Tools narrow every snippet of the demo, and the count is what a client lists", async () => {
+  const project = await Project.init("--template", "support-desk");
+  const ui = await Inspector.open({ project, actorId: "agent" });
+  await ui.go("Connect");
+  const card = ui.region("Connect a client");
+  const all = await toolNames(JSON.parse(await snippet(ui, "Cursor")).mcpServers.firedrill);
+  await ui.shows(`will list ${all.length} MCP tools`, card);
+
+  await ui.press("Only these Tools");
+  for (const name of ["Mail", "Payments"]) await ui.page.getByRole("menuitemcheckbox", { name }).click();
+  await ui.page.keyboard.press("Escape");
+  await ui.go("World");
+  await ui.go("Connect");
+  const picked = all.filter((name) => /^(mail|payments)_/.test(name));
+  expect(picked.length).toBeLessThan(all.length);
+  await ui.shows(`will list ${picked.length} MCP tools`, card);
+  for (const transport of ["stdio", "http"]) {
+    expect(await toolNames(JSON.parse(await snippet(ui, "Cursor", transport)).mcpServers.firedrill)).toEqual(picked);
+  }
+  const printed = `${picked.join("\n")}\n`;
+  expect(await output("node", ["--input-type=module", "-e", await snippet(ui, "TypeScript")])).toBe(printed);
+  expect(await output(PYTHON, ["-c", await snippet(ui, "Python")])).toBe(printed);
 });

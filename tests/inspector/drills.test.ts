@@ -104,3 +104,49 @@ test("a drill is played by another target", async () => {
   await ui.press("Run again: double-charge");
   await ui.shows(/claims-only.*claims-only/, ui.page.getByLabel("Drills and results"));
 });
+
+test("the chosen trials and target are kept, and a verdict is shown only with the target that earned it", async () => {
+  const project = await Project.init("--template", "support-desk");
+  const ui = await Inspector.open({ project, actorId: "agent" });
+  await ui.go("Drills");
+  await ui.page.getByLabel("Target").selectOption("careful");
+  await ui.page.getByLabel("Trials").selectOption("1");
+  await ui.press("Run naive-agent");
+  await ui.shows("1 of 1 drill passed");
+  await ui.go("World");
+  await ui.go("Drills");
+  await ui.press("All drills");
+  const drill = ui.region("Drills").locator(".card-row", { hasText: "naive-agent" });
+  await ui.shows("target careful", drill);
+  await drill.getByRole("img", { name: "passed" }).waitFor();
+  expect(await ui.page.getByLabel("Trials").inputValue()).toBe("1");
+  await ui.page.getByLabel("Target").selectOption("");
+  await ui.shows("target naive", drill);
+  await drill.getByRole("img", { name: "not run" }).waitFor();
+});
+
+test("a problem that stopped a run goes once it is mended", async () => {
+  const ui = await openDrills();
+  await ui.shows("pays-twice");
+  ui.project.edit("firedrill/world.yaml", "actors:", "actorz:");
+  await ui.shows("actorz");
+  await ui.press("Run all");
+  await expect.poll(() => ui.answered["drills.run"]).toBe(1);
+  ui.project.edit("firedrill/world.yaml", "actorz:", "actors:");
+  await ui.shows("pays-twice", ui.region("Drills"));
+  expect(await ui.page.getByRole("alert").count()).toBe(0);
+});
+
+test("Run all drills shows its result although an attempt was open", async () => {
+  const project = Project.copy();
+  for (const drill of ["hangs", "crashes", "over-time", "refused"]) {
+    rmSync(project.path(`firedrill/drills/${drill}.drill.yaml`));
+  }
+  rmSync(project.path("firedrill/suites"), { recursive: true });
+  const ui = await openDrills(project);
+  await ui.press("Run pays-twice");
+  await ui.press(/Trial 1/);
+  await ui.shows("pays-twice · target scripted · Trial 1");
+  await ui.command("Run all drills");
+  await ui.shows("1 of 2 drills passed", ui.page.locator(".page-head"));
+});

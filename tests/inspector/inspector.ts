@@ -27,6 +27,8 @@ export class Inspector {
   readonly control = new Control();
   /** What the page asked of the shell, by command. */
   readonly asked: Record<string, any[]> = {};
+  /** How many of the page's requests the core has answered or refused, by method. */
+  readonly answered: Record<string, number> = {};
   /** What the shell answers. Tests replace these. */
   readonly shell: Record<string, (args: any) => unknown> = { recent_projects: () => [] };
   page!: Page;
@@ -94,7 +96,9 @@ export class Inspector {
       this.asked[command] = [...(this.asked[command] ?? []), args];
       return (await this.shell[command]?.(args)) ?? null;
     }
-    const result: any = await this.control.request(args.method, args.params);
+    const result: any = await this.control.request(args.method, args.params).finally(() => {
+      this.answered[args.method] = (this.answered[args.method] ?? 0) + 1;
+    });
     if (args.method === "world.open") this.world = new World(this.control, result);
     if (args.method === "world.listen") this.agent = new Listeners(result);
     return result;
@@ -107,6 +111,13 @@ export class Inspector {
   /** Chooses an item of the native menus. */
   menu(item: string): Promise<void> {
     return this.#emit("menu", item);
+  }
+
+  /** Runs the palette's best match. */
+  async command(words: string): Promise<void> {
+    await this.menu("palette");
+    await this.page.getByRole("combobox", { name: "Command" }).fill(words);
+    await this.page.keyboard.press("Enter");
   }
 
   go(view: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Project } from "../support/index.ts";
+import { Project, send } from "../support/index.ts";
 import { Inspector, useChromium } from "./inspector.ts";
 
 useChromium();
@@ -81,8 +81,11 @@ test("an edit is checked against the schema, journalled, and never silently over
 test("a row is added, deleted and brought back", async () => {
   const ui = await openState();
   await ui.press("Add row");
-  await ui.page.getByLabel("Row id").fill("ada");
+  await ui.page.getByLabel("Row id").fill(" ");
   await ui.write("Value", { owner: "Dee", cents: 4, version: 1 });
+  await ui.press("Save", ui.dialog);
+  await ui.shows("an id that is more than spaces", ui.dialog);
+  await ui.page.getByLabel("Row id").fill("ada ");
   await ui.press("Save", ui.dialog);
   await ui.shows("There is already a row ada.", ui.dialog);
   await ui.page.getByLabel("Row id").fill("adb");
@@ -105,6 +108,7 @@ test("time travel shows an earlier state, saves it as a scenario, and rewinds to
   await ui.shows(/Bo150/, ui.row("Bo"));
 
   await ui.press("Save as scenario");
+  await ui.shows(/It does not hold.*idempotency keys/, ui.dialog);
   await ui.page.getByLabel("Id").fill("paid-once");
   await ui.press("Save", ui.dialog);
   await ui.shows(/Saved .*paid-once/);
@@ -163,4 +167,21 @@ test("a table taller than a browser allows scrolls by true rows, and to both its
   await expect.poll(async () => (await ui.column(0)).at(-1)).toBe("249999");
   await grid.press("Home");
   await top().toBe(100_000);
+});
+
+test("the slider steps over the numbers of entries that were dropped", async () => {
+  const ui = await openState();
+  await ui.pay(100);
+  for (let n = 0; n < 1_200; n++) await send("GET", `${ui.agent.url}/nowhere-${n}`, { token: ui.agent.token });
+  const kept = await ui.world.activity();
+  expect(kept[1].seq).toBeGreaterThan(2);
+  const slider = ui.page.getByRole("slider", { name: "State as of entry" });
+  await expect.poll(() => slider.getAttribute("max")).toBe(String(kept.length));
+  await slider.press("Home");
+  await slider.press("ArrowRight");
+  await ui.shows("As of #1 bank.transfers.create", ui.region("Time travel"));
+  await slider.press("ArrowRight");
+  await ui.shows(`As of #${kept[1].seq} Refused`, ui.region("Time travel"));
+  await ui.press("One entry earlier");
+  await ui.shows("As of #1 ", ui.region("Time travel"));
 });

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Control, Project } from "../support/index.ts";
 import { Inspector, useChromium } from "./inspector.ts";
 
@@ -37,7 +37,7 @@ test("the clock lists what is pending, and advances by a duration or to the next
   await ui.page.getByLabel("Duration").fill("90");
   await ui.press("Advance");
   await ui.shows("with its units", clock.getByRole("alert"));
-  await ui.page.getByLabel("Duration").fill("1H 30m");
+  await ui.page.getByLabel("Duration").fill("1H, 30m");
   await ui.press("Advance");
   await ui.shows(/01:30:00 UTC.*in 30m/, clock);
   await ui.press("To the next event");
@@ -95,4 +95,35 @@ test("the world of a crashed process is resumed, with new credentials", async ()
   await ui.shows("Listening as teller");
   expect(ui.agent.token).not.toBe(before.token);
   expect((await ui.agent.value("bank.accounts.get", { id: "kept" })).cents).toBe(3);
+});
+
+test("Resume with nothing to resume says so, and leaves the world running", async () => {
+  const ui = await Inspector.open();
+  await ui.command("Resume");
+  await ui.shows(/no earlier world/i, ui.region("Notifications"));
+  expect(await ui.dialog.count()).toBe(0);
+  expect((await ui.pay(1)).status).toBe("ok");
+});
+
+test("Resume listens as the same actors, and only once the old world has let go of its fixed port", async () => {
+  const project = Project.copy();
+  const earlier = await new Control().open(project.root, { keep: true });
+  await earlier.call("bank.accounts.open", { id: "kept", owner: "K", cents: 3 }, { actorId: "teller" });
+  await earlier.request("world.close");
+  const ui = await Inspector.open({ project });
+  const { url } = ui.agent;
+  await ui.go("Connect");
+  await ui.press("Add an actor");
+  await ui.press("Start listening");
+  await ui.shows("Listening as teller, auditor");
+  // As the shell does for a port from the command line.
+  const request = ui.control.request.bind(ui.control);
+  const ports = { http: Number(new URL(url).port) };
+  vi.spyOn(ui.control, "request").mockImplementation((method, params: any) =>
+    request(method, params.publish ? { ...params, ports } : params),
+  );
+  await ui.press("Resume");
+  await ui.row("accounts.open").waitFor();
+  await ui.shows("Listening as teller, auditor");
+  expect((await ui.world.request("world.bindings")).bindings[0].endpoints.http?.url).toBe(url);
 });

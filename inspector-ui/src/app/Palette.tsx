@@ -1,7 +1,8 @@
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the input handles the keys for its options
 import { Search } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useState } from "react";
-import { closeDialog, Modal } from "../components/Dialog";
+import { Modal } from "../components/Dialog";
+import { closeDialog } from "../components/dialogState";
 import { type Command, commands } from "./commands";
 import { shortcut } from "./views";
 

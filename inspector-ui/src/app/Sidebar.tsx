@@ -1,6 +1,6 @@
 import { ArrowUpRight, ChevronsUpDown, FolderOpen, FolderPlus, Play, Search, X } from "lucide-react";
 import logo from "../../../src-tauri/icons/icon.svg";
-import { openDialog } from "../components/Dialog";
+import { openDialog } from "../components/dialogState";
 import { Menu } from "../components/Menu";
 import { ToolMark } from "../components/ToolMark";
 import { usePart, useStore } from "../lib/store";

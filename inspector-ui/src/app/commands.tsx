@@ -21,7 +21,7 @@ import {
   X,
   Zap,
 } from "lucide-react";
-import { openDialog } from "../components/Dialog";
+import { openDialog } from "../components/dialogState";
 import { exportActivity } from "../views/activity/exportActivity";
 import { SaveDrillDialog } from "../views/drills/SaveDrillDialog";
 import { NewProjectDialog } from "../views/welcome/NewProjectDialog";

@@ -1,4 +1,4 @@
-import { closeDialog, openDialog } from "../components/Dialog";
+import { closeDialog, openDialog } from "../components/dialogState";
 import { notify } from "../components/Toasts";
 import { commands } from "./commands";
 import { Palette } from "./Palette";

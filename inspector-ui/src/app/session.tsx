@@ -1,4 +1,4 @@
-import { closeDialog, openDialog } from "../components/Dialog";
+import { afterLeavingDialog, closeDialog, openDialog } from "../components/dialogState";
 import { clearToasts, notify, reportFailure } from "../components/Toasts";
 import type { ControlError, WorldInfo } from "../host/api";
 import { control, toControlError } from "../host/control";
@@ -6,7 +6,7 @@ import { host, hostReady } from "../host/host";
 import { Store } from "../lib/store";
 import { DrillSession } from "../views/drills/DrillSession";
 import { askForActor } from "../world/actions";
-import { byMostGrants } from "../world/actors";
+import { byMostGrants, hasActor } from "../world/actors";
 import { ProblemsDialog } from "../world/dialogs";
 import { OpenWorld } from "../world/OpenWorld";
 
@@ -26,7 +26,7 @@ export async function launch(): Promise<void> {
   try {
     await hostReady;
     const { root, world, error } = await host.invoke("launch");
-    if (world) await show(world, {});
+    if (world) await show(world, {}, []);
     if (error) session.patch({ failure: { root, error } });
   } catch (thrown) {
     session.patch({ failure: { root: null, error: toControlError(thrown) } });
@@ -41,25 +41,29 @@ export async function openProject(root: string, options: OpenOptions = {}): Prom
   session.patch({ opening: true });
   try {
     const info = await control("world.open", { root, keep: true, watch: true, resume: options.resume });
-    await show(info, options, options.resume ? project?.world.bindings.value[0]?.actorId : undefined);
+    await show(info, options, options.resume ? (project?.world.listeningActors ?? []) : []);
   } catch (thrown) {
     const error = toControlError(thrown);
-    if (session.value.project) openDialog(<ProblemsDialog title="The project did not open" error={error} />);
+    const title = options.resume ? "The world could not be resumed" : "The project did not open";
+    if (error.code === "world.NOTHING_TO_RESUME") notify({ text: error.message, warning: true });
+    else if (session.value.project) openDialog(<ProblemsDialog title={title} error={error} />);
     else session.patch({ failure: { root, error } });
   }
   session.patch({ opening: false });
 }
 
-async function show(info: WorldInfo, { resume, guessActor }: OpenOptions, lastActor?: string): Promise<void> {
+async function show(info: WorldInfo, { resume, guessActor }: OpenOptions, lastActors: string[]): Promise<void> {
   const world = new OpenWorld(info);
   world.bindings.set((await world.request("world.bindings")).bindings);
+  // The earlier world has closed before this one listens, since both may be given the same fixed ports.
   await swap({ world, drills: new DrillSession(world) });
-  if (resume) notify({ text: "Resumed. Ports and tokens are new, so reopen any app." });
+  if (resume) notify({ text: "Resumed. Tokens are new, so reopen any app." });
   if (world.bindings.value.length > 0 || info.actors.length === 0) return;
-  const likeliest = guessActor || info.actors.length === 1 ? byMostGrants(info)[0] : undefined;
-  const actor = info.actors.find(({ id }) => id === lastActor) ?? likeliest;
-  if (actor) await world.listen(actor.id).catch(reportFailure);
-  else askForActor(world);
+  const actorIds = lastActors.filter((actorId) => hasActor(info, actorId));
+  const [likeliest] = byMostGrants(info);
+  if (likeliest && actorIds.length === 0 && (guessActor || info.actors.length === 1)) actorIds.push(likeliest.id);
+  if (actorIds.length === 0) askForActor(world);
+  for (const actorId of actorIds) await world.listen(actorId).catch(reportFailure);
 }
 
 async function swap(project: Project | null): Promise<void> {
@@ -71,11 +75,13 @@ async function swap(project: Project | null): Promise<void> {
 }
 
 export function closeProject(): void {
-  void swap(null);
+  afterLeavingDialog(() => swap(null));
 }
 
 export function pickProject(): void {
-  host.invoke("pick_folder").then((root) => (root ? openProject(root) : undefined), reportFailure);
+  afterLeavingDialog(() => {
+    host.invoke("pick_folder").then((root) => (root ? openProject(root) : undefined), reportFailure);
+  });
 }
 
 export function openDemo(): void {

@@ -31,13 +31,13 @@ export function CopyButton({ text, icon = Copy, ...rest }: Omit<Props, "onClick"
     const timer = setTimeout(() => setCopied(false), 1500);
     return () => clearTimeout(timer);
   }, [copied]);
-  const copy = () =>
-    host
-      .invoke("copy_text", { text: typeof text === "string" ? text : text() })
-      .then(() => setCopied(true), reportFailure);
+  async function copy() {
+    await host.invoke("copy_text", { text: typeof text === "string" ? text : text() });
+    setCopied(true);
+  }
   return (
     <>
-      <Button icon={copied ? Check : icon} onClick={copy} {...rest} />
+      <Button icon={copied ? Check : icon} onClick={() => copy().catch(reportFailure)} {...rest} />
       <span className="visually-hidden" aria-live="polite">
         {copied && "Copied"}
       </span>

@@ -1,25 +1,22 @@
 import { X } from "lucide-react";
-import { type FormEvent, Fragment, type ReactNode, useId, useLayoutEffect, useRef, useState } from "react";
+import { type FormEvent, Fragment, type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
 import type { ControlError } from "../host/api";
 import { toControlError } from "../host/control";
-import { Store, useStore } from "../lib/store";
+import { usePart, useStore } from "../lib/store";
 import { Button } from "./Button";
 import { Failure } from "./Diagnostics";
-
-const shown = new Store<{ node: ReactNode; key: number }>({ node: null, key: 0 });
-
-/** Shows `node`, which renders a Dialog, in place of any that is open. */
-export function openDialog(node: ReactNode): void {
-  shown.set({ node, key: shown.value.key + 1 });
-}
-
-export function closeDialog(): void {
-  openDialog(null);
-}
+import { afterLeavingDialog, closeDialog, dialogState, keepEditing } from "./dialogState";
+import { Scroll } from "./layout";
 
 export function DialogOutlet() {
-  const { node, key } = useStore(shown);
+  const { node, key } = useStore(dialogState);
   return <Fragment key={key}>{node}</Fragment>;
+}
+
+/** What Escape and the close button do. While the dialog asks whether to discard, they answer no. */
+function dismiss(): void {
+  if (dialogState.value.afterDiscard) keepEditing();
+  else afterLeavingDialog(closeDialog);
 }
 
 type ModalProps = {
@@ -36,8 +33,18 @@ export function Modal({ label, className, light, children }: ModalProps) {
     const dialog = ref.current;
     dialog?.showModal();
     dialog?.querySelector<HTMLElement>("[data-autofocus=true]")?.focus();
-    // Closing before the element goes hands the focus back to where it was.
-    return () => dialog?.close();
+    // The key is taken before it becomes a `cancel` event, which a browser lets a page refuse only once in a row.
+    function onKeyDown(event: KeyboardEvent) {
+      if (event.key !== "Escape" || event.defaultPrevented || event.isComposing) return;
+      event.preventDefault();
+      dismiss();
+    }
+    document.addEventListener("keydown", onKeyDown);
+    return () => {
+      document.removeEventListener("keydown", onKeyDown);
+      // Closing before the element goes hands the focus back to where it was.
+      dialog?.close();
+    };
   }, []);
   return (
     <dialog
@@ -47,7 +54,7 @@ export function Modal({ label, className, light, children }: ModalProps) {
       onPointerDown={(event) => light && event.target === event.currentTarget && closeDialog()}
       onCancel={(event) => {
         event.preventDefault();
-        closeDialog();
+        dismiss();
       }}
     >
       {children}
@@ -62,7 +69,7 @@ export function Dialog({ title, wide, children }: DialogProps) {
     <Modal label={title} className={wide ? "dialog wide" : "dialog"}>
       <div className="dialog-title">
         <h2>{title}</h2>
-        <Button icon={X} variant="quiet" label="Close" onClick={closeDialog} />
+        <Button icon={X} variant="quiet" label="Close" onClick={dismiss} />
       </div>
       {children}
     </Modal>
@@ -73,48 +80,91 @@ type FormProps = DialogProps & {
   submit: string;
   danger?: boolean;
   disabled?: boolean;
+  /** It holds the user's typing, so only its own buttons close it unasked. */
+  edited?: boolean;
   /** Success does not close the dialog. */
   stayOpen?: boolean;
   /** Further buttons, on the left. */
   extra?: ReactNode;
-  /** If it rejects, the dialog stays open with what was typed, and shows why. */
+  /** Shown above the buttons, however long the form is. */
+  notice?: ReactNode;
+  /** If it rejects, the dialog stays open with what was typed, and shows why. So it does, silently, on false. */
   onSubmit(): Promise<unknown>;
 };
 
-export function FormDialog({ submit, danger, disabled, stayOpen, extra, onSubmit, children, ...dialog }: FormProps) {
+export function FormDialog(props: FormProps) {
+  const { title, wide, submit, danger, disabled, edited = false, stayOpen, extra, notice, onSubmit, children } = props;
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<ControlError>();
+  const asking = usePart(dialogState, ({ afterDiscard }) => afterDiscard !== null);
+  useLayoutEffect(() => dialogState.patch({ edited }), [edited]);
+
   async function send(event: FormEvent) {
     event.preventDefault();
     if (busy || disabled) return;
-    const { key } = shown.value;
+    const { key } = dialogState.value;
+    keepEditing();
     setBusy(true);
     setError(undefined);
     try {
-      await onSubmit();
-      if (!stayOpen && shown.value.key === key) closeDialog();
+      const finished = (await onSubmit()) !== false && !stayOpen;
+      if (finished && dialogState.value.key === key) closeDialog();
     } catch (thrown) {
       setError(toControlError(thrown));
     }
     setBusy(false);
   }
+
   return (
-    <Dialog {...dialog}>
+    <Dialog title={title} wide={wide}>
       <form onSubmit={send}>
-        <div className="dialog-body">
-          {children}
-          {error && <Failure error={error} />}
-        </div>
-        <div className="dialog-actions">
-          {extra}
-          <span className="grow" />
-          <Button onClick={closeDialog}>{stayOpen ? "Done" : "Cancel"}</Button>
-          <Button type="submit" variant={danger ? "danger" : "primary"} disabled={disabled} aria-busy={busy}>
-            {submit}
-          </Button>
-        </div>
+        <div className="dialog-body">{children}</div>
+        {(error || notice) && (
+          <Scroll label="What needs attention" className="dialog-notice">
+            {error ? <Failure error={error} /> : notice}
+          </Scroll>
+        )}
+        {asking ? (
+          <DiscardQuestion />
+        ) : (
+          <div className="dialog-actions">
+            {extra}
+            <span className="grow" />
+            <Button onClick={closeDialog}>{stayOpen ? "Done" : "Cancel"}</Button>
+            <Button type="submit" variant={danger ? "danger" : "primary"} disabled={disabled} aria-busy={busy}>
+              {submit}
+            </Button>
+          </div>
+        )}
       </form>
     </Dialog>
+  );
+}
+
+function DiscardQuestion() {
+  const keep = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    const typingIn = document.activeElement;
+    keep.current?.focus();
+    return () => {
+      if (typingIn instanceof HTMLElement) typingIn.focus();
+    };
+  }, []);
+  function discard() {
+    const { afterDiscard } = dialogState.value;
+    closeDialog();
+    afterDiscard?.();
+  }
+  return (
+    <div className="dialog-actions">
+      <strong className="grow" role="alert">
+        Discard what you typed?
+      </strong>
+      <Button onClick={discard}>Discard</Button>
+      <Button ref={keep} variant="primary" onClick={keepEditing}>
+        Keep editing
+      </Button>
+    </div>
   );
 }
 

@@ -33,7 +33,7 @@ type Props<T> = {
   selected: string | number | null;
   onSelect(row: T | null): void;
   onRange?(first: number, last: number): void;
-  /** Each new object centres that row. */
+  /** Each new object brings that row into view. */
   reveal?: { index: number } | null;
   following?: boolean;
   onFollow?(following: boolean): void;
@@ -57,11 +57,15 @@ export function Grid<T>(props: Props<T>) {
     return row !== undefined && keyOf(row) === selected;
   });
 
-  const latest = useLatest({ ...props, viewHeight, scrollTo: scroll.scrollTo });
+  const latest = useLatest({ ...props, viewHeight, offset: scroll.offset, scrollTo: scroll.scrollTo });
   useEffect(() => latest.current.onRange?.(first, last), [latest, first, last]);
+  const measured = viewHeight > 0;
   useEffect(() => {
-    if (reveal) latest.current.scrollTo(reveal.index * ROW_PX - latest.current.viewHeight / 2);
-  }, [latest, reveal]);
+    if (!reveal || !measured) return;
+    const { offset, viewHeight, scrollTo } = latest.current;
+    const top = reveal.index * ROW_PX;
+    if (top < offset || top + ROW_PX > offset + viewHeight) scrollTo(top - viewHeight / 2);
+  }, [latest, reveal, measured]);
 
   // After a shortcut has changed the view, the arrow keys work at once.
   useEffect(() => {

@@ -1,6 +1,8 @@
 import { CircleAlert, CircleCheck, X } from "lucide-react";
+import { useEffect, useLayoutEffect } from "react";
 import { toControlError } from "../host/control";
-import { Store, useStore } from "../lib/store";
+import { Store, usePart, useStore } from "../lib/store";
+import { dialogState } from "./dialogState";
 import { Prose } from "./Markdown";
 
 type Message = {
@@ -9,6 +11,8 @@ type Message = {
   /** Bad news that needs no answer. */
   warning?: boolean;
   action?: { label: string; run(): void };
+  /** The message goes as soon as `holds` is false, which is asked whenever `store` changes. */
+  onlyWhile?: { store: Pick<Store<unknown>, "subscribe">; holds(): boolean };
   /** A message replaces an earlier one on the same topic. */
   topic?: string;
 };
@@ -23,10 +27,8 @@ let lastId = 0;
 
 /** A failure stays until it is dismissed. */
 export function notify(message: Message): void {
-  const id = ++lastId;
   const others = toasts.value.filter(({ text, topic }) => (topic ?? text) !== (message.topic ?? message.text));
-  toasts.set([...others, { ...message, id }].slice(-MOST_SHOWN));
-  if (!message.failed) setTimeout(() => dismiss(id), message.action ? SHOWN_WITH_ACTION_MS : SHOWN_MS);
+  toasts.set([...others, { ...message, id: ++lastId }].slice(-MOST_SHOWN));
 }
 
 export function reportFailure(thrown: unknown): void {
@@ -42,35 +44,56 @@ function dismiss(id: number): void {
 }
 
 export function Toasts() {
+  // No button behind a dialog can be pressed, so a message that has one waits for the dialog to close.
+  const behindDialog = usePart(dialogState, ({ node }) => node !== null);
+  const shown = useStore(toasts).filter(({ action }) => !(action && behindDialog));
   return (
     <section className="toasts" aria-label="Notifications" aria-live="polite">
-      {useStore(toasts).map(({ id, text, failed, warning, action }) => (
-        <div key={id} className="toast" role={failed ? "alert" : "status"}>
-          {failed || warning ? (
-            <CircleAlert size={16} className={failed ? "bad" : "warn"} />
-          ) : (
-            <CircleCheck size={16} className="good" />
-          )}
-          <span className="grow">
-            <Prose text={text} />
-          </span>
-          {action && (
-            <button
-              type="button"
-              className="button"
-              onClick={() => {
-                dismiss(id);
-                action.run();
-              }}
-            >
-              {action.label}
-            </button>
-          )}
-          <button type="button" className="button quiet icon-only" aria-label="Dismiss" onClick={() => dismiss(id)}>
-            <X size={14} />
-          </button>
-        </div>
+      {shown.map((toast) => (
+        <ToastView key={toast.id} {...toast} />
       ))}
     </section>
+  );
+}
+
+function ToastView({ id, text, failed, warning, action, onlyWhile }: Toast) {
+  useLayoutEffect(() => {
+    function check() {
+      if (onlyWhile && !onlyWhile.holds()) dismiss(id);
+    }
+    check();
+    return onlyWhile?.store.subscribe(check);
+  }, [id, onlyWhile]);
+  useEffect(() => {
+    if (failed) return;
+    const timer = setTimeout(() => dismiss(id), action ? SHOWN_WITH_ACTION_MS : SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [id, failed, action]);
+  return (
+    <div className="toast" role={failed ? "alert" : "status"}>
+      {failed || warning ? (
+        <CircleAlert size={16} className={failed ? "bad" : "warn"} />
+      ) : (
+        <CircleCheck size={16} className="good" />
+      )}
+      <span className="grow">
+        <Prose text={text} />
+      </span>
+      {action && (
+        <button
+          type="button"
+          className="button"
+          onClick={() => {
+            dismiss(id);
+            action.run();
+          }}
+        >
+          {action.label}
+        </button>
+      )}
+      <button type="button" className="button quiet icon-only" aria-label="Dismiss" onClick={() => dismiss(id)}>
+        <X size={14} />
+      </button>
+    </div>
   );
 }

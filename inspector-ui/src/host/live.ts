@@ -37,8 +37,14 @@ export class LiveStatus extends Store<WorldStatus> {
   readonly refresh = serial<void>(async () => {
     // A world that was closed meanwhile has no status; its views are about to go too.
     const status = await control("world.status", this.id).catch(() => null);
-    if (status) this.set({ ...status, revision: later(this.value.revision, status.revision) });
+    if (status) this.accept(status);
   });
+
+  /** Takes the status that a request answered with. Notifications may have brought a later revision already. */
+  accept(status: WorldStatus): void {
+    if (status.revision.generation < this.value.revision.generation) return;
+    this.set({ ...status, revision: later(this.value.revision, status.revision) });
+  }
 
   /** The first change is published at once; those that follow it within the frame wait for the next. */
   private publish(): void {

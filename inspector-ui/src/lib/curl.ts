@@ -9,12 +9,14 @@ const TRANSPORT_HEADERS =
 const TEXT_BODY = /json|x-www-form-urlencoded|^text\//i;
 /** The journal keeps 64 KiB of a body; one near that size may have been cut. */
 const WHOLE_BODY_BYTES = 60_000;
+/** Linux refuses a program's argument of 128 KiB, and a UTF-16 unit is at most three bytes. */
+const LONGEST_ARGUMENT = 32_000;
 
 /** A command that repeats a journalled call: as the vendor request it was if that was kept whole, else as the operation. */
-export function entryAsCurl(entry: Entry, tool: ToolInfo | undefined, binding: Binding): string | null {
+export function entryAsCurl(entry: Entry, tool: ToolInfo | undefined, binding: Binding): string {
   const { http } = binding.endpoints;
   const { exchange, arguments: input = {}, idempotencyKey } = entry.detail ?? {};
-  if (!http || !entry.packageId) return null;
+  if (!http || !entry.packageId) throw new Error("Only a call whose actor listens over HTTP can be a curl command.");
   const route = tool?.manifest.http.find(({ id }) => id === exchange?.routeId);
   if (exchange && route && isWhole(exchange)) {
     return curl(routeRequest(exchange, route, binding.routeEndpoints[entry.packageId] ?? http));
@@ -41,18 +43,33 @@ export function operationAsCurl(
 }
 
 export function curl({ method, url, headers, user, body }: Request): string {
-  const lines = [
-    ["curl", "-sS", ...(/[[\]{}]/.test(url) ? ["--globoff"] : []), ...(method === "GET" ? [] : ["-X", method]), url],
-    ...(user ? [["--user", user]] : []),
-    ...headers.map(([name, value]) => ["-H", value ? `${name}: ${value}` : `${name};`]),
-    ...(body ? [["--data-raw", body]] : []),
-  ];
-  return lines.map(commandLine).join(" \\\n  ");
+  const lines = [["curl", "-sS", ...(/[[\]{}]/.test(url) ? ["--globoff"] : []), ...methodFlags(method, body), url]];
+  if (user) lines.push(["--user", user]);
+  for (const [name, value] of headers) lines.push(["-H", value ? `${name}: ${value}` : `${name};`]);
+  let pipe = "";
+  if (body && body.length > LONGEST_ARGUMENT) {
+    // printf is part of the shell, so its arguments have no such limit.
+    pipe = `${commandLine(["printf", "%s", body])} |\n`;
+    lines.push(["--data-binary", "@-"]);
+  } else if (body) {
+    lines.push(["--data-raw", body]);
+  }
+  return pipe + lines.map(commandLine).join(" \\\n  ");
+}
+
+function methodFlags(method: string, body: string | undefined): string[] {
+  // With `-X HEAD`, curl waits for a body that never comes.
+  if (method === "HEAD") return ["--head"];
+  // Data alone would make it a POST.
+  return method === "GET" && !body ? [] : ["-X", method];
 }
 
 function isWhole({ request: { headers, body } }: Exchange): boolean {
   const mediaType = headers.find(([name]) => name.toLowerCase() === "content-type")?.[1] ?? "";
-  return body === "" || (TEXT_BODY.test(mediaType) && new TextEncoder().encode(body).length < WHOLE_BODY_BYTES);
+  return (
+    body === "" ||
+    (TEXT_BODY.test(mediaType) && !body.includes("\0") && new TextEncoder().encode(body).length < WHOLE_BODY_BYTES)
+  );
 }
 
 /** The journal holds no credential, so the listener's token is put where the route looks for it. */

@@ -36,19 +36,27 @@ const UNIT_WORDS: [RegExp, number][] = [
   [/^(m|mins?|minutes?)$/, UNITS_US.m],
   [/^(s|secs?|seconds?)$/, UNITS_US.s],
   [/^ms$/, UNITS_US.ms],
-  [/^[uµ]s$/, 1],
+  [/^[uµμ]s$/, 1],
 ];
 
-/** Reads "90s", "1h 30m" or "2 days" as microseconds. Null if any part has no known unit. */
-export function parseSpan(text: string): number | null {
+/** An amount and its unit, with whatever joins it to the next. Sticky, so that nothing between two parts is skipped. */
+const SPAN_PART = /(\d+(?:\.\d+)?|\.\d+)\s*([a-zµμ]+)[\s,+]*(?:and\s+)?/gy;
+
+/** Reads "90s", "1h, 30m" or "2 days and 1 hour" as microseconds. Null if any part has no known unit. */
+export function parseSpan(typed: string): number | null {
+  const text = typed
+    .trim()
+    .toLowerCase()
+    .replace(/^\+\s*/, "");
   let total = 0;
-  const rest = text.toLowerCase().replace(/(\d+(?:\.\d+)?)\s*([a-zµ]+)/g, (part, amount: string, word: string) => {
+  let read = 0;
+  for (const [part, amount, word = ""] of text.matchAll(SPAN_PART)) {
     const size = UNIT_WORDS.find(([pattern]) => pattern.test(word))?.[1];
-    if (size === undefined) return part;
+    if (size === undefined) return null;
     total += Math.round(Number(amount) * size);
-    return "";
-  });
-  return rest.trim() === "" && total > 0 && Number.isSafeInteger(total) ? total : null;
+    read += part.length;
+  }
+  return read === text.length && total > 0 && Number.isSafeInteger(total) ? total : null;
 }
 
 /** The world's clock, which is always UTC. */

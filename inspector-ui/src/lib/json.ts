@@ -15,13 +15,13 @@ export function pretty(value: unknown): string {
   return JSON.stringify(value, null, 2);
 }
 
-/** JSON.parse, but it throws on a number that would be sent changed. */
+/** JSON.parse, but it throws on a number that may have been rounded, or would be. */
 export function parseExact(text: string): JsonValue {
   const value: JsonValue = JSON.parse(text);
   for (const [token] of text.matchAll(/"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g)) {
     if (token.startsWith('"')) continue;
     const number = Number(token);
-    if (!Number.isFinite(number) || (/^-?\d+$/.test(token) && BigInt(token) !== BigInt(number))) {
+    if (!Number.isFinite(number) || (/^-?\d+$/.test(token) && !Number.isSafeInteger(number))) {
       throw new SyntaxError(`${token} is too large to send exactly. Write it as a string.`);
     }
   }

@@ -1,31 +1,43 @@
 import { RefreshCw } from "lucide-react";
 import { useState } from "react";
 import { Button, LinkButton } from "../components/Button";
-import { closeDialog, Field, FormDialog, TextField } from "../components/Dialog";
+import { Field, FormDialog, TextField } from "../components/Dialog";
+import { afterLeavingDialog, closeDialog } from "../components/dialogState";
 import { JsonEditor } from "../components/editor/JsonEditor";
 import { Select } from "../components/inputs";
 import { Prose } from "../components/Markdown";
 import { OutcomeBody, StatusLabel } from "../components/Outcome";
-import type { JsonValue, Operation } from "../host/api";
+import type { Entry, Operation } from "../host/api";
 import type { Result } from "../host/control";
 import { parseExact, pretty } from "../lib/json";
 import { SchemaView } from "../lib/schema";
-import { byMostGrants, mayCall } from "./actors";
+import { byMostGrants, hasActor, mayCall } from "./actors";
 import type { OpenWorld } from "./OpenWorld";
 
-type Props = { world: OpenWorld; packageId: string; operation: Operation; actorId?: string | null; input?: JsonValue };
+type Props = {
+  world: OpenWorld;
+  packageId: string;
+  operation: Operation;
+  /** The call to start from. */
+  original?: Entry;
+};
 
 function freshKey(): string {
   return `try-${crypto.getRandomValues(new BigUint64Array(1)).join("")}`;
 }
 
 /** Sends an operation as any actor. It stays open, so that the call can be changed and sent again. */
-export function CallDialog({ world, packageId, operation, ...given }: Props) {
+export function CallDialog({ world, packageId, operation, original }: Props) {
   const ref = { packageId, operationId: operation.id };
   const actors = byMostGrants(world.info.value);
-  const [actorId, setActorId] = useState(given.actorId ?? world.bindings.value[0]?.actorId ?? actors[0]?.id ?? "");
-  const [initial] = useState(() => pretty(given.input ?? new SchemaView(operation.inputSchema).skeleton()));
+  const likeliest = [original?.actorId, ...world.listeningActors].find((id) => hasActor(world.info.value, id));
+  const [actorId, setActorId] = useState(likeliest ?? actors[0]?.id ?? "");
+  const [initial] = useState(() =>
+    pretty(original?.detail?.arguments ?? new SchemaView(operation.inputSchema).skeleton()),
+  );
   const [text, setText] = useState(initial);
+  const [sentText, setSentText] = useState(initial);
+  const originalKey = operation.idempotency === "none" ? undefined : original?.detail?.idempotencyKey;
   const [key, setKey] = useState("");
   const [result, setResult] = useState<Result<"world.call">>();
 
@@ -33,10 +45,13 @@ export function CallDialog({ world, packageId, operation, ...given }: Props) {
     setResult(undefined);
     const idempotencyKey = key || (operation.idempotency === "required" ? freshKey() : undefined);
     setResult(await world.request("world.call", { ...ref, actorId, arguments: parseExact(text), idempotencyKey }));
+    setSentText(text);
   }
   function showInActivity(seq: number) {
-    closeDialog();
-    world.nav.showEntry(seq);
+    afterLeavingDialog(() => {
+      closeDialog();
+      world.nav.showEntry(seq);
+    });
   }
 
   return (
@@ -44,6 +59,7 @@ export function CallDialog({ world, packageId, operation, ...given }: Props) {
       title={`${packageId}.${operation.id}`}
       wide
       stayOpen
+      edited={text !== sentText}
       submit="Send"
       onSubmit={send}
       extra={<small>Ctrl+Space completes. Ctrl+Enter sends.</small>}
@@ -76,6 +92,18 @@ export function CallDialog({ world, packageId, operation, ...given }: Props) {
           </>
         )}
       </div>
+      {originalKey && (
+        <p className="note">
+          {key === originalKey ? (
+            "With the original's key, an answer that was stored is replayed, and other arguments are refused."
+          ) : (
+            <>
+              The original had the key <code>{originalKey}</code>. This call does not, so it runs as a new one.{" "}
+              <LinkButton onClick={() => setKey(originalKey)}>Use the same key</LinkButton>
+            </>
+          )}
+        </p>
+      )}
       <JsonEditor label="Arguments" schema={operation.inputSchema} initial={initial} focused onChange={setText} />
       {result && (
         <section className="call-result" aria-label="Outcome" aria-live="polite">

@@ -1,4 +1,4 @@
-import type { ExportParams } from "../host/api";
+import type { EnvFormat, ExportParams } from "../host/api";
 import { Store } from "../lib/store";
 
 export const VIEWS = ["activity", "state", "tools", "connect", "drills", "world"] as const;
@@ -11,27 +11,36 @@ export type ToolTab = "operations" | "faults" | "events" | "readme" | "assets";
 type ActivityPlace = {
   filter: ActivityFilter;
   selected: number | null;
-  /** To scroll to, once. */
-  sought: number | null;
+  /** Rises with each link that is followed, so that one to the selected entry scrolls back to it. */
+  visits: number;
 };
 /** A null `table` is the first one, and a null `asOf` is now. */
 type StatePlace = { table: Table | "changes" | null; row: RowRef | null; search: string; asOf: number | null };
 type ToolsPlace = { packageId: string | null; tab: ToolTab; operationId: string | null };
+/** A null binding or client is the first one, and no `packageIds` means every Tool. */
+type ConnectPlace = {
+  bindingId: string | null;
+  clientId: string | null;
+  transport: "stdio" | "http";
+  packageIds?: string[];
+  format: EnvFormat;
+};
 
 /** Where the user is in a world. It outlives the views, so each is found as it was left. */
 export class Navigation {
   readonly view = new Store<View>("activity");
-  readonly activity = new Store<ActivityPlace>({ filter: {}, selected: null, sought: null });
+  readonly activity = new Store<ActivityPlace>({ filter: {}, selected: null, visits: 0 });
   readonly state = new Store<StatePlace>({ table: null, row: null, search: "", asOf: null });
   readonly tools = new Store<ToolsPlace>({ packageId: null, tab: "operations", operationId: null });
+  readonly connect = new Store<ConnectPlace>({ bindingId: null, clientId: null, transport: "stdio", format: "sh" });
 
   showEntry(seq: number): void {
-    this.activity.set({ filter: {}, selected: seq, sought: seq });
+    this.activity.set({ filter: {}, selected: seq, visits: this.activity.value.visits + 1 });
     this.view.set("activity");
   }
 
   showActivity(filter: ActivityFilter): void {
-    this.activity.set({ filter, selected: null, sought: null });
+    this.activity.patch({ filter, selected: null });
     this.view.set("activity");
   }
 
@@ -58,7 +67,7 @@ export class Navigation {
   /** After the journal is rewritten, its numbers mean other entries. */
   forgetEntries(): void {
     const filter = { ...this.activity.value.filter, fromSeq: undefined, toSeq: undefined };
-    this.activity.set({ filter, selected: null, sought: null });
+    this.activity.patch({ filter, selected: null });
     this.state.patch({ asOf: null });
   }
 }

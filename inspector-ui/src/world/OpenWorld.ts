@@ -48,6 +48,10 @@ export class OpenWorld {
     return this.info.value.root;
   }
 
+  get listeningActors(): string[] {
+    return this.bindings.value.map(({ actorId }) => actorId);
+  }
+
   request<M extends Method>(method: M, params?: Omit<Params<M>, "worldInstanceId">): Promise<Result<M>> {
     return control(method, { ...params, ...this.id } as Params<M>);
   }

@@ -1,10 +1,10 @@
-import { openDialog } from "../components/Dialog";
+import { openDialog } from "../components/dialogState";
 import { notify, reportFailure } from "../components/Toasts";
 import type { AppLink, FaultRef } from "../host/api";
 import { toControlError } from "../host/control";
 import { host } from "../host/host";
 import { virtualTime } from "../lib/format";
-import { ActorDialog, MisfitsDialog, ProblemsDialog } from "./dialogs";
+import { ActorDialog, MisfitsDialog, ProblemsDialog, UndoResetDialog } from "./dialogs";
 import type { OpenWorld } from "./OpenWorld";
 
 /** For work that a click starts and nothing awaits: a failure becomes a notification. */
@@ -13,19 +13,30 @@ function action<Args extends unknown[]>(work: (...args: Args) => Promise<unknown
 }
 
 export const reset = action(async (world: OpenWorld) => {
-  await world.request("world.reset");
-  world.status.refresh();
+  const { status } = world;
+  status.accept(await world.request("world.reset"));
+  const message = { text: "The world is back at its baseline.", topic: "reset" };
+  if (!status.value.canUndoReset) return notify(message);
   notify({
-    text: "The world is back at its baseline.",
+    ...message,
     action: { label: "Undo", run: () => undoReset(world) },
-    topic: "reset",
+    onlyWhile: { store: status, holds: () => status.value.canUndoReset },
   });
 });
 
+/** It drops what has happened since the reset, so it asks first if any of that changed a row. */
 export const undoReset = action(async (world: OpenWorld) => {
-  await world.request("world.undoReset");
-  world.status.refresh();
-  notify({ text: "The reset was undone.", topic: "reset" });
+  async function undo() {
+    world.status.accept(await world.request("world.undoReset"));
+    notify({ text: "The reset was undone.", topic: "reset" });
+  }
+  const { total } = await world.request("activity.list", {
+    kinds: ["operation", "event", "edit"],
+    changedState: true,
+    limit: 1,
+  });
+  if (total) openDialog(<UndoResetDialog entries={total} onConfirm={undo} />);
+  else await undo();
 });
 
 export const resetTool = action(async (world: OpenWorld, packageId: string) => {

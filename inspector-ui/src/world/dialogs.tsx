@@ -1,10 +1,11 @@
 import { useState } from "react";
 import { Button } from "../components/Button";
 import { Failure } from "../components/Diagnostics";
-import { closeDialog, Dialog, FormDialog, TextField } from "../components/Dialog";
+import { Dialog, FormDialog, TextField } from "../components/Dialog";
+import { closeDialog } from "../components/dialogState";
 import { Choice } from "../components/inputs";
 import { Some } from "../components/JsonTree";
-import { Scroll } from "../components/layout";
+import { Facts, Scroll } from "../components/layout";
 import { Prose } from "../components/Markdown";
 import { notify } from "../components/Toasts";
 import type { ControlError, Misfit } from "../host/api";
@@ -20,8 +21,7 @@ export const ID_HINT = "Lower-case letters and digits, with words joined by - or
 
 export function ActorDialog({ world, onListening }: { world: OpenWorld; onListening?: () => void }) {
   const info = world.info.value;
-  const listening = world.bindings.value.map(({ actorId }) => actorId);
-  const [actors] = useState(() => byMostGrants(info).filter(({ id }) => !listening.includes(id)));
+  const [actors] = useState(() => byMostGrants(info).filter(({ id }) => !world.listeningActors.includes(id)));
   const [chosen, setChosen] = useState(actors[0]?.id);
   return (
     <FormDialog
@@ -141,6 +141,17 @@ export function RewindDialog({ world, seq }: { world: OpenWorld; seq: number }) 
   );
 }
 
+export function UndoResetDialog({ entries, onConfirm }: { entries: number; onConfirm(): Promise<void> }) {
+  return (
+    <FormDialog title="Undo the reset?" danger submit="Undo reset" onSubmit={onConfirm}>
+      <p>
+        Since the reset, {plural(entries, "entry has", "entries have")} changed rows. The world goes back to how it was
+        before the reset, and those changes are dropped for good.
+      </p>
+    </FormDialog>
+  );
+}
+
 export function SaveScenarioDialog({ world, asOf }: { world: OpenWorld; asOf?: number }) {
   const [id, setId] = useState("");
   const [title, setTitle] = useState("");
@@ -149,11 +160,20 @@ export function SaveScenarioDialog({ world, asOf }: { world: OpenWorld; asOf?: n
     notify({ text: `Saved ${path}` });
   }
   return (
-    <FormDialog title="Save as scenario" submit="Save" onSubmit={save}>
+    <FormDialog title="Save as scenario" submit="Save" edited={id !== "" || title !== ""} onSubmit={save}>
       <p className="muted">
         Writes the state {asOf === undefined ? "as it is now" : `as of ${nameOf(asOf)}`} to a new file in the project. A
         world or a drill can then start from it.
       </p>
+      <Facts
+        facts={[
+          ["It holds", "Rows, the clock, the random stream, faults, pending events and what is left of overrides."],
+          [
+            "It does not hold",
+            "Activity, undelivered callbacks or idempotency keys. A call that is repeated with an old key runs again.",
+          ],
+        ]}
+      />
       <TextField label="Id" hint={ID_HINT} placeholder="after-refund" required focused value={id} onChange={setId} />
       <TextField label="Title (optional)" value={title} onChange={setTitle} />
     </FormDialog>

@@ -4,7 +4,7 @@ import { Button } from "../../components/Button";
 import { Failure } from "../../components/Diagnostics";
 import { type Column, Grid } from "../../components/Grid";
 import { Empty } from "../../components/layout";
-import { reportFailure } from "../../components/Toasts";
+import { useReveal } from "../../components/useReveal";
 import type { Entry } from "../../host/api";
 import { count, elapsed, plural, wallTime } from "../../lib/format";
 import { usePart, useStore } from "../../lib/store";
@@ -79,7 +79,7 @@ export function ActivityView() {
 function Entries({ feed, filtered }: { feed: Feed; filtered: boolean }) {
   const world = useWorld();
   const place = world.nav.activity;
-  const { selected, sought } = useStore(place);
+  const { selected, visits } = useStore(place);
   const { total, loaded, error } = useStore(feed);
   const digits = usePart(world.status, ({ revision }) => String(revision.lastSeq).length);
   const columns = useMemo(
@@ -88,13 +88,10 @@ function Entries({ feed, filtered }: { feed: Feed; filtered: boolean }) {
   );
   /** How many entries there were when the user left the tail; null while following it. */
   const [leftAt, setLeftAt] = useState<number | null>(null);
-  const [reveal, setReveal] = useState<{ index: number } | null>(null);
   if (leftAt !== null && total < leftAt) setLeftAt(null);
-  useEffect(() => {
-    if (sought === null || !loaded) return;
-    place.patch({ sought: null });
-    feed.indexOf(sought).then((index) => setReveal({ index }), reportFailure);
-  }, [feed, place, sought, loaded]);
+  const reveal = useReveal(loaded && selected !== null ? `${selected}.${visits}` : null, () =>
+    feed.indexOf(selected ?? 0),
+  );
 
   if (error)
     return (

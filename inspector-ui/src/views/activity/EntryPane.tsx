@@ -1,16 +1,16 @@
-import { History, Pencil, Rewind, SquareTerminal } from "lucide-react";
-import { Button, CopyButton } from "../../components/Button";
+import { History, Pencil, Rewind } from "lucide-react";
+import { Button } from "../../components/Button";
 import { DetailPane } from "../../components/DetailPane";
 import { Failure } from "../../components/Diagnostics";
-import { openDialog } from "../../components/Dialog";
+import { openDialog } from "../../components/dialogState";
 import { Scroll } from "../../components/layout";
 import type { Entry } from "../../host/api";
 import { useControl } from "../../host/useControl";
-import { entryAsCurl } from "../../lib/curl";
-import { usePart, useStore } from "../../lib/store";
+import { usePart } from "../../lib/store";
 import { CallDialog } from "../../world/CallDialog";
 import { useWorld } from "../../world/context";
 import { RewindDialog } from "../../world/dialogs";
+import { CurlButton } from "./CurlButton";
 import { EntrySections } from "./EntrySections";
 import { EntryName } from "./labels";
 
@@ -45,20 +45,12 @@ export function EntryPane({ seq }: { seq: number }) {
 
 function Actions({ entry }: { entry: Entry }) {
   const world = useWorld();
-  const binding = useStore(world.bindings).find(({ actorId }) => actorId === entry.actorId);
   const isLast = usePart(world.status, ({ revision }) => revision.lastSeq === entry.seq);
   const tool = world.tool(entry.packageId);
   const called = entry.kind === "operation" && !world.recorded;
   const operation = called ? tool?.manifest.operations.find(({ id }) => id === entry.operationId) : undefined;
-  const curl = called && binding ? entryAsCurl(entry, tool, binding) : null;
   const sendAgain = tool && operation && (
-    <CallDialog
-      world={world}
-      packageId={tool.packageId}
-      operation={operation}
-      actorId={entry.actorId}
-      input={entry.detail?.arguments}
-    />
+    <CallDialog world={world} packageId={tool.packageId} operation={operation} original={entry} />
   );
   return (
     <>
@@ -67,11 +59,7 @@ function Actions({ entry }: { entry: Entry }) {
           Edit and send
         </Button>
       )}
-      {curl && (
-        <CopyButton icon={SquareTerminal} title="The command holds this actor's token" text={curl}>
-          Copy as curl
-        </CopyButton>
-      )}
+      {called && entry.actorId && <CurlButton entry={entry} actorId={entry.actorId} />}
       <Button
         icon={History}
         title="See the state just after this entry"

@@ -48,9 +48,14 @@ export class Feed extends Store<FeedState> {
     this.sync();
   };
 
-  async indexOf(seq: number): Promise<number> {
-    const { total } = await this.world.request("activity.list", { ...this.filter, toSeq: seq, limit: 1 });
-    return (total ?? 0) - 1;
+  /** Null if the entry does not match the filter. */
+  async indexOf(seq: number): Promise<number | null> {
+    for (const [index, entry] of this.rows) {
+      if (entry.seq === seq) return index;
+    }
+    const upToIt = { ...this.filter, toSeq: Math.min(seq, this.filter.toSeq ?? seq), newest: true, limit: 1 };
+    const { entries, total } = await this.world.request("activity.list", upToIt);
+    return total && entries[0]?.seq === seq ? total - 1 : null;
   }
 
   private readonly sync = serial<void>(async () => {

@@ -1,6 +1,6 @@
 import { Download, FlaskConical, X } from "lucide-react";
 import { Button } from "../../components/Button";
-import { openDialog } from "../../components/Dialog";
+import { openDialog } from "../../components/dialogState";
 import { SearchBox } from "../../components/inputs";
 import { MultiSelect } from "../../components/Menu";
 import { STATUSES } from "../../components/Outcome";

@@ -1,10 +1,13 @@
-import { useState } from "react";
 import { CopyButton } from "../../components/Button";
 import { Select, Tabs } from "../../components/inputs";
 import { Card } from "../../components/layout";
 import { Prose } from "../../components/Markdown";
+import { MultiSelect } from "../../components/Menu";
 import type { Binding } from "../../host/api";
-import { useInfo } from "../../world/context";
+import { plural } from "../../lib/format";
+import { useStore } from "../../lib/store";
+import { grantedOperations } from "../../world/actors";
+import { useInfo, useWorld } from "../../world/context";
 import { CLIENTS, type Transport } from "./snippets";
 
 const TRANSPORTS: Record<Transport, { title: string; note: string }> = {
@@ -24,21 +27,23 @@ type Props = {
 
 export function ClientSnippets({ binding, published, mask }: Props) {
   const info = useInfo();
-  const [clientId, setClientId] = useState(CLIENTS[0]?.id ?? "");
-  const [preferred, setPreferred] = useState<Transport>("stdio");
-  const client = CLIENTS.find(({ id }) => id === clientId);
+  const place = useWorld().nav.connect;
+  const { clientId, transport: preferred, packageIds: picked = [] } = useStore(place);
+  const client = CLIENTS.find(({ id }) => id === clientId) ?? CLIENTS[0];
+  // A reload may have taken a picked Tool away.
+  const packageIds = info.tools.map(({ packageId }) => packageId).filter((id) => picked.includes(id));
   const offered = (["stdio", "http"] as const).filter((each) => client?.[each] && (published || each === "http"));
   const transport = offered.includes(preferred) ? preferred : offered[0];
   const { mcp, http } = binding.endpoints;
   if (!mcp || !http) return null;
-  const snippet = transport && client?.[transport]?.({ info, binding, mcp, http });
+  const snippet = transport && client?.[transport]?.({ info, binding, mcp, http, packageIds });
   return (
     <Card title="Connect a client" hint="Pick what runs your agent, and copy one thing.">
       <Tabs
         label="Client"
         tabs={CLIENTS.map(({ id, title }) => [id, title])}
-        selected={clientId}
-        onSelect={setClientId}
+        selected={client?.id ?? ""}
+        onSelect={(id) => place.patch({ clientId: id })}
       >
         {snippet ? (
           <div className="stack padded">
@@ -51,7 +56,7 @@ export function ClientSnippets({ binding, published, mask }: Props) {
                   aria-label="Transport"
                   value={transport}
                   options={offered.map((each) => [each, TRANSPORTS[each].title])}
-                  onChange={setPreferred}
+                  onChange={(chosen) => place.patch({ transport: chosen })}
                 />
               )}
               <CopyButton variant="primary" text={snippet.text}>
@@ -59,6 +64,7 @@ export function ClientSnippets({ binding, published, mask }: Props) {
               </CopyButton>
             </div>
             <pre className="code">{mask(snippet.text)}</pre>
+            {client?.id !== "curl" && <ToolPicker actorId={binding.actorId} packageIds={packageIds} />}
             <small>{TRANSPORTS[transport].note}</small>
           </div>
         ) : (
@@ -68,5 +74,29 @@ export function ClientSnippets({ binding, published, mask }: Props) {
         )}
       </Tabs>
     </Card>
+  );
+}
+
+/** Narrows what an MCP client is shown, and counts it: one MCP tool for each operation that the actor is granted. */
+function ToolPicker({ actorId, packageIds }: { actorId: string; packageIds: string[] }) {
+  const info = useInfo();
+  const place = useWorld().nav.connect;
+  const actor = info.actors.find(({ id }) => id === actorId);
+  const granted = actor ? grantedOperations(info, actor) : [];
+  const listed = granted.filter(({ packageId }) => packageIds.length === 0 || packageIds.includes(packageId));
+  return (
+    <div className="row wrap">
+      {info.tools.length > 1 && (
+        <MultiSelect
+          label="Only these Tools"
+          options={info.tools.map(({ packageId, title }) => [packageId, title])}
+          chosen={packageIds}
+          onChange={(chosen) => place.patch({ packageIds: chosen })}
+        />
+      )}
+      <span className="muted" role="status">
+        The client will list {plural(listed.length, "MCP tool")}.
+      </span>
+    </div>
   );
 }

@@ -6,7 +6,7 @@ import { Empty, Scroll } from "../../components/layout";
 import { Menu } from "../../components/Menu";
 import { reportFailure } from "../../components/Toasts";
 import type { Binding } from "../../host/api";
-import { useStore } from "../../lib/store";
+import { usePart, useStore } from "../../lib/store";
 import { askForActor, openLink } from "../../world/actions";
 import { useInfo, useWorld } from "../../world/context";
 import { Callers } from "./Callers";
@@ -23,7 +23,8 @@ export function ConnectView() {
   const world = useWorld();
   const { actors } = useInfo();
   const bindings = useStore(world.bindings);
-  const [chosenId, setChosenId] = useState<string>();
+  const chosenId = usePart(world.nav.connect, (place) => place.bindingId);
+  const setChosenId = (bindingId?: string) => world.nav.connect.patch({ bindingId: bindingId ?? null });
   const [revealed, setRevealed] = useState(false);
   const binding = bindings.find(({ bindingId }) => bindingId === chosenId) ?? bindings[0];
   if (!binding) {

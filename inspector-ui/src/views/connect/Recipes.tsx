@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { CopyButton } from "../../components/Button";
 import { Failure } from "../../components/Diagnostics";
 import { Select } from "../../components/inputs";
@@ -6,6 +5,8 @@ import { Card } from "../../components/layout";
 import { ToolMark } from "../../components/ToolMark";
 import type { Binding, EnvFormat } from "../../host/api";
 import { useControl } from "../../host/useControl";
+import { usePart } from "../../lib/store";
+import { useWorld } from "../../world/context";
 
 const FORMATS: [EnvFormat, string][] = [
   ["sh", "sh"],
@@ -18,12 +19,20 @@ const FORMATS: [EnvFormat, string][] = [
 type Mask = (text: string) => string;
 
 export function Recipes({ binding, mask }: { binding: Binding; mask: Mask }) {
-  const [format, setFormat] = useState<EnvFormat>("sh");
+  const place = useWorld().nav.connect;
+  const format = usePart(place, (chosen) => chosen.format);
   return (
     <Card
       title="Variables and recipes"
       hint="For an agent that uses a vendor's own client. Keep the values out of Git: `firedrill world exec --recipe TOOL/ID -- COMMAND` gives them to one process."
-      aside={<Select aria-label="Format" value={format} options={FORMATS} onChange={setFormat} />}
+      aside={
+        <Select
+          aria-label="Format"
+          value={format}
+          options={FORMATS}
+          onChange={(chosen) => place.patch({ format: chosen })}
+        />
+      }
     >
       <Variables
         key={binding.bindingId}

@@ -7,19 +7,26 @@ import { mayCall } from "../../world/actors";
 
 export type Transport = "stdio" | "http";
 export type Snippet = { where: string; text: string };
-export type Target = { info: WorldInfo; binding: Binding; mcp: Endpoint; http: Endpoint };
+export type Target = {
+  info: WorldInfo;
+  binding: Binding;
+  mcp: Endpoint;
+  http: Endpoint;
+  /** The Tools that an MCP client sees. Empty means all of them. */
+  packageIds: string[];
+};
 export type McpClient = { id: string; title: string } & Partial<Record<Transport, (target: Target) => Snippet>>;
 
 const NAME = "firedrill";
 const quoted = JSON.stringify;
 
 /** Model APIs refuse dots in a tool's name, so every client is given the portable names. */
-const stdioServer = ({ info }: Target) => ({
+const stdioServer = ({ info, packageIds }: Target) => ({
   command: info.cliPath,
-  args: ["world", "mcp", "--root", info.root, "--names", "portable"],
+  args: ["world", "mcp", "--root", info.root, "--names", "portable", ...packageIds.flatMap((id) => ["--tool", id])],
 });
-const httpServer = ({ mcp }: Target) => ({
-  url: `${mcp.url}?names=portable`,
+const httpServer = ({ mcp, packageIds }: Target) => ({
+  url: `${mcp.url}?names=portable${packageIds.length > 0 ? `&tool=${packageIds.join(",")}` : ""}`,
   headers: { Authorization: `Bearer ${mcp.token}` },
 });
 
@@ -42,8 +49,13 @@ function jsonFile(where: string, key: string, server: object): Snippet {
 
 const IN_TERMINAL = "Run this in a terminal, in the folder where you use Claude Code.";
 const CURSOR_FILE = "Add this to `.cursor/mcp.json` in your project, or to `~/.cursor/mcp.json`.";
-const VS_CODE_FILE = "Add this to `.vscode/mcp.json` in your workspace.";
-const CODEX_FILE = "Add this to `~/.codex/config.toml`.";
+const VS_CODE_FILE = "Add this to `.vscode/mcp.json` in your workspace. VS Code allows 128 tools, counting its own.";
+
+/** Unless its tools are approved in advance, a Codex that nobody attends cancels each call. */
+function codexFile(settings: string[]): Snippet {
+  const lines = [`[mcp_servers.${NAME}]`, ...settings, 'default_tools_approval_mode = "approve"'];
+  return { where: "Add this to `~/.codex/config.toml`.", text: lines.join("\n") };
+}
 
 export const CLIENTS: McpClient[] = [
   {
@@ -93,12 +105,12 @@ export const CLIENTS: McpClient[] = [
     stdio(target) {
       const { command, args } = stdioServer(target);
       const list = args.map((arg) => quoted(arg)).join(", ");
-      return { where: CODEX_FILE, text: `[mcp_servers.${NAME}]\ncommand = ${quoted(command)}\nargs = [${list}]` };
+      return codexFile([`command = ${quoted(command)}`, `args = [${list}]`]);
     },
     http(target) {
       const { url, headers } = httpServer(target);
       const table = `{ Authorization = ${quoted(headers.Authorization)} }`;
-      return { where: CODEX_FILE, text: `[mcp_servers.${NAME}]\nurl = ${quoted(url)}\nhttp_headers = ${table}` };
+      return codexFile([`url = ${quoted(url)}`, `http_headers = ${table}`]);
     },
   },
   { id: "typescript", title: "TypeScript", http: typescriptSdk },

@@ -1,17 +1,18 @@
 import { Circle, FlaskConical, Play, Save } from "lucide-react";
-import { useState } from "react";
 import { Button, LinkButton } from "../../components/Button";
 import { Failure } from "../../components/Diagnostics";
-import { openDialog } from "../../components/Dialog";
+import { openDialog } from "../../components/dialogState";
 import { Select } from "../../components/inputs";
 import { Badge, Card, Empty, Scroll } from "../../components/layout";
 import type { RunSummary } from "../../host/api";
 import { useControl } from "../../host/useControl";
 import { plural, wallDate } from "../../lib/format";
+import { useReturns } from "../../lib/hooks";
 import { usePart, useStore } from "../../lib/store";
 import { useWorld } from "../../world/context";
 import type { DrillSession } from "./DrillSession";
 import { SaveDrillDialog } from "./SaveDrillDialog";
+import { lastResult } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
 const TRIALS: [string, string][] = [
@@ -21,15 +22,14 @@ const TRIALS: [string, string][] = [
 
 export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSummary[] }) {
   const world = useWorld();
-  const { data: catalog, error: listError } = useControl("drills.list", { root: drills.root }, useStore(world.edits));
+  const version = useStore(world.edits) + useReturns();
+  const { data: catalog, error: listError } = useControl("drills.list", { root: drills.root }, version);
   const error = usePart(drills.place, (place) => place.error) ?? listError;
   const busy = usePart(drills.running, Boolean);
-  const [trials, setTrials] = useState("");
-  const [target, setTarget] = useState("");
+  const { trials, target } = useStore(drills.overrides);
   const runnable = catalog?.targets.filter(({ kind }) => kind !== "external").map(({ id }) => id) ?? [];
   const otherTarget = runnable.find((id) => id === target);
-  const run = (choice: { drill?: string; suite?: string }) =>
-    drills.run({ ...choice, trials: Number(trials) || undefined, target: otherTarget });
+  const run = (choice: { drill?: string; suite?: string }) => drills.run({ ...choice, trials, target: otherTarget });
   const saveButton = (variant: "primary" | "quiet") => (
     <Button icon={Save} variant={variant} onClick={() => openDialog(<SaveDrillDialog world={world} />)}>
       Save as drill
@@ -49,13 +49,18 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
         <Button icon={Play} variant="primary" disabled={busy} onClick={() => run({})}>
           Run all
         </Button>
-        <Select aria-label="Trials" value={trials} options={TRIALS} onChange={setTrials} />
+        <Select
+          aria-label="Trials"
+          value={String(trials ?? "")}
+          options={TRIALS}
+          onChange={(text) => drills.overrides.patch({ trials: Number(text) || undefined })}
+        />
         {runnable.length > 1 && (
           <Select
             aria-label="Target"
             value={otherTarget ?? ""}
             options={[["", "Target as written"], ...runnable.map((id): [string, string] => [id, id])]}
-            onChange={setTarget}
+            onChange={(id) => drills.overrides.patch({ target: id || undefined })}
           />
         )}
         <span className="grow" />
@@ -67,12 +72,16 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
           {catalog && (
             <Card title="Drills" hint="Each trial gets a world of its own, built from the source as it is now.">
               {catalog.drills.map(({ id, title, tags, targetId, trials: written, assertions }) => {
-                const lastRun = runs.find((each) => each.drills.some(({ drillId }) => drillId === id));
-                const verdict = lastRun?.drills.find(({ drillId }) => drillId === id)?.verdict;
-                const external = !runnable.includes(otherTarget ?? targetId);
+                const shownTarget = otherTarget ?? targetId;
+                const last = lastResult(runs, id, shownTarget);
+                const external = !runnable.includes(shownTarget);
                 return (
                   <div key={id} className="card-row">
-                    {verdict ? <VerdictIcon verdict={verdict} /> : <Circle size={15} role="img" aria-label="not run" />}
+                    {last ? (
+                      <VerdictIcon verdict={last.drill.verdict} />
+                    ) : (
+                      <Circle size={15} role="img" aria-label="not run" />
+                    )}
                     <div className="stack tight grow">
                       <div className="row wrap">
                         <strong>{title ?? id}</strong>
@@ -81,15 +90,15 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
                         ))}
                       </div>
                       <small>
-                        {title && `${id} · `}target {otherTarget ?? targetId} · {plural(assertions, "assertion")}
+                        {title && `${id} · `}target {shownTarget} · {plural(assertions, "assertion")}
                         {written > 1 && ` · ${plural(written, "trial")}`}
                       </small>
                     </div>
-                    {lastRun && (
+                    {last && (
                       <LinkButton
                         className="nowrap"
-                        title={wallDate(lastRun.startedMs)}
-                        onClick={() => drills.place.patch({ run: lastRun.reportDirectory })}
+                        title={wallDate(last.run.startedMs)}
+                        onClick={() => drills.place.patch({ run: last.run.reportDirectory })}
                       >
                         Last result
                       </LinkButton>

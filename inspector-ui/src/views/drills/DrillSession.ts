@@ -2,9 +2,9 @@ import { notify, reportFailure } from "../../components/Toasts";
 import type { Attempt, ControlError, Notification, RunParams } from "../../host/api";
 import { control, toControlError } from "../../host/control";
 import { onHostEvent } from "../../host/host";
-import { plural } from "../../lib/format";
 import { Store } from "../../lib/store";
 import { OpenWorld } from "../../world/OpenWorld";
+import { describeRun } from "./summaries";
 
 type Progress = Extract<Notification, { method: "run.progress" }>["params"];
 export type Running = {
@@ -23,12 +23,16 @@ type Place = { run: string | null; attempt: OpenAttempt | null; error: ControlEr
 export class DrillSession {
   readonly running = new Store<Running | null>(null);
   readonly place = new Store<Place>({ run: null, attempt: null, error: null, runsEnded: 0 });
+  /** What the user chose in place of each drill's own. */
+  readonly overrides = new Store<Pick<RunParams, "trials" | "target">>({});
   private closed = false;
 
   readonly root: string;
 
   constructor(private readonly world: OpenWorld) {
     this.root = world.root;
+    // The reason that a run did not start may be mended by any edit.
+    world.edits.subscribe(() => this.place.patch({ error: null }));
   }
 
   async run(choice: Pick<RunParams, "drill" | "suite" | "trials" | "target">): Promise<void> {
@@ -36,29 +40,31 @@ export class DrillSession {
     const runKey = `inspector-${Date.now()}`;
     this.running.set({ runKey, finished: 0, total: 0, failed: 0, cancelling: false, active: [] });
     this.place.patch({ error: null });
+    void this.showAttempt(null);
     const stop = onHostEvent("control", ({ method, params }) => {
       if (method === "run.progress" && params.runKey === runKey) this.record(params);
     });
     try {
-      const { reportDirectory, status, drills } = await control("drills.run", { root: this.root, runKey, ...choice });
-      const passed = drills.filter(({ verdict }) => verdict === "passed").length;
-      this.place.patch({ run: reportDirectory });
-      if (!this.closed && this.world.nav.view.value !== "drills")
-        notify({
-          text:
-            status === "cancelled"
-              ? "The run was cancelled."
-              : `${passed} of ${plural(drills.length, "drill")} passed.`,
-          warning: passed < drills.length,
-          action: { label: "Show", run: () => this.world.nav.view.set("drills") },
-          topic: "run",
-        });
+      const run = await control("drills.run", { root: this.root, runKey, ...choice });
+      this.place.patch({ run: run.reportDirectory });
+      this.tellIfUnseen(describeRun(run), run.verdict !== "passed");
     } catch (thrown) {
       this.place.patch({ run: null, error: toControlError(thrown) });
+      this.tellIfUnseen("The drills did not run.", true);
     }
     stop();
     this.running.set(null);
     this.place.patch({ runsEnded: this.place.value.runsEnded + 1 });
+  }
+
+  private tellIfUnseen(text: string, warning: boolean): void {
+    const inView = this.world.nav.view.value === "drills" && !this.place.value.attempt;
+    if (this.closed || inView) return;
+    const show = () => {
+      void this.showAttempt(null);
+      this.world.nav.view.set("drills");
+    };
+    notify({ text, warning, action: { label: "Show", run: show }, topic: "run" });
   }
 
   private record(progress: Progress): void {
@@ -67,10 +73,12 @@ export class DrillSession {
     const others = running.active.filter(
       ({ drillId, trial }) => drillId !== progress.drillId || trial !== progress.trial,
     );
+    // An attempt that is retried does not end its trial.
+    const endsTrial = progress.finishedTrials > running.finished;
     this.running.patch({
       finished: progress.finishedTrials,
       total: progress.totalTrials,
-      failed: running.failed + Number(progress.verdict === "failed"),
+      failed: running.failed + Number(endsTrial && progress.verdict === "failed"),
       active: progress.verdict === null ? [...others, progress] : others,
     });
   }

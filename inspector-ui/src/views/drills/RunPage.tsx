@@ -12,6 +12,7 @@ import { usePart } from "../../lib/store";
 import type { OpenWorld } from "../../world/OpenWorld";
 import { Assertions, TargetProblems } from "./AttemptResult";
 import type { DrillSession } from "./DrillSession";
+import { describeRun } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
 export function ReportButton({ path }: { path: string }) {
@@ -25,16 +26,12 @@ export function ReportButton({ path }: { path: string }) {
 export function RunPage({ drills, reportDirectory }: { drills: DrillSession; reportDirectory: string }) {
   const { data: run, error } = useControl("runs.get", { reportDirectory });
   if (!run) return <div className="grow padded">{error && <Failure error={error} />}</div>;
-  const passed = run.drills.filter(({ verdict }) => verdict === "passed").length;
   return (
     <div className="list">
       <div className="page-head">
         <VerdictIcon verdict={run.verdict} size={26} />
         <div className="grow">
-          <h2>
-            {run.status === "cancelled" && "Cancelled. "}
-            {passed} of {plural(run.drills.length, "drill")} passed
-          </h2>
+          <h2>{describeRun(run)}</h2>
           <p className="muted">
             {wallDate(run.startedMs)}, took {elapsed(run.durationMs * 1e3)}
           </p>
@@ -61,7 +58,7 @@ function DrillCard({ drills, drill }: { drills: DrillSession; drill: DrillResult
     [...trial.earlierAttempts, trial].map((attempt) => {
       const name = `Trial ${trial.trial}${trial.earlierAttempts.length > 0 ? `, attempt ${attempt.attempt}` : ""}`;
       const open = async (then: (world: OpenWorld) => void) => {
-        const world = await drills.openAttempt(attempt, `${drillId} · ${name}`);
+        const world = await drills.openAttempt(attempt, `${drillId} · target ${targetId} · ${name}`);
         if (world) then(world);
       };
       return { attempt, trial, name, open };
@@ -93,7 +90,7 @@ function DrillCard({ drills, drill }: { drills: DrillSession; drill: DrillResult
           icon={Play}
           label={`Run again: ${drillId}`}
           disabled={busy}
-          onClick={() => drills.run({ drill: drillId, target: targetId })}
+          onClick={() => drills.run({ drill: drillId, target: targetId, trials: trials.length })}
         >
           Run again
         </Button>

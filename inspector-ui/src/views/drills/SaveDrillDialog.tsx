@@ -60,6 +60,7 @@ export function SaveDrillDialog({ world }: { world: OpenWorld }) {
       title="Save as drill"
       wide
       submit="Save"
+      edited={id !== "" || instruction !== ""}
       disabled={!catalog.data || assertions.length === 0}
       extra={<small>{plural(assertions.length, "assertion")} ticked</small>}
       onSubmit={save}

@@ -14,10 +14,12 @@ export function EditRowDialog({ world, table, row }: { world: OpenWorld; table: 
   const schema = states?.find(({ namespace }) => namespace === table.namespace)?.schema ?? {};
   const [initial] = useState(() => pretty(row?.value ?? new SchemaView(schema).skeleton()));
   const [text, setText] = useState(initial);
-  const [rowId, setRowId] = useState(row?.rowId ?? "");
+  const [typedId, setTypedId] = useState("");
+  const rowId = row?.rowId ?? typedId.trim();
   const [seen, setSeen] = useState(row?.mark === "deleted" ? undefined : row?.value);
 
   async function save() {
+    if (rowId === "") throw new Error("Give the row an id that is more than spaces.");
     const value = parseExact(text);
     if (!isObject(value)) throw new Error("A row is a JSON object.");
     const { rows } = await world.request("state.list", {
@@ -43,10 +45,11 @@ export function EditRowDialog({ world, table, row }: { world: OpenWorld; table: 
       title={row ? `Edit ${table.namespace}/${row.rowId}` : `Add a row to ${table.namespace}`}
       wide
       submit="Save"
+      edited={text !== initial || typedId !== ""}
       extra={<small>Journalled as the operator's edit. No behavior runs.</small>}
       onSubmit={save}
     >
-      {!row && <TextField label="Row id" required focused value={rowId} onChange={setRowId} />}
+      {!row && <TextField label="Row id" required focused value={typedId} onChange={setTypedId} />}
       <JsonEditor label="Value" schema={schema} initial={initial} focused={row !== undefined} onChange={setText} />
     </FormDialog>
   );

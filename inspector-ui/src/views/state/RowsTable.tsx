@@ -2,7 +2,7 @@ import { Database, Plus, SearchX } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
 import { Failure } from "../../components/Diagnostics";
-import { openDialog } from "../../components/Dialog";
+import { openDialog } from "../../components/dialogState";
 import { type Column, Grid, type Sort } from "../../components/Grid";
 import { SearchBox } from "../../components/inputs";
 import { Empty } from "../../components/layout";

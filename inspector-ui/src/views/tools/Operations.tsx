@@ -1,8 +1,8 @@
 import { Activity, SearchX, Send } from "lucide-react";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import { Button } from "../../components/Button";
 import { DetailPane } from "../../components/DetailPane";
-import { openDialog } from "../../components/Dialog";
+import { openDialog } from "../../components/dialogState";
 import { type Column, Grid } from "../../components/Grid";
 import { SearchBox } from "../../components/inputs";
 import { Badge, Empty, Facts, Scroll, Section } from "../../components/layout";
@@ -49,6 +49,8 @@ export function Operations({ tool }: { tool: ToolInfo }) {
     return [id, description, mcp?.name, ...paths].join("\n").toLowerCase().includes(search.toLowerCase());
   });
   const operation = operations.find(({ id }) => id === selected);
+  const index = shown.findIndex(({ id }) => id === selected);
+  const reveal = useMemo(() => (index < 0 ? null : { index }), [index]);
   return (
     <div className="split">
       <div className="list">
@@ -67,6 +69,7 @@ export function Operations({ tool }: { tool: ToolInfo }) {
             keyOf={({ id }) => id}
             selected={selected}
             onSelect={(chosen) => nav.tools.patch({ operationId: chosen?.id ?? null })}
+            reveal={reveal}
           />
         )}
       </div>

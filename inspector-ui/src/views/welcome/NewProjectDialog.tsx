@@ -3,6 +3,7 @@ import { openProject } from "../../app/session";
 import { Button } from "../../components/Button";
 import { Failure } from "../../components/Diagnostics";
 import { FormDialog, TextField } from "../../components/Dialog";
+import { closeDialog } from "../../components/dialogState";
 import { Choice } from "../../components/inputs";
 import { reportFailure } from "../../components/Toasts";
 import { control } from "../../host/control";
@@ -24,11 +25,18 @@ export function NewProjectDialog({ folder = "" }: { folder?: string }) {
     // A window has no working directory that its user knows of.
     if (!ABSOLUTE_PATH.test(root)) throw new Error("Give the folder's whole path, or choose it with Browse.");
     await control("project.init", { root, template: template || undefined });
+    closeDialog();
     await openProject(root);
   }
   const browse = () => host.invoke("pick_folder").then((root) => root && setTyped(root), reportFailure);
   return (
-    <FormDialog title="New from template" submit="Create" disabled={template === undefined} onSubmit={create}>
+    <FormDialog
+      title="New from template"
+      submit="Create"
+      disabled={template === undefined}
+      edited={typed !== folder}
+      onSubmit={create}
+    >
       {error && <Failure error={error} />}
       <div className="choices" role="radiogroup" aria-label="Template">
         {templates.map(({ name, description }) => (

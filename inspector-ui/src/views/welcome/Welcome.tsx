@@ -5,7 +5,7 @@ import { closeProject, type OpenFailure, openDemo, openProject, pickProject } fr
 import { shortcut } from "../../app/views";
 import { Button } from "../../components/Button";
 import { Failure } from "../../components/Diagnostics";
-import { openDialog } from "../../components/Dialog";
+import { openDialog } from "../../components/dialogState";
 import { reportFailure } from "../../components/Toasts";
 import { host, type RecentProject } from "../../host/host";
 import { NewProjectDialog } from "./NewProjectDialog";

@@ -2,7 +2,7 @@ import { RefreshCw, RotateCcw, Save, Undo2 } from "lucide-react";
 import { shortcut } from "../../app/views";
 import { Button } from "../../components/Button";
 import { Diagnostics } from "../../components/Diagnostics";
-import { openDialog } from "../../components/Dialog";
+import { openDialog } from "../../components/dialogState";
 import { Badge, Card, Facts, Scroll } from "../../components/layout";
 import { ToolMark } from "../../components/ToolMark";
 import { summarise } from "../../lib/json";

@@ -1,0 +1,95 @@
+// Nothing that was typed or done is lost without a question.
+import { expect, test } from "vitest";
+import { Inspector, useChromium } from "./inspector.ts";
+
+useChromium();
+
+const QUESTION = "Discard what you typed?";
+
+async function selectBo() {
+  const ui = await Inspector.open();
+  await ui.go("State");
+  await ui.row("Bo").click();
+  return ui;
+}
+
+test("Escape in the row editor asks, however often it is pressed, and closes an untouched one", async () => {
+  const ui = await selectBo();
+  const { keyboard } = ui.page;
+  await ui.press("Edit");
+  await ui.page.getByRole("textbox", { name: "Value" }).waitFor();
+  await keyboard.press("Escape");
+  await ui.dialog.waitFor({ state: "detached" });
+
+  await ui.press("Edit");
+  await ui.write("Value", { owner: "Bo", cents: 77, version: 1 });
+  // The first press may only end a completion, and each later one asks or answers no.
+  for (let presses = 0; presses < 5; presses++) await keyboard.press("Escape");
+  if (!(await ui.dialog.getByText(QUESTION).isVisible())) await keyboard.press("Escape");
+  await ui.shows(QUESTION, ui.dialog);
+  await keyboard.press("Enter");
+  await keyboard.press("Control+Enter");
+  await expect.poll(() => ui.cents("bo")).toBe(77);
+});
+
+test("every dialog that holds typing asks before its close button drops it", async () => {
+  const ui = await selectBo();
+  const dialogs: [open: () => Promise<void>, field: string][] = [
+    [() => ui.press("Add row"), "Row id"],
+    [() => ui.press("Save as scenario"), "Title (optional)"],
+    [() => ui.command("Save as drill"), "Instruction"],
+    [() => ui.command("Try bank.probe"), "Arguments"],
+    [() => ui.menu("new-project"), "Folder"],
+  ];
+  for (const [open, field] of dialogs) {
+    await open();
+    await ui.write(field, "123");
+    await ui.press("Close", ui.dialog);
+    await ui.shows(QUESTION, ui.dialog);
+    await ui.press("Discard");
+    await ui.dialog.waitFor({ state: "detached" });
+  }
+});
+
+test("a menu command that would replace the editor waits for an answer", async () => {
+  const ui = await selectBo();
+  await ui.press("Edit");
+  await ui.write("Value", { owner: "Typed" });
+  for (const item of ["new-project", "open-project", "close-project"]) {
+    await ui.menu(item);
+    await ui.press("Keep editing");
+    await ui.shows("Typed", ui.dialog);
+  }
+  expect(ui.asked.pick_folder).toBeUndefined();
+  await ui.menu("close-project");
+  await ui.press("Discard");
+  await ui.shows("Try the demo");
+});
+
+test("Undo of a reset asks before it drops what was done since", async () => {
+  const ui = await Inspector.open();
+  await ui.pay(100);
+  await ui.menu("reset");
+  await ui.shows("back at its baseline");
+  await ui.pay(7);
+  await ui.press("Undo");
+  await ui.shows("1 entry has changed rows", ui.dialog);
+  expect(await ui.cents("bo")).toBe(57);
+  await ui.press("Undo reset", ui.dialog);
+  await expect.poll(() => ui.cents("bo")).toBe(150);
+});
+
+test("Undo waits while a dialog is open, and goes when it can no longer work", async () => {
+  const ui = await Inspector.open();
+  const offers = () => expect.poll(() => ui.page.locator(".toast", { hasText: "Undo" }).count());
+  await ui.pay(100);
+  await ui.go("World");
+  await ui.menu("reset");
+  await offers().toBe(1);
+  await ui.press("Switch to outage");
+  await offers().toBe(0);
+  await ui.press("Cancel");
+  await offers().toBe(1);
+  await ui.world.request("world.switchScenario", { scenario: "outage" });
+  await offers().toBe(0);
+});
