@@ -1,4 +1,5 @@
 import { invoke, onChange } from "/_firedrill/client.js";
+import { forget, recall, remember } from "./session.js";
 
 /** A call that did not succeed. `code` is the outcome's (`tool.NOT_FOUND`), or `app.UNREACHABLE`. */
 export class CallError extends Error {
@@ -33,23 +34,46 @@ export async function call(operationId, input = {}, options = {}) {
   throw new CallError({ ...outcome.error, message: [outcome.error.message, ...issues].join(" ") });
 }
 
+/** @typedef {<Value = any>(operationId: string, input?: Record<string, unknown>) => Promise<Value>} Action */
+
 /**
  * One thing that the user does, such as sending a form. Running it again after a failure, with the same input, reuses
  * the idempotency key, so a lost reply cannot make it happen twice. Success or other input starts a new key.
- * @returns {<Value = any>(operationId: string, input?: Record<string, unknown>) => Promise<Value>}
+ * @param {string} [name] Actions with one name share their keys, also after a reload. Use the form's key.
+ * @returns {Action}
  */
-export function createAction() {
-  /** @type {Map<string, string>} */
-  const keys = new Map();
+export function createAction(name) {
+  /** By request. @type {Record<string, string>} */
+  let unnamed = {};
+  /** @returns {Record<string, string>} */
+  const readKeys = () => (name === undefined ? unnamed : (recall(`keys:${name}`) ?? {}));
+  /** @param {Record<string, string>} keys */
+  const writeKeys = (keys) => {
+    if (name === undefined) unnamed = keys;
+    else if (Object.keys(keys).length > 0) remember(`keys:${name}`, keys);
+    else forgetAction(name);
+  };
   return async (operationId, input = {}) => {
     const request = JSON.stringify([operationId, input]);
-    const idempotencyKey = keys.get(request) ?? crypto.randomUUID();
-    keys.set(request, idempotencyKey);
+    const idempotencyKey = readKeys()[request] ?? crypto.randomUUID();
+    writeKeys({ ...readKeys(), [request]: idempotencyKey });
     const value = await call(operationId, input, { idempotencyKey });
-    keys.delete(request);
+    const { [request]: _answered, ...unanswered } = readKeys();
+    writeKeys(unanswered);
     return value;
   };
 }
+
+/** The user has given up on a named action, so the same input would now be a new one. @param {string} name */
+export function forgetAction(name) {
+  forget(`keys:${name}`);
+}
+
+/** @type {Set<() => Promise<void>>} */
+const liveViews = new Set();
+
+/** Resolves once every `live` view shows data that was read after this call. */
+export const refreshViews = () => Promise.all([...liveViews].map((refresh) => refresh()));
 
 /**
  * Loads and shows now, and again whenever the world changes or the returned function is called. Loads never overlap,
@@ -71,6 +95,7 @@ export function live({ load, show, fail }) {
     return queued;
   };
   onChange(refresh, fail);
+  liveViews.add(refresh);
   refresh();
   return refresh;
 }

@@ -1,3 +1,8 @@
+import { counterpart, saveFocus } from "./focus.js";
+import { restoreForms } from "./unsent.js";
+
+export { formValues } from "./unsent.js";
+
 /** @typedef {Node | string | number | false | null | undefined} Leaf */
 /** @typedef {Leaf | readonly (Leaf | readonly Leaf[])[]} Child */
 /**
@@ -43,21 +48,6 @@ function toNodes(children) {
   });
 }
 
-/** @type {WeakSet<EventTarget>} */
-const unsavedForms = new WeakSet();
-document.addEventListener("input", ({ target }) => {
-  const form = target instanceof Element && target.closest("form");
-  if (form) unsavedForms.add(form);
-});
-document.addEventListener("reset", ({ target }) => target && unsavedForms.delete(target));
-document.addEventListener("submit", holdSubmitted, true);
-
-/** A form that is being sent stays too: it holds the idempotency key, and any failure. @param {Event} event */
-function holdSubmitted(event) {
-  event.preventDefault();
-  if (event.target) unsavedForms.add(event.target);
-}
-
 /**
  * Replaces the content of `parent`. Elements that have a `key` keep their focus and scroll position, and a keyed form
  * that the user has typed in stays, listeners and all, until it is `reset()`.
@@ -67,38 +57,18 @@ function holdSubmitted(event) {
 export function render(parent, ...children) {
   const before = [...parent.querySelectorAll("[data-key]")].map((element) => ({ element, top: element.scrollTop }));
   const { scrollTop } = parent;
-  const focused = parent.contains(document.activeElement) ? document.activeElement : null;
+  const restoreFocus = saveFocus(parent);
   parent.replaceChildren(...toNodes(children));
-  for (const { element } of before) {
-    if (unsavedForms.has(element) && !element.isConnected) counterpart(parent, element)?.replaceWith(element);
-  }
+  restoreForms(parent);
   for (const { element, top } of before) {
     if (top > 0) counterpart(parent, element)?.scrollTo({ top });
   }
   parent.scrollTop = scrollTop;
-  const target = focused && (focused.isConnected ? focused : counterpart(parent, focused));
-  if (target instanceof HTMLElement) target.focus({ preventScroll: true });
+  restoreFocus();
 }
 
-/**
- * The element that now stands for `old`: the one with its key, or the control of its name in the form with that key.
- * @param {Element} parent @param {Element} old
- * @returns {Element | null}
- */
-function counterpart(parent, old) {
-  const key = old.getAttribute("data-key");
-  if (key !== null) return parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  const form = old.closest("form[data-key]");
-  const name = old.getAttribute("name");
-  if (!form || name === null) return null;
-  return counterpart(parent, form)?.querySelector(`[name="${CSS.escape(name)}"]`) ?? null;
-}
-
-/**
- * A form's text values by control name.
- * @param {HTMLFormElement} form
- * @returns {Record<string, string>}
- */
-export function formValues(form) {
-  return Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+/** A message, with each name that it puts in backticks set as code. @param {string} message */
+export function withCode(message) {
+  const pieces = message.split(/`([^`\n]+)`/).map((piece, at) => (at % 2 === 1 ? h("code", null, piece) : piece));
+  return h("span", null, pieces);
 }

@@ -1,8 +1,13 @@
-import { CallError, createAction, messageOf } from "./api.js";
-import { h } from "./dom.js";
+import { getContext } from "/_firedrill/client.js";
+import { CallError, createAction, messageOf, refreshViews } from "./api.js";
+import { h, withCode } from "./dom.js";
 import { icon } from "./icons.js";
+import { pauseWhile } from "./pause.js";
+import { onRoute } from "./route.js";
+import { hasTypedText } from "./unsent.js";
 import { button, form, iconButton } from "./widgets.js";
 
+/** @import { Action } from "./api.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
 
@@ -25,7 +30,7 @@ export function toast(message, { failure = false, action } = {}) {
     "div",
     { class: failure ? "toast failure" : "toast", role: failure ? "alert" : undefined },
     icon(failure ? "alert" : "check-circle"),
-    h("span", { class: "grow" }, message),
+    h("span", { class: "grow" }, failure ? withCode(message) : message),
     action && button(action.label, { variant: "quiet", onclick: act }),
     iconButton("close", "Dismiss", { onclick: () => element.remove() }),
   );
@@ -41,48 +46,117 @@ export function toast(message, { failure = false, action } = {}) {
  * @param {(value: any) => unknown} [done] Runs on success, also after a retry.
  */
 export function perform(operationId, input, done) {
+  return performSteps((action) => action(operationId, input).then(done));
+}
+
+/** `perform`, for several calls. Retry runs them all again. @param {(action: Action) => Promise<unknown>} steps */
+export function performSteps(steps) {
   const action = createAction();
+  /** @param {unknown} error */
+  const showFailure = (error) => {
+    const retry = error instanceof CallError && error.retryable ? { action: { label: "Retry", run } } : {};
+    toast(messageOf(error), { failure: true, ...retry });
+  };
   /** @returns {Promise<unknown>} */
-  const run = () =>
-    action(operationId, input).then(done, (error) => {
-      const retry = error instanceof CallError && error.retryable ? { action: { label: "Retry", run } } : {};
-      toast(messageOf(error), { failure: true, ...retry });
-    });
+  const run = () => pauseWhile(steps(action).catch(showFailure).then(refreshViews));
   return run();
 }
 
 /**
- * A modal form. It closes when `submit` resolves, and shows the error if that throws.
+ * A modal form. It closes when `submit` resolves, and shows the error if that throws. Cancel and Escape ask before they
+ * drop typed text.
  * @param {object} options
  * @param {string} options.title
  * @param {Child} options.body
  * @param {string} [options.submitLabel] Without it and `submit`, the dialog only shows something.
  * @param {boolean} [options.danger]
- * @param {(values: Record<string, string>, action: ReturnType<typeof createAction>) => unknown} [options.submit]
+ * @param {(values: Record<string, string>, action: Action) => unknown} [options.submit]
  */
 export function dialog({ title, body, submitLabel, danger = false, submit }) {
   const action = createAction();
+  const refuseAfterReset = resetGuard();
+  // The `close` event comes a task later, and until then the form would count as unsent.
+  const close = () => {
+    element.close();
+    element.remove();
+  };
+  const cancel = () => (hasTypedText(fields) ? confirmDiscard("what you typed", close) : close());
   const buttons = h(
     "footer",
     { class: "row end" },
-    button(submitLabel ? "Cancel" : "Close", { onclick: () => element.close() }),
+    button(submitLabel ? "Cancel" : "Close", { onclick: cancel }),
     submitLabel && button(submitLabel, { type: "submit", variant: danger ? "danger" : "primary" }),
   );
   /** @param {Record<string, string>} values */
   const submitAndClose = async (values) => {
+    if (submit) await refuseAfterReset();
     await submit?.(values, action);
-    element.close();
+    close();
+    pauseWhile(refreshViews());
   };
+  const fields = form({ submit: submitAndClose }, body, buttons);
   /** @type {HTMLDialogElement} */
-  const element = h(
-    "dialog",
-    { class: "dialog", "aria-label": title, onclose: () => element.remove() },
-    h("h2", null, title),
-    form({ submit: submitAndClose }, body, buttons),
-  );
+  const element = h("dialog", { class: "dialog", "aria-label": title, onclose: close }, h("h2", null, title), fields);
+  // Not the `cancel` event: a browser lets a page refuse that only once in a row.
+  element.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || event.isComposing) return;
+    event.preventDefault();
+    cancel();
+  });
   document.body.appendChild(element).showModal();
   return element;
 }
+
+/** A reset gives ids out again. The returned check throws once for each reset since now. */
+function resetGuard() {
+  // Without a connection nothing is known, and the dialog's own call will say so.
+  const readGeneration = () => getContext().then(({ revision }) => revision.generation, console.warn);
+  let known = readGeneration();
+  return async () => {
+    const [before, now] = await Promise.all([known, readGeneration()]);
+    if (before === undefined || now === undefined || before === now) return;
+    known = Promise.resolve(now);
+    throw new Error("The world was reset while this was open. Check that the page behind still shows what you mean.");
+  };
+}
+
+/** @param {string} what As in "Discard this message?" @param {() => unknown} discard Runs once the question is gone. */
+export function confirmDiscard(what, discard) {
+  const title = `Discard ${what}?`;
+  const onclick = () => {
+    question.close();
+    discard();
+  };
+  const buttons = [
+    button("Keep editing", { onclick: () => question.close() }),
+    button("Discard", { variant: "danger", onclick }),
+  ];
+  /** @type {HTMLDialogElement} */
+  const question = h(
+    "dialog",
+    { class: "dialog question", role: "alertdialog", "aria-label": title, onclose: () => question.remove() },
+    h("h2", null, title),
+    h(
+      "div",
+      { class: "stack" },
+      h("p", null, "It cannot be brought back."),
+      h("footer", { class: "row end" }, buttons),
+    ),
+  );
+  document.body.appendChild(question).showModal();
+}
+
+/** Lets the user copy text whose form has left the page. @param {string} text */
+export function offerText(text) {
+  const body = h("textarea", { rows: 8, readonly: true, "aria-label": "Your text", value: text });
+  const action = { label: "Show my text", run: () => dialog({ title: "What you were writing", body }) };
+  toast("What you were writing can no longer be sent here.", { failure: true, action });
+}
+
+// A menu belongs to the view that it was opened from.
+onRoute(() => {
+  for (const open of document.querySelectorAll(".menu")) open.remove();
+});
 
 /** @typedef {{ label: string, icon?: IconName, mark?: Child, checked?: boolean, run: () => unknown }} MenuItem `mark` is any other decoration. */
 

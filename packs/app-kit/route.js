@@ -5,18 +5,30 @@ import { h } from "./dom.js";
 
 /** @returns {Route} */
 export function currentRoute() {
-  return Object.fromEntries(new URLSearchParams(location.search));
+  return routeOf(location.search);
+}
+
+/** @param {string} query @returns {Route} */
+export function routeOf(query) {
+  return Object.fromEntries(new URLSearchParams(query));
+}
+
+/** @param {Route} route */
+export function queryOf(route) {
+  return String(new URLSearchParams(Object.entries(route).flatMap(([name, value]) => (value ? [[name, value]] : []))));
 }
 
 /** @param {Route} route @returns {string} */
 function hrefOf(route) {
-  const query = new URLSearchParams(Object.entries(route).flatMap(([name, value]) => (value ? [[name, value]] : [])));
-  return query.size > 0 ? `${location.pathname}?${query}` : location.pathname;
+  const query = queryOf(route);
+  return query ? `${location.pathname}?${query}` : location.pathname;
 }
 
 /** @param {Route} route @param {{ replace?: boolean }} [options] */
 export function navigate(route, { replace = false } = {}) {
-  history[replace ? "replaceState" : "pushState"](null, "", hrefOf(route));
+  const href = hrefOf(route);
+  const isHere = href === location.pathname + location.search;
+  history[replace || isHere ? "replaceState" : "pushState"](null, "", href);
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
@@ -33,8 +45,9 @@ export function onRoute(listener) {
 export function link(route, props, ...children) {
   const href = hrefOf(route);
   const anchor = h("a", { href, key: href, ...props }, ...children);
-  // Always in this tab: a new one would not have the credential.
   anchor.addEventListener("click", (event) => {
+    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (opensElsewhere) return;
     event.preventDefault();
     navigate(route);
   });

@@ -1,8 +1,11 @@
 import { getContext } from "/_firedrill/client.js";
 import { live, messageOf } from "./api.js";
-import { h, render } from "./dom.js";
+import { h, render, withCode } from "./dom.js";
 import { icon } from "./icons.js";
+import { offerText } from "./overlays.js";
+import { dropTypedAhead, pauseWhile, setPausedElement } from "./pause.js";
 import { currentRoute, link, onRoute } from "./route.js";
+import { hasTypedText, typedText } from "./unsent.js";
 import { button, emptyState, iconButton } from "./widgets.js";
 
 /** @import { Child } from "./dom.js" */
@@ -11,7 +14,7 @@ import { button, emptyState, iconButton } from "./widgets.js";
 
 /**
  * Draws the frame of an app and keeps it current: `load` runs again after each change of the world or the route.
- * If it fails, a banner says why above the last good view.
+ * If it fails, a banner says why, above the last good view of this route.
  * @template Data
  * @param {object} app
  * @param {string} app.name
@@ -31,6 +34,8 @@ export function startApp({ name, icon: logo, load, view, shown }) {
   document.body.prepend(h("div", { class: "shell" }, sidebar, h("div", { class: "content" }, banner, main)));
 
   const markNews = newsMarker(main);
+  /** The address that the view was drawn for. @type {string | undefined} */
+  let shownSearch;
   const refresh = live({
     async load() {
       const route = currentRoute();
@@ -39,12 +44,18 @@ export function startApp({ name, icon: logo, load, view, shown }) {
     show({ route, search, data }) {
       if (search !== location.search) return;
       const focused = document.activeElement;
+      const unsent = shownSearch === search ? [...main.querySelectorAll("form")].filter(hasTypedText) : [];
       const parts = view(data, route);
       banner.hidden = true;
       render(nav, parts.sidebar);
       render(main, parts.main);
       // A view that reuses an element takes it out of the page, and its focus with it, before `render` can look.
       if (focused instanceof HTMLElement && focused.isConnected) focused.focus({ preventScroll: true });
+      shownSearch = search;
+      // A change to the world can take away what a form was for.
+      for (const form of unsent) {
+        if (!form.isConnected) offerText(typedText(form));
+      }
       markNews();
       shown?.(data, route);
     },
@@ -52,15 +63,19 @@ export function startApp({ name, icon: logo, load, view, shown }) {
       render(
         banner,
         icon("alert"),
-        h("span", { class: "grow" }, messageOf(error)),
+        h("span", { class: "grow" }, withCode(messageOf(error))),
         button("Try again", { onclick: refresh }),
       );
       banner.hidden = false;
-      if (!main.hasChildNodes())
-        render(main, emptyState(logo, "Nothing could be loaded", "This page tries again when the world changes."));
+      if (shownSearch === location.search) return;
+      // The view of another address would be acted on as if it were this one's.
+      render(main, emptyState(logo, "Nothing could be loaded", "This page tries again when the world changes."));
+      shownSearch = undefined;
+      dropTypedAhead();
     },
   });
-  onRoute(refresh);
+  setPausedElement(main);
+  onRoute(() => pauseWhile(refresh()));
   // If this fails so does `load`, which reports it.
   getContext().then(({ actorId }) => actor.append(" · acting as ", h("b", null, actorId)), console.warn);
   return refresh;

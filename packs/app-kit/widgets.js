@@ -1,6 +1,7 @@
-import { messageOf } from "./api.js";
-import { formValues, h } from "./dom.js";
+import { forgetAction, messageOf } from "./api.js";
+import { formValues, h, render, withCode } from "./dom.js";
 import { icon } from "./icons.js";
+import { keepForm, releaseForm, textFields } from "./unsent.js";
 
 /** @import { Child, Props } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
@@ -49,7 +50,7 @@ export function field(label, control, hint) {
 }
 
 /**
- * A form that sends once at a time, shows a failure in place and keeps what was typed. Success resets it.
+ * A form that sends once at a time, shows a failure in place and keeps what was typed. Success clears what was sent.
  * Ctrl/Cmd+Enter submits.
  * @param {Props & { submit: (values: Record<string, string>, submitter: HTMLElement | null) => unknown }} props
  * @param {...Child} children
@@ -58,23 +59,48 @@ export function form({ submit, ...props }, ...children) {
   const failure = h("p", { class: "notice danger", role: "alert", hidden: true });
   const element = h("form", { class: "stack", ...props }, failure, ...children);
   element.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) element.requestSubmit();
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    element.requestSubmit();
+  });
+  // The second half of a double click would send again before a refusal could be read.
+  element.addEventListener("click", (event) => {
+    const isSubmit = event.target instanceof Element && event.target.closest("[type=submit]");
+    if (isSubmit && event.detail > 1) event.preventDefault();
   });
   element.addEventListener("submit", async ({ submitter }) => {
     if (element.ariaBusy === "true") return;
+    // People can type on. A browser driver waits, so that its next text does not replace the one being sent.
     element.ariaBusy = "true";
+    element.ariaDisabled = "true";
     failure.hidden = true;
+    const sent = formValues(element);
     try {
-      await submit(formValues(element), submitter);
-      element.reset();
+      await submit(sent, submitter);
+      clearSent(element, sent);
     } catch (error) {
-      failure.textContent = messageOf(error);
+      render(failure, withCode(messageOf(error)));
       failure.hidden = false;
     } finally {
       element.ariaBusy = null;
+      element.ariaDisabled = null;
     }
   });
   return element;
+}
+
+/** Resets a form, but for what was typed while it was being sent. @param {HTMLFormElement} form @param {Record<string, string>} sent */
+function clearSent(form, sent) {
+  const typedSince = textFields(form).flatMap((field) => {
+    const before = sent[field.name] ?? field.value;
+    const text = field.value.startsWith(before) ? field.value.slice(before.length) : field.value;
+    return text ? [{ field, text }] : [];
+  });
+  form.reset();
+  releaseForm(form);
+  if (form.dataset.key) forgetAction(form.dataset.key);
+  for (const { field, text } of typedSince) field.value = text;
+  if (typedSince.length > 0) keepForm(form);
 }
 
 /** @param {{ label: string, value?: string, placeholder?: string, search: (text: string) => unknown }} options */

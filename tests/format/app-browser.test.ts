@@ -54,7 +54,7 @@ async function open() {
 const failure = (page: Page, call: string) => page.evaluate(`${call}.catch((error) => [error.status, error.message])`);
 
 describe("the helper", () => {
-  test("takes the credential out of the address, and keeps it for this tab alone", async () => {
+  test("takes the credential out of the address, and shares it only with the app's own open tabs", async () => {
     const { page, app, urls } = await open();
     expect(page.url()).toBe(`${app.origin}/index.html`);
     await visit(page, app.origin);
@@ -65,7 +65,12 @@ describe("the helper", () => {
 
     const otherTab = await page.context().newPage();
     await visit(otherTab, app.origin);
-    expect(await failure(otherTab, "getContext()")).toEqual([401, expect.stringContaining("no credential")]);
+    await expect.poll(() => otherTab.evaluate("getContext().catch(() => null)")).toMatchObject({ actorId: "agent" });
+
+    const laterTab = await page.context().newPage();
+    await Promise.all([page.close(), otherTab.close()]);
+    await visit(laterTab, app.origin);
+    expect(await failure(laterTab, "getContext()")).toEqual([401, expect.stringContaining("no credential")]);
   });
 
   test("gives outcomes, refusals included, and passes the key on", async () => {

@@ -3,6 +3,7 @@ import type { Browser, Page } from "playwright-core";
 import { beforeAll, expect, test } from "vitest";
 import { launchBrowser, newPage } from "../support/browser.ts";
 import { type Listeners, openWorld, Project } from "../support/index.ts";
+import { slowCalls } from "./app-page.ts";
 
 /** Each app's kinds of page, as the query that it keeps its place in. */
 const PAGES = {
@@ -73,4 +74,25 @@ test("what an agent has just added stands out, and nothing else does", async () 
   expect(await news()).toEqual([]);
   await agent.value("payments.refunds.create", { charge: "ch_maya_2" });
   await expect.poll(news).toEqual([expect.stringContaining("Your refund receipt")]);
+});
+
+test.each(Object.keys(PAGES))("in %s, the caret stays where it was after Enter in the search box", async (app) => {
+  const page = await newPage(browser);
+  await visit(page, app, "");
+  await slowCalls(page);
+  const box = page.getByRole("searchbox");
+  await box.pressSequentially("refund\n");
+  await page.locator("main:not([inert])").waitFor();
+  await page.keyboard.type(" two\n three");
+  await page.locator("main:not([inert])").waitFor();
+  expect(await box.inputValue()).toBe("refund two three");
+});
+
+test("a link that is opened in a new tab works there, and leaves this tab as it is", async () => {
+  const page = await newPage(browser);
+  await visit(page, "payments", "");
+  const opening = page.context().waitForEvent("page");
+  await page.getByRole("link", { name: "Refunds" }).click({ modifiers: ["ControlOrMeta"] });
+  await (await opening).getByRole("table", { name: "Refunds" }).waitFor();
+  expect(await page.getByRole("table", { name: "Payments" }).isVisible()).toBe(true);
 });

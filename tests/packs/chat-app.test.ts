@@ -1,6 +1,7 @@
 import type { Browser, Page } from "playwright-core";
 import { beforeAll, expect, test } from "vitest";
 import { launchBrowser } from "../support/browser.ts";
+import { slowCalls } from "./app-page.ts";
 import { usePackWorld } from "./pack-world.ts";
 
 const channel = "C_SUPPORT";
@@ -76,9 +77,9 @@ test("a reply lands in its thread, and search leads back to it", async () => {
   await page.getByRole("searchbox").press("Enter");
   await click(page, "link", "View in #support");
   await thread.getByText("Noted for LC-1042").waitFor();
-  await page.getByRole("searchbox").fill("has:link");
+  await page.getByRole("searchbox").fill("on:someday");
   await page.getByRole("searchbox").press("Enter");
-  expect(await page.getByRole("alert").textContent()).toContain("has: is not supported");
+  expect(await page.getByRole("alert").textContent()).toContain("on: takes a date");
 });
 
 test("a channel is created, filled, described and archived; a reset takes it away", async () => {
@@ -167,12 +168,16 @@ test("sending again after a lost reply does not post twice", async () => {
   await composer.fill("Only once");
   await composer.press("Enter");
   await page.getByRole("alert").waitFor();
-  await setFault("lost-reply", false);
+  expect(await composer.inputValue()).toBe("Only once");
   await composer.press("Enter");
   const attempts = async () =>
     (await world.activity({ operationIds: ["messages.post"] })).map(({ detail }) => detail?.idempotency);
   await expect.poll(attempts).toEqual(["recorded", "replayed"]);
   expect(await saying("Only once")).toHaveLength(1);
+  await setFault("lost-reply", false);
+  await composer.pressSequentially("Next\n");
+  await expect.poll(() => saying("Next")).toHaveLength(1);
+  expect(await page.getByRole("alert").count()).toBe(0);
 });
 
 test("the log follows new messages until the reader scrolls up, and loads earlier ones", async () => {
@@ -191,20 +196,88 @@ test("the log follows new messages until the reader scrolls up, and loads earlie
   await message(page, "Priya Nair").waitFor();
 });
 
+test("a search result is shown among its neighbours, however old it is", async () => {
+  const { page, as, composer } = await start();
+  await as("noor", "messages.post", { channel, text: "Needle" });
+  for (let number = 1; number <= 110; number++) await as("noor", "messages.post", { channel, text: `Line ${number}.` });
+  await page.getByRole("searchbox").fill("needle");
+  await page.keyboard.press("Enter");
+  await click(page, "link", "View in #support");
+  await page.getByRole("button", { name: "Jump to the newest messages" }).waitFor();
+  const { y } = (await message(page, "Needle").boundingBox())!;
+  expect(y > 50 && y < 700).toBe(true);
+  const texts = await page.getByRole("log").locator(".text").allInnerTexts();
+  expect(texts.slice(-101)).toEqual(["Needle", ...Array.from({ length: 100 }, (_, at) => `Line ${at + 1}.`)]);
+
+  await composer.pressSequentially("Found it\n");
+  await message(page, "Found it").waitFor();
+});
+
 test("markup stays text, and odd blocks do not break the page", async () => {
-  const { page, as } = await start();
+  const { page, as, rows, world } = await start();
   await as("noor", "messages.post", { channel, text: '<img src="x"> <javascript:alert(1)|link> *bold* :tada:' });
-  await as("noor", "messages.post", {
-    channel,
+  // The Tool refuses such blocks, but a row may hold them.
+  await as("noor", "messages.post", { channel, text: "Odd" });
+  const [rowId, plain] = Object.entries(await rows("messages")).find(([, { text }]) => text === "Odd")!;
+  const value = {
+    ...plain,
     blocks: [
       { type: "header", text: { type: "plain_text", text: "*Refund* :tada:" } },
       { type: "context", elements: [null, 7, { type: "mrkdwn", text: { nested: true } }] },
       { type: "rich_text", elements: "none" },
     ],
     attachments: [{ color: "url(x)", fields: [{ title: "Order", value: "LC-1042" }, null] }],
-  });
+  };
+  await world.request("state.put", { packageId: "chat", namespace: "messages", rowId, value });
   await message(page, "Order").getByRole("heading", { name: "*Refund* 🎉" }).waitFor();
   expect(await message(page, "alert(1)").locator(".text").innerHTML()).toBe(
     '<div>&lt;img src="x"&gt; &lt;javascript:alert(1)|link&gt; <b>bold</b> 🎉</div>',
   );
+});
+
+test("what is typed straight after Enter, or after a click, lands where it was meant, in order", async () => {
+  const { page, rows } = await start();
+  await slowCalls(page);
+  await page.getByRole("navigation").getByRole("link", { name: "payments" }).click();
+  await page.locator("textarea").fill("Typed 1");
+  await page.keyboard.type("\nTyped 2\nTyped 2\nHalf");
+  await expect.poll(() => message(page, "Typed 2").count()).toBe(2);
+  await message(page, "Typed 1").getByRole("button", { name: "Reply in thread" }).click();
+  await page.keyboard.type("Typed 3\nTyped 4\nRest");
+  await message(page, "Typed 4").waitFor();
+
+  const typed = Object.values(await rows("messages")).filter(({ text }) => text.startsWith("Typed"));
+  expect(typed.map(({ channel, text, thread_ts, ts }) => [channel, text, (thread_ts ?? ts) !== ts])).toEqual([
+    ["C_PAYMENTS", "Typed 1", false],
+    ["C_PAYMENTS", "Typed 2", false],
+    ["C_PAYMENTS", "Typed 2", false],
+    ["C_PAYMENTS", "Typed 3", true],
+    ["C_PAYMENTS", "Typed 4", true],
+  ]);
+  await page.reload();
+  expect(await page.getByRole("textbox", { name: "Message #payments" }).inputValue()).toBe("Half");
+  expect(await page.getByRole("textbox", { name: "Reply" }).inputValue()).toBe("Rest");
+});
+
+test("messages behind one that failed wait apart from the box, and Retry posts each once", async () => {
+  const { page, composer, setFault, saying } = await start();
+  await setFault("lost-reply");
+  await slowCalls(page);
+  await composer.pressSequentially("One\nTwo\nThr");
+  const waiting = () => page.getByRole("list", { name: "Unconfirmed messages" }).getByRole("listitem").allInnerTexts();
+  await expect.poll(waiting).toEqual(["One", "Two"]);
+  await setFault("lost-reply", false);
+  await page.reload();
+  await click(page, "button", "Retry");
+  await message(page, "Two").waitFor();
+  expect([(await saying("One")).length, await composer.inputValue()]).toEqual([1, "Thr"]);
+});
+
+test("a bare address is edited as it was typed", async () => {
+  const { page, composer } = await start();
+  const text = "See https://example.com/?a=1&b=2, www.example.com or ada@example.com";
+  await composer.fill(text);
+  await composer.press("Enter");
+  await message(page, "www.example.com").getByRole("button", { name: "Edit message" }).click();
+  expect(await page.getByRole("dialog").getByRole("textbox").inputValue()).toBe(text);
 });

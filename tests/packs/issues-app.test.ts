@@ -1,6 +1,7 @@
 import type { Browser, Page } from "playwright-core";
 import { beforeAll, expect, test } from "vitest";
 import { launchBrowser } from "../support/browser.ts";
+import { asksBeforeLeaving, slowCalls } from "./app-page.ts";
 import { usePackWorld } from "./pack-world.ts";
 
 const repo = { owner: "larkspur", repo: "storefront" };
@@ -131,8 +132,9 @@ test("sending again after a lost reply does not comment twice", async () => {
   await page.getByLabel("Add a comment").fill("Only once");
   await click(page, "button", "Comment");
   await page.getByRole("alert").waitFor();
-  await setFault("lost-reply", false);
+  await page.reload();
   await click(page, "button", "Comment");
+  await expect.poll(() => page.getByLabel("Add a comment").inputValue()).toBe("");
   const attempts = async () =>
     (await world.activity({ operationIds: ["comments.create"] })).map(({ detail }) => detail?.idempotency);
   await expect.poll(attempts).toEqual(["recorded", "replayed"]);
@@ -180,4 +182,100 @@ test("an outsider is offered only what they may do, and a reset takes their issu
   await page.getByRole("heading", { name: "Typo #2" }).waitFor();
   await world.request("world.reset");
   await page.getByRole("heading", { name: "Not found" }).waitFor();
+});
+
+test("search takes a number, its own example and punctuation, and a tab replaces a typed state", async () => {
+  const { page, as } = await start();
+  await as("noor", "issues.create", { ...repo, title: 'Refund (partial) for the 12" grinder' });
+  const box = page.getByRole("searchbox");
+  const example = (await box.getAttribute("placeholder"))!.split("as in: ")[1];
+  const searches = { "#12": [12], '12" grinder': [14], [example]: [12], "refund (partial)": [14], "#11": [] };
+  for (const [text, numbers] of Object.entries(searches)) {
+    await box.fill(text);
+    await box.press("Enter");
+    await expect.poll(() => box.isVisible()).toBe(true);
+    expect(await listed(page), text).toEqual(numbers);
+  }
+  await click(page, "link", "Look among open and closed");
+  await expect.poll(() => listed(page)).toEqual([11]);
+
+  await box.fill("charge is:closed label:bug");
+  await box.press("Enter");
+  await click(page, "link", "Open");
+  expect(await box.inputValue()).toBe("charge label:bug");
+  expect(await listed(page)).toEqual([12]);
+});
+
+test("the way back from an issue keeps the list and its filters", async () => {
+  const { page } = await start();
+  await click(page, "link", "All issues");
+  await page.getByRole("searchbox").fill("charge");
+  await click(page, "link", "Closed");
+  await page.getByRole("searchbox").press("Enter");
+  await expect.poll(() => listed(page)).toEqual([11, 2]);
+  await page.getByRole("listitem").getByRole("link").first().click();
+  await page.getByRole("main").getByRole("link", { name: "All issues" }).click();
+  await expect.poll(() => listed(page)).toEqual([11, 2]);
+});
+
+test("the sidebar has the public repositories that one does not work on", async () => {
+  const { page } = await start();
+  await page.getByRole("heading", { name: "larkspur/storefront" }).waitFor();
+  await page.getByRole("link", { name: "brew-guides" }).click();
+  await page.getByRole("link", { name: "Pour-over guide" }).waitFor();
+});
+
+test("a comment outlives a link and a reload, and goes to the issue that it was typed under", async () => {
+  const { page, rows, as } = await start();
+  await as("noor", "comments.create", { ...twelve, body: "See #13" });
+  await click(page, "link", TWELVE);
+  const box = page.getByLabel("Add a comment");
+  await box.fill("For twelve");
+  await slowCalls(page);
+  await click(page, "link", "#13");
+  await box.fill("For thirteen");
+  await click(page, "button", "Comment");
+  await box.fill("For thirteen, too");
+  await page.keyboard.press("Control+Enter");
+  await page.keyboard.type("Typed on");
+  await expect.poll(() => box.inputValue()).toBe("Typed on");
+  await box.clear();
+  await page.goBack();
+  await page.reload();
+  expect(await box.inputValue()).toBe("For twelve");
+  expect(await asksBeforeLeaving(page)).toBe(true);
+  await click(page, "button", "Comment");
+  await expect.poll(() => asksBeforeLeaving(page)).toBe(false);
+  const added = Object.values(await rows("comments")).filter(({ body }) => body.startsWith("For t"));
+  expect(Object.fromEntries(added.map(({ body, issue_number }) => [body, issue_number]))).toEqual({
+    "For twelve": 12,
+    "For thirteen": 13,
+    "For thirteen, too": 13,
+  });
+});
+
+test("Escape and Cancel ask before they drop a new issue's text", async () => {
+  const { page } = await start();
+  await click(page, "button", "New issue");
+  await page.keyboard.press("Escape");
+  expect(await page.getByRole("dialog").count()).toBe(0);
+
+  await click(page, "button", "New issue");
+  await page.getByLabel("Title").fill("Half a title");
+  for (let presses = 0; presses < 5; presses++) await page.keyboard.press("Escape");
+  await click(page, "button", "Keep editing");
+  expect(await page.getByLabel("Title").inputValue()).toBe("Half a title");
+  await click(page, "button", "Cancel");
+  await click(page, "button", "Discard");
+  expect([await page.getByRole("dialog").count(), await asksBeforeLeaving(page)]).toEqual([0, false]);
+});
+
+test("a comment whose issue is taken away can still be copied", async () => {
+  const { page, as, world } = await start();
+  await as("noor", "issues.create", { ...repo, title: "Short-lived" });
+  await click(page, "link", "Short-lived");
+  await page.getByLabel("Add a comment").fill("Worth keeping");
+  await world.request("world.reset");
+  await click(page, "button", "Show my text");
+  expect(await page.getByLabel("Your text").inputValue()).toBe("Worth keeping");
 });

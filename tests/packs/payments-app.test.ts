@@ -3,6 +3,7 @@ import type Stripe from "stripe";
 import { beforeAll, beforeEach, expect, test } from "vitest";
 import { launchBrowser, newPage } from "../support/browser.ts";
 import type { Listeners, World } from "../support/index.ts";
+import { slowCalls } from "./app-page.ts";
 import { changedRows, openPayments, setFault } from "./payments-world.ts";
 
 let browser: Browser;
@@ -71,6 +72,9 @@ test("payments are filtered by status, customer, amount or a query", async () =>
   const searches = {
     佐藤: ["¥14,800", "¥6,400"],
     $59: ["$59.00"],
+    "¥6,400": ["¥6,400"],
+    ch_maya_2: ["$48.00"],
+    "1042": ["$48.00", "$48.00"],
     'currency:"eur"': ["€42.00"],
     "priya.nair@": ["$24.00"],
     'say "hi" \\': [],
@@ -86,9 +90,9 @@ test("an amount that is unclear or too large is refused, and nothing is refunded
   await open("id=pi_maya_2");
   await press("Refund");
   for (const [amount, message] of [
-    ["1,50", "Enter an amount"],
+    ["€10", "This amount is in USD"],
     ["48.01", "greater than charge amount"],
-    ["1.005", "Enter an amount"],
+    ["1.005", "at most 2 decimals"],
   ]) {
     await dialog().getByLabel("Amount").fill(amount);
     await submit("Refund");
@@ -104,7 +108,8 @@ test("trying a refund again after a lost reply does not refund twice", async () 
   await dialog().getByLabel("Amount").fill("10");
   await submit("Refund");
   await expect.poll(failure).toContain("timed out");
-  await submit("Refund");
+  await submitAndClose("Refund");
+  await page.getByRole("status").getByText("Refunded $10.00").waitFor();
 
   const receipts = async () =>
     (await world.activity({ operationIds: ["refunds.create"] })).map(({ detail }) => detail?.idempotency);
@@ -123,6 +128,66 @@ test("an agent's refund shows at once, and makes an open refund form stale", asy
   await submit("Refund");
   await expect.poll(failure).toContain("has changed");
   expect((await row("charges", "ch_maya_2")).amount_refunded).toBe(1000);
+});
+
+test("a stale refund offers what is left now, and a double click does not accept that unread", async () => {
+  await open("id=pi_maya_2");
+  await press("Refund");
+  await stripe.refunds.create({ charge: "ch_maya_2", amount: 1000 });
+  await dialog().getByText("Up to $38.00").waitFor();
+  await submit("Refund");
+  await expect.poll(failure).toContain("$38.00 is left");
+  expect(await dialog().getByLabel("Amount").inputValue()).toBe("38.00");
+  const refund = dialog().getByRole("button", { name: "Refund" });
+  await refund.hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  expect(await failure()).toContain("$38.00 is left");
+  await submitAndClose("Refund");
+  expect((await row("charges", "ch_maya_2")).amount_refunded).toBe(4800);
+});
+
+test("the view is inert from a click until it is current, so each refund meets the right remainder", async () => {
+  await open("id=pi_maya_2");
+  await timeline().waitFor();
+  await slowCalls(page);
+  for (const amount of ["$10", "10,50"]) {
+    await press("Refund");
+    await dialog().getByLabel("Amount").fill(amount);
+    await submitAndClose("Refund");
+  }
+  await press("Refund");
+  expect(await dialog().getByLabel("Amount").inputValue()).toBe("27.50");
+  await submit("Cancel");
+  await page.getByRole("link", { name: "Customers" }).click();
+  await search("maya");
+  await expect.poll(rowLinks).toEqual([expect.stringContaining("Maya")]);
+  expect(new URL(page.url()).search).toBe("?view=customers&q=maya");
+});
+
+test("a dialog that was opened before a reset asks for a second look", async () => {
+  await open("id=pi_maya_2");
+  await press("Refund");
+  await dialog().getByLabel("Amount").fill("5");
+  await world.request("world.reset");
+  await submit("Refund");
+  await expect.poll(failure).toContain("was reset");
+  expect(await changedRows(world)).toBe(0);
+  await submitAndClose("Refund");
+  expect((await row("charges", "ch_maya_2")).amount_refunded).toBe(500);
+});
+
+test("search reaches every customer's payments, and the way back keeps it", async () => {
+  for (let number = 1; number <= 10; number++) {
+    const { id } = await stripe.customers.create({ name: `Smith ${number}` });
+    await stripe.paymentIntents.create({ amount: 100 * number, currency: "usd", customer: id });
+  }
+  await open();
+  await search("smith");
+  await page.getByRole("link", { name: "$1.00" }).click();
+  await page.getByRole("navigation", { name: "Breadcrumb" }).getByRole("link").click();
+  expect(await page.getByRole("searchbox").inputValue()).toBe("smith");
+  expect(await rowLinks()).toHaveLength(10);
 });
 
 test("a declined payment is kept, and paid with the customer's own card", async () => {
@@ -242,5 +307,6 @@ test("an outage and a missing grant are shown", async () => {
   await press("New customer");
   await submit("Add customer");
   await expect.poll(failure).toContain("customers.create");
+  expect(await failure()).not.toContain("`");
   expect(await changedRows(world)).toBe(0);
 });

@@ -1,13 +1,16 @@
-import { createAction } from "/kit/api.js";
-import { h } from "/kit/dom.js";
-import { button, form } from "/kit/widgets.js";
+import { formValues, h } from "/kit/dom.js";
+import { focusNext } from "/kit/pause.js";
+import { currentRoute, navigate } from "/kit/route.js";
+import { keepForm } from "/kit/unsent.js";
+import { button } from "/kit/widgets.js";
 import { labelOf } from "./data.js";
 import { fromTyped } from "./mrkdwn.js";
+import { Outbox } from "./outbox.js";
 
 /** @import { Channel, Workspace } from "./data.js" */
 
 /**
- * Each conversation and thread keeps its form, so a draft outlives a visit to another channel.
+ * Each conversation and thread keeps its form, and with it its outbox.
  * @type {Map<string, { workspace: Workspace, input: HTMLTextAreaElement, element: HTMLFormElement }>}
  */
 const composers = new Map();
@@ -23,9 +26,11 @@ export function composer(workspace, channel, thread_ts) {
   return kept.element;
 }
 
+/** For a click that opens a thread in order to write in it. */
+export const focusThreadComposer = () => focusNext(".thread .composer textarea");
+
 /** @param {string} key @param {Workspace} workspace @param {{ channel: string, thread_ts?: string }} target */
 function createComposer(key, workspace, target) {
-  const action = createAction();
   const input = h("textarea", {
     name: "text",
     rows: 1,
@@ -36,19 +41,38 @@ function createComposer(key, workspace, target) {
       input.form?.requestSubmit();
     },
   });
-  /** @param {Record<string, string>} values @returns {Promise<void>} */
-  const submit = async ({ text = "", broadcast }) => {
-    if (text.trim() === "") return;
-    const message = { text: fromTyped(kept.workspace, text), ...(broadcast && { reply_broadcast: true }) };
-    await action("messages.post", { ...target, ...message });
-    const log = kept.element.closest(".pane")?.querySelector('[role="log"]');
-    log?.scrollTo({ top: log.scrollHeight });
+  const broadcastBox = h("input", { type: "checkbox", name: "broadcast" });
+  const outbox = new Outbox(key, {
+    posted() {
+      const log = element.closest(".pane")?.querySelector('[role="log"]');
+      log?.scrollTo({ top: log.scrollHeight });
+      // The log stops short of the newest messages, and so of this one.
+      if (log?.querySelector(".log-end")) navigate({ channel: target.channel, thread: currentRoute().thread });
+    },
+    isEmpty: () => input.value === "",
+    takeBack(messages) {
+      input.value = [...messages.map(({ typed }) => typed), input.value].filter(Boolean).join("\n");
+      broadcastBox.checked = messages.some((message) => message.input.reply_broadcast);
+      keepForm(element);
+    },
+  });
+  const onsubmit = () => {
+    const { text = "", broadcast } = formValues(element);
+    if (text.trim() !== "") {
+      const message = { text: fromTyped(kept.workspace, text), ...(broadcast && { reply_broadcast: true }) };
+      outbox.add(text, { ...target, ...message });
+      element.reset();
+    }
+    outbox.send();
   };
   const hint = target.thread_ts
-    ? h("label", { class: "row" }, h("input", { type: "checkbox", name: "broadcast" }), "Also send to the channel")
+    ? h("label", { class: "row" }, broadcastBox, "Also send to the channel")
     : "Shift+Enter adds a line. @name and #channel become links.";
-  const element = form(
-    { key, class: "composer", submit },
+  /** @type {HTMLFormElement} */
+  const element = h(
+    "form",
+    { key, class: "composer", onsubmit },
+    outbox.element,
     input,
     h(
       "div",

@@ -16,17 +16,17 @@ import { messageLog } from "./scrolling.js";
 /** @import { Route } from "/kit/route.js" */
 /** @import { Channel, Message, Workspace } from "./data.js" */
 
+/** @typedef {{ messages: Message[], hasEarlier: boolean, hasLater: boolean }} Stretch Oldest first. */
+
 const PAGE = 100;
 
 /** Loads a conversation, and returns what draws it. @param {Workspace} workspace @param {Channel} channel @param {Route} route */
 export async function conversationPage(workspace, channel, route) {
-  const count = Number(route.last) || PAGE;
   const target = { channel: channel.id };
   const readable = isJoined(channel) || !userById(workspace, workspace.me)?.is_bot;
-  /** @type {[Message[] | false, Message[] | undefined]} */
-  const [newestFirst, thread] = await Promise.all([
-    // One more than is shown tells whether there are earlier ones.
-    readable && listAll("messages.history", "messages", target, count + 1),
+  /** @type {[Stretch | false, Message[] | undefined]} */
+  const [stretch, thread] = await Promise.all([
+    readable && loadStretch(channel, route),
     readable && route.thread
       ? listAll("messages.replies", "messages", { ...target, ts: route.thread }).catch(threadIsGone)
       : undefined,
@@ -39,13 +39,37 @@ export async function conversationPage(workspace, channel, route) {
         "section",
         { class: "pane", "aria-label": "Conversation" },
         header(workspace, channel),
-        newestFirst
-          ? history(workspace, channel, route, newestFirst, count)
+        stretch
+          ? history(workspace, channel, route, stretch)
           : emptyState("lock", "A bot reads only the channels that it has joined"),
         canPost(channel) ? composer(workspace, channel) : readOnlyBar(channel),
       ),
       thread && threadPane(workspace, channel, route, thread),
     );
+}
+
+/** @param {Route} route */
+const countOf = (route) => Number(route.last) || PAGE;
+
+/**
+ * The newest messages, or those on both sides of the time `around`.
+ * @param {Channel} channel @param {Route} route @returns {Promise<Stretch>}
+ */
+async function loadStretch(channel, route) {
+  const { around } = route;
+  const count = countOf(route);
+  // One more than is shown tells whether there are others.
+  /** @param {object} period @param {number} most @returns {Promise<Message[]>} */
+  const read = (period, most) => listAll("messages.history", "messages", { channel: channel.id, ...period }, most + 1);
+  const [earlier, later] = await Promise.all([
+    read(around ? { latest: around, inclusive: true } : {}, count),
+    around ? read({ oldest: around }, PAGE) : [],
+  ]);
+  return {
+    messages: [...earlier.slice(0, count).reverse(), ...later.toReversed().slice(0, PAGE)],
+    hasEarlier: earlier.length > count,
+    hasLater: later.length > PAGE,
+  };
 }
 
 /** @param {unknown} error @returns {undefined} */
@@ -97,19 +121,18 @@ function channelActions(workspace, channel) {
   return actions.flatMap((action) => action || []);
 }
 
-/** @param {Workspace} workspace @param {Channel} channel @param {Route} route @param {Message[]} newestFirst @param {number} count */
-function history(workspace, channel, route, newestFirst, count) {
+/** @param {Workspace} workspace @param {Channel} channel @param {Route} route @param {Stretch} stretch */
+function history(workspace, channel, route, { messages, hasEarlier, hasLater }) {
   const label = labelOf(workspace, channel);
-  const messages = newestFirst.slice(0, count).reverse();
   const dayOf = (/** @type {Message | undefined} */ message) => message && formatDate(millisecondsOf(message.ts));
-  const showEarlier = () => navigate({ ...route, last: String(count + PAGE) }, { replace: true });
-  const start =
-    newestFirst.length > count
-      ? button("Show earlier messages", { onclick: showEarlier })
-      : [
-          h("h2", null, isDirect(channel) ? `Your conversation with ${label}` : `This is the start of ${label}`),
-          h("p", { class: "muted" }, mrkdwn(workspace, channel.purpose?.value ?? "")),
-        ];
+  const showEarlier = () => navigate({ ...route, last: String(countOf(route) + PAGE) }, { replace: true });
+  const showNewest = () => navigate({ channel: channel.id, thread: route.thread });
+  const start = hasEarlier
+    ? button("Show earlier messages", { onclick: showEarlier })
+    : [
+        h("h2", null, isDirect(channel) ? `Your conversation with ${label}` : `This is the start of ${label}`),
+        h("p", { class: "muted" }, mrkdwn(workspace, channel.purpose?.value ?? "")),
+      ];
   return messageLog(
     `log:${channel.id}`,
     `Messages in ${label}`,
@@ -118,6 +141,7 @@ function history(workspace, channel, route, newestFirst, count) {
       dayOf(message) !== dayOf(messages[index - 1]) && h("p", { class: "divider" }, dayOf(message)),
       messageItem(workspace, channel, message, { found: message.ts === route.message }),
     ]),
+    hasLater && h("div", { class: "log-end" }, button("Jump to the newest messages", { onclick: showNewest })),
   );
 }
 
@@ -146,7 +170,7 @@ function threadPane(workspace, channel, route, thread) {
       "header",
       { class: "toolbar" },
       h("h2", { class: "grow" }, "Thread"),
-      iconButton("close", "Close thread", { onclick: () => navigate({ channel: channel.id, last: route.last }) }),
+      iconButton("close", "Close thread", { onclick: () => navigate({ ...route, thread: undefined }) }),
     ),
     messageLog(
       `thread:${channel.id}/${route.thread}`,

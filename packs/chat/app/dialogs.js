@@ -1,6 +1,7 @@
 import { messageOf } from "/kit/api.js";
 import { h } from "/kit/dom.js";
 import { dialog, toast } from "/kit/overlays.js";
+import { pauseWhile } from "/kit/pause.js";
 import { navigate } from "/kit/route.js";
 import { avatar, badge, field } from "/kit/widgets.js";
 import { canPost, isDirect, labelOf, listAll } from "./data.js";
@@ -85,7 +86,7 @@ export function newDirectMessage({ me, users }) {
 
 /** Lists the members, and offers to add the others. @param {Workspace} workspace @param {Channel} channel */
 export async function showMembers(workspace, channel) {
-  const ids = await listAll("channels.members", "members", { channel: channel.id }).catch((error) =>
+  const ids = await pauseWhile(listAll("channels.members", "members", { channel: channel.id })).catch((error) =>
     toast(messageOf(error), { failure: true }),
   );
   if (!ids) return;

@@ -4,6 +4,7 @@ import { menu, perform } from "/kit/overlays.js";
 import { currentRoute, link, navigate } from "/kit/route.js";
 import { avatar, badge, iconButton } from "/kit/widgets.js";
 import { contentOf } from "./blocks.js";
+import { focusThreadComposer } from "./composer.js";
 import { canPost, millisecondsOf, nameOf, userById } from "./data.js";
 import { deleteMessage, editMessage } from "./dialogs.js";
 import { emoji, QUICK_REACTIONS } from "./emoji.js";
@@ -20,7 +21,11 @@ export function messageItem(workspace, channel, message, { inThread = false, fou
   const { ts, thread_ts = ts, subtype, reply_count, reply_users = [] } = message;
   // A thread's parent is on the page twice, and focus must return to the right one.
   const key = `${inThread ? "thread" : "channel"}:${ts}`;
-  const thread = { channel: channel.id, last: currentRoute().last, thread: thread_ts };
+  const thread = { ...currentRoute(), channel: channel.id, thread: thread_ts };
+  const reply = () => {
+    focusThreadComposer();
+    navigate(thread);
+  };
   const faces = reply_users.map((id) => avatar(nameOf(workspace, id), { small: true }));
   const threadLink =
     !inThread &&
@@ -51,7 +56,7 @@ export function messageItem(workspace, channel, message, { inThread = false, fou
         menu(event, "Reactions", items, { grid: true });
       },
     }),
-    !inThread && iconButton("comment", "Reply in thread", { key: `${key}:reply`, onclick: () => navigate(thread) }),
+    !inThread && iconButton("comment", "Reply in thread", { key: `${key}:reply`, onclick: reply }),
     // Saving text alone would drop the blocks.
     isMine &&
       !message.blocks &&

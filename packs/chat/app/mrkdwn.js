@@ -88,5 +88,7 @@ export function toTyped({ users, channels }, text) {
     const name = [...users, ...channels].find((thing) => thing.id === id)?.name;
     return name ? sign + name : whole;
   });
-  return unescaped(named);
+  // The Tool makes links of bare addresses, and will again.
+  const bare = named.replace(/<(https?:\/\/[^<>|\s]+)>|<(?:http:\/\/|mailto:)([^<>|]+)\|\2>/g, "$1$2");
+  return unescaped(bare);
 }

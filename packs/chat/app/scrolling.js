@@ -1,4 +1,5 @@
 import { h } from "/kit/dom.js";
+import { currentRoute } from "/kit/route.js";
 
 /** @import { Child } from "/kit/dom.js" */
 
@@ -6,7 +7,7 @@ const NEAR_END_PX = 40;
 
 /** The keys of the logs that the user has scrolled up in. @type {Set<string>} */
 const reading = new Set();
-/** The address whose search result has been scrolled to. */
+/** The search result that has been scrolled to. */
 let revealed = "";
 
 /**
@@ -25,7 +26,9 @@ export function followNewest() {
   for (const log of document.querySelectorAll('[role="log"]')) {
     if (!reading.has(log.getAttribute("data-key") ?? "")) log.scrollTop = log.scrollHeight;
   }
-  const found = document.querySelector(".message.found");
-  if (found && revealed !== location.search) found.scrollIntoView({ block: "center" });
-  revealed = found ? location.search : "";
+  const { channel, message } = currentRoute();
+  const result = `${channel}/${message}`;
+  const found = document.querySelectorAll(".message.found");
+  if (revealed !== result) for (const element of found) element.scrollIntoView({ block: "center" });
+  revealed = found.length > 0 ? result : "";
 }

@@ -1,5 +1,5 @@
 import { call, hasCode } from "/kit/api.js";
-import { h } from "/kit/dom.js";
+import { h, withCode } from "/kit/dom.js";
 import { formatDateTime, plural } from "/kit/format.js";
 import { link, navigate } from "/kit/route.js";
 import { emptyState, pager } from "/kit/widgets.js";
@@ -20,12 +20,13 @@ export async function searchPage(workspace, q, page) {
     results = (await call("messages.search", { query: q, page })).messages;
   } catch (error) {
     if (!hasCode(error, "tool.INVALID_ARGUMENTS", "tool.NO_QUERY")) throw error;
-    const reason = h("p", { role: "alert" }, error.message);
+    const reason = h("p", { role: "alert" }, withCode(error.message));
     return () => [h("header", { class: "toolbar" }, title), emptyState("alert", "This search cannot be run", reason)];
   }
   const { total, paging, matches } = results;
   const items = matches.map(({ channel, ...message }) => {
-    const place = { channel: channel.id, thread: message.thread_ts, message: message.ts };
+    const { ts, thread_ts } = message;
+    const place = { channel: channel.id, thread: thread_ts, message: ts, around: thread_ts ?? ts };
     const source = link(place, { class: "row replies" }, `View in ${labelOf(workspace, channel)}`);
     // A result's `username` is the handle; the app shows people by name.
     return messageFrame(workspace, { ...message, username: undefined }, formatDateTime, source);

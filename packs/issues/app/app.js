@@ -1,12 +1,12 @@
 import { call, hasCode } from "/kit/api.js";
-import { h } from "/kit/dom.js";
-import { link } from "/kit/route.js";
+import { h, withCode } from "/kit/dom.js";
+import { link, routeOf } from "/kit/route.js";
 import { navLink, startApp } from "/kit/shell.js";
 import { emptyState } from "/kit/widgets.js";
 import { inRepo, listAll } from "./data.js";
 import { issuePage } from "./issue.js";
 import { labelsPage } from "./labels.js";
-import { issueList, repoHeader, VIEWS } from "./list.js";
+import { issueList, repoHeader, VIEWS, viewOf } from "./list.js";
 
 /** @import { Child } from "/kit/dom.js" */
 /** @import { Route } from "/kit/route.js" */
@@ -17,9 +17,11 @@ startApp({
   icon: "dot-circle",
   async load(route) {
     /** @type {Repo[]} */
-    const repos = await listAll("repos.list");
-    repos.sort((a, b) => Number(a.archived) - Number(b.archived));
-    const fullName = route.repo ?? (route.view ? undefined : repos[0]?.full_name);
+    const repos = await listAll("repos.list", { visible: true });
+    const rank = (/** @type {Repo} */ repo) => (repo.archived ? 2 : 0) + (repo.permissions.push ? 0 : 1);
+    repos.sort((a, b) => rank(a) - rank(b));
+    const home = repos.find(({ permissions }) => permissions.push);
+    const fullName = route.repo ?? (route.view ? undefined : home?.full_name);
     return { repos, fullName, main: await loadPage(route, repos, fullName).catch(notFound) };
   },
   view: ({ repos, fullName, main }, route) => ({ sidebar: sidebar(repos, fullName, route), main }),
@@ -28,12 +30,12 @@ startApp({
 /** @param {Route} route @param {Repo[]} repos @param {string | undefined} fullName @returns {Promise<Child>} */
 async function loadPage(route, repos, fullName) {
   if (!fullName) {
-    const { label, query } = VIEWS.find(({ id }) => id === route.view) ?? VIEWS[0];
+    const { label, query } = viewOf(route);
     return [h("header", { class: "toolbar" }, h("h1", null, label)), await issueList(route, query)];
   }
   /** @type {Repo} */
   const repo = repos.find(({ full_name }) => full_name === fullName) ?? (await call("repos.get", inRepo(fullName)));
-  if (route.issue) return issuePage(repo, Number(route.issue));
+  if (route.issue) return issuePage(repo, Number(route.issue), route.from ? routeOf(route.from) : { repo: fullName });
   if (route.tab === "labels") return [repoHeader(repo, "labels"), await labelsPage(repo)];
   return [repoHeader(repo, "issues"), await issueList({ ...route, repo: fullName }, `repo:${fullName}`)];
 }
@@ -41,7 +43,7 @@ async function loadPage(route, repos, fullName) {
 /** A reset can take away what the page was showing. @param {unknown} error */
 function notFound(error) {
   if (!hasCode(error, "tool.NOT_FOUND")) throw error;
-  return emptyState("search", "Not found", h("p", null, error.message), link({}, null, "Back to the issues"));
+  return emptyState("search", "Not found", h("p", null, withCode(error.message)), link({}, null, "Back to the issues"));
 }
 
 /** @param {Repo[]} repos @param {string | undefined} fullName @param {Route} route */

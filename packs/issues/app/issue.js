@@ -7,10 +7,12 @@ import { link } from "/kit/route.js";
 import { badge, button, dot, form, iconButton } from "/kit/widgets.js";
 import { canManage, inIssue, inRepo, listAll } from "./data.js";
 import { editIssue } from "./editing.js";
+import { viewOf } from "./list.js";
 import { face, labelChip, menuOf, statusBadge, when } from "./parts.js";
 import { timeline } from "./timeline.js";
 
 /** @import { MenuItem } from "/kit/overlays.js" */
+/** @import { Route } from "/kit/route.js" */
 /** @import { Issue, IssueEvent, Label, Post, Repo, User } from "./data.js" */
 
 const REASONS = {
@@ -19,8 +21,8 @@ const REASONS = {
   duplicate: "Close as duplicate",
 };
 
-/** @param {Repo} repo @param {number} number */
-export async function issuePage(repo, number) {
+/** @param {Repo} repo @param {number} number @param {Route} list The list that the issue was opened from. */
+export async function issuePage(repo, number, list) {
   const target = { ...inRepo(repo.full_name), issue_number: number };
   /** @type {[User, Issue, (Post | IssueEvent)[]]} */
   const [me, issue, entries] = await Promise.all([
@@ -34,10 +36,10 @@ export async function issuePage(repo, number) {
       "header",
       { class: "toolbar" },
       link(
-        { repo: repo.full_name },
+        list,
         { class: "row crumb" },
         icon("back"),
-        h("span", { class: "truncate" }, repo.full_name),
+        h("span", { class: "truncate" }, list.repo ?? viewOf(list).label),
       ),
       h("span", { class: "grow" }),
       canEdit(issue) && [button("Edit issue", { icon: "edit", onclick: () => editIssue(issue) }), stateButton(issue)],
@@ -101,10 +103,12 @@ function commentForm(repo, issue) {
   if (issue.locked && !repo.permissions.push) {
     return h("p", { class: "notice" }, icon("lock"), "This issue is locked. Only collaborators can comment.");
   }
-  const action = createAction();
+  // After a reset, another issue can have this number.
+  const key = `comment:${issue.repository}#${issue.number}:${issue.user.login}:${issue.created_at}`;
+  const action = createAction(key);
   return form(
     {
-      key: `comment:${issue.repository}#${issue.number}`,
+      key,
       class: "stack new-comment",
       submit: ({ body }) => action("comments.create", { ...inIssue(issue), body }),
     },

@@ -1,9 +1,9 @@
 import { call, hasCode } from "/kit/api.js";
-import { h } from "/kit/dom.js";
+import { h, withCode } from "/kit/dom.js";
 import { plural } from "/kit/format.js";
 import { icon } from "/kit/icons.js";
 import { menu } from "/kit/overlays.js";
-import { link, navigate } from "/kit/route.js";
+import { currentRoute, link, navigate, queryOf } from "/kit/route.js";
 import { badge, button, dot, emptyState, pager, searchBox } from "/kit/widgets.js";
 import { inRepo } from "./data.js";
 import { newIssue } from "./editing.js";
@@ -18,9 +18,26 @@ export const VIEWS = /** @type {const} */ ([
   { id: "mentioned", label: "Mentioning me", icon: "comment", query: "mentions:@me" },
 ]);
 
+/** @param {Route} route */
+export const viewOf = (route) => VIEWS.find(({ id }) => id === route.view) ?? VIEWS[0];
+
 const STATES = { open: "Open", closed: "Closed", all: "All" };
 const ORDERS = { created: "Newest", "created-asc": "Oldest", updated: "Recently updated", comments: "Most comments" };
 const MOST_RESULTS = 1000;
+const STATE_TERM = /(?<=^|\s)(-?)(?:is|state):(open|closed)(?=\s|$)/gi;
+
+/** A state that is typed into the search wins over the tab. @param {Route} route */
+function stateOf({ q = "", state = "open" }) {
+  const [, minus, typed] = [...q.toLowerCase().matchAll(STATE_TERM)][0] ?? [];
+  if (!typed) return state;
+  return (typed === "open") === (minus === "") ? "open" : "closed";
+}
+
+/** The same list in another state. @param {Route} route @param {string} state @returns {Route} */
+function inState(route, state) {
+  const q = route.q?.replace(STATE_TERM, "").replace(/ +/g, " ").trim();
+  return { ...route, q, state, page: undefined };
+}
 
 /** @param {Repo} repo @param {"issues" | "labels"} tab */
 export function repoHeader(repo, tab) {
@@ -46,7 +63,7 @@ export function repoHeader(repo, tab) {
 /** @param {Route} route @param {string} scope The search terms that every issue of this list matches. */
 export async function issueList(route, scope) {
   const { q = "", label, assignee, sort = "created" } = route;
-  const state = /(?:^|\s)(?:is|state):(open|closed)\b/.exec(q)?.[1] ?? route.state ?? "open";
+  const state = stateOf(route);
   const terms = [
     scope,
     state !== "all" && `is:${state}`,
@@ -60,7 +77,7 @@ export async function issueList(route, scope) {
     (page) => resultList(route, page),
     (error) => {
       if (!hasCode(error, "tool.VALIDATION_FAILED")) throw error;
-      return emptyState("alert", "This search cannot be run", h("p", { role: "alert" }, error.message));
+      return emptyState("alert", "This search cannot be run", h("p", { role: "alert" }, withCode(error.message)));
     },
   );
   return h("section", { class: "list", "aria-label": "Issues" }, filters(route, state), results);
@@ -84,7 +101,7 @@ function filters(route, state) {
   };
   const orders = Object.entries(ORDERS).map(([value, text]) => choice("sort", value, text));
   const states = Object.entries(STATES).map(([value, text]) =>
-    link(refined({ state: value }), { key: value, "aria-current": value === state ? "true" : undefined }, text),
+    link(inState(route, value), { key: value, "aria-current": value === state ? "true" : undefined }, text),
   );
   return h(
     "div",
@@ -92,9 +109,10 @@ function filters(route, state) {
     h("nav", { class: "tabs", "aria-label": "State" }, states),
     searchBox({
       label: "Search issues",
-      placeholder: "Search, as in: charged label:bug",
+      placeholder: "Search, as in: charge label:bug",
       value: route.q,
-      search: (q) => navigate(refined({ q })),
+      // A box that has been typed in outlives the view that made it.
+      search: (q) => navigate({ ...currentRoute(), page: undefined, q }),
     }),
     repo && [
       filter("Label", label, (event) =>
@@ -118,7 +136,7 @@ function filters(route, state) {
 function resultList(route, { items, total_count, page, per_page }) {
   if (items.length === 0) return nothingFound(route);
   const pages = Math.ceil(Math.min(total_count, MOST_RESULTS) / per_page);
-  const rows = items.map((issue) => issueRow(issue, !route.repo));
+  const rows = items.map((issue) => issueRow(issue, route));
   return [
     h("ul", { class: "scroll plain-list", key: `issues:${JSON.stringify(route)}` }, rows),
     h(
@@ -131,15 +149,20 @@ function resultList(route, { items, total_count, page, per_page }) {
 }
 
 /** @param {Route} route */
-function nothingFound({ repo, view, state = "open", q, label, assignee, page }) {
+function nothingFound(route) {
+  const { repo, view, q, label, assignee, page } = route;
+  const state = stateOf(route);
   const everything = (/** @type {string} */ text) => link({ repo, view, state: "all" }, { key: "everything" }, text);
-  if (q || label || assignee || page) return emptyState("search", "No issues match", everything("Clear filters"));
+  if (q || label || assignee || page) {
+    const widen = state !== "all" && link(inState(route, "all"), { key: "widen" }, "Look among open and closed");
+    return emptyState("search", "No issues match", widen, everything("Clear filters"));
+  }
   if (state === "all") return emptyState("dot-circle", "No issues yet");
   return emptyState("check-circle", `No ${state} issues`, everything("Show open and closed"));
 }
 
-/** @param {Issue} issue @param {boolean} withRepo */
-function issueRow(issue, withRepo) {
+/** @param {Issue} issue @param {Route} listRoute */
+function issueRow(issue, listRoute) {
   const { repository, number, title, labels, assignees, comments } = issue;
   const assigned = assignees.length > 0 && `Assigned to ${assignees.map(({ login }) => login).join(", ")}`;
   const described = (/** @type {string | false} */ text) =>
@@ -154,13 +177,13 @@ function issueRow(issue, withRepo) {
       h(
         "div",
         { class: "row wrap" },
-        link({ repo: repository, issue: String(number) }, null, title),
+        link({ repo: repository, issue: String(number), from: queryOf(listRoute) }, null, title),
         labels.map(labelChip),
       ),
       h(
         "small",
         { class: "muted" },
-        `${withRepo ? repository : ""}#${number} · ${issue.user.login} opened on `,
+        `${listRoute.repo ? "" : repository}#${number} · ${issue.user.login} opened on `,
         when(issue.created_at),
       ),
     ),

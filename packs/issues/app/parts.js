@@ -49,9 +49,12 @@ export function statusBadge(issue) {
  * @param {(item: Item) => MenuItem} entry
  */
 export async function menuOf({ currentTarget }, label, [operationId, input], entry) {
+  const { search } = location;
   try {
     /** @type {Item[]} */
     const items = await listAll(operationId, input);
+    // Its entries would act on what is no longer on the page.
+    if (search !== location.search) return;
     if (items.length === 0) toast(`This repository has no ${label.toLowerCase()}.`);
     else menu(/** @type {Event} */ ({ currentTarget }), label, items.map(entry));
   } catch (error) {

@@ -1,13 +1,14 @@
 import { createAction } from "/kit/api.js";
 import { h } from "/kit/dom.js";
-import { dialog, menu, perform, toast } from "/kit/overlays.js";
+import { dialog, menu, perform, performSteps, toast } from "/kit/overlays.js";
 import { currentRoute, navigate } from "/kit/route.js";
 import { dot, iconButton } from "/kit/widgets.js";
 import { colourOf, newLabel } from "./labels.js";
 
+/** @import { Action } from "/kit/api.js" */
 /** @import { Props } from "/kit/dom.js" */
 /** @import { IconName } from "/kit/icons.js" */
-/** @import { Label, Labelled } from "./mailbox.js" */
+/** @import { Label, Labelled, Message, Thread } from "./mailbox.js" */
 
 /** A failure stays quiet: an actor who may only read should still be able to. @param {Labelled} thread */
 export function markRead({ id, labelIds }) {
@@ -22,7 +23,7 @@ export function starButton(thread, props) {
   return iconButton("star", "Star", { class: "icon-button star", "aria-pressed": starred, onclick, ...props });
 }
 
-/** What can be done with the open conversation, where it is now. @param {Labelled} thread @param {Label[]} labels */
+/** What can be done with the open conversation, where it is now. @param {Thread} thread @param {Label[]} labels */
 export function threadButtons(thread, labels) {
   const has = (/** @type {string} */ id) => thread.labelIds.includes(id);
   const hidden = ["TRASH", "SPAM"].filter(has);
@@ -31,12 +32,12 @@ export function threadButtons(thread, labels) {
   return [
     inInbox
       ? tool("archive", "Archive", "e", () => move(thread, "Archived.", [], leaving))
-      : tool("inbox", "Move to inbox", "", () => move(thread, "Moved to the inbox.", ["INBOX"], hidden)),
+      : tool("inbox", "Move to inbox", "", () => moveToInbox(thread, hidden)),
     hidden.length === 0 &&
       tool("slash-circle", "Report spam", "!", () => move(thread, "Moved to spam.", ["SPAM"], leaving)),
     has("TRASH")
       ? tool("trash", "Delete forever", "", () => deleteForever(thread))
-      : tool("trash", "Move to trash", "#", () => trash(thread, leaving)),
+      : tool("trash", "Move to trash", "#", () => trash(thread)),
     h("span", { class: "divider" }),
     tool("mail", "Mark as unread", "u", () =>
       perform("threads.modify", { id: thread.id, addLabelIds: ["UNREAD"] }, () => close(thread)),
@@ -70,22 +71,46 @@ function labelMenu(event, thread, labels) {
   menu(event, "Labels", [...own, { label: "New label…", icon: "plus", run: create }]);
 }
 
-/** @param {Labelled} thread @param {string} said @param {string[]} addLabelIds @param {string[]} removeLabelIds */
+/** @param {Thread} thread @param {string} said @param {string[]} addLabelIds @param {string[]} removeLabelIds */
 function move(thread, said, addLabelIds, removeLabelIds) {
-  const undo = { addLabelIds: removeLabelIds, removeLabelIds: addLabelIds };
-  return perform("threads.modify", { id: thread.id, addLabelIds, removeLabelIds }, () => moved(thread, said, undo));
+  const change = { id: thread.id, addLabelIds, removeLabelIds };
+  return perform("threads.modify", change, () => moved(thread, said, [...addLabelIds, ...removeLabelIds]));
 }
 
-/** @param {Labelled} thread @param {string[]} leaving */
-function trash(thread, leaving) {
-  const undo = { addLabelIds: leaving, removeLabelIds: ["TRASH"] };
-  return perform("threads.trash", { id: thread.id }, () => moved(thread, "Moved to the trash.", undo));
+/** @param {Thread} thread */
+function trash(thread) {
+  return perform("threads.trash", { id: thread.id }, () => moved(thread, "Moved to the trash.", ["TRASH", "INBOX"]));
 }
 
-/** @param {Labelled} thread @param {string} said @param {object} undo The label change that takes the move back. */
-function moved(thread, said, undo) {
+/** One's own replies stay out of the inbox, unless they are all there is. @param {Thread} thread @param {string[]} leaving */
+function moveToInbox(thread, leaving) {
+  const received = thread.messages.filter(({ labelIds }) => !labelIds.includes("SENT") && !labelIds.includes("DRAFT"));
+  return performSteps(async (action) => {
+    if (leaving.length > 0) await action("threads.modify", { id: thread.id, removeLabelIds: leaving });
+    await relabel(action, thread, received.length > 0 ? received : thread.messages, { addLabelIds: ["INBOX"] });
+    moved(thread, "Moved to the inbox.", ["INBOX", ...leaving]);
+  });
+}
+
+/** @param {Thread} thread As it was before. @param {string} said @param {string[]} changedLabelIds */
+function moved(thread, said, changedLabelIds) {
+  // Labels belong to messages, and each gets its own back.
+  const undo = async (/** @type {Action} */ action) => {
+    for (const labelId of changedLabelIds) {
+      const had = thread.messages.filter(({ labelIds }) => labelIds.includes(labelId));
+      const lacked = thread.messages.filter((message) => !had.includes(message));
+      await relabel(action, thread, had, { addLabelIds: [labelId] });
+      await relabel(action, thread, lacked, { removeLabelIds: [labelId] });
+    }
+  };
   close(thread);
-  toast(said, { action: { label: "Undo", run: () => perform("threads.modify", { id: thread.id, ...undo }) } });
+  toast(said, { action: { label: "Undo", run: () => performSteps(undo) } });
+}
+
+/** @param {Action} action @param {Thread} thread @param {Message[]} messages Some of the thread's. @param {object} change */
+async function relabel(action, thread, messages, change) {
+  if (messages.length === thread.messages.length) await action("threads.modify", { id: thread.id, ...change });
+  else if (messages.length > 0) await action("messages.batch-modify", { ids: messages.map(({ id }) => id), ...change });
 }
 
 /** @param {Labelled} thread */

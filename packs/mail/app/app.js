@@ -2,7 +2,7 @@ import { h } from "/kit/dom.js";
 import { navLink, startApp } from "/kit/shell.js";
 import { button } from "/kit/widgets.js";
 import { markRead } from "./actions.js";
-import { compose } from "./composer.js";
+import { compose, reopenComposer } from "./composer.js";
 import { labelLinks } from "./labels.js";
 import { listPane } from "./list.js";
 import { FOLDERS, loadMailbox, placeOf } from "./mailbox.js";
@@ -40,6 +40,7 @@ startApp({
   },
 });
 listenForShortcuts();
+reopenComposer();
 
 /** @param {Mailbox} mailbox @param {Route} route */
 function sidebar({ labels }, route) {

@@ -1,4 +1,4 @@
-import { h } from "/kit/dom.js";
+import { h, withCode } from "/kit/dom.js";
 import { formatDate, formatDay, formatTime, plural } from "/kit/format.js";
 import { icon } from "/kit/icons.js";
 import { link, navigate } from "/kit/route.js";
@@ -81,7 +81,7 @@ function shortDate(date, now) {
 
 /** @param {Listing} listing @param {Route} route */
 function nothing({ problem }, route) {
-  if (problem) return emptyState("alert", "This cannot be listed", h("p", { role: "alert" }, problem));
+  if (problem) return emptyState("alert", "This cannot be listed", h("p", { role: "alert" }, withCode(problem)));
   if (route.q) return emptyState("search", "No mail matches", "Try fewer words, or from:, subject: and is:unread.");
   if (placeOf(route) === "INBOX") return emptyState("check-circle", "All done", "New mail appears here by itself.");
   return emptyState("inbox", "Nothing here");

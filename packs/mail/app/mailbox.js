@@ -60,7 +60,7 @@ async function loadListing(route) {
 }
 
 /** @param {string} id @returns {Promise<Thread | null>} */
-async function loadThread(id) {
+export async function loadThread(id) {
   try {
     /** @type {{ messages: Message[] }} */
     const { messages: every } = await call("threads.get", { id });
@@ -82,7 +82,7 @@ export function people(header = "") {
   return (header.match(/(?:"(?:[^"\\]|\\.)*"|[^,"])+/g) ?? []).map((entry) => {
     const [, name = "", email = entry.trim()] = /^(.*)<([^<>]*)>\s*$/.exec(entry) ?? [];
     const plain = name.trim().replace(/^"|"$|\\(.)/g, "$1");
-    return { name: plain || email, email };
+    return { name: plain || email, email, address: entry.trim() };
   });
 }
 

@@ -28,7 +28,7 @@ export function readingPane({ thread, labels, profile }, route) {
     "div",
     { class: "stack conversation" },
     h("div", { class: "row wrap" }, h("h2", null, subjectOf(thread)), labelChips(thread.labelIds, labels)),
-    thread.messages.map((message) => messageCard(message, profile)),
+    thread.messages.map((message) => messageCard(message, thread, profile)),
     latest && replyForm(latest, profile),
   );
   return h("section", props, toolbar, h("div", { class: "scroll", key: `conversation:${thread.id}` }, conversation));
@@ -40,8 +40,8 @@ export function scrollToNews({ messages }) {
   if (unread !== 0) [...document.querySelectorAll(".message")].at(unread)?.scrollIntoView({ block: "nearest" });
 }
 
-/** @param {Message} message @param {Profile} profile */
-function messageCard(message, profile) {
+/** @param {Message} message @param {Thread} thread @param {Profile} profile */
+function messageCard(message, thread, profile) {
   const { id, draftId, labelIds, attachments = [] } = message;
   const { name, email } = people(message.from)[0] ?? { name: "Unknown sender", email: "" };
   const recipients = Object.entries({ to: message.to, cc: message.cc, bcc: message.bcc }).flatMap(([field, header]) =>
@@ -63,7 +63,10 @@ function messageCard(message, profile) {
       ? badge("Draft", "warning")
       : h("time", { datetime: message.date }, formatDateTime(Date.parse(message.date))),
     draftId
-      ? button("Edit draft", { key: `edit:${draftId}`, onclick: () => editDraft(draftId) })
+      ? button("Edit draft", {
+          key: `edit:${draftId}`,
+          onclick: () => editDraft(draftId, thread.messages.length === 1 ? thread.id : undefined),
+        })
       : iconButton("forward", "Forward", { key: `forward:${id}`, onclick: () => forward(message) }),
   );
   const files = attachments.map((attachment) => downloadButton(message, attachment));

@@ -37,7 +37,5 @@ function controlFor(key) {
   if (key === "/") return document.querySelector("input[type=search]");
   if (key !== "j" && key !== "k") return document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
   const rows = [...document.querySelectorAll(".thread-row > a")];
-  // The address moves at once, the page only after loading: quick presses must count from the address.
-  const open = `thread:${new URLSearchParams(location.search).get("thread")}`;
-  return rows[rows.findIndex((row) => row.getAttribute("data-key") === open) + (key === "j" ? 1 : -1)];
+  return rows[rows.findIndex((row) => row.ariaCurrent === "true") + (key === "j" ? 1 : -1)];
 }

@@ -13,7 +13,7 @@ import { refundsPage } from "./refunds.js";
 /** @import { Route } from "/kit/route.js" */
 /**
  * @typedef {{ view?: string, label: string, icon: IconName, list: (route: Route) => Promise<Child>,
- *   detail?: (id: string) => Promise<Child> }} Section
+ *   detail?: (id: string, list: Route) => Promise<Child> }} Section
  */
 
 /** @type {[Section, ...Section[]]} */
@@ -31,7 +31,7 @@ const sectionOf = (route) => SECTIONS.find(({ view }) => view === route.view) ??
 async function load(route) {
   const { view, label, list, detail } = sectionOf(route);
   try {
-    return await (route.id && detail ? detail(route.id) : list(route));
+    return await (route.id && detail ? detail(route.id, { ...route, id: undefined }) : list(route));
   } catch (error) {
     // A reset can take away the object that is on screen, or the one that a page of a list starts after.
     const details = error instanceof CallError ? /** @type {{ code?: string }} */ (error.details) : undefined;

@@ -5,7 +5,7 @@ import { perform } from "/kit/overlays.js";
 import { link, navigate } from "/kit/route.js";
 import { avatar, badge, button, emptyState, iconButton, searchBox } from "/kit/widgets.js";
 import { addCard, deleteCustomer, editCustomer, newCustomer, removeCard } from "./customer-dialogs.js";
-import { cardName, customerName, isQuery, quoted } from "./objects.js";
+import { cardName, customerName, quoted } from "./objects.js";
 import {
   customerLabel,
   detailPage,
@@ -21,7 +21,7 @@ import {
   time,
 } from "./parts.js";
 import { newPayment } from "./payment-dialogs.js";
-import { customerQuery, PAYMENT_EXPANSIONS, paymentsTable } from "./payments.js";
+import { PAYMENT_EXPANSIONS, paymentsTable } from "./payments.js";
 
 /** @import { Route } from "/kit/route.js" */
 /** @import { Customer, List, Payment, PaymentMethod } from "./objects.js" */
@@ -32,10 +32,10 @@ const ALL_CUSTOMERS = { view: "customers" };
 export async function customersPage(route) {
   const { q } = route;
   /** @type {List<Customer>} */
-  const list = await loadPage("customers", route, { query: q && (isQuery(q) ? q : customerQuery(q)) });
+  const list = await loadPage("customers", route);
   const search = searchBox({
     label: "Search customers",
-    placeholder: "Name or email",
+    placeholder: "Name, email, phone or id",
     value: q,
     search: (text) => navigate({ ...ALL_CUSTOMERS, q: text }),
   });
@@ -48,7 +48,7 @@ export async function customersPage(route) {
       Place: ({ address }) => oneLine([address?.city, address?.country].filter(Boolean).join(", ")),
       Created: ({ created }) => time(created),
     },
-    ({ id }) => ({ ...ALL_CUSTOMERS, id }),
+    ({ id }) => ({ ...route, id }),
   );
   const empty = q
     ? emptyState("search", "No customers match", "Try part of a name or an email address.")
@@ -65,11 +65,11 @@ export async function customersPage(route) {
   ];
 }
 
-/** @param {string} id */
-export async function customerPage(id) {
+/** @param {string} id @param {Route} list The list that it was opened from. */
+export async function customerPage(id, list) {
   /** @type {Customer} */
   const customer = await call("customers.get", { id });
-  const back = /** @type {[string, Route]} */ (["Customers", ALL_CUSTOMERS]);
+  const back = /** @type {[string, Route]} */ (["Customers", list]);
   if (customer.deleted) {
     return detailPage({ back, id }, emptyState("trash", "This customer was deleted", "Their payments remain."));
   }

@@ -28,7 +28,7 @@ export async function eventsPage(route) {
       Object: ({ data }) => muted(mono(data.object.id)),
       Date: ({ created }) => time(created),
     },
-    ({ id }) => ({ view: "events", id }),
+    ({ id }) => ({ ...route, id }),
   );
   const empty = emptyState(
     "bolt",
@@ -42,12 +42,12 @@ export async function eventsPage(route) {
   ];
 }
 
-/** @param {string} id */
-export async function eventPage(id) {
+/** @param {string} id @param {Route} list The list that it was opened from. */
+export async function eventPage(id, list) {
   /** @type {ApiEvent} */
   const event = await call("events.get", { id });
   return detailPage(
-    { back: ["Events", { view: "events" }], id },
+    { back: ["Events", list], id },
     h("header", null, h("h1", { class: "figure" }, event.type), time(event.created)),
     section("Event data", h("pre", { class: "card padded prose payload" }, coloured(event)), subjectLink(event)),
   );

@@ -30,35 +30,6 @@
  * @typedef {{ data: Item[], has_more: boolean }} List
  */
 
-/** @param {string} currency */
-const formatOf = (currency) => new Intl.NumberFormat("en-US", { style: "currency", currency });
-
-/** @param {string} currency */
-const decimalsOf = (currency) => formatOf(currency).resolvedOptions().maximumFractionDigits ?? 2;
-
-/** `$48.00`. @param {number} amount In the currency's smallest unit. @param {string} currency */
-export function money(amount, currency) {
-  return formatOf(currency).format(amount / 10 ** decimalsOf(currency));
-}
-
-/** `48.00`, for a form. @param {number} amount @param {string} currency */
-export function figure(amount, currency) {
-  return (amount / 10 ** decimalsOf(currency)).toFixed(decimalsOf(currency));
-}
-
-/**
- * Reads what `figure` writes. A comma is refused, as it means a thousand to some and a decimal point to others.
- * @param {string | undefined} text
- * @param {string} currency
- */
-export function parseAmount(text = "", currency) {
-  const decimals = decimalsOf(currency);
-  const [, whole, fraction = ""] = /^(\d{1,9})(?:\.(\d+))?$/.exec(text.trim()) ?? [];
-  const amount = Number(`${whole}${fraction.padEnd(decimals, "0")}`);
-  if (amount > 0 && fraction.length <= decimals) return amount;
-  throw new Error(`Enter an amount above zero, such as ${figure(1250, currency)}.`);
-}
-
 /** @type {Record<string, string>} */
 const BRANDS = { amex: "Amex", jcb: "JCB", unionpay: "UnionPay" };
 
@@ -79,7 +50,7 @@ export function customerName({ id, deleted, name, email }) {
 
 /** @param {Charge | null} charge */
 export function refundable(charge) {
-  return charge ? charge.amount_captured - charge.amount_refunded : 0;
+  return charge ? Math.max(0, charge.amount_captured - charge.amount_refunded) : 0;
 }
 
 /** @param {string} text A value for a search query, quoted so that it stays a value. */

@@ -6,7 +6,7 @@ import { formatDateTime } from "/kit/format.js";
 import { icon } from "/kit/icons.js";
 import { link } from "/kit/route.js";
 import { avatar } from "/kit/widgets.js";
-import { customerName } from "./objects.js";
+import { customerName, isQuery } from "./objects.js";
 
 /** @import { Child } from "/kit/dom.js" */
 /** @import { Route } from "/kit/route.js" */
@@ -15,15 +15,15 @@ import { customerName } from "./objects.js";
 export const PAGE_SIZE = 25;
 
 /**
- * The page of a list, or of a search if there is a `query`, that the route asks for.
+ * The page of a list that the route asks for. Its `q` is plain words, or a query in the Tool's language.
  * @param {string} resource
  * @param {Route} route
  * @param {{ query?: string, expand?: string[], type?: string }} [options]
  */
-export function loadPage(resource, { after }, { query, ...options } = {}) {
+export function loadPage(resource, { q, after }, { query = q && isQuery(q) ? q : undefined, ...options } = {}) {
   return query
     ? call(`${resource}.search`, { ...options, limit: PAGE_SIZE, query, page: after })
-    : call(`${resource}.list`, { ...options, limit: PAGE_SIZE, starting_after: after });
+    : call(`${resource}.list`, { ...options, limit: PAGE_SIZE, starting_after: after, matching: q });
 }
 
 /**

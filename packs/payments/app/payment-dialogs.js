@@ -1,12 +1,14 @@
 import { call, hasCode, messageOf } from "/kit/api.js";
 import { h } from "/kit/dom.js";
 import { dialog, toast } from "/kit/overlays.js";
+import { pauseWhile } from "/kit/pause.js";
 import { navigate } from "/kit/route.js";
 import { field } from "/kit/widgets.js";
-import { cardName, customerName, figure, inWords, money, parseAmount, refundable } from "./objects.js";
+import { figure, money, parseAmount } from "./amounts.js";
+import { cardName, customerName, inWords } from "./objects.js";
 import { select } from "./parts.js";
 
-/** @import { Charge, Customer, List, Payment, PaymentMethod } from "./objects.js" */
+/** @import { Customer, List, Payment, PaymentMethod } from "./objects.js" */
 
 /** @type {[string, string][]} */
 const TEST_CARDS = [
@@ -15,12 +17,14 @@ const TEST_CARDS = [
   ["pm_card_chargeDeclined", "Test Visa, which is declined"],
   ["pm_card_chargeDeclinedInsufficientFunds", "Test Visa with insufficient funds"],
 ];
+// The Tool asks for one, though no card leads there.
+const RETURN_URL = "https://shop.example/";
 const CURRENCIES = ["usd", "eur", "gbp", "jpy", "cad", "aud"];
-const REASONS = ["duplicate", "requested_by_customer", "fraudulent"];
+export const REASONS = ["duplicate", "requested_by_customer", "fraudulent"];
 
 /** @param {Customer} [customer] */
 export async function newPayment(customer) {
-  const card = await cardField(customer);
+  const card = await pauseWhile(cardField(customer));
   if (!card) return;
   dialog({
     title: customer ? `New payment from ${customerName(customer)}` : "New payment",
@@ -51,6 +55,7 @@ export async function newPayment(customer) {
         payment_method,
         capture_method: hold ? "manual" : undefined,
         confirm: true,
+        automatic_payment_methods: { enabled: true, allow_redirects: "never" },
       }).catch(declinedPayment);
       navigate({ id });
     },
@@ -59,42 +64,14 @@ export async function newPayment(customer) {
 
 /** @param {Payment} payment */
 export async function chargeCard({ id, amount, currency, customer }) {
-  const card = await cardField(customer?.deleted ? undefined : (customer ?? undefined));
+  const card = await pauseWhile(cardField(customer?.deleted ? undefined : (customer ?? undefined)));
   if (!card) return;
   dialog({
     title: `Charge ${money(amount, currency)}`,
     body: card,
     submitLabel: "Charge card",
     submit: ({ payment_method }, action) =>
-      action("payment_intents.confirm", { id, payment_method }).catch(declinedPayment),
-  });
-}
-
-/** @param {Charge} charge */
-export function refundPayment(charge) {
-  const { id, currency, amount_refunded } = charge;
-  const left = refundable(charge);
-  dialog({
-    title: "Refund payment",
-    body: [
-      field(
-        "Amount",
-        amountInput(figure(left, currency)),
-        `Up to ${money(left, currency)}. A refund cannot be undone.`,
-      ),
-      reasonField(REASONS),
-    ],
-    submitLabel: "Refund",
-    async submit({ amount, reason }, action) {
-      const refund = await action("refunds.create", {
-        charge: id,
-        amount: parseAmount(amount, currency),
-        reason: reason || undefined,
-        // Someone else may have refunded while this dialog was open.
-        if_unchanged: { amount_refunded },
-      });
-      toast(`Refunded ${money(refund.amount, currency)}`);
-    },
+      action("payment_intents.confirm", { id, payment_method, return_url: RETURN_URL }).catch(declinedPayment),
   });
 }
 
@@ -145,12 +122,12 @@ async function cardField(customer) {
 }
 
 /** @param {string} [value] */
-function amountInput(value) {
+export function amountInput(value) {
   return h("input", { name: "amount", value, required: true, inputmode: "decimal", autocomplete: "off" });
 }
 
 /** @param {string[]} reasons */
-function reasonField(reasons) {
+export function reasonField(reasons) {
   return field(
     "Reason",
     select(

@@ -4,17 +4,20 @@ import { formatMoment } from "/kit/format.js";
 import { icon } from "/kit/icons.js";
 import { link } from "/kit/route.js";
 import { button } from "/kit/widgets.js";
-import { cardName, inWords, money, refundable } from "./objects.js";
+import { money } from "./amounts.js";
+import { cardName, inWords, refundable } from "./objects.js";
 import { customerLabel, detailPage, facts, metadataSection, mono, section, time } from "./parts.js";
-import { cancelPayment, capturePayment, chargeCard, refundPayment } from "./payment-dialogs.js";
+import { cancelPayment, capturePayment, chargeCard } from "./payment-dialogs.js";
 import { statusBadge } from "./payments.js";
+import { refundPayment } from "./refund-dialog.js";
 
 /** @import { IconName } from "/kit/icons.js" */
+/** @import { Route } from "/kit/route.js" */
 /** @import { Charge, List, Payment, Refund } from "./objects.js" */
 /** @typedef {{ at: number, icon: IconName, tone?: string, title: string, note?: string | null, id?: string }} Step */
 
-/** @param {string} id */
-export async function paymentPage(id) {
+/** @param {string} id @param {Route} list The list that it was opened from. */
+export async function paymentPage(id, list) {
   /** @type {[Payment, List<Charge>, List<Refund>]} */
   const [payment, charges, refunds] = await Promise.all([
     call("payment_intents.get", { id, expand: ["customer", "latest_charge"] }),
@@ -34,7 +37,7 @@ export async function paymentPage(id) {
     Net: refunded > 0 && h("b", null, money(payment.amount_received - refunded, currency)),
   });
   return detailPage(
-    { back: ["Payments", {}], id, actions: actionsFor(payment) },
+    { back: ["Payments", list], id, actions: actionsFor(payment) },
     h(
       "header",
       null,

@@ -1,6 +1,7 @@
 import { h } from "/kit/dom.js";
 import { emptyState } from "/kit/widgets.js";
-import { inWords, money } from "./objects.js";
+import { money } from "./amounts.js";
+import { inWords } from "./objects.js";
 import { customerLabel, loadPage, mono, muted, oneLine, paged, table, time } from "./parts.js";
 
 /** @import { Route } from "/kit/route.js" */

@@ -5,6 +5,7 @@
 
 const STORAGE_KEY = "firedrill.token";
 const RETRY_MS = 1000;
+const ASK_TABS_MS = 1500;
 
 let token = "";
 /** The revision that the page's data is at least as new as. */
@@ -16,7 +17,19 @@ const subscribers = new Set();
 let watcher;
 let connectionLost = false;
 
+// An app's own links carry no credential, so a tab opened from one asks the tabs that have it. Only pages of this
+// origin can hear them.
+const tabs = new BroadcastChannel(STORAGE_KEY);
+tabs.addEventListener("message", ({ data }) => {
+  if (data.wanted && token && !connectionLost) tabs.postMessage({ token });
+  if (data.token && !token) {
+    keepToken(data.token);
+    restartWatcher();
+  }
+});
+
 takeToken();
+const tokenSought = token ? undefined : askOtherTabs();
 addEventListener("hashchange", () => {
   if (takeToken()) restartWatcher();
 });
@@ -58,17 +71,29 @@ export function onChange(listener, onError) {
 /** Moves a link's credential out of the address bar and history. Returns whether there was one. */
 function takeToken() {
   const fromLink = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (fromLink) {
-    history.replaceState(history.state, "", location.pathname + location.search);
-    token = fromLink;
-  }
+  if (fromLink) history.replaceState(history.state, "", location.pathname + location.search);
+  keepToken(fromLink || token);
+  return Boolean(fromLink);
+}
+
+/** @param {string} given If empty, the one that this tab has stored is used. */
+function keepToken(given) {
+  token = given;
   try {
     token ||= sessionStorage.getItem(STORAGE_KEY) ?? "";
     sessionStorage.setItem(STORAGE_KEY, token);
   } catch {
     // The browser blocks storage: the app works until the tab is reloaded.
   }
-  return Boolean(fromLink);
+}
+
+/** Resolves when a tab has answered, or none seems to be open. A late answer is still used. */
+function askOtherTabs() {
+  return new Promise((resolve) => {
+    tabs.addEventListener("message", ({ data }) => data.token && resolve(undefined));
+    setTimeout(resolve, ASK_TABS_MS);
+    tabs.postMessage({ wanted: true });
+  });
 }
 
 /**
@@ -76,6 +101,7 @@ function takeToken() {
  * @param {RequestInit} [init]
  */
 async function request(path, init = {}) {
+  if (!token) await tokenSought;
   if (!token) throw connectionError(401, "This page has no credential. Open the app from its link in Firedrill.");
   const headers = { authorization: `Bearer ${token}`, ...(init.body && { "content-type": "application/json" }) };
   let response;

@@ -19,7 +19,11 @@ async function call(operationId, input, idempotencyKey) {
 
 /** @param {Error} error */
 function showProblem(error) {
-  byId("problem").textContent = error.message;
+  // A message puts names in backticks.
+  const pieces = error.message.split(/`([^`]+)`/).map((piece, at) => {
+    return at % 2 === 0 ? piece : Object.assign(document.createElement("code"), { textContent: piece });
+  });
+  byId("problem").replaceChildren(...pieces);
 }
 
 /** @param {() => Promise<unknown>} action */
@@ -64,8 +68,13 @@ byId("add").addEventListener("submit", (event) => {
   attempt(async () => {
     const title = titleInput.value;
     await call("items.create", { title }, addKey);
-    if (titleInput.value === title) titleInput.value = "";
+    // What was typed while the call ran stays.
+    if (titleInput.value.startsWith(title)) titleInput.value = titleInput.value.slice(title.length);
   });
+});
+
+addEventListener("beforeunload", (event) => {
+  if (titleInput.value) event.preventDefault();
 });
 
 await attempt(async () => {
