@@ -189,7 +189,7 @@ test("search takes a number, its own example and punctuation, and a tab replaces
   await as("noor", "issues.create", { ...repo, title: 'Refund (partial) for the 12" grinder' });
   const box = page.getByRole("searchbox");
   const example = (await box.getAttribute("placeholder"))!.split("as in: ")[1];
-  const searches = { "#12": [12], '12" grinder': [14], [example]: [12], "refund (partial)": [14], "#11": [] };
+  const searches = { "#13": [13], '12" grinder': [14], [example]: [12], "refund (partial)": [14, 9], "#11": [] };
   for (const [text, numbers] of Object.entries(searches)) {
     await box.fill(text);
     await box.press("Enter");

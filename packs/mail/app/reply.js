@@ -60,7 +60,7 @@ export function replyForm(latest, profile) {
   function setBasis(basis) {
     basisField.value = JSON.stringify(basis);
     const { to, cc } = recipientsOf(basis.original, profile);
-    render(addresses, addressLine("To", to), cc && addressLine("Cc, in a reply to all or a draft", cc));
+    render(addresses, addressLine("To:", to), cc && addressLine("Cc (for Reply to all, or a draft):", cc));
     replyToAll.hidden = !cc;
     waysOut.hidden = true;
   }
@@ -79,11 +79,13 @@ export function replyForm(latest, profile) {
   /** @param {Basis} basis @param {string} body */
   async function refuseIfStale({ original, newest: seen }, body) {
     const messages = (await loadThread(threadId))?.messages.filter(({ draftId }) => !draftId) ?? [];
-    // This very reply is there already if an earlier try lost only its answer.
-    const isThisReply = (/** @type {Message} */ one) => isMine(one, profile) && one.body.trim() === body.trim();
-    const newest = messages.findLast((message) => isSame(message, seen) || !isThisReply(message));
     const hasOriginal = messages.some((message) => isSame(message, original));
-    if (hasOriginal && newest && isSame(newest, seen)) return;
+    const seenAt = messages.findIndex((message) => isSame(message, seen));
+    const newer = messages.slice(seenAt + 1);
+    // This very reply is there already if an earlier try lost only its answer, and its key will now fetch that.
+    const isRetry = newer.some((message) => isMine(message, profile) && message.body.trim() === body.trim());
+    if (hasOriginal && seenAt >= 0 && (newer.length === 0 || isRetry)) return;
+    const newest = messages.at(-1);
     render(
       waysOut,
       newest && wayOut("Answer the newest message", answering(newest)),
