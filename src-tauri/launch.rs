@@ -1,6 +1,11 @@
 //! What `firedrill serve` and `firedrill-desktop` share: the flags that start a world, and what they print.
 
-use std::{collections::BTreeMap, io::Write, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    io::Write,
+    path::PathBuf,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 use firedrill_control::{
     Error, Result,
@@ -45,21 +50,21 @@ pub struct WorldFlags {
     /// The CLI listener's port
     #[arg(long, value_name = "PORT")]
     pub cli_port: Option<u16>,
-    /// Continue the last world, with new credentials
-    #[arg(long, conflicts_with_all = ["scenario", "seed"])]
-    pub resume: bool,
+    /// Continue the last world that was changed, or the one with this id, with new credentials
+    #[arg(long, value_name = "ID", num_args = 0..=1, default_missing_value = "", conflicts_with_all = ["scenario", "seed"])]
+    pub resume: Option<String>,
     #[command(flatten)]
     pub callbacks: CallbackFlags,
 }
 
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
 pub struct CallbackFlags {
-    /// Send a receiver's callbacks to a loopback origin
-    #[arg(long, value_name = "ID=ORIGIN", value_parser = pair)]
+    /// Send a receiver's callbacks to a loopback URL; a path in it replaces the declared one
+    #[arg(long, value_name = "ID=URL", value_parser = pair)]
     callback_receiver: Vec<(String, String)>,
     /// Sign a receiver's callbacks with the secret in a variable
     #[arg(long, value_name = "ID=VARIABLE", value_parser = pair)]
-    callback_secret_env: Vec<(String, String)>,
+    pub callback_secret_env: Vec<(String, String)>,
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
@@ -76,9 +81,9 @@ impl CallbackFlags {
             .map(|(id, origin)| (id.clone(), Receiver { origin: origin.clone(), secret: None }))
             .collect();
         for (id, variable) in &self.callback_secret_env {
-            let receiver = receivers.get_mut(id).ok_or_else(|| {
-                Error::invalid(format!("The secret for `{id}` needs --callback-receiver {id}=ORIGIN."))
-            })?;
+            let receiver = receivers
+                .get_mut(id)
+                .ok_or_else(|| Error::invalid(format!("The secret for `{id}` needs --callback-receiver {id}=URL.")))?;
             let secret = std::env::var(variable).ok().filter(|secret| !secret.is_empty());
             receiver.secret = Some(secret.ok_or_else(|| {
                 Error::invalid(format!("The variable {variable}, which should hold the secret for `{id}`, is not set."))
@@ -97,7 +102,8 @@ impl WorldFlags {
             seed,
             callbacks,
             keep: Some(true),
-            resume: Some(self.resume),
+            resume: Some(self.resume.is_some()),
+            resume_id: self.resume.clone().filter(|id| !id.is_empty()),
             ..OpenParams::default()
         })
     }
@@ -149,6 +155,7 @@ pub fn printable(text: &str) -> String {
 
 /// Resolves on Ctrl+C, or when the system asks the process to end. Signals are caught from the call onwards.
 pub fn interrupted() -> impl Future<Output = ()> + Send {
+    exit_on_second_signal();
     #[cfg(unix)]
     let signals = {
         use tokio::signal::unix::{SignalKind, signal};
@@ -163,8 +170,26 @@ pub fn interrupted() -> impl Future<Output = ()> + Send {
     })
 }
 
+/// What both executables do first.
+pub fn prepare_process() {
+    // With a handler, a write past `ulimit -f` fails instead of killing the process.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    allow_many_connections();
+}
+
+/// The first signal starts an orderly end. A second exits from the handler itself, so nothing can hold it up.
+fn exit_on_second_signal() {
+    let is_ending = Arc::new(AtomicBool::new(false));
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        // In this order, so that the first signal finds the flag still clear.
+        _ = signal_hook::flag::register_conditional_shutdown(signal, 128 + signal, is_ending.clone());
+        _ = signal_hook::flag::register(signal, is_ending.clone());
+    }
+}
+
 /// Each listener takes 512 connections, and the usual soft limit is 1,024 files or fewer.
-pub fn allow_many_connections() {
+fn allow_many_connections() {
     #[cfg(unix)]
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};

@@ -1,17 +1,22 @@
 //! `firedrill`, the command line. It links no GUI library.
 
 mod commands;
+mod edits;
+mod finder;
 #[path = "../launch.rs"]
 mod launch;
 mod output;
 mod run_summary;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{ffi::OsString, path::PathBuf, process::ExitCode};
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use firedrill_control::{Error, Result};
+use clap::{
+    CommandFactory, FromArgMatches, Parser, Subcommand,
+    error::{ContextKind, ErrorKind},
+};
+use firedrill_control::{Error, Result, internal::compiler};
 
-use crate::{commands::*, output::Output};
+use crate::{commands::*, finder::Finder, output::Output};
 
 /// A local world of fake, stateful Tools for watching and testing AI agents.
 #[derive(Parser)]
@@ -35,9 +40,8 @@ enum Command {
     /// Start the world, print how to connect, and open the inspector
     Serve(serve::Flags),
     /// Use the running world from a terminal, a script or an MCP client
-    #[command(subcommand)]
-    World(world::Command),
-    /// Run drills, and write their report
+    World(world::Flags),
+    /// Run drills, and write their report; in a project, this is the default command
     Run(run::Flags),
     /// Verify or merge reports
     #[command(subcommand)]
@@ -58,7 +62,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let matches = match Arguments::command().try_get_matches() {
+    let matches = match Arguments::command().try_get_matches_from(with_default_command(std::env::args_os().collect())) {
         Ok(matches) => matches,
         Err(error)
             if error.use_stderr()
@@ -74,7 +78,7 @@ fn main() -> ExitCode {
     };
     let Arguments { root, json, command } = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let output = Output { command: command_name(&matches), json };
-    launch::allow_many_connections();
+    launch::prepare_process();
     // One core is left for the world's thread.
     let workers = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
     let runtime = match tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build() {
@@ -87,6 +91,35 @@ fn main() -> ExitCode {
     code
 }
 
+/// In a project, `firedrill` and `firedrill DRILL` mean `firedrill run`, as in Firedrill 1.0.
+fn with_default_command(words: Vec<OsString>) -> Vec<OsString> {
+    let Err(error) = Arguments::command().try_get_matches_from(&words) else { return words };
+    let asks_for_help = matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion);
+    let names_command = Arguments::command()
+        .ignore_errors(true)
+        .try_get_matches_from(&words)
+        .is_ok_and(|matches| matches.subcommand().is_some());
+    if asks_for_help || names_command {
+        return words;
+    }
+    let mut as_run = words.clone();
+    as_run.insert(1.min(words.len()), "run".into());
+    let Ok(Arguments { root, command: Command::Run(flags), .. }) = Arguments::try_parse_from(&as_run) else {
+        return words;
+    };
+    let root = root.unwrap_or_else(nearest_project);
+    // A misspelt command keeps its own message, which suggests the right one.
+    let is_drill = |id: &String| compiler::compile(&root).map_or(true, |compiled| compiled.build.drill(id).is_ok());
+    let is_misspelt =
+        error.get(ContextKind::SuggestedSubcommand).is_some() && !flags.drill.as_ref().is_some_and(is_drill);
+    if root.join(compiler::PROJECT_FILE).is_file() && !is_misspelt { as_run } else { words }
+}
+
+fn nearest_project() -> PathBuf {
+    let here = std::env::current_dir().unwrap_or(".".into());
+    here.ancestors().find(|folder| folder.join(compiler::PROJECT_FILE).is_file()).unwrap_or(&here).to_owned()
+}
+
 /// Such as `tool.inspect`.
 fn command_name(matches: &clap::ArgMatches) -> String {
     let levels = std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand());
@@ -94,14 +127,15 @@ fn command_name(matches: &clap::ArgMatches) -> String {
 }
 
 async fn execute(command: Command, chosen_root: Option<PathBuf>, output: &Output) -> Result<ExitCode> {
-    let here = std::env::current_dir().unwrap_or(".".into());
-    let nearest =
-        || here.ancestors().find(|folder| folder.join("firedrill.json").is_file()).unwrap_or(&here).to_owned();
-    let root = chosen_root.clone().unwrap_or_else(nearest);
+    let root = chosen_root.clone().unwrap_or_else(nearest_project);
     match command {
-        Command::Init(flags) => init::run(chosen_root.unwrap_or(here), flags, output).await,
+        Command::Init(flags) => {
+            init::run(chosen_root.or(std::env::current_dir().ok()).unwrap_or(".".into()), flags, output).await
+        }
         Command::Serve(flags) => serve::run(root, flags, output).await,
-        Command::World(command) => world::run(&root, command, output).await,
+        Command::World(world::Flags { world, command }) => {
+            world::run(Finder { root, is_root_chosen: chosen_root.is_some(), world_id: world }, command, output).await
+        }
         Command::Run(flags) => run::run(root, flags, output).await,
         Command::Report(command) => report::run(&root, command, output),
         Command::Tool(command) => tool::run(&root, command, output).await,

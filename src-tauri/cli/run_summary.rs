@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 
 use firedrill_control::internal::{
     drills::{DrillResult, Progress, RunResult, RunStatus, Trial, Verdict},
-    model::wire_name,
+    model::{counted, wire_name},
 };
 
 /// Of a drill's trials that did not pass, how many are spelt out.
@@ -22,25 +22,33 @@ pub fn show_progress(progress: Option<Progress>) {
 
 pub fn summary(run: &RunResult) -> String {
     let mut text: String = run.drills.iter().map(drill).collect();
-    let count = |verdict| run.drills.iter().filter(|drill| drill.verdict == verdict).count();
-    let ending = if run.status == RunStatus::Cancelled {
-        "was cancelled".into()
-    } else {
-        wire_name(run.verdict).replace("inconclusive", "is inconclusive")
+    for skipped in &run.skipped {
+        text += &format!("SKIPPED {} (target {})\n        {}\n", skipped.drill_id, skipped.target_id, skipped.reason);
+    }
+    let ending = match (run.status, run.verdict) {
+        (RunStatus::Cancelled, _) => "was cancelled",
+        (RunStatus::Interrupted, _) => "was cut short",
+        (_, Verdict::Passed) => "passed",
+        (_, Verdict::Failed) => "failed",
+        (_, Verdict::Inconclusive) => "is inconclusive",
     };
-    text += &format!(
-        "\nThe run {ending}: {} passed, {} failed, {} inconclusive.\n",
-        count(Verdict::Passed),
-        count(Verdict::Failed),
-        count(Verdict::Inconclusive)
+    let count = |verdict| run.drills.iter().filter(|drill| drill.verdict == verdict).count();
+    let mut counts = Vec::from(
+        [Verdict::Passed, Verdict::Failed, Verdict::Inconclusive]
+            .map(|verdict| format!("{} {}", count(verdict), wire_name(verdict))),
     );
+    if !run.skipped.is_empty() {
+        counts.push(format!("{} skipped", run.skipped.len()));
+    }
+    text += &format!("\nThe run {ending}: {}.\n", counts.join(", "));
     text + &format!("Report: {}", run.report_index.display())
 }
 
 fn drill(drill: &DrillResult) -> String {
     let title = drill.title.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
-    let mut text = format!("{:<6}  {}{title}\n", wire_name(drill.verdict).to_uppercase(), drill.drill_id);
-    let (statistics, trials) = (&drill.statistics, drill.trials.len());
+    let verdict = wire_name(drill.verdict).to_uppercase();
+    let mut text = format!("{verdict:<6}  {}{title} (target {})\n", drill.drill_id, drill.target_id);
+    let (statistics, trials) = (&drill.statistics, drill.passed + drill.failed + drill.inconclusive);
     if trials > 1 {
         let [rate, low, high, all] = [
             statistics.pass_rate,
@@ -55,11 +63,20 @@ fn drill(drill: &DrillResult) -> String {
             statistics.pass_pow_k.len()
         );
     }
+    if drill.unfinished > 0 {
+        text += &format!("        Not finished, and in no rate: {}.\n", counted(drill.unfinished as u64, "trial"));
+    }
+    if drill.refused_requests > 0 {
+        text += &format!("        {}; the report shows why.\n", counted(drill.refused_requests, "refused request"));
+    }
     let has_news = |trial: &&Trial| {
+        let result = &trial.last.result;
         trial.last.verdict != Verdict::Passed
-            || trial.last.result.assertion_results.iter().any(|one| one.status != Verdict::Passed)
+            || !result.warnings.is_empty()
+            || result.assertion_results.iter().any(|one| one.status != Verdict::Passed)
     };
-    let mut notable: Vec<&Trial> = drill.trials.iter().filter(has_news).collect();
+    let mut notable: Vec<&Trial> =
+        drill.trials.iter().filter(|trial| !trial.last.unfinished).filter(has_news).collect();
     notable.sort_by_key(|trial| std::cmp::Reverse(trial.last.verdict));
     notable
         .iter()
@@ -104,6 +121,7 @@ fn trial(trial: &Trial, is_one_of_many: bool) -> Vec<String> {
         ));
         lines.extend([format!("  Expected: {}", failed.expected_text), format!("  Actual:   {}", failed.actual_text)]);
     }
+    lines.extend(result.warnings.iter().map(|warning| format!("warning: {warning}")));
     lines.extend((trial.last.verdict != Verdict::Passed).then(|| format!("Reproduce: {}", trial.reproduce)));
     lines
 }

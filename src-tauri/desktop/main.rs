@@ -44,7 +44,7 @@ fn main() -> ExitCode {
         }
     };
     avoid_blank_window_on_nvidia();
-    launch::allow_many_connections();
+    launch::prepare_process();
     let (control, announce) = (shell.control.clone(), shell.announce);
     let app = match build(shell) {
         Ok(app) => app,

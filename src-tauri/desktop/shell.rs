@@ -1,9 +1,6 @@
 //! The world named on the command line, and what connects the core to the window and the terminal.
 
-use std::{
-    path::PathBuf,
-    sync::atomic::{AtomicBool, Ordering},
-};
+use std::path::{Path, PathBuf};
 
 use firedrill_control::{
     Control, Error, Result,
@@ -24,8 +21,6 @@ pub struct Shell {
     root: Option<PathBuf>,
     flags: WorldFlags,
     first_world: OnceCell<Result<Option<String>>>,
-    /// The window has yet to ask which actor gets the ports from the command line.
-    awaits_actor: AtomicBool,
 }
 
 #[derive(Serialize)]
@@ -38,14 +33,7 @@ pub struct Launch {
 impl Shell {
     pub fn new(root: Option<PathBuf>, flags: WorldFlags, announce: Option<bool>) -> Self {
         let root = root.map(|root| std::path::absolute(&root).unwrap_or(root));
-        Self {
-            control: Control::new(),
-            announce,
-            root,
-            flags,
-            first_world: OnceCell::new(),
-            awaits_actor: AtomicBool::new(false),
-        }
+        Self { control: Control::new(), announce, root, flags, first_world: OnceCell::new() }
     }
 
     pub async fn launch(&self) -> Launch {
@@ -62,19 +50,33 @@ impl Shell {
         let Some(root) = self.root.clone() else { return Ok(None) };
         let world = self.control.world_open(OpenParams { watch: Some(true), ..self.flags.open(root)? }).await?;
         let id = world.world_instance_id;
-        if self.flags.actor.is_none() && world.actors.len() != 1 {
-            self.awaits_actor.store(true, Ordering::Relaxed);
-        } else if let Err(error) = self.control.world_listen(&id, self.flags.listen()).await {
+        // Otherwise the window asks which actor to listen as.
+        let knows_actor = self.flags.actor.is_some() || world.actors.len() == 1;
+        if knows_actor && let Err(error) = self.control.world_listen(&id, self.flags.listen()).await {
             return self.control.world_close(&id, Empty {}).await.and(Err(error));
         }
         Ok(Some(id))
     }
 
+    /// The command line's receivers and ports hold for every world of its project, such as one that is resumed.
     pub async fn request(&self, method: &str, mut params: Value) -> Result<Value> {
-        if method == "world.listen" && params["publish"] == true && self.awaits_actor.swap(false, Ordering::Relaxed) {
-            params["ports"] = json::value(&self.flags.listen().ports);
+        if method == "world.open" && params["root"].as_str().is_some_and(|root| self.is_launched_project(root.as_ref()))
+        {
+            params["callbacks"] = json::value(&self.flags.callbacks.receivers()?);
+        }
+        if method == "world.listen" && params["publish"] == true {
+            let world =
+                self.control.world_describe(params["worldInstanceId"].as_str().unwrap_or_default(), Empty {}).await?;
+            if self.is_launched_project(&world.root) {
+                params["ports"] = json::value(&self.flags.listen().ports);
+            }
         }
         self.control.request(method, params).await
+    }
+
+    fn is_launched_project(&self, root: &Path) -> bool {
+        let real = |path: &Path| path.canonicalize().ok();
+        self.root.as_deref().and_then(real).is_some_and(|own| Some(own) == real(root))
     }
 }
 

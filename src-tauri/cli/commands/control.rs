@@ -52,17 +52,7 @@ async fn answer(control: Control, line: Vec<u8>) -> Option<Value> {
     let failure = |id: &Value, code: i32, error: Error| json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": error.message, "data": error}});
     let mut request = match json::parse(&line) {
         Ok(request) => request,
-        Err(why) => {
-            #[derive(Default, serde::Deserialize)]
-            struct OnlyId {
-                id: Value,
-            }
-            return Some(failure(
-                &serde_json::from_slice::<OnlyId>(&line).unwrap_or_default().id,
-                -32700,
-                Error::invalid(why),
-            ));
-        }
+        Err(why) => return Some(failure(&json::request_id(&line), -32700, Error::invalid(why))),
     };
     let params = request.get_mut("params").map(Value::take).unwrap_or_default();
     let Some(method) = request["method"].as_str() else {

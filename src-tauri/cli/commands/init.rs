@@ -19,8 +19,8 @@ pub async fn run(root: PathBuf, Flags { template, tool }: Flags, output: &Output
         true => "add a Tool with `firedrill tool add builtin:mail` or `firedrill tool create notes --app`",
         false => "run `firedrill serve`",
     };
-    let files =
-        Control::new().project_init(InitParams { root: root.clone(), template, tools: Some(tool) }).await?.files;
-    let text = format!("Made a project in {}:\n  {}\nNext, {next}.", root.display(), files.join("\n  "));
-    output.succeed(serde_json::json!({"root": root, "files": files}), text)
+    let made = Control::new().project_init(InitParams { root: root.clone(), template, tools: Some(tool) }).await?;
+    let notes: String = made.notes.iter().map(|note| format!("{note}\n")).collect();
+    let text = format!("Made a project in {}:\n  {}\n{notes}Next, {next}.", root.display(), made.files.join("\n  "));
+    output.succeed(serde_json::json!({"root": root, "files": made.files, "notes": made.notes}), text)
 }

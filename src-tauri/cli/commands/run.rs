@@ -1,29 +1,31 @@
-use std::{path::PathBuf, process::ExitCode, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+    sync::Arc,
+};
 
 use firedrill_control::{
-    Result,
+    Error, Result,
     api::{RunOptions, RunResult, Seed, Verdict},
     internal::{
         SourceWatch, compiler,
-        drills::Hooks,
+        drills::{Hooks, RunSetup},
         model::{At, json},
         run_drills,
     },
 };
 
 use crate::{
+    edits::Edits,
     launch::{CallbackFlags, interrupted},
     output::{Output, exit_code, note, warn},
     run_summary::{show_progress, summary},
 };
 
-/// A change to one of these during a run is an edit. Any other file may be the agent's own output.
-const CODE: [&str; 8] = ["js", "mjs", "cjs", "ts", "mts", "py", "rb", "sh"];
-
 #[derive(clap::Args)]
 pub struct Flags {
     /// Run only this drill [default: all]
-    drill: Option<String>,
+    pub drill: Option<String>,
     /// Use this target in place of each drill's own
     #[arg(long, value_name = "ID")]
     target: Option<String>,
@@ -54,6 +56,9 @@ pub struct Flags {
     /// Use a stored build instead of the source
     #[arg(long, value_name = "HASH")]
     build_hash: Option<String>,
+    /// Use the `setup` of `runDrills` in this JSON file
+    #[arg(long, value_name = "FILE")]
+    setup: Option<PathBuf>,
     /// Put the run's folder here [default: .firedrill/reports]
     #[arg(long, value_name = "DIR")]
     report_dir: Option<PathBuf>,
@@ -80,6 +85,12 @@ pub fn print(run: &RunResult, output: &Output) -> ExitCode {
     exit_code(run.verdict == Verdict::Passed)
 }
 
+fn read_setup(file: &Path) -> Result<RunSetup> {
+    let value = json::parse(&std::fs::read(file).at("read", file)?);
+    let setup = value.and_then(|value| serde_json::from_value(value).map_err(|error| format!("{error}.")));
+    setup.map_err(|why| Error::invalid(format!("{}: {why}", file.display())))
+}
+
 pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCode> {
     let Flags {
         drill,
@@ -93,11 +104,13 @@ pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCod
         concurrency,
         seed,
         build_hash,
+        setup,
         report_dir,
         watch,
         callbacks,
     } = flags;
     let report_dir = report_dir.map(|folder| std::path::absolute(&folder).at("create", &folder)).transpose()?;
+    let callback_secret_variables = callbacks.callback_secret_env.iter().cloned().collect();
     let (tags, callbacks) = (Some(tag), Some(callbacks.receivers()?));
     let options = RunOptions {
         root,
@@ -114,6 +127,8 @@ pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCod
         build_hash,
         report_dir,
         callbacks,
+        callback_secret_variables,
+        setup: setup.as_deref().map(read_setup).transpose()?,
         ..RunOptions::default()
     };
     let hooks = terminal_hooks();
@@ -126,17 +141,22 @@ pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCod
     if !watch {
         return Ok(print(&once().await?, output));
     }
-    let mut files = SourceWatch::start(&options.root)?;
+    let (mut files, mut edits) = (SourceWatch::start(&options.root)?, Edits::default());
     loop {
+        let before_run = files.files();
         let run = once().await;
         let code = run.as_ref().map_or_else(|error| output.fail(error), |run| print(run, output));
         let changes = files.take_changes();
-        let is_code =
-            |path: &PathBuf| path.extension().is_some_and(|extension| CODE.iter().any(|known| extension == *known));
         let hash = || compiler::compile(&options.root).ok().map(|compiled| compiled.build.hash.clone());
-        let was_edited =
-            changes.iter().any(is_code) || (!changes.is_empty() && hash() != run.ok().map(|run| run.build_hash));
-        if !was_edited {
+        let source_differs = !changes.is_empty() && hash() != run.ok().map(|run| run.build_hash);
+        let sorted = edits.sort(changes, &before_run);
+        if !source_differs && !sorted.has_edit {
+            for path in sorted.repeated {
+                note(format_args!(
+                    "{} changed during two runs in a row, so it is taken for the agent's own output.",
+                    path.display()
+                ));
+            }
             note("Watching for changes. Press Ctrl+C to stop.");
             hooks.cancel.run_until_cancelled(files.changed()).await;
         }

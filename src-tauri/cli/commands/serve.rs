@@ -31,7 +31,7 @@ pub async fn run(root: PathBuf, Flags { world, no_open }: Flags, output: &Output
         _ if !has_display() => "there is no display",
         None => "firedrill-desktop is not installed",
         Some(desktop) => {
-            if !world.resume {
+            if world.resume.is_none() {
                 // The same problems, and the same exit code, as without a window.
                 let build = compiler::compile(&root)?.build;
                 world.scenario.iter().try_for_each(|id| build.scenario(id).map(drop))?;

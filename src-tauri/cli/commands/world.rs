@@ -1,18 +1,31 @@
 //! Commands that reach a running world as its actor. None has the operator's authority.
 
-use std::{ffi::OsString, path::Path, process::ExitCode, time::Duration};
+use std::{ffi::OsString, process::ExitCode, time::Duration};
 
 use firedrill_control::{
     Control, Error, Result,
     api::{Binding, EnvFormat, FormatParams, Protocol},
     internal::{
-        Workspace, client, find_running,
-        model::{Environment, json, wire_name},
+        client,
+        model::{Environment, json},
     },
 };
 use serde_json::{Value, json};
 
-use crate::output::{Output, exit_code};
+use crate::{
+    finder::{Endpoint, Finder, unreachable_world},
+    output::{Output, exit_code},
+};
+
+#[derive(clap::Args)]
+#[command(arg_required_else_help = true)]
+pub struct Flags {
+    /// Use this running world; needed when the project has several
+    #[arg(long, global = true, value_name = "ID")]
+    pub world: Option<String>,
+    #[command(subcommand)]
+    pub command: Command,
+}
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -49,10 +62,10 @@ pub enum Command {
     Mcp(super::world_mcp::Flags),
 }
 
-pub async fn run(root: &Path, command: Command, output: &Output) -> Result<ExitCode> {
+pub async fn run(finder: Finder, command: Command, output: &Output) -> Result<ExitCode> {
     match command {
         Command::Tools => {
-            let tools = request(root, "GET", "/v1/tools", String::new()).await?["tools"].take();
+            let tools = request(&finder, "GET", "/v1/tools", String::new()).await?["tools"].take();
             let text = |value: &Value| value.as_str().unwrap_or_default().lines().next().unwrap_or_default().to_owned();
             let lines = tools.as_array().into_iter().flatten().flat_map(|tool| {
                 let operations = tool["operations"].as_array().into_iter().flatten();
@@ -75,7 +88,7 @@ pub async fn run(root: &Path, command: Command, output: &Output) -> Result<ExitC
             let encode = |name: &str| name.bytes().map(|byte| format!("%{byte:02X}")).collect::<String>();
             let body = json!({"arguments": arguments, "idempotencyKey": idempotency_key});
             let result = request(
-                root,
+                &finder,
                 "POST",
                 &format!("/v1/operations/{}/{}", encode(&tool), encode(&operation)),
                 body.to_string(),
@@ -88,7 +101,7 @@ pub async fn run(root: &Path, command: Command, output: &Output) -> Result<ExitC
             Ok(exit_code(is_ok))
         }
         Command::Env { recipe, format } => {
-            let binding = find_running(&Workspace::at(root)?)?;
+            let binding = finder.running_world()?.binding;
             let environment = if recipe.is_empty() { binding.environment } else { resolve(&binding, &recipe)? };
             let format: EnvFormat = serde_json::from_value(format.to_lowercase().into()).unwrap_or_default();
             let text = Control::new()
@@ -98,7 +111,7 @@ pub async fn run(root: &Path, command: Command, output: &Output) -> Result<ExitC
             output.succeed(json!({"environment": environment}), text.trim_end())
         }
         Command::Exec { recipe, command } => {
-            let binding = find_running(&Workspace::at(root)?)?;
+            let binding = finder.running_world()?.binding;
             let mut child = std::process::Command::new(&command[0]);
             child
                 .args(&command[1..])
@@ -107,7 +120,7 @@ pub async fn run(root: &Path, command: Command, output: &Output) -> Result<ExitC
                 .env("FIREDRILL_TOOL_APPS", json::text(&binding.apps));
             become_child(child).map_err(|error| Error::io(format!("Cannot run `{}`: {error}.", command[0].display())))
         }
-        Command::Mcp(flags) => super::world_mcp::run(root, flags).await,
+        Command::Mcp(flags) => super::world_mcp::run(finder, flags).await,
     }
 }
 
@@ -142,26 +155,8 @@ fn resolve(binding: &Binding, recipes: &[String]) -> Result<Environment> {
     Ok(set_by.into_iter().map(|(name, (value, _))| (name.clone(), value.clone())).collect())
 }
 
-/// A protocol's URL and token: from the variables if they are set, as in a drill, or else from the running world.
-pub fn endpoint(root: &Path, protocol: Protocol) -> Result<(String, String)> {
-    let [url, token] = protocol.variables();
-    match (std::env::var(&url), std::env::var(&token)) {
-        (Ok(url), Ok(token)) => return Ok((url, token)),
-        (Err(_), Err(_)) => {}
-        _ => return Err(Error::invalid(format!("Set both {url} and {token}, or neither."))),
-    }
-    let mut values = find_running(&Workspace::at(root)?)?.environment;
-    values.remove(&url).zip(values.remove(&token)).ok_or_else(|| {
-        Error::new("world.NOT_RUNNING", format!("The running world has no {} listener.", wire_name(protocol)))
-    })
-}
-
-pub fn unreachable_world(why: String) -> Error {
-    Error::new("world.NOT_RUNNING", format!("{why} Is the world still running? Start one with `firedrill serve`."))
-}
-
-async fn request(root: &Path, method: &str, path: &str, body: String) -> Result<Value> {
-    let (url, token) = endpoint(root, Protocol::Cli)?;
+async fn request(finder: &Finder, method: &str, path: &str, body: String) -> Result<Value> {
+    let Endpoint { url, token, .. } = finder.endpoint(Protocol::Cli).await?;
     let bearer = format!("Bearer {token}");
     let headers = client::headers([
         ("authorization", bearer.as_str()),

@@ -2,7 +2,7 @@
 type OnWorld = { worldInstanceId: string };
 export type ActivityFilter = { kinds?: Array<EntryKind>, packageIds?: Array<string>, operationIds?: Array<string>, vias?: Array<Via>, actorIds?: Array<string>, statuses?: Array<Status>, changedState?: boolean,
 /**
- * In arguments, results and names.
+ * In arguments, results, names, outcomes, keys and URLs.
  */
 search?: string,
 /**
@@ -12,7 +12,7 @@ fromSeq?: number, toSeq?: number, };
 export type ActivityPage = { entries: Array<Entry>, total: number | null, revision: Revision, };
 export type ActivityParams = { kinds?: Array<EntryKind>, packageIds?: Array<string>, operationIds?: Array<string>, vias?: Array<Via>, actorIds?: Array<string>, statuses?: Array<Status>, changedState?: boolean,
 /**
- * In arguments, results and names.
+ * In arguments, results, names, outcomes, keys and URLs.
  */
 search?: string,
 /**
@@ -50,13 +50,25 @@ export type AssertionResult = { assertionId: string, kind: string, status: "pass
  */
 checkpoint: string | null, };
 export type Asset = { path: string, hash: string, bytes: number, mediaType: string, };
-export type Attempt = { attempt: number, verdict: Verdict, startedMs: number, durationMs: number, reportDirectory: string, htmlReport: string, jsonReport: string, junitReport: string, result: AttemptResult, };
+export type Attempt = { attempt: number, verdict: Verdict,
+/**
+ * The run was cancelled during it, so nothing was judged.
+ */
+unfinished: boolean, startedMs: number, durationMs: number, reportDirectory: string, htmlReport: string, jsonReport: string, junitReport: string, result: AttemptResult, };
 export type AttemptParams = { root: string, reportDirectory: string, };
 export type AttemptResult = { stateHash: string, assertionResults: Array<AssertionResult>, interactions: Array<InteractionResult>, captures: Array<Capture>,
 /**
  * Why the drill could not be judged.
  */
-error: string | null, };
+error: string | null,
+/**
+ * Those that never became calls.
+ */
+refusedRequests: number,
+/**
+ * What did not decide the verdict, but may explain it or cast doubt on it.
+ */
+warnings: Array<string>, };
 export type Auth = { "kind": "bearer", schemes: Array<string>, } | { "kind": "header", name: string, } | { "kind": "query", name: string, } | { "kind": "form", name: string, } | { "kind": "basic", token: BasicPart, username?: string, } | { "kind": "none" };
 export type BasicPart = "username" | "password";
 /**
@@ -109,8 +121,21 @@ export type CapturePolicy = "off" | "always" | "retain-on-failure";
 /**
  * What differs from the baseline, which is each `before`.
  */
-export type Changes = { changes: Array<RowChange>, total: number, };
-export type ChangesParams = { asOf?: number, offset?: number, limit?: number, };
+export type Changes = { changes: Array<RowChange>, total: number,
+/**
+ * Where `locate` is in the whole list, counted from 0.
+ */
+position: number | null, };
+export type ChangesParams = { asOf?: number,
+/**
+ * Includes internal namespaces.
+ */
+internal?: boolean,
+/**
+ * Asks for this row's `position`.
+ */
+locate?: RowParams, offset?: number, limit?: number, };
+export type CheckParams = { actorId: string, assertions: Array<JsonValue>, };
 export type ClaimedFlow = { id: string, description: string, routeIds: Array<string>, };
 export type ClaimedRoute = { routeId: string, clientMethod: string, };
 /**
@@ -126,7 +151,11 @@ export type Compatibility = { id: string, mode: string, protocol: string, servic
 /**
  * A recipe with its values filled in.
  */
-export type Connection = { packageId: string, id: string, title: string, protocol: Protocol, environment: { [key in string]: string }, instructions?: string, };
+export type Connection = { packageId: string, id: string, title: string, protocol: Protocol, environment: { [key in string]: string }, instructions?: string,
+/**
+ * With `tool`, an MCP recipe's URL lists only this Tool's operations.
+ */
+view?: RecipeView, };
 export type ConsoleLine = { level: string, text: string, };
 /**
  * Why a request to the core failed. Programs match on `code`; people read `message`.
@@ -147,9 +176,17 @@ export type Diagnostic = { code: string, severity: Severity, message: string, sp
  */
 excerpt?: string, };
 export type DrillCatalog = { drills: Array<DrillInfo>, suites: Array<Titled>, targets: Array<TargetInfo>, };
+/**
+ * Whether a drill tells the recorded agent from one that does nothing.
+ */
+export type DrillCheck = { passesWithAgent: boolean, failsWhenIdle: boolean, problems: Array<string>, };
 export type DrillInfo = { id: string, title: string | null, tags: Array<string>, targetId: string, trials: number, assertions: number, };
-export type DrillResult = { drillId: string, targetId: string, title: string | null, verdict: Verdict, passed: number, failed: number, inconclusive: number, statistics: Statistics, trials: Array<Trial>, };
-export type DrillSummary = { drillId: string, targetId: string, verdict: Verdict, };
+export type DrillResult = { drillId: string, targetId: string, title: string | null, verdict: Verdict, passed: number, failed: number, inconclusive: number,
+/**
+ * The trials that were cut short or never began. They are in no other count, and in no rate.
+ */
+unfinished: number, refusedRequests: number, statistics: Statistics, trials: Array<Trial>, };
+export type DrillSummary = { drillId: string, targetId: string, verdict: Verdict, refusedRequests: number, };
 export type Empty = Record<symbol, never>;
 export type Endpoint = { url: string, token: string, };
 export type Endpoints = { http?: Endpoint, mcp?: Endpoint, cli?: Endpoint, direct?: Endpoint, };
@@ -157,7 +194,15 @@ export type Entry = { seq: number, kind: EntryKind, via: Via, actorId: string | 
 /**
  * The operation, or for other kinds the subject: an event, callback, fault, namespace or request line.
  */
-operationId: string, status: Status, errorCode: string | null, changedRows: number, wallMs: number, virtualTimeUs: number, durationUs: number,
+operationId: string, status: Status, errorCode: string | null,
+/**
+ * The call ended as `status` says, but a fault gave its caller an error.
+ */
+replyLost?: boolean,
+/**
+ * Without those of internal namespaces.
+ */
+changedRows: number, wallMs: number, virtualTimeUs: number, durationUs: number,
 /**
  * One line: the start of the arguments, or the message.
  */
@@ -166,7 +211,15 @@ preview: string,
  * Only from `activity.get`, or `activity.list` with `details`.
  */
 detail?: EntryDetail, };
-export type EntryDetail = { arguments?: JsonValue, outcome?: Outcome, idempotencyKey?: string, idempotency?: Idempotency,
+export type EntryDetail = { arguments?: JsonValue,
+/**
+ * The arguments as text, if they hold an integer that JavaScript would round.
+ */
+argumentsJson?: string, outcome?: Outcome,
+/**
+ * What the caller got in place of the outcome.
+ */
+lostReply?: CallError, idempotencyKey?: string, idempotency?: Idempotency,
 /**
  * The `seq` of the original.
  */
@@ -198,7 +251,7 @@ callbacks: Array<string>, };
 export type Exchange = { method: string, url: string, routeId?: string, request: HttpMessage, status?: number, response?: HttpMessage, };
 export type ExportParams = { path: string, kinds?: Array<EntryKind>, packageIds?: Array<string>, operationIds?: Array<string>, vias?: Array<Via>, actorIds?: Array<string>, statuses?: Array<Status>, changedState?: boolean,
 /**
- * In arguments, results and names.
+ * In arguments, results, names, outcomes, keys and URLs.
  */
 search?: string,
 /**
@@ -210,7 +263,11 @@ export type Fault = { id: string, description?: string, appliesTo: Array<string>
 export type FaultParams = { packageId: string, faultId: string, active: boolean, };
 export type FaultRef = { packageId: string, faultId: string, };
 export type Fidelity = "contract" | "stateful" | "behavioral" | "validated";
-export type Files = { files: Array<string>, };
+export type Files = { files: Array<string>,
+/**
+ * What was done to the world's file, or is left for its author to do.
+ */
+notes: Array<string>, };
 export type FinishParams = { invocationId: string, output?: JsonValue, error?: string, };
 export type FormatParams = { environment: { [key in string]: string }, format: EnvFormat, };
 export type Formatted = { text: string, };
@@ -235,6 +292,15 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 export type Kept = { kept: boolean, };
 export type KeptWorld = { worldInstanceId: string, scenario: string | null, lastUsedMs: number, };
 export type KeyPolicy = "none" | "optional" | "required";
+/**
+ * What a Tool's idempotency keys mean.
+ */
+export type KeyRules = { scope: KeyScope,
+/**
+ * A declared error that is not retryable is replayed too, as a success is.
+ */
+keepFailures: boolean, };
+export type KeyScope = "operation" | "tool";
 export type ListenParams = { actorId?: string,
 /**
  * By default `http`, `mcp` and `cli`.
@@ -244,15 +310,19 @@ protocols?: Array<Protocol>, ports?: Ports,
  * Lets `firedrill world` find these listeners.
  */
 publish?: boolean, };
-export type Manifest = { schemaVersion: number, id: string, version: string, engine: string, title?: string, description?: string, capabilities: Array<Capability>, state: Array<Namespace>, operations: Array<Operation>, events: Array<ToolEvent>, subscriptions: Array<Subscription>, faults: Array<Fault>, http: Array<Route>, callbacks: Array<Callback>, connections: Array<Recipe>, compatibility: Array<Compatibility>, };
+export type Manifest = { schemaVersion: number, id: string, version: string, engine: string, title?: string, description?: string, capabilities: Array<Capability>, idempotency?: KeyRules, routing?: Routing, state: Array<Namespace>, operations: Array<Operation>, events: Array<ToolEvent>, subscriptions: Array<Subscription>, faults: Array<Fault>, http: Array<Route>, callbacks: Array<Callback>, connections: Array<Recipe>, compatibility: Array<Compatibility>, };
 export type Mark = "added" | "changed" | "deleted";
 /**
  * A changed row that the new build would not accept.
  */
 export type Misfit = { packageId: string, namespace: string, rowId: string, problem: string, };
 export type MisfitPolicy = "ask" | "drop" | "reset";
-export type Namespace = { namespace: string, schema: Schema, description?: string, };
-export type NamespaceSummary = { packageId: string, namespace: string, rows: number, added: number, changed: number, deleted: number, };
+export type Namespace = { namespace: string, schema: Schema, description?: string,
+/**
+ * Bookkeeping, which `state.unchanged`, proposals and diffs leave out.
+ */
+internal?: boolean, };
+export type NamespaceSummary = { packageId: string, namespace: string, internal: boolean, rows: number, added: number, changed: number, deleted: number, };
 export type Namespaces = { namespaces: Array<NamespaceSummary>, };
 /**
  * A JSON-RPC notification on stdio, and the payload of the `control` event in the window.
@@ -282,8 +352,16 @@ watch?: boolean,
 /**
  * Opens the world that `world.resumable` names.
  */
-resume?: boolean, };
-export type Operation = { id: string, description?: string, inputSchema: Schema, outputSchema: Schema, declaredErrors: Array<string>, idempotency: KeyPolicy, fidelity: Fidelity, mcp?: Alias, };
+resume?: boolean,
+/**
+ * With `resume`, this kept world in place of the last.
+ */
+resumeId?: string, };
+export type Operation = { id: string, title?: string, description?: string,
+/**
+ * The handler may not write, emit or draw.
+ */
+readOnly?: boolean, inputSchema: Schema, outputSchema: Schema, declaredErrors: Array<string>, idempotency: KeyPolicy, fidelity: Fidelity, mcp?: Alias, };
 export type OperationRef = { packageId: string, operationId: string, };
 /**
  * How a call ended: `value` when the status is `ok`, and otherwise `error`.
@@ -307,24 +385,51 @@ export type Progress = { drillId: string, trial: number, attempt: number,
  */
 verdict: Verdict | null, finishedTrials: number, totalTrials: number, };
 export type Proposal = { label: string, suggested: boolean, assertion: JsonValue, };
-export type Proposals = { proposals: Array<Proposal>, };
+export type Proposals = { proposals: Array<Proposal>, actorId: string,
+/**
+ * Null unless it is certain which target made the calls.
+ */
+targetId: string | null, calls: number,
+/**
+ * Where the drill starts, and what is left out.
+ */
+notes: Array<string>, };
+export type ProposeParams = { actorId?: string, };
 export type Protocol = "http" | "mcp" | "cli" | "direct";
 export type PutParams = { packageId: string, namespace: string, rowId: string,
 /**
  * Null deletes the row.
  */
-value: JsonValue, };
+value: JsonValue,
+/**
+ * The row as it was last seen, or null for none. If it is no longer so, the error is `world.ROW_CHANGED`.
+ */
+expected?: JsonValue, };
+export type RebindParams = { bindingId: string, actorId: string, };
 export type Receiver = {
 /**
- * A loopback origin, such as `http://127.0.0.1:3000`.
+ * A loopback URL, such as `http://127.0.0.1:3000`. If it has a path, that replaces each callback's own.
  */
 origin: string, secret?: string, };
 /**
  * The variables that a client expects, each mapped to one of ours.
  */
-export type Recipe = { id: string, title: string, protocol: Protocol, environment: { [key in string]: string }, instructions?: string, };
-export type ReloadParams = { misfits?: MisfitPolicy, };
-export type Reloaded = { reloaded: boolean, misfits: Array<Misfit>, };
+export type Recipe = { id: string, title: string, protocol: Protocol, environment: { [key in string]: string }, instructions?: string,
+/**
+ * With `tool`, an MCP recipe's URL lists only this Tool's operations.
+ */
+view?: RecipeView, };
+export type RecipeView = "world" | "tool";
+export type ReloadParams = { misfits?: MisfitPolicy,
+/**
+ * The scenario to go on from, or null for none. Left out, it is the world's own.
+ */
+scenario?: string | null, };
+export type Reloaded = { reloaded: boolean, misfits: Array<Misfit>,
+/**
+ * Those to choose from, if the world's own scenario is no longer in the source.
+ */
+scenarios: Array<Titled> | null, };
 export type ReportParams = { reportDirectory: string, };
 export type ResetParams = {
 /**
@@ -332,7 +437,7 @@ export type ResetParams = {
  */
 packages?: Array<string>, };
 /**
- * The last kept world that has activity and is not open.
+ * The last kept world whose state was changed, and that is not open.
  */
 export type Resumable = { world: KeptWorld | null, };
 export type Retry = { delaysUs: Array<number>, };
@@ -351,8 +456,28 @@ export type RootParams = { root: string, };
  */
 export type Route = { id: string, operationId: string, method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE", path: string, auth: OneOrMany<Auth>, requestBody: OneOrMany<BodyKind>, response: RouteResponse, };
 export type RouteResponse = { successStatus: number, errors: Array<ErrorStatus>, };
+/**
+ * Other ways in which clients reach a Tool's routes.
+ */
+export type Routing = {
+/**
+ * Every route is also served under each of these paths.
+ */
+prefixes: Array<string>,
+/**
+ * A POST may name another method in `X-HTTP-Method-Override`.
+ */
+methodOverride: boolean,
+/**
+ * Each takes several requests in one `multipart/mixed` body.
+ */
+batchPaths: Array<string>, };
 export type Row = { rowId: string, value: JsonValue, mark?: Mark, };
-export type RowChange = { packageId: string, namespace: string, rowId: string, before: JsonValue | null, after: JsonValue | null, };
+export type RowChange = { packageId: string, namespace: string, rowId: string, before: JsonValue | null, after: JsonValue | null,
+/**
+ * In an entry: a subscriber wrote the row before the call's own handler did.
+ */
+bySubscriber?: boolean, internal?: boolean, };
 /**
  * Newest first, and at most 200.
  */
@@ -369,14 +494,30 @@ asOf?: number, search?: string,
  */
 sortBy?: string, descending?: boolean,
 /**
- * Adds `mark`, and includes deleted rows with their baseline value.
+ * Adds `mark`, and includes deleted rows with their last value.
  */
-marks?: boolean, afterRowId?: string, offset?: number,
+marks?: boolean,
+/**
+ * Starts after this row, in the list's own order.
+ */
+afterRowId?: string,
+/**
+ * Asks for this row's `position`.
+ */
+locate?: string, offset?: number,
 /**
  * From 1 to 10,000; 1,000 by default.
  */
 limit?: number, };
-export type Rows = { rows: Array<Row>, total: number, };
+export type Rows = { rows: Array<Row>,
+/**
+ * The length of the whole list, and how many of those rows are deleted.
+ */
+total: number, deleted: number,
+/**
+ * Where `locate` is in the whole list, counted from 0.
+ */
+position: number | null, };
 export type RunOptions = { root: string, drill?: string,
 /**
  * Plays each drill with this target in place of its own.
@@ -403,14 +544,14 @@ target?: string, suite?: string, tags?: Array<string>, filter?: string,
  * `N/TOTAL`, counted from 1.
  */
 shard?: string, trials?: number, retries?: number, concurrency?: number, seed?: string | number, buildHash?: string, reportDir?: string, callbacks?: { [key in string]: Receiver }, setup?: RunSetup, capture?: CaptureOptions, };
-export type RunResult = { schemaVersion: number, command: string, status: RunStatus, runId: string, verdict: Verdict, buildHash: string, shard: string | null, startedMs: number, durationMs: number, reportDirectory: string, reportIndex: string, junitReport: string, drills: Array<DrillResult>, };
+export type RunResult = { schemaVersion: number, command: string, status: RunStatus, runId: string, verdict: Verdict, buildHash: string, shard: string | null, startedMs: number, durationMs: number, reportDirectory: string, reportIndex: string, junitReport: string, drills: Array<DrillResult>, skipped: Array<SkippedDrill>, };
 export type RunSetup = {
 /**
  * Laid over each drill's scenario.
  */
 scenario?: JsonValue, bindings?: SetupBindings, };
-export type RunStatus = "completed" | "cancelled";
-export type RunSummary = { runId: string, status: RunStatus, verdict: Verdict, startedMs: number, durationMs: number, reportDirectory: string, drills: Array<DrillSummary>, };
+export type RunStatus = "completed" | "cancelled" | "interrupted";
+export type RunSummary = { runId: string, status: RunStatus, verdict: Verdict, startedMs: number, durationMs: number, reportDirectory: string, drills: Array<DrillSummary>, skipped: Array<SkippedDrill>, };
 /**
  * Newest first.
  */
@@ -424,6 +565,10 @@ export type SaveDrillParams = { id: string, title?: string,
 targetId?: string, actorId: string, instruction: string, assertions: Array<JsonValue>, };
 export type SaveScenarioParams = { id: string, title?: string, asOf?: number, };
 export type Saved = { path: string, };
+/**
+ * `problems` are those of `drills.check`.
+ */
+export type SavedDrill = { path: string, problems: Array<string>, };
 export type ScenarioParams = { scenario?: string, };
 /**
  * An author's JSON Schema, compiled on first use.
@@ -445,6 +590,10 @@ prefix?: string,
  * What is signed; `{body}` by default. It may hold `{timestamp}`.
  */
 signed?: string, timestampHeader?: string, };
+/**
+ * A selected drill that has no trial.
+ */
+export type SkippedDrill = { drillId: string, targetId: string, reason: string, };
 export type Span = { path: string, start: Position, end: Position, };
 export type Statistics = { passRate: number,
 /**
@@ -475,7 +624,7 @@ export type TimelineBucket = { startMs: number, endMs: number,
  */
 fromSeq: number, toSeq: number, count: number, errors: number, };
 export type TimelineParams = { buckets?: number, };
-export type Timing = "before" | "after_commit";
+export type Timing = "before" | "after_commit" | "lost_reply";
 export type Titled = { id: string, title: string | null, };
 export type ToolEvent = { id: string, description?: string, payloadSchema: Schema, };
 export type ToolInfo = { packageId: string, title: string,
@@ -487,7 +636,11 @@ export type TracePhase = "emitted" | "scheduled";
 /**
  * Its own fields are the last attempt's, except the verdict.
  */
-export type Trial = { trial: number, seed: string, reproduce: string, earlierAttempts: Array<Attempt>, attempt: number, verdict: Verdict, startedMs: number, durationMs: number, reportDirectory: string, htmlReport: string, jsonReport: string, junitReport: string, result: AttemptResult, };
+export type Trial = { trial: number, seed: string, reproduce: string, earlierAttempts: Array<Attempt>, attempt: number, verdict: Verdict,
+/**
+ * The run was cancelled during it, so nothing was judged.
+ */
+unfinished: boolean, startedMs: number, durationMs: number, reportDirectory: string, htmlReport: string, jsonReport: string, junitReport: string, result: AttemptResult, };
 export type UnlistenParams = { bindingId: string, };
 /**
  * Ordered so that the worst is the greatest.
@@ -521,10 +674,11 @@ export type Methods = {
   "runs.get": { params: ReportParams; result: RunResult };
   "runs.openAttempt": { params: AttemptParams; result: WorldInfo };
   "world.describe": { params: OnWorld; result: WorldInfo };
-  "world.status": { params: OnWorld; result: WorldStatus };
+  "world.status": { params: OnWorld & AsOfParams; result: WorldStatus };
   "world.close": { params: OnWorld; result: Empty };
   "world.listen": { params: OnWorld & ListenParams; result: Binding };
   "world.unlisten": { params: OnWorld & UnlistenParams; result: Empty };
+  "world.rebind": { params: OnWorld & RebindParams; result: Binding };
   "world.bindings": { params: OnWorld; result: Bindings };
   "world.call": { params: OnWorld & CallParams; result: Called };
   "world.reset": { params: OnWorld & ResetParams; result: WorldStatus };
@@ -546,6 +700,7 @@ export type Methods = {
   "activity.timeline": { params: OnWorld & TimelineParams; result: Buckets };
   "activity.export": { params: OnWorld & ExportParams; result: Exported };
   "sample.play": { params: OnWorld & SampleParams; result: Empty };
-  "drills.propose": { params: OnWorld; result: Proposals };
-  "drills.save": { params: OnWorld & SaveDrillParams; result: Saved };
+  "drills.propose": { params: OnWorld & ProposeParams; result: Proposals };
+  "drills.check": { params: OnWorld & CheckParams; result: DrillCheck };
+  "drills.save": { params: OnWorld & SaveDrillParams; result: SavedDrill };
 };

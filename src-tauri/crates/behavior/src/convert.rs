@@ -33,6 +33,21 @@ pub(crate) fn describe(what: &str, mut path: Vec<Value>) -> String {
     format!("{subject} is {what}")
 }
 
+/// Half of a surrogate pair becomes one U+FFFD.
+pub(crate) fn to_text(text: &rquickjs::String<'_>) -> rquickjs::Result<String> {
+    /// QuickJS writes half a pair as three bytes, of which this is the first.
+    const SURROGATE_START: u8 = 0xED;
+    let encoded = text.clone().to_cstring()?;
+    let mut decoded = String::with_capacity(encoded.as_bytes().len());
+    for chunk in encoded.as_bytes().utf8_chunks() {
+        decoded.push_str(chunk.valid());
+        if chunk.invalid().first() == Some(&SURROGATE_START) {
+            decoded.push(char::REPLACEMENT_CHARACTER);
+        }
+    }
+    Ok(decoded)
+}
+
 pub(crate) fn to_json(value: &Js<'_>) -> Result<Value, Unfit> {
     let plain = Object::new(value.ctx().clone())?.get_prototype();
     Walk { plain, size_left: MAX_SIZE }.convert(value, 0)
@@ -56,11 +71,11 @@ impl<'js> Walk<'js> {
 
     fn convert(&mut self, value: &Js<'js>, depth: usize) -> Result<Value, Unfit> {
         self.spend(NODE_SIZE)?;
-        if depth > MAX_DEPTH {
+        if depth >= MAX_DEPTH && value.is_object() {
             return unfit(format!("circular, or nested more than {MAX_DEPTH} levels deep"));
         }
         if let Some(text) = value.as_string() {
-            let text = text.to_string_lossy()?;
+            let text = to_text(text)?;
             self.spend(text.len())?;
             return Ok(text.into());
         }
@@ -90,7 +105,7 @@ impl<'js> Walk<'js> {
         for field in object.props::<rquickjs::String, Js>() {
             let (key, value) = field?;
             if !value.is_undefined() {
-                let key = key.to_string_lossy()?;
+                let key = to_text(&key)?;
                 self.spend(key.len())?;
                 let value = self.child(&value, depth, || key.as_str().into())?;
                 fields.insert(key, value);

@@ -49,13 +49,23 @@ impl Shared {
 type Argument<'js> = Opt<Js<'js>>;
 
 fn text(argument: &Argument<'_>) -> Result<String> {
-    argument.0.as_ref().and_then(Js::as_string).map_or(Ok(String::new()), rquickjs::String::to_string_lossy)
+    argument.0.as_ref().and_then(Js::as_string).map_or(Ok(String::new()), convert::to_text)
+}
+
+fn bad_row_id(ctx: &Ctx<'_>) -> rquickjs::Error {
+    Exception::throw_type(ctx, "A row id is text of 1 to 512 characters.")
 }
 
 fn row_id(ctx: &Ctx<'_>, argument: &Argument<'_>) -> Result<String> {
-    Some(text(argument)?)
-        .filter(|id| (1..=512).contains(&id.encode_utf16().count()))
-        .ok_or_else(|| Exception::throw_type(ctx, "A row id is text of 1 to 512 characters."))
+    Some(text(argument)?).filter(|id| (1..=512).contains(&id.encode_utf16().count())).ok_or_else(|| bad_row_id(ctx))
+}
+
+/// No id at all finds no row. A number is refused, since it would quietly miss the row with its digits.
+fn sought_row_id(ctx: &Ctx<'_>, argument: &Argument<'_>) -> Result<String> {
+    match &argument.0 {
+        Some(id) if !id.is_string() && !id.is_null() && !id.is_undefined() => Err(bad_row_id(ctx)),
+        _ => text(argument),
+    }
 }
 
 fn object(ctx: &Ctx<'_>, what: &str, argument: &Argument<'_>) -> Result<Value> {
@@ -89,7 +99,7 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object
     }
     group!("state" {
         "get" |world, ctx, namespace, id| -> Js<'js> {
-            let (namespace, id) = (text(&namespace)?, text(&id)?);
+            let (namespace, id) = (text(&namespace)?, sought_row_id(&ctx, &id)?);
             let row = world.ask(&ctx, |effects| effects.get(&namespace, &id))?;
             row.map_or_else(|| Ok(Js::new_null(ctx.clone())), |row| ctx.json_parse(row))
         }
@@ -102,7 +112,7 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object
             world.ask(&ctx, |effects| effects.put(&namespace, &id, value))
         }
         "delete" |world, ctx, namespace, id| -> bool {
-            let (namespace, id) = (text(&namespace)?, text(&id)?);
+            let (namespace, id) = (text(&namespace)?, sought_row_id(&ctx, &id)?);
             world.ask(&ctx, |effects| effects.delete(&namespace, &id))
         }
     });
@@ -147,5 +157,5 @@ fn scan_options(ctx: &Ctx<'_>, options: Argument<'_>) -> Result<(String, usize)>
     let limit = limit.filter(|limit| limit.fract() == 0.0 && (1.0..=MAX_SCAN).contains(limit));
     let limit =
         limit.ok_or_else(|| Exception::throw_range(ctx, "A scan's limit is a whole number from 1 to 10,000."))?;
-    Ok((text(&Opt(Some(options.get("afterRowId")?)))?, limit as usize))
+    Ok((sought_row_id(ctx, &Opt(Some(options.get("afterRowId")?)))?, limit as usize))
 }

@@ -61,7 +61,7 @@ impl Crash {
 
 impl Thrown {
     pub(crate) fn classify<'js>(thrown: &Js<'js>, as_failure: &Function<'js>, build: &Build) -> Self {
-        let field = |name: &str| thrown.as_object()?.get::<_, rquickjs::String>(name).ok()?.to_string_lossy().ok();
+        let field = |name: &str| crate::convert::to_text(&thrown.as_object()?.get(name).ok()?).ok();
         let stack = authored_stack(&field("stack").unwrap_or_default(), build);
         if let Some(error) = field(REFUSAL_KEY).and_then(|error| serde_json::from_str(&error).ok()) {
             return Self::Refused { error, stack };

@@ -73,6 +73,14 @@ impl Folder {
         }
     }
 
+    /// The same for one file, through whichever link its folder was reached.
+    pub(crate) fn real_location(&self, path: &str) -> PathBuf {
+        match &self.storage {
+            Storage::Disk(base) => base.join(path),
+            Storage::Embedded(dir) => dir.path().join(path),
+        }
+    }
+
     pub fn label_of(&self, path: &str) -> String {
         [self.label.as_str(), path].iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join("/")
     }

@@ -12,6 +12,7 @@ mod project;
 mod resources;
 mod secrets;
 mod shape;
+mod slips;
 pub mod store;
 mod syntax;
 mod transpile;
@@ -22,7 +23,7 @@ use firedrill_model::{Build, Diagnostic, Error, Result};
 
 pub use folder::Folder;
 pub use packs::{Pack, builtin_packs, templates};
-pub use project::{read_layer, read_project_file};
+pub use project::{read_assertions, read_layer, read_project_file};
 pub use resources::source_schemas;
 pub use secrets::{is_credential_like, secret_in};
 pub use syntax::{read_yaml, write_yaml};

@@ -35,6 +35,11 @@ impl Pack {
         Ok(Self { info, version: text_of("version"), description: text_of("description").unwrap_or_default(), folder })
     }
 
+    /// Whether `text` is anywhere in the pack's starter data.
+    pub fn starter_mentions(&self, text: &str) -> bool {
+        self.info.starter.iter().any(|path| self.folder.read_text(path).is_ok_and(|starter| starter.contains(text)))
+    }
+
     /// The id in the pack's declaration, if that can be read.
     pub fn tool_id(&self) -> Option<String> {
         let declaration = crate::read_yaml(&self.folder.read_text(&self.info.tool).ok()?).ok()?;

@@ -2,7 +2,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use firedrill_model::{Diagnostic, Position, Severity, Span};
 
-/// Beyond this, one more line only says that there are more.
+/// Of errors, and of warnings. Beyond this, one more line only says that there are more.
 const MAX_SHOWN: usize = 200;
 const MAX_EXCERPT: usize = 240;
 
@@ -15,11 +15,15 @@ pub(crate) struct Reported<'a>(Option<&'a Problems>);
 
 impl Problems {
     pub fn is_full(&self) -> bool {
-        self.0.borrow().len() > MAX_SHOWN
+        self.errors() > MAX_SHOWN
     }
 
-    pub fn count(&self) -> usize {
-        self.0.borrow().len()
+    pub fn errors(&self) -> usize {
+        self.0.borrow().iter().filter(|found| found.is_error()).count()
+    }
+
+    pub fn has_enough_warnings(&self) -> bool {
+        self.0.borrow().len() - self.errors() > MAX_SHOWN
     }
 
     pub fn has_said(&self, path: &str, message: &str) -> bool {
@@ -42,16 +46,15 @@ impl Problems {
             return Reported(None);
         }
         let line = text.lines().nth(start.line.saturating_sub(1));
-        let is_last = self.count() == MAX_SHOWN;
         self.0.borrow_mut().push(Diagnostic {
-            code: if is_last { "source.TOO_MANY_PROBLEMS" } else { code }.into(),
+            code: code.into(),
             severity: Severity::Error,
-            message: if is_last { format!("Only the first {MAX_SHOWN} problems are shown.") } else { message.into() },
+            message: message.into(),
             span: Span { path: path.into(), start, end },
             suggestion: None,
             excerpt: line.map(|line| firedrill_model::shorten(line, MAX_EXCERPT)),
         });
-        Reported(Some(self).filter(|_| !is_last))
+        Reported(Some(self))
     }
 
     /// As [`Self::in_text`], for a range of bytes.
@@ -75,11 +78,21 @@ impl Problems {
     }
 
     pub fn finish(&self) -> Vec<Diagnostic> {
-        let mut found = self.0.take();
-        let shown = found.len().min(MAX_SHOWN);
-        found[..shown].sort_by(|a, b| (&a.span.path, a.span.start).cmp(&(&b.span.path, b.span.start)));
+        let (mut errors, mut warnings): (Vec<_>, Vec<_>) = self.0.take().into_iter().partition(Diagnostic::is_error);
+        let mut endings = Vec::new();
+        for (list, what) in [(&mut warnings, "warnings"), (&mut errors, "problems")] {
+            let Some(one_too_many) = list.split_off(list.len().min(MAX_SHOWN)).pop() else { continue };
+            endings.push(Diagnostic {
+                code: "source.TOO_MANY_PROBLEMS".into(),
+                message: format!("Only the first {MAX_SHOWN} {what} are shown."),
+                suggestion: None,
+                ..one_too_many
+            });
+        }
+        let mut found = [errors, warnings].concat();
+        found.sort_by(|a, b| (&a.span.path, a.span.start).cmp(&(&b.span.path, b.span.start)));
         found.dedup();
-        found
+        [found, endings].concat()
     }
 }
 
@@ -101,7 +114,10 @@ impl Reported<'_> {
         self.change(|diagnostic| diagnostic.suggestion = suggestion)
     }
 
-    pub fn only_warn(self) -> Self {
-        self.change(|diagnostic| diagnostic.severity = Severity::Warning)
+    pub fn only_warn(self) {
+        match self.0 {
+            Some(problems) if problems.has_enough_warnings() => _ = problems.0.borrow_mut().pop(),
+            _ => _ = self.change(|diagnostic| diagnostic.severity = Severity::Warning),
+        }
     }
 }

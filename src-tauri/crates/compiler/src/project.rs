@@ -5,14 +5,16 @@ use std::{collections::HashMap, path::Path, sync::Arc};
 use firedrill_model::{
     BUILD_FORMAT, Build, Error, Result, Tool, json,
     source::{
-        Drill, Layer, Lifecycle, ProjectFile, Scenario, Starter, Suite, TargetFile, ToolFile, WorldSource,
+        Assertion, Drill, Layer, Lifecycle, ProjectFile, Scenario, Starter, Suite, TargetFile, ToolFile, WorldSource,
         closed_schema,
     },
 };
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 
 use crate::{
     Compiled, PROJECT_FILE, app,
-    checks::{self, Scope},
+    checks::{self, Cast, Scope},
     document::{Document, Place},
     folder::{self, Folder},
     modules,
@@ -37,19 +39,41 @@ pub(crate) fn compile(root: &Path) -> Result<Compiled> {
 
 pub fn read_project_file(root: &Path) -> Result<ProjectFile> {
     let problems = Problems::default();
-    let file = resources::read(&open(root)?, PROJECT_FILE, &problems).filter(|_| problems.count() == 0);
+    let file = resources::read(&open(root)?, PROJECT_FILE, &problems).filter(|_| problems.errors() == 0);
     file.map(|file| file.value).ok_or_else(|| Error::project(problems.finish()))
 }
 
 /// Reads a scenario layer that a program supplied, as if it were the file `label`.
 pub fn read_layer(build: &Build, label: &str, value: &serde_json::Value) -> Result<Layer> {
+    read_supplied(build, label, value.clone(), |scope, place, layer| scope.check_layer(place, layer, None))
+}
+
+/// Reads assertions that a program supplied.
+pub fn read_assertions(build: &Build, assertions: Vec<serde_json::Value>) -> Result<Vec<Assertion>> {
+    #[derive(serde::Deserialize, JsonSchema)]
+    struct Supplied {
+        assertions: Vec<Assertion>,
+    }
+    let check = |scope: &Scope<'_>, place: &Place<'_>, supplied: &Supplied| {
+        scope.check_assertions(place, "assertions", &supplied.assertions, &Cast::of(None));
+    };
+    Ok(read_supplied(build, "assertions", serde_json::json!({"assertions": assertions}), check)?.assertions)
+}
+
+fn read_supplied<T: DeserializeOwned + JsonSchema>(
+    build: &Build,
+    label: &str,
+    value: serde_json::Value,
+    check: impl FnOnce(&Scope<'_>, &Place<'_>, &T),
+) -> Result<T> {
     let problems = Problems::default();
-    let document = Document::new(label.into(), json::pretty(value), &problems);
-    let layer: Option<Layer> = Shape::new(closed_schema::<Layer>()).read(value.clone(), &document.root());
+    let document = Document::new(label.into(), json::pretty(&value), &problems);
+    let read: Option<T> = Shape::new(closed_schema::<T>()).read(value, &document.root());
     let (scenarios, targets, drills) = (&Found::unknown(), &Found::unknown(), &Found::unknown());
-    let scope = Scope { build, has_all_tools: true, world: None, scenarios, targets, drills };
-    layer.iter().for_each(|layer| scope.check_layer(&document.root(), layer, None));
-    layer.filter(|_| problems.count() == 0).ok_or_else(|| Error::project(problems.finish()))
+    if let Some(read) = &read {
+        check(&Scope { build, has_all_tools: true, world: None, scenarios, targets, drills }, &document.root(), read);
+    }
+    read.filter(|_| problems.errors() == 0).ok_or_else(|| Error::project(problems.finish()))
 }
 
 fn open(root: &Path) -> Result<Folder> {
@@ -80,13 +104,7 @@ fn assemble(root: &Path, project: &Folder, problems: &Problems) -> Option<Build>
             .invalid(format!("`{}` is not a folder inside the project.", settings.source_root));
         return None;
     };
-    let listed = sources
-        .list(folder::is_not_source, usize::MAX)
-        .map_err(|why| problems.in_file("source.UNREADABLE", &source_root, why))
-        .ok()?;
-    // Editors and macOS leave hidden twins such as `._a.drill.yaml` beside real files.
-    let visible = listed.iter().filter(|file| !folder::file_name(&file.path).starts_with('.'));
-    let mut paths: Vec<String> = visible.map(|file| sources.label_of(&file.path)).collect();
+    let mut paths = resources::list(project, &source_root, problems);
 
     let declared = Found::<ToolFile>::read("tool", &paths, project, problems);
     let mut has_all_tools = declared.is_complete;
@@ -199,7 +217,7 @@ fn install_pack(root: &Path, entry: &str, place: &Place<'_>, problems: &Problems
     match pack.info.lifecycle {
         Lifecycle::Active => {}
         Lifecycle::Deprecated => {
-            _ = place.error("pack.DEPRECATED", format!("The pack `{entry}` is deprecated.")).only_warn()
+            place.error("pack.DEPRECATED", format!("The pack `{entry}` is deprecated.")).only_warn()
         }
         Lifecycle::Revoked => {
             _ = place

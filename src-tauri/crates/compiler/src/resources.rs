@@ -1,6 +1,6 @@
 //! Finds the resource files under the source root, and reads each as its type.
 
-use std::sync::LazyLock;
+use std::{collections::HashSet, sync::LazyLock};
 
 use firedrill_model::{
     near_miss,
@@ -58,10 +58,42 @@ pub(crate) struct Parsed<T> {
 
 pub(crate) fn read<T: Resource>(folder: &Folder, path: &str, problems: &Problems) -> Option<Parsed<T>> {
     let (mut document, value) = Document::read(folder, path, problems)?;
-    let earlier_problems = problems.count();
+    let earlier_problems = problems.errors();
     let value = T::shape().read(value, &document.root())?;
-    document.is_misshapen = problems.count() > earlier_problems;
+    document.is_misshapen = problems.errors() > earlier_problems;
     Some(Parsed { value, document })
+}
+
+/// The path of every file under the source root, also through links to folders.
+/// A link that cannot be followed is an error, since it may hide drills.
+pub(crate) fn list(project: &Folder, source_root: &str, problems: &Problems) -> Vec<String> {
+    let (mut paths, mut seen) = (Vec::new(), HashSet::new());
+    let mut folders = std::collections::VecDeque::from([source_root.to_owned()]);
+    while let Some(path) = folders.pop_front() {
+        let Some(folder) = project.child(&path) else { continue };
+        let listed = folder.list(folder::is_not_source, usize::MAX).unwrap_or_else(|why| {
+            problems.in_file("source.UNREADABLE", &path, why);
+            Vec::new()
+        });
+        // Editors and macOS leave hidden twins such as `._a.drill.yaml` beside real files.
+        for file in listed.iter().filter(|file| !folder::is_not_source(folder::file_name(&file.path))) {
+            // A link may lead to a folder that was listed already, or to one that holds the link.
+            if !seen.insert(folder.real_location(&file.path)) {
+                continue;
+            }
+            let path = folder.label_of(&file.path);
+            if !file.is_link || project.has_file(&path) {
+                paths.push(path);
+            } else if project.child(&path).is_some() {
+                folders.push_back(path);
+            } else {
+                problems
+                    .in_file("source.UNREADABLE", &path, "This link leads out of the project, or to nothing.")
+                    .help("Copy what it should hold into the project, or remove the link.");
+            }
+        }
+    }
+    paths
 }
 
 /// The files of one kind. If one cannot be read, an unknown id may be its own, and is not reported.

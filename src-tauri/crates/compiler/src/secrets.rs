@@ -1,5 +1,7 @@
 //! Keeps credentials out of apps and bundles without refusing `design-tokens.css` or `forgot-password.html`.
 
+use firedrill_model::KEY_SHAPES;
+
 const SECRET_NAMES: [&str; 14] = [
     "secret",
     "secrets",
@@ -16,10 +18,6 @@ const SECRET_NAMES: [&str; 14] = [
     "refreshtoken",
     "idrsa",
 ];
-
-/// The prefixes of common keys and tokens, and how many characters follow at least.
-const KEY_SHAPES: [(&str, usize); 6] =
-    [("fdt_", 64), ("sk_live_", 20), ("rk_live_", 20), ("ghp_", 36), ("xoxb-", 30), ("AKIA", 16)];
 
 /// Whether a path is named as a store of credentials would be.
 pub fn is_credential_like(path: &str) -> bool {

@@ -71,7 +71,8 @@ pub fn write_yaml(value: &impl serde::Serialize) -> String {
 }
 
 pub(crate) fn read_json(text: &str) -> Result<Value, (Position, String)> {
-    serde_json::from_str::<UniqueKeys>(text).and_then(|_| serde_json::from_str(text)).map_err(|error| {
+    let mended = firedrill_model::json::mend_surrogates(text.as_bytes());
+    serde_json::from_slice::<UniqueKeys>(&mended).and_then(|_| serde_json::from_slice(&mended)).map_err(|error| {
         let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
         let column = line[..line.floor_char_boundary(error.column())].chars().count().max(1);
         let why = match error.to_string() {

@@ -42,12 +42,15 @@ use crate::{api::Notification, open_world::OpenWorld};
 pub mod internal {
     pub use firedrill_compiler as compiler;
     pub use firedrill_drills as drills;
-    pub use firedrill_listeners::client;
+    pub use firedrill_listeners::{answer_without_world, client, health};
     pub use firedrill_model as model;
     pub use firedrill_world::verify_behavior;
 
     pub use crate::{
-        authoring::*, methods::drills::run_drills, running::find_running, source_watch::SourceWatch,
+        authoring::*,
+        methods::drills::run_drills,
+        running::{RunningWorld, find_running},
+        source_watch::SourceWatch,
         workspace::Workspace,
     };
 }

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use firedrill_listeners::{Clients, Courier, Listening, Receiver};
+use firedrill_listeners::{Courier, Listening, Receiver, Surroundings};
 use firedrill_model::{Diagnostic, Result, lock};
 use firedrill_world::{Options, Setup, World, blocking};
 use tokio_util::sync::CancellationToken;
@@ -29,7 +29,9 @@ pub(crate) struct OpenWorld {
     pub world: World,
     pub workspace: Workspace,
     pub courier: Courier,
-    pub clients: Clients,
+    pub surroundings: Surroundings,
+    /// Held during an advance, so that the next one starts from where it ends.
+    pub clock: tokio::sync::Mutex<()>,
     pub listeners: Mutex<Listeners>,
     pub folder: Mutex<Option<WorldFolder>>,
     pub warnings: Mutex<Vec<Diagnostic>>,
@@ -54,8 +56,9 @@ impl OpenWorld {
         warnings: Vec<Diagnostic>,
     ) -> Result<Arc<Self>> {
         let (id, is_new) = (setup.origin.instance_id.clone(), !folder.file().exists());
-        let world = match World::open(&folder.file(), setup, &Options { is_durable: folder.note.keep, max_calls: None })
-        {
+        let served = receivers.keys().cloned().collect();
+        let options = Options { is_durable: folder.note.keep, max_calls: None, receivers: served };
+        let world = match World::open(&folder.file(), setup, &options) {
             Ok(world) => world,
             Err(error) => {
                 if is_new {
@@ -64,16 +67,17 @@ impl OpenWorld {
                 return Err(error);
             }
         };
-        let served = receivers.keys().cloned().collect();
-        let courier = Courier::new(world.outbox(), receivers, served);
-        let (clients, listeners, source_changed, closing) = Default::default();
+        let courier = Courier::new(world.outbox(), receivers, options.receivers);
+        let surroundings = Surroundings { root: workspace.root.clone(), ..Surroundings::default() };
+        let (clock, listeners, source_changed, closing) = Default::default();
         let (folder, warnings) = (Mutex::new(Some(folder)), Mutex::new(warnings));
         Ok(Arc::new(Self {
             id,
             world,
             workspace,
             courier,
-            clients,
+            surroundings,
+            clock,
             listeners,
             folder,
             warnings,
@@ -145,11 +149,7 @@ impl OpenWorld {
             directory: self.workspace.path("worlds").join(&self.id),
             build_hash: build.hash.clone(),
             scenario: setup.origin.scenario.clone(),
-            scenarios: build
-                .scenarios
-                .iter()
-                .map(|scenario| Titled { id: scenario.id.clone(), title: scenario.title.clone() })
-                .collect(),
+            scenarios: Titled::scenarios_of(build),
             seed: setup.origin.seed.to_string(),
             actors: setup.actors.clone(),
             tools: tools.collect(),
@@ -160,6 +160,14 @@ impl OpenWorld {
                 .ok()
                 .filter(|path| path.is_file())
                 .unwrap_or(cli_name.into()),
+        }
+    }
+
+    /// Writes the published binding again, after its values have changed.
+    pub fn republish(&self, listeners: &Listeners) -> Result<()> {
+        match listeners.all.first().filter(|_| listeners.is_published) {
+            Some(listening) => running::publish(&self.workspace, &self.id, Some(listening.binding())),
+            None => Ok(()),
         }
     }
 

@@ -16,18 +16,18 @@ const FILE: &str = "running.json";
 struct Running {
     schema_version: u32,
     /// The newest last.
-    worlds: Vec<Published>,
+    worlds: Vec<RunningWorld>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Published {
-    world_instance_id: String,
-    binding: Binding,
+pub struct RunningWorld {
+    pub world_instance_id: String,
+    pub binding: Binding,
 }
 
 /// A world whose process was killed has lost its lock, and its port may be anyone's by now.
-fn live(workspace: &Workspace) -> Vec<Published> {
+fn live(workspace: &Workspace) -> Vec<RunningWorld> {
     let stored = fs::read(workspace.path(FILE)).ok().and_then(|text| serde_json::from_slice::<Running>(&text).ok());
     stored
         .into_iter()
@@ -36,11 +36,28 @@ fn live(workspace: &Workspace) -> Vec<Published> {
         .collect()
 }
 
-pub fn find_running(workspace: &Workspace) -> Result<Binding> {
+/// The world `id`, or else the only one. With several, a guess could act on the wrong one.
+pub fn find_running(workspace: &Workspace, id: Option<&str>) -> Result<RunningWorld> {
     let _turn = workspace.take_turn();
-    live(workspace).pop().map(|world| world.binding).ok_or_else(|| {
-        Error::new("world.NOT_RUNNING", format!("No world is running for {}. Start one there with `firedrill serve`, or open the project in Firedrill Desktop.", workspace.root.display()))
-    })
+    let mut worlds = live(workspace);
+    let describe =
+        |world: &RunningWorld| format!("\n  --world {} (as {})", world.world_instance_id, world.binding.actor_id);
+    let choices: String = worlds.iter().map(describe).collect();
+    worlds.retain(|world| id.is_none_or(|id| world.world_instance_id == id));
+    let root = workspace.root.display();
+    match (worlds.pop(), id) {
+        (Some(world), _) if worlds.is_empty() => Ok(world),
+        (Some(_), _) => Err(Error::invalid(format!("Several worlds are running for {root}. Choose one:{choices}"))),
+        (None, Some(id)) => {
+            Err(Error::new("world.NOT_RUNNING", format!("The world `{id}` is not running for {root}.{choices}")))
+        }
+        (None, None) => Err(Error::new(
+            "world.NOT_RUNNING",
+            format!(
+                "No world is running for {root}. Start one there with `firedrill serve`, or open the project in Firedrill Desktop."
+            ),
+        )),
+    }
 }
 
 /// `None` withdraws the world.
@@ -48,7 +65,7 @@ pub(crate) fn publish(workspace: &Workspace, world_id: &str, binding: Option<Bin
     let (path, _turn) = (workspace.path(FILE), workspace.take_turn()?);
     let mut worlds = live(workspace);
     worlds.retain(|world| world.world_instance_id != world_id);
-    worlds.extend(binding.map(|binding| Published { world_instance_id: world_id.into(), binding }));
+    worlds.extend(binding.map(|binding| RunningWorld { world_instance_id: world_id.into(), binding }));
     if worlds.is_empty() {
         return fs::exists(&path)
             .and_then(|exists| if exists { fs::remove_file(&path) } else { Ok(()) })

@@ -17,6 +17,7 @@ pub struct SourceWatch {
     root: PathBuf,
     watcher: RecommendedWatcher,
     changes: mpsc::UnboundedReceiver<PathBuf>,
+    folders: HashSet<PathBuf>,
 }
 
 fn is_ignored(path: &Path) -> bool {
@@ -36,7 +37,7 @@ impl SourceWatch {
             paths.filter(|path| !is_ignored(path)).for_each(|path| _ = sender.send(path));
         });
         let watcher = watcher.map_err(|error| Error::io(format!("Cannot watch {}: {error}.", root.display())))?;
-        let mut watch = Self { root: root.into(), watcher, changes };
+        let mut watch = Self { root: root.into(), watcher, changes, folders: HashSet::new() };
         watch.add_folders();
         Ok(watch)
     }
@@ -58,6 +59,13 @@ impl SourceWatch {
         let folders: HashSet<PathBuf> =
             folders.flatten().map(|entry| entry.into_path()).take(MAX_FOLDERS).chain([self.root.clone()]).collect();
         folders.iter().for_each(|folder| _ = self.watcher.watch(folder, RecursiveMode::NonRecursive));
+        self.folders = folders;
+    }
+
+    /// What the watched folders hold now.
+    pub fn files(&self) -> HashSet<PathBuf> {
+        let entries = self.folders.iter().filter_map(|folder| std::fs::read_dir(folder).ok()).flatten().flatten();
+        entries.map(|entry| entry.path()).collect()
     }
 
     /// Waits for a burst of changes to end.

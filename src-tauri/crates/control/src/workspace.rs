@@ -13,7 +13,6 @@ use firedrill_model::{At, Build, Error, Result, json};
 use firedrill_world::Stored;
 use serde::{Deserialize, Serialize};
 
-const KEPT_WORLDS: usize = 3;
 const KEPT_BUILDS: usize = 5;
 const NOTE_FILE: &str = "world.json";
 const NOTE_FORMAT: u32 = 1;
@@ -124,15 +123,10 @@ impl Workspace {
         File::open(self.path("worlds").join(world_id).join("lock")).is_ok_and(|lock| lock.try_lock_shared().is_err())
     }
 
-    /// Removes old worlds and builds, but never a report, nor a world that this release cannot read.
+    /// Removes worlds that hold no work, and old builds. A report stays, as does a world that this release cannot read.
     pub fn tidy(&self) {
-        let mut kept = 0;
-        for world in self.closed_worlds() {
-            match world.inspect(false) {
-                Ok(stored) if world.note.keep && stored.has_activity && kept < KEPT_WORLDS => kept += 1,
-                Err(_) if world.note.keep && world.file().exists() => {}
-                _ => world.remove(),
-            }
+        for world in self.closed_worlds().filter(|world| !world.is_worth_keeping()) {
+            world.remove();
         }
         let needed: Vec<String> = newest_first(&self.path("worlds"), last_used)
             .iter()
@@ -153,6 +147,15 @@ impl Workspace {
 impl WorldFolder {
     pub fn file(&self) -> PathBuf {
         self.path.join(report::WORLD_FILE)
+    }
+
+    pub fn id(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// A world that cannot be read counts too, so that resuming names it instead of quietly opening an older one.
+    pub fn is_worth_keeping(&self) -> bool {
+        self.note.keep && self.file().exists() && self.inspect(false).map_or(true, |stored| stored.holds_work)
     }
 
     /// Reads the world without changing it. With `thoroughly`, every page is checked.

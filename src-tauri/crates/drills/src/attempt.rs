@@ -1,25 +1,26 @@
 //! One attempt: a world of its own, the timeline played against it, and the verdict.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
-use firedrill_listeners::{Courier, Receiver};
+use firedrill_listeners::{Courier, Listening, Receiver};
 use firedrill_model::{
-    At, MAX_TIME_US, Result, Seed,
+    At, Error, MAX_TIME_US, Result, Seed,
     source::{Assertion, Check, Drill, Timeline},
     wall_ms,
 };
-use firedrill_world::{Options, Origin, Setup, World, blocking};
-use futures_util::FutureExt;
-use tokio_util::sync::CancellationToken;
+use firedrill_world::{Entry, Options, Origin, RowChange, Setup, View, World, blocking};
 
 use crate::{
     AssertionResult, Attempt, AttemptResult, Captures, InteractionResult, TargetStatus, Verdict,
     assertions::{self, Ledger},
-    attempt_folder, clock,
+    attempt_folder,
+    clock::Advance,
     report::{self, AttemptReport},
     run::Run,
-    targets,
+    targets, verdict,
 };
+
+const CANCELLED: &str = "drills.CANCELLED";
 
 #[derive(Clone, Copy)]
 pub(crate) struct Ticket<'a> {
@@ -36,7 +37,9 @@ pub(crate) struct Stage<'a> {
     pub world: World,
     pub plan: Timeline,
     pub captures: Arc<Captures>,
-    courier: Courier,
+    courier: Arc<Courier>,
+    /// The last interaction's, kept open so that a receiver can fetch what a callback tells it of.
+    listening: Option<Listening>,
     ledger: Ledger,
     result: AttemptResult,
     events_fired: u64,
@@ -45,43 +48,39 @@ pub(crate) struct Stage<'a> {
 /// Whether the timeline goes on.
 type Flow = Result<bool>;
 
+/// What an attempt leaves for its report.
+struct Played {
+    verdict: Verdict,
+    unfinished: bool,
+    result: AttemptResult,
+    entries: Vec<Entry>,
+    changes: Vec<RowChange>,
+}
+
+/// An error means that the run was asked for wrongly. Whatever else goes wrong makes the attempt inconclusive.
 pub(crate) async fn make(run: &Run<'_>, ticket: Ticket<'_>) -> Result<Attempt> {
     let Ticket { drill, trial, attempt, seed, reproduce } = ticket;
-    let (started_ms, plan) = (wall_ms(), drill.plan());
-    let folder = run.folder.join(attempt_folder(&drill.id, trial, attempt));
-    std::fs::create_dir_all(&folder).at("create", &folder)?;
-    let mut origin = Origin::of_drill(run.build, drill, Some(seed));
-    origin.layers.extend(run.extra_layer.clone());
-    let (setup, file) = (Setup::new(run.build.clone(), origin)?, folder.join(report::WORLD_FILE));
-    let options = Options { is_durable: false, max_calls: Some(plan.max_tool_calls) };
-    let world = blocking(move || World::open(&file, setup, &options)).await?;
-    let receivers = run.options.callbacks.clone().unwrap_or_default();
-    // A callback with no receiver fails only where a drill could tell; elsewhere it would look like the agent's fault.
-    let mut assertions = drill.assertions.iter().chain(&plan.invariants);
-    let counts_callbacks = assertions.any(|assertion| matches!(assertion.check, Check::CallbackCount { .. }));
-    let served = if counts_callbacks { Receiver::declared(run.build) } else { receivers.keys().cloned().collect() };
-    let courier = Courier::new(world.outbox(), receivers, served);
-    let captures = Arc::new(Captures::new(&run.options.root, &folder, run.options.capture.unwrap_or_default()));
-    let (ledger, result) = Default::default();
-    let mut stage = Stage { run, ticket, world, plan, captures, courier, ledger, result, events_fired: 0 };
-    let played = stage.play().await;
-    let Stage { world, captures, ledger, mut result, .. } = stage;
-    let state = world.read(|view| Ok((view.state_hash()?, view.all_changes(None)?))).await;
-    let closed = world.close().await;
-    let (state_hash, changes) = played.and(closed).and(state)?;
-
-    let was_cancelled = result.interactions.iter().any(|one| one.target_result.status == TargetStatus::Cancelled);
-    let verdict = match () {
-        _ if result.error.is_some() || was_cancelled => Verdict::Inconclusive,
-        _ if result.failures().is_empty() => Verdict::Passed,
-        _ => Verdict::Failed,
+    let (started_ms, folder) = (wall_ms(), run.folder.join(attempt_folder(&drill.id, trial, attempt)));
+    let Played { verdict, unfinished, result, entries, changes } = match play(run, ticket, &folder).await {
+        Ok(played) => played,
+        Err(error) if is_misuse(&error) => return Err(error),
+        Err(error) => {
+            let result = AttemptResult { error: Some(describe(&error)), ..AttemptResult::default() };
+            Played {
+                verdict: Verdict::Inconclusive,
+                unfinished: false,
+                result,
+                entries: Vec::new(),
+                changes: Vec::new(),
+            }
+        }
     };
-    (result.state_hash, result.captures) = (state_hash, captures.finish(verdict)?);
     let (report_directory, html_report, json_report, junit_report) = Default::default();
     let duration_ms = wall_ms().saturating_sub(started_ms);
-    let attempt = Attempt {
+    let mut attempt = Attempt {
         attempt,
         verdict,
+        unfinished,
         started_ms,
         duration_ms,
         report_directory,
@@ -95,20 +94,87 @@ pub(crate) async fn make(run: &Run<'_>, ticket: Ticket<'_>) -> Result<Attempt> {
         run_id: run.id.clone(),
         build_hash: run.build.hash.clone(),
         drill_id: drill.id.clone(),
+        target_id: Some(run.options.target_of(drill).into()),
         title: drill.title.clone(),
         trial,
         seed,
         reproduce: reproduce.into(),
-        attempt,
-        entries: ledger.entries,
+        attempt: attempt.clone(),
+        entries,
         changes,
     };
-    blocking(move || report::write_attempt(report, &folder)).await
+    attempt.place_in(&folder);
+    if let Err(error) = blocking(move || report::write_attempt(report, &folder)).await {
+        attempt.verdict = Verdict::Inconclusive;
+        attempt.result.error.get_or_insert(describe(&error));
+    }
+    Ok(attempt)
 }
 
-impl Stage<'_> {
+fn is_misuse(error: &Error) -> bool {
+    matches!(error.code, Error::INVALID | Error::NOT_FOUND)
+}
+
+fn describe(error: &Error) -> String {
+    if error.code == CANCELLED { error.message.clone() } else { format!("{}: {}", error.code, error.message) }
+}
+
+fn cancelled() -> Error {
+    Error::new(CANCELLED, "The run was cancelled before this attempt ended.")
+}
+
+async fn play(run: &Run<'_>, ticket: Ticket<'_>, folder: &Path) -> Result<Played> {
+    let mut stage = Stage::open(run, ticket, folder).await?;
+    let all_assertions = [&ticket.drill.assertions[..], &stage.plan.invariants[..]].concat();
+    let courier = stage.courier.clone();
+    let played = tokio::select! {
+        played = stage.play() => played,
+        never = courier.run() => match never {},
+    };
+    stage.close_listeners().await;
+    let Stage { world, captures, mut ledger, mut result, .. } = stage;
+    let unfinished = played.as_ref().is_err_and(|error| error.code == CANCELLED);
+    result.error = played.as_ref().err().map(describe).or(result.error);
+    let conclude = move |view: &View<'_>| {
+        ledger.catch_up(view)?;
+        for assertion in all_assertions.iter().filter(|_| !unfinished) {
+            result.warnings.extend(assertions::doubts(assertion, view)?);
+        }
+        result.state_hash = view.state_hash()?;
+        let verdict = verdict::decide(&mut result, &ledger.entries, &all_assertions, view.dropped_refusals());
+        Ok(Played { verdict, unfinished, result, entries: ledger.entries, changes: view.all_changes(None)? })
+    };
+    let concluded = world.read(conclude).await;
+    world.close().await?;
+    played.or_else(|error| if is_misuse(&error) { Err(error) } else { Ok(()) })?;
+    let mut concluded = concluded?;
+    concluded.result.captures = captures.finish(concluded.verdict)?;
+    Ok(concluded)
+}
+
+impl<'a> Stage<'a> {
+    async fn open(run: &'a Run<'a>, ticket: Ticket<'a>, folder: &Path) -> Result<Self> {
+        let (drill, plan) = (ticket.drill, ticket.drill.plan());
+        std::fs::create_dir_all(folder).at("create", folder)?;
+        let mut origin = Origin::of_drill(run.build, drill, Some(ticket.seed));
+        origin.layers.extend(run.extra_layer.clone());
+        let (setup, file) = (Setup::new(run.build.clone(), origin)?, folder.join(report::WORLD_FILE));
+        let receivers = run.options.callbacks.clone().unwrap_or_default();
+        // A callback with no receiver fails only where a drill could tell; elsewhere it would look like the agent's fault.
+        let mut assertions = drill.assertions.iter().chain(&plan.invariants);
+        let counts_callbacks = assertions.any(|assertion| matches!(assertion.check, Check::CallbackCount { .. }));
+        let served = if counts_callbacks { Receiver::declared(run.build) } else { receivers.keys().cloned().collect() };
+        let options = Options { is_durable: false, max_calls: Some(plan.max_tool_calls), receivers: served.clone() };
+        let world = blocking(move || World::open(&file, setup, &options)).await?;
+        let courier = Arc::new(Courier::new(world.outbox(), receivers, served));
+        let captures = Arc::new(Captures::new(&run.options.root, folder, run.options.capture.unwrap_or_default()));
+        let (ledger, result) = Default::default();
+        Ok(Self { run, ticket, world, plan, captures, courier, listening: None, ledger, result, events_fired: 0 })
+    }
+
     async fn play(&mut self) -> Result<()> {
         self.play_timeline().await?;
+        self.close_listeners().await;
         let assertions = if self.result.error.is_none() { self.ticket.drill.assertions.clone() } else { Vec::new() };
         let mut results = self.judge(assertions).await?;
         self.result.assertion_results.append(&mut results);
@@ -120,23 +186,25 @@ impl Stage<'_> {
             if !self.advance(interaction.after_start_us).await? {
                 return Ok(false);
             }
+            self.close_listeners().await;
             let virtual_time_us = self.world.snapshot().now_us;
-            let has_ended = CancellationToken::new();
-            let target = targets::interact(self, &interaction).inspect(|_| has_ended.cancel());
-            let target_result = tokio::join!(target, self.courier.run_until(&has_ended)).0?;
-            self.courier.drain().await?;
-            let status = target_result.status;
-            let (interaction_id, actor_id, task) = (interaction.id, interaction.actor_id, interaction.task);
-            let checkpoint = format!("after the interaction {interaction_id}");
+            let ended = targets::interact(self, &interaction).await?;
+            self.listening = ended.listening;
+            if self.run.options.callbacks.as_ref().is_none_or(|receivers| receivers.is_empty()) {
+                self.close_listeners().await;
+            }
+            self.result.warnings.extend(ended.hint.filter(|hint| !self.result.warnings.contains(hint)));
+            let status = ended.result.status;
+            let checkpoint = format!("after the interaction {}", interaction.id);
             self.result.interactions.push(InteractionResult {
-                interaction_id,
-                actor_id,
-                task,
+                interaction_id: interaction.id,
+                actor_id: interaction.actor_id,
+                task: interaction.task,
                 virtual_time_us,
-                target_result,
+                target_result: ended.result,
             });
-            let must_stop = status == TargetStatus::Cancelled
-                || (status != TargetStatus::Completed && self.plan.stop_on_target_failure);
+            self.unless_cancelled(self.courier.catch_up(&self.courier.served, None)).await?;
+            let must_stop = status != TargetStatus::Completed && self.plan.stop_on_target_failure;
             if !self.check_invariants(checkpoint).await? || must_stop {
                 return Ok(false);
             }
@@ -144,13 +212,25 @@ impl Stage<'_> {
         Ok(self.advance(self.plan.horizon_us).await? && self.check_invariants("at the horizon".into()).await?)
     }
 
+    async fn close_listeners(&mut self) {
+        if let Some(listening) = self.listening.take() {
+            listening.close().await;
+        }
+    }
+
+    async fn unless_cancelled<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        tokio::select! {
+            biased;
+            () = self.run.hooks.cancel.cancelled() => Err(cancelled()),
+            done = work => done,
+        }
+    }
+
     async fn advance(&mut self, after_start_us: u64) -> Flow {
         let to_us = self.world.setup().start_us.saturating_add(after_start_us).min(MAX_TIME_US);
         loop {
-            if self.run.hooks.cancel.is_cancelled() {
-                return Ok(self.give_up("The run was cancelled.".into()));
-            }
-            let Some(outcome) = clock::next_event(&self.world, &self.courier, to_us).await? else { return Ok(true) };
+            let mut advance = Advance::begin(&self.world, &self.courier, None);
+            let Some(outcome) = self.unless_cancelled(advance.next_event(to_us)).await? else { return Ok(true) };
             self.events_fired += 1;
             if self.events_fired > self.plan.max_events {
                 return Ok(self.give_up(format!(
@@ -189,7 +269,7 @@ impl Stage<'_> {
 
     async fn judge(&mut self, assertions: Vec<Assertion>) -> Result<Vec<AssertionResult>> {
         let mut ledger = std::mem::take(&mut self.ledger);
-        let judge = move |view: &firedrill_world::View<'_>| {
+        let judge = move |view: &View<'_>| {
             ledger.catch_up(view)?;
             Ok((
                 assertions

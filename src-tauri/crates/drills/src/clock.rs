@@ -1,17 +1,42 @@
 //! Advancing time, which takes turns with sending callbacks.
 
+use std::time::Duration;
+
 use firedrill_listeners::Courier;
 use firedrill_model::{Outcome, Result};
-use firedrill_world::{Step, World};
+use firedrill_world::{Receivers, Step, World};
 
-/// Goes on until one scheduled event has fired, and gives its outcome; or until `to_us`, and gives `None`.
-pub async fn next_event(world: &World, courier: &Courier, to_us: u64) -> Result<Option<Outcome>> {
-    loop {
-        courier.drain().await?;
-        match world.step(to_us, courier.served.clone()).await? {
-            Step::CallbackDue => {}
-            Step::Fired(outcome) => return courier.drain().await.map(|()| Some(outcome)),
-            Step::Idle => return Ok(None),
+pub struct Advance<'a> {
+    world: &'a World,
+    courier: &'a Courier,
+    /// Those for whose callbacks the clock stops.
+    pub receivers: Receivers,
+    /// A receiver that takes longer over one request is left to catch up by itself.
+    patience: Option<Duration>,
+    generation: u64,
+}
+
+impl<'a> Advance<'a> {
+    /// It ends with an error if the world is reset from now on.
+    pub fn begin(world: &'a World, courier: &'a Courier, patience: Option<Duration>) -> Self {
+        let generation = world.snapshot().revision.generation;
+        Self { world, courier, receivers: courier.served.clone(), patience, generation }
+    }
+
+    pub async fn wait_for_callbacks(&mut self) -> Result<()> {
+        self.receivers = self.courier.catch_up(&self.receivers, self.patience).await?;
+        Ok(())
+    }
+
+    /// Goes on until one scheduled event has fired, and gives its outcome; or until `to_us`, and gives `None`.
+    pub async fn next_event(&mut self, to_us: u64) -> Result<Option<Outcome>> {
+        self.wait_for_callbacks().await?;
+        loop {
+            match self.world.step(to_us, self.receivers.clone(), self.generation).await? {
+                Step::CallbackDue => self.wait_for_callbacks().await?,
+                Step::Fired(outcome) => return self.wait_for_callbacks().await.map(|()| Some(outcome)),
+                Step::Idle => return Ok(None),
+            }
         }
     }
 }

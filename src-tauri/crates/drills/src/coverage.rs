@@ -128,7 +128,11 @@ fn cover(build: &Build, tool: &Tool, entries: &[Entry]) -> Coverage {
         .flat_map(|detail| &detail.events)
         .for_each(|events| EventTrace::walk(events, &mut |trace| traces.push(trace)));
     let own_traces = || traces.iter().filter(|trace| trace.event.package_id == tool.id());
-    let declared_error = |call: &Entry| call.error_code.as_deref()?.strip_prefix("tool.").map(String::from);
+    let declared_error = |call: &Entry| {
+        let lost_reply = call.detail.as_ref().and_then(|detail| detail.lost_reply.as_ref());
+        let code = lost_reply.map(|error| &error.code).or(call.error_code.as_ref())?;
+        code.strip_prefix("tool.").map(String::from)
+    };
     let tally = |ids: Vec<&String>, count: &dyn Fn(&String) -> usize| {
         ids.into_iter().map(|id| Covered { id: id.clone(), count: count(id) }).collect()
     };

@@ -27,6 +27,10 @@ pub struct RunOptions {
     pub build_hash: Option<String>,
     pub report_dir: Option<PathBuf>,
     pub callbacks: Option<BTreeMap<String, Receiver>>,
+    /// For each receiver, the variable that its secret came from, for the command that reproduces a trial.
+    #[ts(skip)]
+    #[serde(skip)]
+    pub callback_secret_variables: BTreeMap<String, String>,
     pub setup: Option<RunSetup>,
     pub capture: Option<CaptureOptions>,
 }

@@ -2,12 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use firedrill_model::source::Drill;
-use firedrill_model::{Seed, source::Task};
+use firedrill_model::{
+    Seed,
+    source::{Drill, Task},
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
+
+use crate::Statistics;
 
 /// The version of the stored report format.
 pub const REPORT_FORMAT: u32 = 1;
@@ -26,6 +30,8 @@ pub enum Verdict {
 pub enum RunStatus {
     Completed,
     Cancelled,
+    /// The runner was killed. The report lists what had finished.
+    Interrupted,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -44,6 +50,17 @@ pub struct RunResult {
     pub report_index: PathBuf,
     pub junit_report: PathBuf,
     pub drills: Vec<DrillResult>,
+    #[serde(default)]
+    pub skipped: Vec<SkippedDrill>,
+}
+
+/// A selected drill that has no trial.
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SkippedDrill {
+    pub drill_id: String,
+    pub target_id: String,
+    pub reason: String,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -56,18 +73,13 @@ pub struct DrillResult {
     pub passed: usize,
     pub failed: usize,
     pub inconclusive: usize,
+    /// The trials that were cut short or never began. They are in no other count, and in no rate.
+    #[serde(default)]
+    pub unfinished: usize,
+    #[serde(default)]
+    pub refused_requests: u64,
     pub statistics: Statistics,
     pub trials: Vec<Trial>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Statistics {
-    pub pass_rate: f64,
-    /// Wilson's, at 95%.
-    pub interval: (f64, f64),
-    /// For k from 1 to at most 10, the chance that k trials all pass.
-    pub pass_pow_k: Vec<f64>,
 }
 
 /// Its own fields are the last attempt's, except the verdict.
@@ -88,6 +100,9 @@ pub struct Trial {
 pub struct Attempt {
     pub attempt: u32,
     pub verdict: Verdict,
+    /// The run was cancelled during it, so nothing was judged.
+    #[serde(default)]
+    pub unfinished: bool,
     pub started_ms: u64,
     pub duration_ms: u64,
     pub report_directory: PathBuf,
@@ -106,6 +121,12 @@ pub struct AttemptResult {
     pub captures: Vec<Capture>,
     /// Why the drill could not be judged.
     pub error: Option<String>,
+    /// Those that never became calls.
+    #[serde(default)]
+    pub refused_requests: u64,
+    /// What did not decide the verdict, but may explain it or cast doubt on it.
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -250,54 +271,25 @@ pub(crate) fn attempt_folder(drill_id: &str, trial: u32, attempt: u32) -> String
 }
 
 impl DrillResult {
-    pub(crate) fn new(drill: &Drill, target_id: &str, trials: Vec<Trial>) -> Self {
-        let count = |verdict| trials.iter().filter(|trial| trial.last.verdict == verdict).count();
-        let (passed, failed, inconclusive) =
-            (count(Verdict::Passed), count(Verdict::Failed), count(Verdict::Inconclusive));
-        let verdict = trials.iter().map(|trial| trial.last.verdict).max().unwrap_or(Verdict::Inconclusive);
+    /// `planned` is how many trials the drill should have had.
+    pub(crate) fn new(drill: &Drill, target_id: &str, trials: Vec<Trial>, planned: u32) -> Self {
+        let verdicts: Vec<Verdict> =
+            trials.iter().filter(|trial| !trial.last.unfinished).map(|trial| trial.last.verdict).collect();
+        let count = |wanted| verdicts.iter().filter(|verdict| **verdict == wanted).count();
+        let unfinished = planned as usize - verdicts.len();
+        let best_possible = if unfinished > 0 { Verdict::Inconclusive } else { Verdict::Passed };
         Self {
             drill_id: drill.id.clone(),
             target_id: target_id.into(),
             title: drill.title.clone(),
-            verdict,
-            passed,
-            failed,
-            inconclusive,
-            statistics: Statistics::of(passed, trials.len()),
+            verdict: verdicts.iter().copied().fold(best_possible, Verdict::max),
+            passed: count(Verdict::Passed),
+            failed: count(Verdict::Failed),
+            inconclusive: count(Verdict::Inconclusive),
+            unfinished,
+            refused_requests: trials.iter().map(|trial| trial.last.result.refused_requests).sum(),
+            statistics: Statistics::of(count(Verdict::Passed), verdicts.len()),
             trials,
         }
-    }
-}
-
-impl Statistics {
-    fn of(passed: usize, trials: usize) -> Self {
-        const Z: f64 = 1.959_963_984_540_054;
-        let n = trials.max(1) as f64;
-        let rate = passed as f64 / n;
-        let (centre, spread) = (rate + Z * Z / (2.0 * n), Z * (rate * (1.0 - rate) / n + Z * Z / (4.0 * n * n)).sqrt());
-        let bound = |edge: f64| (edge / (1.0 + Z * Z / n)).clamp(0.0, 1.0);
-        // C(passed, k) / C(trials, k), which unlike rate^k is unbiased.
-        let all_pass =
-            |k: usize| (0..k).map(|drawn| passed.saturating_sub(drawn) as f64 / (trials - drawn) as f64).product();
-        Self {
-            pass_rate: rate,
-            interval: (bound(centre - spread), bound(centre + spread)),
-            pass_pow_k: (1..=trials.min(10)).map(all_pass).collect(),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn eight_of_ten() {
-        let Statistics { pass_rate, interval, pass_pow_k } = Statistics::of(8, 10);
-        assert_eq!(
-            format!("{pass_rate} {:.4} {:.4} {:.4}", interval.0, interval.1, pass_pow_k[1]),
-            "0.8 0.4902 0.9433 0.6222"
-        );
-        assert_eq!(pass_pow_k[8], 0.0);
     }
 }

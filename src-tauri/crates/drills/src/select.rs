@@ -1,14 +1,25 @@
 //! Which drills a run has, and how often each is tried.
 
-use firedrill_model::{Build, Error, Result, source::Drill, suggest};
+use firedrill_model::{
+    Build, Error, Result,
+    source::{Drill, TargetKind},
+    suggest,
+};
 
-use crate::RunOptions;
+use crate::{RunOptions, SkippedDrill};
 
 pub(crate) struct Selection<'a> {
     /// Each with its number of trials.
     pub drills: Vec<(&'a Drill, u32)>,
+    pub skipped: Vec<SkippedDrill>,
     pub retries: u32,
     pub concurrency: usize,
+}
+
+impl Selection<'_> {
+    pub fn total_trials(&self) -> usize {
+        self.drills.iter().map(|(_, trials)| *trials as usize).sum()
+    }
 }
 
 pub(crate) fn parse_shard(text: &str) -> Result<(usize, usize)> {
@@ -19,7 +30,8 @@ pub(crate) fn parse_shard(text: &str) -> Result<(usize, usize)> {
         .ok_or_else(|| Error::invalid(format!("`{text}` is not a shard. Write N/TOTAL, such as 1/4; N counts from 1.")))
 }
 
-pub(crate) fn select<'a>(build: &'a Build, options: &RunOptions) -> Result<Selection<'a>> {
+/// Without an agent to play them, drills with an `external` target are skipped.
+pub(crate) fn select<'a>(build: &'a Build, options: &RunOptions, has_agent: bool) -> Result<Selection<'a>> {
     for (name, value, range) in [
         ("trials", options.trials, 1..=10_000),
         ("retries", options.retries, 0..=10),
@@ -67,14 +79,35 @@ pub(crate) fn select<'a>(build: &'a Build, options: &RunOptions) -> Result<Selec
         ));
     }
     let trials = options.trials.or(suite.and_then(|suite| suite.trials));
+    let (mut drills, mut skipped) = (Vec::new(), Vec::new());
+    for drill in chosen.into_iter().skip(index - 1).step_by(total) {
+        let target_id = options.target_of(drill);
+        if has_agent || !matches!(build.target(target_id)?.kind, TargetKind::External) {
+            drills.push((drill, trials.unwrap_or(drill.trials.count)));
+        } else if only.is_some() {
+            return Err(needs_agent(drill, target_id, options));
+        } else {
+            let reason = "Its target is `external`, which only the `agent` function of `runDrills` can play.".into();
+            skipped.push(SkippedDrill { drill_id: drill.id.clone(), target_id: target_id.into(), reason });
+        }
+    }
     Ok(Selection {
-        drills: chosen
-            .into_iter()
-            .skip(index - 1)
-            .step_by(total)
-            .map(|drill| (drill, trials.unwrap_or(drill.trials.count)))
-            .collect(),
+        drills,
+        skipped,
         retries: options.retries.or(suite.map(|suite| suite.retries)).unwrap_or(0),
         concurrency: options.concurrency.or(suite.map(|suite| suite.concurrency)).unwrap_or(1) as usize,
     })
+}
+
+/// Says how to make the same run from code, since a pasted command that reproduces a trial ends up here.
+fn needs_agent(drill: &Drill, target_id: &str, options: &RunOptions) -> Error {
+    let mut given = format!("drill: \"{}\"", drill.id);
+    given.extend(options.target.as_ref().map(|id| format!(", target: \"{id}\"")));
+    given.extend(options.seed.map(|seed| format!(", seed: \"{seed}\"")));
+    given.extend(options.trials.map(|trials| format!(", trials: {trials}")));
+    given.extend(options.build_hash.as_ref().map(|hash| format!(", buildHash: \"{hash}\"")));
+    Error::invalid(format!(
+        "The target `{target_id}` is `external`, so only your own test can play it. There, call \
+         runDrills({{ root, agent, {given} }}), or `run_drills` in Python. To run from here, choose another target."
+    ))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use firedrill_model::{
     Environment, Error, Result, random_hex,
-    source::{Protocol, Recipe},
+    source::{Protocol, Recipe, RecipeView},
 };
 use firedrill_world::{ActorHandle, Via};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -13,12 +13,11 @@ use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
 use crate::{
-    Clients,
     apps::App,
     generic::{Generic, Routes},
     mcp::Mcp,
     routes::colliding_tools,
-    server::Listener,
+    server::{Listener, Surroundings},
 };
 
 const PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -83,15 +82,20 @@ pub struct Ports {
 /// The listeners close when this is dropped.
 pub struct Listening {
     pub id: String,
-    handle: ActorHandle,
-    clients: Clients,
+    pub handle: ActorHandle,
+    surroundings: Surroundings,
     protocols: BTreeMap<Protocol, Listener>,
     routes: BTreeMap<String, Listener>,
     apps: BTreeMap<String, Listener>,
 }
 
 impl Listening {
-    pub fn start(handle: ActorHandle, protocols: &[Protocol], ports: Ports, clients: &Clients) -> Result<Self> {
+    pub fn start(
+        handle: ActorHandle,
+        protocols: &[Protocol],
+        ports: Ports,
+        surroundings: &Surroundings,
+    ) -> Result<Self> {
         if let Some((tool, _, owner)) = handle.build().alias_clashes().first() {
             return Err(Error::conflict(format!("An MCP alias of `{}` takes a name that means `{owner}`.", tool.id())));
         }
@@ -99,7 +103,7 @@ impl Listening {
         let mut listening = Self {
             id: format!("binding_{}", random_hex(8)),
             handle,
-            clients: clients.clone(),
+            surroundings: surroundings.clone(),
             protocols: BTreeMap::new(),
             routes,
             apps,
@@ -112,20 +116,20 @@ impl Listening {
                     handle.via(Via::Http),
                     ports.http.unwrap_or(0),
                     token,
-                    clients,
+                    surroundings,
                 ),
                 Protocol::Mcp => {
-                    Listener::start(Mcp::new(), handle.via(Via::Mcp), ports.mcp.unwrap_or(0), token, clients)
+                    Listener::start(Mcp::new(), handle.via(Via::Mcp), ports.mcp.unwrap_or(0), token, surroundings)
                 }
                 Protocol::Cli => Listener::start(
                     Generic::new(Routes::None),
                     handle.via(Via::Cli),
                     ports.cli.unwrap_or(0),
                     token,
-                    clients,
+                    surroundings,
                 ),
                 Protocol::Direct => {
-                    Listener::start(Generic::new(Routes::None), handle.via(Via::Direct), 0, token, clients)
+                    Listener::start(Generic::new(Routes::None), handle.via(Via::Direct), 0, token, surroundings)
                 }
             };
             listening.protocols.insert(protocol, listener?);
@@ -143,7 +147,7 @@ impl Listening {
                 let (app, handle) = (App { package_id: id.into() }, self.handle.via(Via::App).only(id));
                 self.apps.insert(
                     id.into(),
-                    Listener::start(app, handle, 0, "the token in the app's link".into(), &self.clients)?,
+                    Listener::start(app, handle, 0, "the token in the app's link".into(), &self.surroundings)?,
                 );
             }
         }
@@ -152,7 +156,7 @@ impl Listening {
             if !self.routes.contains_key(&id) {
                 let (site, handle) = (Generic::new(Routes::Of(id.clone())), self.handle.via(Via::Http).only(&id));
                 let listener =
-                    Listener::start(site, handle, 0, format!("the token in a recipe of `{id}`"), &self.clients)?;
+                    Listener::start(site, handle, 0, format!("the token in a recipe of `{id}`"), &self.surroundings)?;
                 self.routes.insert(id, listener);
             }
         }
@@ -178,10 +182,11 @@ impl Listening {
                 .get(tool.id())
                 .filter(|_| recipe.protocol == Protocol::Http)
                 .map(|listener| listener.endpoint(""));
-            let Some(values) = own.or(endpoint(recipe.protocol)).map(|endpoint| variables(recipe.protocol, endpoint))
-            else {
-                continue;
-            };
+            let Some(mut endpoint) = own.or(endpoint(recipe.protocol)) else { continue };
+            if recipe.view == Some(RecipeView::Tool) {
+                endpoint.url = self.tool_view_url(tool.id()).unwrap_or(endpoint.url);
+            }
+            let values = variables(recipe.protocol, endpoint);
             let environment = recipe
                 .environment
                 .iter()
@@ -198,7 +203,7 @@ impl Listening {
         });
         Binding {
             binding_id: self.id.clone(),
-            actor_id: self.handle.actor_id().into(),
+            actor_id: self.handle.actor_id(),
             environment: self
                 .protocols
                 .keys()
@@ -215,6 +220,11 @@ impl Listening {
             connections,
             apps: apps.collect(),
         }
+    }
+
+    /// A path, since a client may append to the URL or drop its query.
+    fn tool_view_url(&self, package_id: &str) -> Option<String> {
+        Some(self.protocols.get(&Protocol::Mcp)?.endpoint(&format!("/tools/{package_id}/mcp")).url)
     }
 
     pub async fn close(self) {

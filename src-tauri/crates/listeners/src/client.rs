@@ -2,9 +2,10 @@
 
 use std::{sync::LazyLock, time::Duration};
 
+pub use axum::http::HeaderMap;
 use axum::{
     body::Bytes,
-    http::{HeaderMap, HeaderName, HeaderValue, Request, StatusCode},
+    http::{HeaderName, HeaderValue, Request, StatusCode},
 };
 use http_body_util::{BodyExt, Full, Limited};
 use hyper_util::{

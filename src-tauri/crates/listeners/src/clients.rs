@@ -36,7 +36,7 @@ impl Clients {
         let new = || Client {
             name: name.to_string(),
             via,
-            actor_id: actor_id.into(),
+            actor_id: actor_id.clone(),
             requests: 0,
             first_ms: now,
             last_ms: now,

@@ -6,13 +6,14 @@ use axum::{
     http::{HeaderValue, StatusCode, header},
     response::Response,
 };
-use firedrill_model::{Build, Error, OperationRef, Outcome, Status, path_segments, shorten, suggest};
+use firedrill_model::{Build, Error, OperationRef, Outcome, Status, shorten, suggest};
 use firedrill_world::Call;
 use serde_json::{Map, Value, json};
 
 use crate::{
     PerBuild,
     guard::Incoming,
+    health,
     refusal::{Refusal, json_response},
     routes::{self, Table},
     server::{Door, Site},
@@ -39,16 +40,12 @@ impl Generic {
 
 impl Site for Generic {
     async fn answer(&self, door: &Arc<Door>, request: &Incoming) -> Result<Response, Refusal> {
-        let decode = |segment| percent_encoding::percent_decode_str(segment).decode_utf8();
-        let segments = path_segments(request.path()).into_iter().map(decode).collect::<Result<Vec<_>, _>>();
-        let segments = segments.map_err(|_| {
-            Refusal::new(StatusCode::BAD_REQUEST, "PATH_INVALID", "The path is not UTF-8 once it is decoded.")
-        })?;
-        match (request.method(), &segments.iter().map(AsRef::as_ref).collect::<Vec<&str>>()[..]) {
-            ("GET", ["health"]) => Ok(json_response(StatusCode::OK, &json!({"schemaVersion": 1, "status": "ready"}))),
+        let segments = request.segments()?;
+        match (request.method(), &segments.iter().map(String::as_str).collect::<Vec<&str>>()[..]) {
+            ("GET" | "HEAD", ["health"]) => Ok(health::answer(door)),
             ("GET", ["v1", "tools"]) => {
                 request.require_bearer(door)?;
-                door.clients.saw(&door.handle, &request.user_agent());
+                door.saw_client(&request.user_agent());
                 Ok(json_response(StatusCode::OK, &list_tools(&door.handle.build())))
             }
             (_, ["v1", "operations", package_id, operation_id]) => {
@@ -56,9 +53,9 @@ impl Site for Generic {
                 request.require_method("POST")?;
                 invoke(door, request, OperationRef::new(*package_id, *operation_id), read_envelope(request, &[])?).await
             }
-            (_, segments) => {
+            _ => {
                 let table = self.table.get(&door.handle.build(), |build| Table::new(build, &self.routes));
-                routes::answer(door, request, &table, segments).await
+                routes::answer(door, request, &table).await
             }
         }
     }
@@ -114,7 +111,7 @@ pub(crate) async fn invoke(
         Some(_) => return Err(Refusal::bad_body("`idempotencyKey` must be text.")),
     };
     let client = request.user_agent();
-    door.clients.saw(&door.handle, &client);
+    door.saw_client(&client);
     let result = door.handle.call(Call { client: Some(client), ..Call::new(operation, arguments, key) }).await.result;
     let mut response = json_response(status_of(&result.outcome), &result);
     if result.outcome.error_code() == Some(Error::BUSY) {

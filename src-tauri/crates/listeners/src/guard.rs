@@ -8,7 +8,7 @@ use axum::{
     http::{HeaderValue, StatusCode, header, request::Parts},
     response::Response,
 };
-use firedrill_model::{json, loopback_url, shorten};
+use firedrill_model::{json, loopback_url, path_segments, shorten};
 use http_body_util::BodyExt;
 use serde_json::Value;
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -19,6 +19,10 @@ use crate::{
 };
 
 pub(crate) const MAX_BODY_BYTES: usize = 16 << 20;
+/// A value costs about 70 bytes in memory, however short its text is.
+const MAX_JSON_VALUES: usize = 1_000_000;
+/// How long a refused client may go on sending before its connection is closed.
+pub(crate) const LAST_WORDS: Duration = Duration::from_secs(2);
 /// The bytes of all bodies in memory, across listeners.
 static BODY_BUDGET: Semaphore = Semaphore::const_new(256 << 20);
 
@@ -47,11 +51,10 @@ pub(crate) async fn guard<S: Site>(State((door, site)): State<(Arc<Door>, Arc<S>
     };
     if !body.is_end_stream() && matches!(response.status().as_u16(), 403 | 408 | 413 | 421 | 503) {
         // Closing on a client that is still sending would reset the connection, and it would never see why.
-        tokio::spawn(tokio::time::timeout(Duration::from_secs(2), async move {
-            while let Some(Ok(_)) = body.frame().await {}
-        }));
+        tokio::spawn(tokio::time::timeout(LAST_WORDS, async move { while let Some(Ok(_)) = body.frame().await {} }));
         response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
     }
+    site.finish(&request, &mut response);
     let headers = response.headers_mut();
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
@@ -143,9 +146,25 @@ pub(crate) fn header_text<'a>(head: &'a Parts, name: &str) -> Option<&'a str> {
     head.headers.get(name)?.to_str().ok()
 }
 
+pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, Refusal> {
+    if json::outline(bytes).values > MAX_JSON_VALUES {
+        let message = "The body is over the limit of 1,000,000 JSON values.";
+        return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "BODY_TOO_LARGE", message));
+    }
+    json::parse(bytes).map_err(Refusal::bad_body)
+}
+
 impl Incoming {
     pub fn path(&self) -> &str {
         self.head.uri.path()
+    }
+
+    /// The parts of the path, decoded.
+    pub fn segments(&self) -> Result<Vec<String>, Refusal> {
+        let decode = |segment| percent_encoding::percent_decode_str(segment).decode_utf8().map(String::from);
+        path_segments(self.path()).into_iter().map(decode).collect::<Result<_, _>>().map_err(|_| {
+            Refusal::new(StatusCode::BAD_REQUEST, "PATH_INVALID", "The path is not UTF-8 once it is decoded.")
+        })
     }
 
     pub fn method(&self) -> &str {
@@ -166,7 +185,7 @@ impl Incoming {
     }
 
     pub fn json(&self) -> Result<Value, Refusal> {
-        json::parse(&self.body).map_err(Refusal::bad_body)
+        parse_json(&self.body)
     }
 
     /// What follows one of `schemes` in the Authorization header.

@@ -7,8 +7,10 @@ mod callbacks;
 pub mod client;
 mod clients;
 mod coded;
+mod courier;
 mod generic;
 mod guard;
+pub mod health;
 mod mcp;
 mod refusal;
 mod routes;
@@ -17,9 +19,13 @@ mod server;
 use std::sync::{Arc, Mutex};
 
 pub use binding::{AppLink, Binding, Connection, Endpoint, Endpoints, Listening, Ports};
-pub use callbacks::{Courier, Receiver};
+pub use callbacks::Receiver;
 pub use clients::{Client, Clients};
+pub use courier::Courier;
 use firedrill_model::{Build, lock};
+pub use mcp::answer_without_world;
+pub use routes::ENCODER_FAILED;
+pub use server::Surroundings;
 
 /// Something derived from a build, made again after a reload.
 struct PerBuild<T>(Mutex<Option<(String, Arc<T>)>>);

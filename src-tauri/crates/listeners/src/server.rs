@@ -1,6 +1,6 @@
 //! One loopback port.
 
-use std::{net::Ipv4Addr, sync::Arc, time::Duration};
+use std::{net::Ipv4Addr, path::PathBuf, sync::Arc, time::Duration};
 
 use axum::{Router, response::Response};
 use firedrill_model::{Credential, Error, Result};
@@ -11,9 +11,10 @@ use hyper_util::{
 };
 use tokio::{
     io::AsyncWriteExt,
-    net::{TcpListener, TcpSocket},
+    net::{TcpListener, TcpSocket, TcpStream},
     task::{JoinHandle, JoinSet},
 };
+use tokio_io_timeout::TimeoutStream;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -23,7 +24,9 @@ use crate::{
 };
 
 const MAX_CONNECTIONS: usize = 512;
-/// For a request's head, for its body, and for a connection that sends nothing.
+/// Of the connections beyond the limit, this many at a time are told so. Any more are closed.
+const MAX_TURNED_AWAY: usize = 128;
+/// For a request's head, for its body, for a connection that sends nothing, and for a client that reads nothing.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
 const TOO_MANY: &[u8] =
     b"HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\ncontent-length: 0\r\n\r\n";
@@ -36,6 +39,17 @@ pub(crate) trait Site: Send + Sync + 'static {
     fn admit(&self, _door: &Door, head: &axum::http::request::Parts) -> Result<(), Refusal> {
         guard::require_loopback(head)
     }
+
+    /// Adds what every answer has, a refusal too.
+    fn finish(&self, _request: &Incoming, _response: &mut Response) {}
+}
+
+/// What all listeners of a world share.
+#[derive(Clone, Default)]
+pub struct Surroundings {
+    /// The project's folder.
+    pub root: PathBuf,
+    pub clients: Clients,
 }
 
 /// A listener's identity, and its whole authority.
@@ -46,7 +60,13 @@ pub(crate) struct Door {
     pub origin: String,
     /// Where a client finds the right token.
     pub token_source: String,
-    pub clients: Clients,
+    pub surroundings: Surroundings,
+}
+
+impl Door {
+    pub fn saw_client(&self, name: &str) {
+        self.surroundings.clients.saw(&self.handle, name);
+    }
 }
 
 pub(crate) struct Listener {
@@ -62,7 +82,7 @@ impl Listener {
         handle: ActorHandle,
         port: u16,
         token_source: String,
-        clients: &Clients,
+        surroundings: &Surroundings,
     ) -> Result<Self> {
         let bind = || {
             let socket = TcpSocket::new_v4()?;
@@ -83,7 +103,7 @@ impl Listener {
             credential: Credential::generate(),
             origin: format!("http://{address}"),
             token_source,
-            clients: clients.clone(),
+            surroundings: surroundings.clone(),
         });
         let router = Router::new().fallback(guard::guard::<S>).with_state((door.clone(), Arc::new(site)));
         let stop = CancellationToken::new();
@@ -110,15 +130,23 @@ impl Drop for Listener {
 }
 
 async fn accept(socket: TcpListener, router: Router, stop: CancellationToken) {
-    let mut connections = JoinSet::new();
+    let (mut connections, mut turned_away) = (JoinSet::new(), JoinSet::new());
     while let Some(accepted) = stop.run_until_cancelled(socket.accept()).await {
         while connections.try_join_next().is_some() {}
+        while turned_away.try_join_next().is_some() {}
         match accepted {
             // Out of file descriptors, most likely; a connection will end and free one.
             Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
-            Ok((mut stream, _)) if connections.len() >= MAX_CONNECTIONS => _ = stream.write_all(TOO_MANY).await,
+            Ok((stream, _)) if connections.len() >= MAX_CONNECTIONS => {
+                if turned_away.len() < MAX_TURNED_AWAY {
+                    turned_away.spawn(tokio::time::timeout(guard::LAST_WORDS, turn_away(stream)));
+                }
+            }
             Ok((stream, _)) => {
                 _ = stream.set_nodelay(true);
+                let mut stream = TimeoutStream::new(stream);
+                stream.set_write_timeout(Some(PATIENCE));
+                let stream = Box::pin(stream);
                 let mut http = hyper::server::conn::http1::Builder::new();
                 http.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
                 connections
@@ -128,4 +156,11 @@ async fn accept(socket: TcpListener, router: Router, stop: CancellationToken) {
     }
     drop(socket);
     connections.shutdown().await;
+}
+
+/// Closing with a request unread would reset the connection, and the client would never see its answer.
+async fn turn_away(mut stream: TcpStream) -> std::io::Result<u64> {
+    stream.write_all(TOO_MANY).await?;
+    stream.shutdown().await?;
+    tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
 }

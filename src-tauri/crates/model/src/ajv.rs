@@ -6,7 +6,7 @@ use jsonschema::{Draft, Keyword, ValidationError, Validator};
 use regress::Regex;
 use serde_json::{Value, json};
 
-use crate::shorten;
+use crate::{Pattern, shorten};
 
 /// Stands in for `format` on numbers, which the validator applies to text alone.
 pub(crate) const INTEGER_FORMAT: &str = "x-integer-format";
@@ -42,11 +42,9 @@ pub fn compile_schema(schema: &Value) -> Result<Validator, ValidationError<'stat
         // JavaScript's syntax and character classes.
         .with_keyword("pattern", |_, pattern, _| {
             let source = pattern.as_str().unwrap_or_default();
-            let regex = Regex::with_flags(source, "u")
-                .map_err(|error| ValidationError::custom(format!("the pattern {pattern} is not valid: {error}")))?;
-            Ok(rule(format!("does not match /{source}/"), move |value| {
-                value.as_str().is_none_or(|text| matches(&regex, text))
-            }))
+            let compiled = Pattern::new(source)
+                .map_err(|why| ValidationError::custom(format!("the pattern {pattern} is not valid: {why}")))?;
+            Ok(Box::new(PatternRule { pattern: compiled, source: source.into() }))
         })
         // By float division, so 0.3 is no multiple of 0.1.
         .with_keyword("multipleOf", |_, step, _| match step.as_f64() {
@@ -131,6 +129,26 @@ impl<'i, Accepts: Fn(&Value) -> bool + Send + Sync> Keyword<'i> for Rule<Accepts
 
     fn is_valid(&self, instance: &'i Value) -> bool {
         (self.accepts)(instance)
+    }
+}
+
+struct PatternRule {
+    pattern: Pattern,
+    source: String,
+}
+
+impl<'i> Keyword<'i> for PatternRule {
+    fn validate(&self, instance: &'i Value) -> Result<(), ValidationError<'i>> {
+        let complaint = match instance.as_str().map(|text| self.pattern.is_match(text)) {
+            None | Some(Ok(true)) => return Ok(()),
+            Some(Ok(false)) => format!("does not match /{}/", self.source),
+            Some(Err(why)) => format!("cannot be checked: {why}"),
+        };
+        Err(ValidationError::custom(format!("{} {complaint}", shorten(&instance.to_string(), 80))))
+    }
+
+    fn is_valid(&self, instance: &'i Value) -> bool {
+        instance.as_str().is_none_or(|text| self.pattern.is_match(text) == Ok(true))
     }
 }
 

@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use crate::{
     Error, OperationRef, Result,
-    source::{Drill, Manifest, Operation, Scenario, Suite, Target, WorldSource},
+    source::{Drill, Manifest, Namespace, Operation, Scenario, Suite, Target, WorldSource},
 };
 
 /// The version of the stored build format.
@@ -94,6 +94,14 @@ impl Build {
     pub fn operation(&self, wanted: &OperationRef) -> Option<(&Tool, &Operation)> {
         let tool = self.tool(&wanted.package_id)?;
         Some((tool, tool.manifest.operation(&wanted.operation_id)?))
+    }
+
+    pub fn namespace(&self, package_id: &str, namespace: &str) -> Option<&Namespace> {
+        self.tool(package_id)?.manifest.namespace(namespace)
+    }
+
+    pub fn is_internal(&self, package_id: &str, namespace: &str) -> bool {
+        self.namespace(package_id, namespace).is_some_and(|declared| declared.internal == Some(true))
     }
 
     pub fn operations(&self) -> impl Iterator<Item = (&Tool, &Operation)> {

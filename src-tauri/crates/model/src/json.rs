@@ -1,10 +1,13 @@
 //! JSON as behavior sees it: sorted keys, and one kind of number.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Number, Value, value::RawValue};
 use sha2::{Digest, Sha256};
 
 const MAX_EXACT: f64 = (1u64 << 53) as f64;
+const MAX_DEPTH: usize = 128;
 
 /// Sorts keys and turns `1.0` into `1`, so that equal values have equal text.
 pub fn canonicalize(value: &mut Value) {
@@ -78,10 +81,15 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
 /// Parses what a client sent. Integers too long for a u64 are checked here, since parsing rounds them.
 pub fn parse(bytes: &[u8]) -> Result<Value, String> {
     let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-    let value = serde_json::from_slice(bytes).map_err(|error| match error.to_string() {
-        message if message.starts_with("recursion limit") => "The JSON is nested more than 128 levels deep.".to_owned(),
-        message => format!("This is not valid JSON: {message}."),
-    })?;
+    if outline(bytes).depth > MAX_DEPTH {
+        return Err(format!("The JSON is nested more than {MAX_DEPTH} levels deep."));
+    }
+    let mended = mend_surrogates(bytes);
+    let mut reader = serde_json::Deserializer::from_slice(&mended);
+    reader.disable_recursion_limit();
+    let value = Value::deserialize(&mut reader)
+        .and_then(|value| reader.end().map(|()| value))
+        .map_err(|error| format!("This is not valid JSON: {error}."))?;
     let is_huge = |number: &Number| number.is_f64() && number.as_f64().is_some_and(|n| n.abs() >= i64::MAX as f64);
     if find_number(&value, &is_huge).is_none() {
         return Ok(value);
@@ -96,6 +104,65 @@ pub fn parse(bytes: &[u8]) -> Result<Value, String> {
         Some(path) => Err(inexact_message(&path)),
         None => Ok(value),
     }
+}
+
+/// The id of a JSON-RPC request that [`parse`] refused, so that the error can still reach its caller. Else null.
+pub fn request_id(bytes: &[u8]) -> Value {
+    #[derive(Deserialize)]
+    struct OnlyId {
+        id: Value,
+    }
+    serde_json::from_slice(&mend_surrogates(bytes)).map(|OnlyId { id }| id).unwrap_or_default()
+}
+
+/// The size of some JSON, found without building it.
+pub struct Outline {
+    pub depth: usize,
+    /// An empty list or object counts as two.
+    pub values: usize,
+}
+
+pub fn outline(bytes: &[u8]) -> Outline {
+    let mut outline = Outline { depth: 0, values: 1 };
+    let (mut depth, mut is_in_text) = (0usize, false);
+    let mut bytes = bytes.iter();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_text = !is_in_text,
+            b'\\' if is_in_text => _ = bytes.next(),
+            _ if is_in_text => {}
+            b'[' | b'{' => {
+                depth += 1;
+                outline.depth = outline.depth.max(depth);
+                outline.values += 1;
+            }
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            b',' => outline.values += 1,
+            _ => {}
+        }
+    }
+    outline
+}
+
+/// Turns each escape of half a surrogate pair, as of an emoji that was cut in two, into that of U+FFFD.
+pub fn mend_surrogates(json: &[u8]) -> Cow<'_, [u8]> {
+    const ESCAPE_LENGTH: usize = 6;
+    let unit_at = |at: usize| {
+        let digits = json.get(at..at + ESCAPE_LENGTH)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(std::str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let mut mended = Cow::Borrowed(json);
+    let mut at = 0;
+    while let Some(skipped) = json.get(at..).and_then(|rest| rest.iter().position(|byte| *byte == b'\\')) {
+        at += skipped;
+        match (unit_at(at), unit_at(at + ESCAPE_LENGTH)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += ESCAPE_LENGTH,
+            (Some(0xD800..=0xDFFF), _) => mended.to_mut()[at..at + ESCAPE_LENGTH].copy_from_slice(b"\\ufffd"),
+            _ => {}
+        }
+        at += 2;
+    }
+    mended
 }
 
 fn is_changed(literal: &str, number: f64) -> bool {
@@ -167,6 +234,20 @@ mod tests {
             canonical_text(json!({"b": [1.0, -0.0, 0.5], "a": {"z": 1, "y": 2}})),
             r#"{"a":{"y":2,"z":1},"b":[1,0,0.5]}"#
         );
+    }
+
+    #[test]
+    fn half_an_emoji_becomes_one_replacement_character() {
+        let parsed = parse(br#"["a\ud83d", "\ude00b", "\ud83d\ud83d\ude00", "\\ud83d"]"#).unwrap();
+        assert_eq!(parsed, json!(["a\u{fffd}", "\u{fffd}b", "\u{fffd}😀", "\\ud83d"]));
+    }
+
+    #[test]
+    fn the_limit_on_nesting_is_exact() {
+        let nested = |levels: usize| format!("{}\"[[\\\"[\"{}", "[".repeat(levels), "]".repeat(levels));
+        assert_eq!(depth(&parse(nested(128).as_bytes()).unwrap()), 128);
+        assert!(parse(nested(129).as_bytes()).unwrap_err().contains("more than 128 levels"));
+        assert_eq!(outline(br#"{"a,": [1, 2], "b": null}"#).values, 5);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! File formats, ids and outcomes. Nothing here reads a file, opens a socket or runs behavior.
 
 mod ajv;
+mod comparison;
 mod compiled;
 mod credential;
 mod diagnostic;
@@ -10,18 +11,24 @@ pub mod json;
 mod near_miss;
 mod outcome;
 mod path_pattern;
+mod pattern;
+mod reach;
+mod redaction;
 mod schema;
 pub mod source;
 
 pub use ajv::compile_schema;
+pub use comparison::matches_partly;
 pub use compiled::*;
-pub use credential::*;
+pub use credential::{Credential, random_hex};
 pub use diagnostic::*;
 pub use error::*;
 pub use ids::*;
 pub use near_miss::*;
 pub use outcome::*;
 pub use path_pattern::*;
+pub use pattern::Pattern;
+pub use redaction::*;
 pub use schema::*;
 
 /// Variable names and their values.
@@ -49,6 +56,11 @@ pub fn shorten(text: &str, limit: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// "1 call", "2 calls".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Parses a URL that Firedrill itself will call. It calls nothing beyond this machine.

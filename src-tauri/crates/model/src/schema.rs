@@ -9,6 +9,7 @@ use ts_rs::TS;
 use crate::{Issue, ajv, ids::rule, shorten};
 
 const MAX_ISSUES: usize = 1000;
+const MAX_SHOWN_OPTIONS: usize = 100;
 
 /// An author's JSON Schema, compiled on first use.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, TS)]
@@ -88,6 +89,18 @@ pub fn describe(error: &ValidationError<'_>) -> String {
         Value::Array(_) => "the list".to_owned(),
         scalar => shorten(&scalar.to_string(), 80),
     };
+    // The library names only two options, and an agent needs them all to choose.
+    if let Kind::Enum { options } = error.kind()
+        && let Some(options) = options.as_array()
+    {
+        let named: Vec<String> =
+            options.iter().take(MAX_SHOWN_OPTIONS).map(|option| shorten(&option.to_string(), 80)).collect();
+        let more = match options.len() - named.len() {
+            0 => String::new(),
+            more => format!(", and {more} more"),
+        };
+        return format!("{shown} is not one of {}{more}", named.join(", "));
+    }
     shorten(&error.masked_with(shown).to_string(), 400)
 }
 
@@ -137,6 +150,12 @@ mod tests {
             assert_eq!(schema.issues(&accepted), [], "{}", schema.json);
             assert_ne!(schema.issues(&refused), [], "{}", schema.json);
         }
+    }
+
+    #[test]
+    fn a_wrong_option_is_told_all_the_others() {
+        let schema = Schema::from(json!({"enum": ["a", "b", "c", "d", "e", 6]}));
+        assert_eq!(schema.issues(&json!("z"))[0].message, r#""z" is not one of "a", "b", "c", "d", "e", 6"#);
     }
 
     #[test]

@@ -1,9 +1,9 @@
 //! All that a listener can do to a world.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use firedrill_behavior::{Codec, Coded, Thrown};
-use firedrill_model::{Build, CallResult, Error, Result, Status, Tool, shorten};
+use firedrill_model::{Build, CallResult, Error, Result, Status, Tool, lock, shorten, source::Actor};
 
 use crate::{
     Call, Called, EntryKind, Exchange, Revision, Via,
@@ -17,7 +17,8 @@ use crate::{
 #[derive(Clone)]
 pub struct ActorHandle {
     pub(crate) mailbox: Arc<Mailbox>,
-    pub(crate) actor_id: Arc<str>,
+    /// Only the operator can change it.
+    pub(crate) actor_id: Arc<Mutex<String>>,
     pub(crate) via: Via,
     pub(crate) only_tool: Option<Arc<str>>,
 }
@@ -43,8 +44,13 @@ pub struct Session<'a> {
 }
 
 impl ActorHandle {
-    pub fn actor_id(&self) -> &str {
-        &self.actor_id
+    pub fn actor_id(&self) -> String {
+        lock(&self.actor_id).clone()
+    }
+
+    /// `None` if a reload has removed the actor.
+    pub fn actor(&self) -> Option<Actor> {
+        self.mailbox.setup().actor(&self.actor_id()).map(|(actor, _)| actor.clone())
     }
 
     pub fn way_in(&self) -> Via {
@@ -112,11 +118,11 @@ impl Session<'_> {
 
     /// `exchange` turns the result, and whether it is a replay, into the request and answer that are journalled with the call.
     pub fn call(&self, call: Call, exchange: impl FnOnce(&CallResult, bool) -> Option<Exchange>) -> Result<Called> {
-        let ActorHandle { actor_id, via, only_tool, .. } = self.handle;
+        let ActorHandle { via, only_tool, .. } = self.handle;
         if only_tool.as_ref().is_some_and(|only| **only != call.operation.package_id) {
             return Err(Error::new("world.OPERATION_DENIED", "This credential is for another Tool."));
         }
-        dispatch(self.engine, actor_id, *via, call, exchange)
+        dispatch(self.engine, &self.handle.actor_id(), *via, call, exchange)
     }
 
     pub fn refuse(&self, refused: Refused) -> Result<()> {
@@ -127,7 +133,7 @@ impl Session<'_> {
             package_id.as_deref(),
             shorten(&firedrill_model::redact(&subject), 300),
         );
-        (draft.actor_id, draft.status, draft.error_code) = (Some(self.handle.actor_id().into()), status, Some(code));
+        (draft.actor_id, draft.status, draft.error_code) = (Some(self.handle.actor_id()), status, Some(code));
         let detail = &mut draft.detail;
         (detail.message, detail.suggestion) = (Some(shorten(&message, 2000)), suggestion);
         (detail.client, detail.exchange, detail.stack) = (client, exchange, stack);

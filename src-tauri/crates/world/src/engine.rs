@@ -10,7 +10,7 @@ use std::{
     rc::Rc,
     sync::{
         Arc, Mutex,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
         mpsc::{Receiver, SyncSender, TrySendError, sync_channel},
     },
     time::{Duration, Instant},
@@ -19,11 +19,11 @@ use std::{
 use firedrill_behavior::{Host, THREAD_STACK_BYTES, TIME_LIMIT, Thrown};
 use firedrill_model::{CallError, Error, FaultRef, Outcome, Result, Status, lock};
 use serde::Serialize;
-use tokio::sync::{Notify, oneshot, watch};
+use tokio::sync::{oneshot, watch};
 use ts_rs::TS;
 
 use crate::{
-    Setup,
+    Options, Receivers, Setup,
     entry::Draft,
     store::{Store, Vitals, Writes},
 };
@@ -34,6 +34,11 @@ const BATCH_TIME: Duration = Duration::from_millis(5);
 /// How long QuickJS has to stop by itself, and how often a waiting caller looks.
 const GRACE: Duration = Duration::from_millis(400);
 pub(crate) const TIMEOUT_CODE: &str = "world.TOOL_HANDLER_TIMEOUT";
+/// Each keeps a core busy and may hold 512 MiB, so while there are this many, no behavior starts.
+const MAX_ABANDONED_THREADS: usize = 4;
+
+/// In the whole process, the threads that lost their lease and are still inside a built-in.
+static ABANDONED_THREADS: AtomicUsize = AtomicUsize::new(0);
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -68,8 +73,10 @@ pub(crate) struct Mailbox {
 pub(crate) struct Office {
     queue: Mutex<Receiver<Job>>,
     pub snapshot: watch::Sender<Snapshot>,
-    pub outbox_moved: Notify,
+    /// Signalled when a callback may have become due.
+    pub outbox_moved: watch::Sender<()>,
     pub max_calls: Option<u64>,
+    pub receivers: Receivers,
 }
 
 /// Told whether the job's work was committed.
@@ -81,7 +88,19 @@ struct Job {
     abort: Answer,
 }
 
-pub(crate) struct Lease(Mutex<Option<Desk>>);
+pub(crate) struct Lease {
+    desk: Mutex<Option<Desk>>,
+    is_abandoned: AtomicBool,
+}
+
+impl Drop for Lease {
+    /// An abandoned thread is the last to hold its lease.
+    fn drop(&mut self) {
+        if *self.is_abandoned.get_mut() {
+            ABANDONED_THREADS.fetch_sub(1, Ordering::Relaxed);
+        }
+    }
+}
 
 struct Desk {
     store: Store,
@@ -105,10 +124,16 @@ fn closed() -> Error {
 }
 
 impl Mailbox {
-    pub fn start(store: Store, max_calls: Option<u64>) -> Result<Arc<Self>> {
+    pub fn start(store: Store, options: &Options) -> Result<Arc<Self>> {
         let (jobs, queue) = sync_channel(QUEUE_LENGTH);
         let snapshot = watch::Sender::new(store.snapshot());
-        let office = Arc::new(Office { queue: Mutex::new(queue), snapshot, outbox_moved: Notify::new(), max_calls });
+        let office = Arc::new(Office {
+            queue: Mutex::new(queue),
+            snapshot,
+            outbox_moved: watch::Sender::new(()),
+            max_calls: options.max_calls,
+            receivers: options.receivers.clone(),
+        });
         let lease =
             hire(Desk { store, unanswered: Vec::new(), abort: None, deadline: None, on_timeout: None }, &office)?;
         Ok(Arc::new(Self { jobs, is_closed: AtomicBool::new(false), lease: Mutex::new(lease), office }))
@@ -150,9 +175,11 @@ impl Mailbox {
         let mut lease = lock(&self.lease);
         let is_overdue = |desk: &mut Desk| desk.deadline.is_some_and(|deadline| Instant::now() > deadline + GRACE);
         // A thread that holds the lock is busy in SQLite, not stuck in behavior.
-        let Some(mut desk) = lease.0.try_lock().ok().and_then(|mut desk| desk.take_if(is_overdue)) else {
+        let Some(mut desk) = lease.desk.try_lock().ok().and_then(|mut desk| desk.take_if(is_overdue)) else {
             return Ok(());
         };
+        lease.is_abandoned.store(true, Ordering::Relaxed);
+        ABANDONED_THREADS.fetch_add(1, Ordering::Relaxed);
         let message = Thrown::TimedOut { stack: String::new() }.to_string();
         if let Some((mut draft, writes, vitals)) = desk.on_timeout.take() {
             draft.end_with(&Outcome::failed(Status::ToolError, CallError::new(TIMEOUT_CODE, &message)));
@@ -166,7 +193,7 @@ impl Mailbox {
     /// Commits what is finished, fails what is not, and closes the file. It does not wait for behavior.
     pub fn close(&self) -> Result<()> {
         let lease = lock(&self.lease);
-        let Some(mut desk) = lock(&lease.0).take() else { return Ok(()) };
+        let Some(mut desk) = lock(&lease.desk).take() else { return Ok(()) };
         desk.interrupt(closed(), &self.office);
         self.is_closed.store(true, Ordering::Release);
         // Wakes the thread, which finds its lease gone.
@@ -176,7 +203,7 @@ impl Mailbox {
 }
 
 fn hire(desk: Desk, office: &Arc<Office>) -> Result<Arc<Lease>> {
-    let lease = Arc::new(Lease(Mutex::new(Some(desk))));
+    let lease = Arc::new(Lease { desk: Mutex::new(Some(desk)), is_abandoned: AtomicBool::new(false) });
     let (held, office) = (lease.clone(), office.clone());
     let thread = std::thread::Builder::new().name("world".into()).stack_size(THREAD_STACK_BYTES);
     let started = thread.spawn(move || _ = Engine { lease: held, office, host: RefCell::default() }.serve());
@@ -190,7 +217,7 @@ impl Desk {
         let latest = self.store.snapshot();
         office.snapshot.send_if_modified(|snapshot| std::mem::replace(snapshot, latest).revision != snapshot.revision);
         if std::mem::take(&mut self.store.outbox_moved) {
-            office.outbox_moved.notify_one();
+            office.outbox_moved.send_replace(());
         }
         self.unanswered.drain(..).for_each(|answer| answer(committed.clone()));
     }
@@ -204,7 +231,7 @@ impl Desk {
 
 impl Lease {
     fn desk<T>(&self, work: impl FnOnce(&mut Desk) -> T) -> Result<T> {
-        lock(&self.0).as_mut().map(work).ok_or_else(closed)
+        lock(&self.desk).as_mut().map(work).ok_or_else(closed)
     }
 
     pub fn store<T>(&self, work: impl FnOnce(&mut Store) -> Result<T>) -> Result<T> {
@@ -268,6 +295,13 @@ impl Engine {
 
     /// The runtime, with its clock and time limit started.
     pub fn host(&self) -> Result<Rc<Host>> {
+        if ABANDONED_THREADS.load(Ordering::Relaxed) >= MAX_ABANDONED_THREADS {
+            let message = format!(
+                "{MAX_ABANDONED_THREADS} handlers that timed out cannot be stopped and still run, so no other starts. \
+                 Mend them, and start Firedrill again."
+            );
+            return Err(Error::new("world.HANDLERS_STUCK", message));
+        }
         let (setup, vitals, generation) =
             self.lease.store(|store| Ok((store.setup.clone(), store.vitals, store.meta.generation)))?;
         let mut kept = self.host.borrow_mut();

@@ -1,6 +1,8 @@
 //! What the journal holds.
 
-use firedrill_model::{CallbackPhase, ConsoleLine, EventRef, Idempotency, Outcome, Status, present};
+use std::collections::BTreeSet;
+
+use firedrill_model::{CallError, CallbackPhase, ConsoleLine, EventRef, Idempotency, Outcome, Status, present};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_with::skip_serializing_none;
@@ -50,6 +52,11 @@ pub struct Entry {
     pub operation_id: String,
     pub status: Status,
     pub error_code: Option<String>,
+    /// The call ended as `status` says, but a fault gave its caller an error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub reply_lost: Option<bool>,
+    /// Without those of internal namespaces.
     pub changed_rows: u64,
     pub wall_ms: u64,
     pub virtual_time_us: u64,
@@ -69,7 +76,11 @@ pub struct Entry {
 pub struct EntryDetail {
     #[serde(deserialize_with = "present")]
     pub arguments: Option<Value>,
+    /// The arguments as text, if they hold an integer that JavaScript would round.
+    pub arguments_json: Option<String>,
     pub outcome: Option<Outcome>,
+    /// What the caller got in place of the outcome.
+    pub lost_reply: Option<Box<CallError>>,
     pub idempotency_key: Option<String>,
     pub idempotency: Option<Idempotency>,
     /// The `seq` of the original.
@@ -90,6 +101,9 @@ pub struct EntryDetail {
     pub suggestion: Option<String>,
     pub delivery: Option<DeliveryTrace>,
     pub changes: Option<Vec<RowChange>>,
+    /// How `bySubscriber` is stored: the space and id of each such row.
+    #[ts(skip)]
+    pub(crate) subscriber_rows: Option<BTreeSet<(String, String)>>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -100,6 +114,13 @@ pub struct RowChange {
     pub row_id: String,
     pub before: Option<Value>,
     pub after: Option<Value>,
+    /// In an entry: a subscriber wrote the row before the call's own handler did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub by_subscriber: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub internal: Option<bool>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]

@@ -1,15 +1,19 @@
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{Arc, Mutex},
+};
 
-use firedrill_model::{Build, Error, FaultRef, Issue, MAX_TIME_US, Result, find, json, redact_json};
+use firedrill_model::{Build, Error, FaultRef, Issue, MAX_TIME_US, Result, find, json, lock, redact, redact_json};
 use serde_json::Value;
 use tokio::sync::watch;
 
 use crate::{
-    ActorHandle, EntryKind, Misfit, MisfitPolicy, Origin, Outbox, Reader, Receivers, Setup, Snapshot, Step, Via, clock,
+    ActorHandle, EntryKind, MisfitPolicy, Origin, Outbox, Reader, Receivers, Reloaded, Setup, Snapshot, Step, Via,
+    clock,
     engine::Mailbox,
     entry::Draft,
     reload,
-    store::{Store, Writes, spaces},
+    store::{self, Store, Writes, spaces},
 };
 
 /// The operator's handle to a world. It has no TCP port.
@@ -24,12 +28,25 @@ pub struct Options {
     /// Whether the file must survive a power cut.
     pub is_durable: bool,
     pub max_calls: Option<u64>,
+    /// Those whose callbacks will be sent. Any other's queue has a limit.
+    pub receivers: Receivers,
+}
+
+/// The operator's change to one row.
+pub struct RowEdit {
+    pub package_id: String,
+    pub namespace: String,
+    pub row_id: String,
+    /// `None` deletes the row.
+    pub value: Option<Value>,
+    /// The row as it was last seen, or null for none. If it is no longer so, nothing is written.
+    pub expected: Option<Value>,
 }
 
 impl World {
     /// Continues the world in `path`, whose origin is `setup`'s, or starts one there. It blocks.
     pub fn open(path: &Path, setup: Arc<Setup>, options: &Options) -> Result<Self> {
-        let mailbox = Mailbox::start(Store::open(path, setup, options.is_durable)?, options.max_calls)?;
+        let mailbox = Mailbox::start(Store::open(path, setup, options.is_durable)?, options)?;
         Ok(Self { reader: Arc::new(Reader::new(path, mailbox.office.snapshot.subscribe())), mailbox })
     }
 
@@ -55,8 +72,14 @@ impl World {
     }
 
     pub fn actor(&self, id: Option<&str>, via: Via) -> Result<ActorHandle> {
-        let actor_id = self.setup().choose_actor(id)?.id.as_str().into();
+        let actor_id = Arc::new(Mutex::new(self.setup().choose_actor(id)?.id.clone()));
         Ok(ActorHandle { mailbox: self.mailbox.clone(), actor_id, via, only_tool: None })
+    }
+
+    /// Makes `handle`, and every handle made from it, act as another actor.
+    pub fn rebind(&self, handle: &ActorHandle, actor_id: &str) -> Result<()> {
+        *lock(&handle.actor_id) = self.setup().choose_actor(Some(actor_id))?.id.clone();
+        Ok(())
     }
 
     pub fn outbox(&self) -> Outbox {
@@ -89,7 +112,7 @@ impl World {
     }
 
     pub async fn undo_reset(&self) -> Result<()> {
-        self.change(Store::undo_reset).await
+        self.mailbox.ask(reload::undo_reset).await
     }
 
     pub async fn rewind(&self, seq: u64) -> Result<()> {
@@ -103,9 +126,8 @@ impl World {
         .await
     }
 
-    /// Whether the world was reloaded, and the rows that do not fit `build`.
-    pub async fn reload(&self, build: Arc<Build>, policy: MisfitPolicy) -> Result<(bool, Vec<Misfit>)> {
-        self.change(move |store| reload::reload(store, build, policy)).await
+    pub async fn reload(&self, build: Arc<Build>, scenario: Option<String>, policy: MisfitPolicy) -> Result<Reloaded> {
+        self.mailbox.ask(move |engine| reload::reload(engine, build, scenario, policy)).await
     }
 
     pub async fn set_fault(&self, fault: FaultRef, is_active: bool) -> Result<()> {
@@ -124,34 +146,17 @@ impl World {
         .await
     }
 
-    /// `None` deletes the row.
-    pub async fn put_row(
-        &self,
-        package_id: String,
-        namespace: String,
-        row_id: String,
-        mut value: Option<Value>,
-    ) -> Result<()> {
-        self.change(move |store| {
-            let declared =
-                find("namespace", &namespace, &store.setup.build.require_tool(&package_id)?.manifest.state, |state| {
-                    &state.namespace
-                })?;
-            if !(1..=512).contains(&row_id.encode_utf16().count()) {
-                return Err(Error::invalid("A row id has 1 to 512 characters."));
-            }
-            if let Some(value) = &mut value {
-                redact_json(value);
-                check_row(&declared.schema, value)?;
-            }
-            let message = format!("{} `{row_id}`.", if value.is_some() { "Edited" } else { "Deleted" });
-            let writes =
-                Writes::from([((spaces::of(&package_id, &namespace), row_id), value.map(json::canonical_text))]);
-            store
-                .record(&Draft::action(EntryKind::Edit, Some(&package_id), &namespace, message), &writes, store.vitals)
-                .map(drop)
-        })
-        .await
+    /// An edit that changes nothing is not journalled.
+    pub async fn put_row(&self, mut edit: RowEdit) -> Result<()> {
+        edit.value.iter_mut().for_each(redact_json);
+        edit.row_id = redact(&edit.row_id).into_owned();
+        self.mailbox
+            .ask(move |engine| {
+                // Before the store is locked, since a schema may be slow.
+                check_edit(&engine.present()?.0.build, &edit)?;
+                engine.lease.store(|store| apply_edit(store, edit))
+            })
+            .await
     }
 
     /// When the next event, or callback for one of `receivers`, is due.
@@ -160,14 +165,23 @@ impl World {
     }
 
     /// Goes to the next thing due by `to_us`. When nothing is, the clock goes to `to_us`.
-    pub async fn step(&self, to_us: u64, receivers: Receivers) -> Result<Step> {
+    /// `generation` is the one in which the advance began: it must not go on in a world that was reset since.
+    pub async fn step(&self, to_us: u64, receivers: Receivers, generation: u64) -> Result<Step> {
         if to_us > MAX_TIME_US {
             return Err(Error::invalid(format!("The latest virtual time is {MAX_TIME_US}.")));
         }
         self.mailbox
-            .ask(move |engine| match clock::step(engine, to_us, &receivers)? {
-                Step::Idle => engine.lease.store(|store| clock::move_to(store, to_us)).map(|()| Step::Idle),
-                step => Ok(step),
+            .ask(move |engine| {
+                if engine.lease.store(|store| Ok(store.meta.generation))? != generation {
+                    return Err(Error::conflict(
+                        "The advance stopped, because the world was reset, rewound or reloaded.",
+                    ));
+                }
+                let step = clock::step(engine, to_us, &receivers)?;
+                if matches!(step, Step::Idle) {
+                    engine.lease.store(|store| clock::move_to(store, to_us))?;
+                }
+                Ok(step)
             })
             .await
     }
@@ -182,10 +196,42 @@ impl World {
     }
 }
 
+fn check_edit(build: &Build, edit: &RowEdit) -> Result<()> {
+    let namespaces = &build.require_tool(&edit.package_id)?.manifest.state;
+    let declared = find("namespace", &edit.namespace, namespaces, |state| &state.namespace)?;
+    if !(1..=512).contains(&edit.row_id.encode_utf16().count()) {
+        return Err(Error::invalid("A row id has 1 to 512 characters."));
+    }
+    edit.value.as_ref().map_or(Ok(()), |value| check_row(&declared.schema, value))
+}
+
+fn apply_edit(store: &mut Store, edit: RowEdit) -> Result<()> {
+    let RowEdit { package_id, namespace, row_id, value, expected } = edit;
+    let space = spaces::of(&package_id, &namespace);
+    let current = store.get(&space, &row_id)?;
+    if let Some(expected) = expected
+        && !json::same(&expected, &store::parse(current.as_deref().unwrap_or("null"))?)
+    {
+        let message = format!("The row `{row_id}` has changed since it was read. Nothing was written.");
+        return Err(Error::new("world.ROW_CHANGED", message));
+    }
+    let value = value.map(json::canonical_text);
+    if value == current {
+        return Ok(());
+    }
+    if current.is_none() && row_id.trim().is_empty() {
+        return Err(Error::invalid("A row id cannot be only spaces."));
+    }
+    let message = format!("{} `{row_id}`.", if value.is_some() { "Edited" } else { "Deleted" });
+    let draft = Draft::action(EntryKind::Edit, Some(&package_id), &namespace, message);
+    store.record(&draft, &Writes::from([((space, row_id), value)]), store.vitals).map(drop)
+}
+
 fn check_row(schema: &firedrill_model::Schema, value: &Value) -> Result<()> {
     let issues = schema.issues(value);
     match json::inexact_integer(value) {
         _ if !value.is_object() => Err(Error::invalid("A row must be an object.")),
+        _ if json::depth(value) > 100 => Err(Error::invalid("A row is nested at most 100 levels deep.")),
         _ if !issues.is_empty() => {
             Err(Error::invalid(format!("The row does not fit its schema: {}", Issue::summary(&issues))))
         }

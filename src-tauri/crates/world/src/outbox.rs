@@ -1,4 +1,4 @@
-//! Callbacks that wait to be sent. One sender at a time claims a delivery, sends it, and settles it.
+//! Callbacks that wait to be sent. For each receiver, one sender claims a delivery, sends it, and settles it.
 
 use std::sync::Arc;
 
@@ -6,6 +6,7 @@ use firedrill_behavior::{Codec, Coded};
 use firedrill_model::{CallbackPhase, EventRef, MAX_TIME_US, Result, Status, json, source::Callback};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tokio::sync::watch;
 
 use crate::{
     DeliveryTrace, EntryKind, Exchange, Via,
@@ -36,7 +37,6 @@ pub struct Claimed {
     pub delivery: Delivery,
     /// The declaration and what its codec gave, or why there is nothing to send.
     pub request: Result<(Callback, Coded), String>,
-    generation: u64,
 }
 
 #[derive(Clone)]
@@ -62,24 +62,33 @@ impl Delivery {
     }
 }
 
-pub(crate) fn next(store: &Store, receivers: &Receivers) -> Result<Option<Delivery>> {
+pub(crate) fn next(store: &Store, receivers: &[String]) -> Result<Option<Delivery>> {
     let mut firsts = Vec::new();
-    for receiver in receivers.iter() {
+    for receiver in receivers {
         firsts.extend(store.scan(&format!("{}{receiver}", spaces::CALLBACKS), "", 1)?);
     }
     firsts.into_iter().min().map(|(_, value)| store::parse(&value)).transpose()
 }
 
 impl Outbox {
-    /// Resolves when a callback may have become due.
-    pub async fn moved(&self) {
-        self.0.office.outbox_moved.notified().await;
+    /// Changes when a callback may have become due.
+    pub fn watch(&self) -> watch::Receiver<()> {
+        self.0.office.outbox_moved.subscribe()
     }
 
-    pub async fn claim(&self, receivers: Receivers) -> Result<Option<Claimed>> {
+    /// Whether a callback for this receiver is due or in flight.
+    pub async fn has_due(&self, receiver_id: &str) -> Result<bool> {
+        let receivers = [receiver_id.to_owned()];
+        let has_due = move |store: &mut Store| {
+            Ok(next(store, &receivers)?.is_some_and(|delivery| delivery.due_us <= store.vitals.now_us))
+        };
+        self.0.ask(|engine| engine.lease.store(has_due)).await
+    }
+
+    pub async fn claim(&self, receiver_id: &str) -> Result<Option<Claimed>> {
         loop {
-            let receivers = receivers.clone();
-            match self.0.ask(move |engine| claim(engine, &receivers)).await {
+            let receiver_id = receiver_id.to_owned();
+            match self.0.ask(move |engine| claim(engine, receiver_id)).await {
                 // That delivery is journalled as failed; others may be waiting.
                 Err(error) if error.code == TIMEOUT_CODE => {}
                 claimed => return claimed,
@@ -95,11 +104,11 @@ impl Outbox {
         exchange: Option<Exchange>,
         delays_us: Vec<u64>,
     ) -> Result<()> {
-        let Claimed { delivery, generation, .. } = claimed;
+        let Claimed { delivery, .. } = claimed;
         let settle = move |store: &mut Store| {
             let key = delivery.key();
-            // After a reset or rewind, this delivery belongs to a past that is gone.
-            if store.meta.generation != generation || store.get(&key.0, &key.1)?.is_none() {
+            // A reset or rewind has taken the attempt back, unless the row is still as it was claimed.
+            if store.get(&key.0, &key.1)? != Some(json::text(&delivery)) {
                 return Ok(());
             }
             let mut writes = Writes::from([(key, None)]);
@@ -127,9 +136,9 @@ impl Outbox {
     }
 }
 
-fn claim(engine: &Engine, receivers: &Receivers) -> Result<Option<Claimed>> {
+fn claim(engine: &Engine, receiver_id: String) -> Result<Option<Claimed>> {
     let (setup, vitals) = engine.present()?;
-    let (next, generation) = engine.lease.store(|store| Ok((next(store, receivers)?, store.meta.generation)))?;
+    let next = engine.lease.store(|store| next(store, &[receiver_id]))?;
     let Some(mut delivery) = next.filter(|delivery| delivery.due_us <= vitals.now_us) else { return Ok(None) };
     if std::mem::replace(&mut delivery.is_in_flight, true) {
         let message = "An attempt began but never ended, so it is made again with the same delivery id.".into();
@@ -160,5 +169,5 @@ fn claim(engine: &Engine, receivers: &Receivers) -> Result<Option<Claimed>> {
     };
     engine.keep_console(&mut draft);
     engine.record(&draft, &Writes::from([(delivery.key(), Some(json::text(&delivery)))]), vitals)?;
-    Ok(Some(Claimed { delivery, request, generation }))
+    Ok(Some(Claimed { delivery, request }))
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use firedrill_model::{
     Build, Error, EventRef, FaultRef, OperationRef, Result, Seed, find, json,
-    source::{Actor, Drill, Layer, Override, merged, start_time},
+    source::{Actor, Drill, InitialEvent, Layer, Override, Used, merged, start_time},
 };
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +45,7 @@ impl Origin {
         Self {
             layers: drill.layers(),
             stands_alone: drill.stands_alone(),
-            ..Self::new(build, drill.scenario_id.clone(), seed)
+            ..Self::new(build, drill.scenario_id.clone(), seed.or(drill.seed))
         }
     }
 }
@@ -59,6 +59,7 @@ pub struct Setup {
     /// Each actor as behavior sees it.
     actor_json: Vec<String>,
     pub(crate) overrides: Vec<Override>,
+    used: Used,
 }
 
 fn layers<'a>(build: &'a Build, origin: &'a Origin) -> Result<Vec<&'a Layer>> {
@@ -69,6 +70,11 @@ fn layers<'a>(build: &'a Build, origin: &'a Origin) -> Result<Vec<&'a Layer>> {
         .chain(scenario.map(|scenario| &scenario.layer))
         .chain(&origin.layers)
         .collect())
+}
+
+fn initial_events<'a>(layers: &[&'a Layer]) -> impl Iterator<Item = &'a InitialEvent> {
+    let first = layers.iter().rposition(|layer| layer.replaces_initial_events).unwrap_or(0);
+    layers[first..].iter().flat_map(|layer| &layer.initial_events)
 }
 
 impl Setup {
@@ -84,7 +90,8 @@ impl Setup {
             json::canonical_text(serde_json::json!({"id": actor.id, "attributes": actor.attributes, "grants": grants}))
         };
         let (actor_json, start_us) = (actors.iter().map(as_json).collect(), start_time(&layers));
-        Ok(Arc::new(Self { build, origin, actors, start_us, actor_json, overrides }))
+        let used = layers.iter().rev().find_map(|layer| layer.used.clone()).unwrap_or_default();
+        Ok(Arc::new(Self { build, origin, actors, start_us, actor_json, overrides, used }))
     }
 
     /// The actor named, or else the only one.
@@ -110,12 +117,8 @@ impl Setup {
 
     /// How often the world starts with `event` scheduled.
     pub fn initial_events(&self, event: &EventRef) -> usize {
-        layers(&self.build, &self.origin)
-            .iter()
-            .flatten()
-            .flat_map(|layer| &layer.initial_events)
-            .filter(|initial| initial.event == *event)
-            .count()
+        let layers = layers(&self.build, &self.origin).unwrap_or_default();
+        initial_events(&layers).filter(|initial| initial.event == *event).count()
     }
 
     pub(crate) fn actor(&self, id: &str) -> Option<(&Actor, &str)> {
@@ -127,7 +130,12 @@ impl Setup {
     }
 
     pub(crate) fn vitals(&self) -> Vitals {
-        Vitals { now_us: self.start_us, random: self.origin.seed.0, calls: 0, serial: 0 }
+        let random = firedrill_behavior::stream_after(self.origin.seed.0, self.used.draws);
+        Vitals { now_us: self.start_us, random, calls: self.used.calls, serial: self.used.events }
+    }
+
+    pub(crate) fn calls_since_start(&self, vitals: Vitals) -> u64 {
+        vitals.calls.saturating_sub(self.used.calls)
     }
 
     /// Gives `visit` each starting row, or its deletion, in order.
@@ -143,20 +151,32 @@ impl Setup {
                 change.value.as_ref().map(|value| value.as_str()),
             )?;
         }
-        for fault in layers.iter().flat_map(|layer| &layer.faults) {
-            visit(spaces::FAULTS, &spaces::fault_key(fault), Some("true"))?;
+        for layer in &layers {
+            for fault in &layer.inactive_faults {
+                visit(spaces::FAULTS, &spaces::fault_key(fault), None)?;
+            }
+            for fault in &layer.faults {
+                visit(spaces::FAULTS, &spaces::fault_key(fault), Some("true"))?;
+            }
         }
-        for (order, initial) in layers.iter().flat_map(|layer| &layer.initial_events).enumerate() {
-            let (event, payload, actor_id) = (initial.event.clone(), initial.payload.clone(), initial.actor_id.clone());
-            // Serial 0 sorts before every event that behavior schedules.
-            let key = format!("{:016}-{:012}-{order:06}/{}", initial.at_us, 0, event.package_id);
-            visit(
-                spaces::EVENTS,
-                &key,
-                Some(&json::text(&Scheduled { event, payload, due_us: initial.at_us, actor_id })),
-            )?;
+        for (id, times) in &self.used.overrides {
+            visit(spaces::OVERRIDES, id, Some(&times.to_string()))?;
+        }
+        for (row_id, event) in self.initial_event_rows()? {
+            visit(spaces::EVENTS, &row_id, Some(&event))?;
         }
         Ok(())
+    }
+
+    /// The id and the value of each initial event's row.
+    pub(crate) fn initial_event_rows(&self) -> Result<Vec<(String, String)>> {
+        let row = |(order, initial): (usize, &InitialEvent)| {
+            let InitialEvent { event, payload, at_us, actor_id } = initial.clone();
+            // Serial 0 sorts before every event that behavior schedules.
+            let row_id = format!("{at_us:016}-{:012}-{order:06}/{}", 0, event.package_id);
+            (row_id, json::text(&Scheduled { event, payload, due_us: at_us, actor_id }))
+        };
+        Ok(initial_events(&layers(&self.build, &self.origin)?).enumerate().map(row).collect())
     }
 
     pub(crate) fn starting_rows(&self) -> Result<Writes> {

@@ -1,10 +1,10 @@
 //! What one call has done so far. Nothing reaches SQLite until the call ends, so undoing it is free.
 
-use std::{cell::RefCell, ops::Bound, sync::Arc};
+use std::{cell::RefCell, collections::BTreeSet, ops::Bound, sync::Arc};
 
 use firedrill_behavior::{Effects, Refusal, split_mix};
 use firedrill_model::{
-    CallError, Error, EventRef, Issue, Schema, Tool, json,
+    CallError, Error, EventRef, Issue, Schema, Tool, json, redact, redact_json,
     source::{Capability, Namespace},
     suggest, wire_name,
 };
@@ -31,13 +31,34 @@ pub(crate) struct Work {
 pub(crate) struct Done {
     /// The Tool whose handler is running.
     pub package_id: String,
+    pub role: Role,
     pub writes: Writes,
+    /// Those of `writes` that a subscriber made first.
+    pub subscriber_rows: BTreeSet<(String, String)>,
     pub vitals: Vitals,
     pub emitted: Vec<Emitted>,
     /// Behavior may catch this, but the call must still fail.
     pub storage_error: Option<Error>,
     spent: [u32; 3],
     written_bytes: usize,
+}
+
+/// What kind of handler is running.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Role {
+    #[default]
+    Operation,
+    ReadOnlyOperation,
+    Subscriber,
+}
+
+impl Done {
+    fn write(&mut self, key: (String, String), value: Option<String>) {
+        if self.role == Role::Subscriber && !self.writes.contains_key(&key) {
+            self.subscriber_rows.insert(key.clone());
+        }
+        self.writes.insert(key, value);
+    }
 }
 
 pub(crate) struct Emitted {
@@ -97,6 +118,12 @@ impl Work {
         let (code, what) =
             [("STATE_MUTATION", "writes"), ("EVENT", "events"), ("RANDOM_DRAW", "draws")][budget as usize];
         let mut done = self.done.borrow_mut();
+        if done.role == Role::ReadOnlyOperation {
+            return Err(refuse(
+                "READ_ONLY_OPERATION",
+                format!("The operation is `readOnly`, so it may make no {what}."),
+            ));
+        }
         done.spent[budget as usize] = done.spent[budget as usize].saturating_add(1);
         done.written_bytes = done.written_bytes.saturating_add(bytes);
         let limit = match () {
@@ -149,12 +176,14 @@ impl Effects for Work {
         Ok(list + "]")
     }
 
-    fn put(&self, namespace: &str, row_id: &str, value: Value) -> Result<(), Refusal> {
+    fn put(&self, namespace: &str, row_id: &str, mut value: Value) -> Result<(), Refusal> {
         let (space, declared) = self.namespace(Capability::StateWrite, namespace)?;
         check("INVALID_STATE_VALUE", "The row", &declared.schema, &value)?;
+        // Behavior may have decoded a secret from something in which it could not be seen.
+        redact_json(&mut value);
         let text = json::canonical_text(value);
         self.spend(Budget::Writes, text.len())?;
-        self.done.borrow_mut().writes.insert((space, row_id.into()), Some(text));
+        self.done.borrow_mut().write((space, redact(row_id).into()), Some(text));
         Ok(())
     }
 
@@ -162,7 +191,9 @@ impl Effects for Work {
         let key = (self.namespace(Capability::StateWrite, namespace)?.0, row_id.to_owned());
         self.spend(Budget::Writes, 0)?;
         let existed = self.row(&key)?.is_some();
-        self.done.borrow_mut().writes.extend(existed.then_some((key, None)));
+        if existed {
+            self.done.borrow_mut().write(key, None);
+        }
         Ok(existed)
     }
 
@@ -191,6 +222,7 @@ impl Effects for Work {
                 format!("An event's time must be a whole number of microseconds after {now_us}, which is now."),
             ));
         }
+        redact_json(&mut payload);
         json::canonicalize(&mut payload);
         self.spend(Budget::Events, json::text(&payload).len())?;
         self.done.borrow_mut().emitted.push(Emitted { event: EventRef::new(tool.id(), event_id), payload, at_us });

@@ -1,27 +1,38 @@
-use firedrill_model::source::{Assertion, CallFilter, Check, Comparison, Operator};
+//! An assertion may name only what can exist.
 
-use super::{Scope, layers::Cast};
+use firedrill_model::{
+    Idempotency, OperationRef, Pattern, Status,
+    source::{Assertion, CallFilter, Check, Comparison, FieldTest, KeyPolicy, Operation, Operator, Writer},
+};
+
+use super::{Scope, layers::Cast, possible::Subject};
 use crate::document::Place;
 
-impl Scope<'_> {
-    pub(super) fn check_assertions(&self, place: &Place<'_>, field: &str, assertions: &[Assertion], cast: &Cast<'_>) {
-        place
-            .each(field, assertions)
-            .for_each(|(place, assertion)| self.check_assertion(&place, &assertion.check, cast));
+impl<'a> Scope<'a> {
+    pub fn check_assertions(&self, place: &Place<'_>, field: &str, assertions: &[Assertion], cast: &Cast<'_>) {
+        for (place, assertion) in place.each(field, assertions) {
+            self.check_assertion(&place, &assertion.check, cast);
+        }
     }
 
     fn check_assertion(&self, place: &Place<'_>, check: &Check, cast: &Cast<'_>) {
-        let check_filter = |place: &Place<'_>, filter: &CallFilter| {
-            filter.actor_id.iter().for_each(|id| cast.check_filter(&place.at("actorId"), id))
-        };
         match check {
             Check::StateValue { package_id, namespace, test, .. } => {
-                self.namespace(place, package_id, namespace);
-                check_comparison(place, &test.comparison);
+                check_test(place, test, self.rows(place, package_id, namespace).as_ref());
             }
-            Check::StateCount { package_id, namespace, having, comparison, .. } => {
-                self.namespace(place, package_id, namespace);
-                place.each("having", having).for_each(|(place, test)| check_comparison(&place, &test.comparison));
+            Check::StateCount { package_id, namespace, partial, having, written_by, comparison } => {
+                let rows = self.rows(place, package_id, namespace);
+                if let (Some(rows), Some(partial)) = (&rows, partial) {
+                    rows.check_partial(&place.at("where"), partial);
+                }
+                for (place, test) in place.each("having", having) {
+                    check_test(&place, test, rows.as_ref());
+                }
+                if *written_by == Some(Writer::Subscriber)
+                    && self.build.tool(package_id).is_some_and(|tool| tool.manifest.subscriptions.is_empty())
+                {
+                    place.at("writtenBy").invalid(format!("The Tool `{package_id}` has no subscriptions."));
+                }
                 check_count(place, comparison);
             }
             Check::StateUnchanged { except } => {
@@ -35,23 +46,39 @@ impl Scope<'_> {
                     }
                 }
             }
-            Check::OperationCount { operation, filter, .. }
-            | Check::OperationArguments { operation, filter, .. }
-            | Check::OperationDenied { operation, filter, .. } => {
-                self.operation(&place.at("operation"), operation);
-                check_filter(place, filter);
-                if let Check::OperationCount { comparison, .. } = check {
-                    check_count(place, comparison);
+            Check::OperationCount { operation, filter, comparison } => {
+                self.calls(place, operation, filter, cast);
+                check_count(place, comparison);
+            }
+            Check::OperationArguments { operation, filter, contains, .. } => {
+                let may_be_invalid = filter.outcomes.iter().flatten().any(|status| *status == Status::Invalid);
+                if let Some(declared) = self.calls(place, operation, filter, cast).filter(|_| !may_be_invalid) {
+                    Subject::arguments_of(operation, declared).check_partial(&place.at("contains"), contains);
+                }
+            }
+            Check::OperationDenied { operation, filter, error_code, .. } => {
+                if let (Some(declared), Some(code)) = (self.calls(place, operation, filter, cast), error_code) {
+                    check_error_code(&place.at("errorCode"), code, declared);
                 }
             }
             Check::OperationOrder { sequence, filter } => {
-                check_filter(place, filter);
+                check_actor(place, filter, cast);
                 for (place, step) in place.each("sequence", sequence) {
-                    place
-                        .each("anyOf", &step.any_of)
-                        .for_each(|(place, operation)| _ = self.operation(&place, operation));
-                    check_filter(&place, &step.filter);
+                    for (place, operation) in place.each("anyOf", &step.any_of) {
+                        self.operation(&place, operation);
+                    }
+                    check_actor(&place, &step.filter, cast);
                 }
+            }
+            Check::RequestCount { path, comparison, .. } => {
+                if path
+                    .as_ref()
+                    .is_some_and(|path| path.contains([' ', '?']) || (path.contains('/') && !path.starts_with('/')))
+                {
+                    let help = "Write a path such as /v1/payouts, with no host or query, or the name of an MCP tool.";
+                    place.at("path").invalid("No request has this as its path.").help(help);
+                }
+                check_count(place, comparison);
             }
             Check::EventCount { event, comparison, .. } => {
                 self.event(&place.at("event"), event);
@@ -71,6 +98,53 @@ impl Scope<'_> {
             }
         }
     }
+
+    fn rows(&self, place: &Place<'_>, package_id: &str, namespace: &str) -> Option<Subject<'a>> {
+        self.namespace(place, package_id, namespace).map(|declared| Subject::rows_of(package_id, declared))
+    }
+
+    fn calls(
+        &self,
+        place: &Place<'_>,
+        reference: &OperationRef,
+        filter: &CallFilter,
+        cast: &Cast<'_>,
+    ) -> Option<&'a Operation> {
+        check_actor(place, filter, cast);
+        let operation = self.operation(&place.at("operation"), reference)?;
+        let needs_key = |used: &Idempotency| matches!(used, Idempotency::Recorded | Idempotency::Replayed);
+        if operation.idempotency == KeyPolicy::None
+            && filter.idempotency.as_ref().is_some_and(|uses| uses.iter().all(needs_key))
+        {
+            place.at("idempotency").invalid(format!("{reference} takes no idempotency key, so no call matches."));
+        }
+        if filter.outcomes.as_ref().is_some_and(|outcomes| outcomes.iter().all(|status| *status == Status::Unsupported))
+        {
+            place.at("outcomes").invalid(format!("{reference} exists, so no call to it is `unsupported`."));
+        }
+        Some(operation)
+    }
+}
+
+fn check_actor(place: &Place<'_>, filter: &CallFilter, cast: &Cast<'_>) {
+    if let Some(id) = &filter.actor_id {
+        cast.check(&place.at("actorId"), id);
+    }
+}
+
+fn check_error_code(place: &Place<'_>, code: &str, operation: &Operation) {
+    if !code.starts_with("world.") && !code.starts_with("framework.") {
+        let declared: Vec<String> = operation.declared_errors.iter().map(|code| format!("tool.{code}")).collect();
+        place.find("declared error", code, &declared, |code| code);
+    }
+}
+
+fn check_test(place: &Place<'_>, test: &FieldTest, rows: Option<&Subject<'_>>) {
+    match (comparison_mistake(&test.comparison), rows) {
+        (Some(mistake), _) => _ = place.at("comparison").at("value").invalid(mistake),
+        (None, Some(rows)) => rows.check_test(place, test),
+        (None, None) => {}
+    }
 }
 
 fn check_count(place: &Place<'_>, comparison: &Comparison) {
@@ -84,18 +158,18 @@ fn check_count(place: &Place<'_>, comparison: &Comparison) {
     }
 }
 
-fn check_comparison(place: &Place<'_>, Comparison { operator, value }: &Comparison) {
-    let problem = match operator {
+fn comparison_mistake(Comparison { operator, value }: &Comparison) -> Option<String> {
+    match operator {
         Operator::GreaterThanOrEqual | Operator::LessThanOrEqual if !value.is_number() => {
-            "This operator needs a number.".into()
+            Some("This operator needs a number.".into())
         }
-        Operator::OneOf if value.as_array().is_none_or(Vec::is_empty) => "`one_of` needs a list of values.".into(),
-        Operator::Matches => match value.as_str().map(|pattern| regress::Regex::with_flags(pattern, "u")) {
-            Some(Ok(_)) => return,
-            Some(Err(error)) => format!("This is not a regular expression: {error}."),
-            None => "`matches` needs a regular expression, as text.".into(),
+        Operator::OneOf if value.as_array().is_none_or(Vec::is_empty) => {
+            Some("`one_of` needs a list of values.".into())
+        }
+        Operator::Matches => match value.as_str() {
+            Some(pattern) => Pattern::new(pattern).err().map(|why| format!("This is not a regular expression: {why}.")),
+            None => Some("`matches` needs a regular expression, as text.".into()),
         },
-        _ => return,
-    };
-    place.at("comparison").at("value").invalid(problem);
+        _ => None,
+    }
 }

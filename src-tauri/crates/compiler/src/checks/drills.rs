@@ -1,6 +1,6 @@
 use firedrill_model::{
     OperationRef,
-    source::{Drill, Protocol, Suite, Target, TargetKind, Timeline},
+    source::{Drill, Protocol, Suite, Target, TargetKind, Timeline, WorldSource},
 };
 
 use super::{Scope, check_variables, layers::Cast};
@@ -49,6 +49,12 @@ impl Scope<'_> {
             if drill.scenario_id.is_some() {
                 place.at("inlineScenario").invalid("A drill has `scenarioId` or `inlineScenario`, not both.");
             }
+            if drill.stands_alone() && self.world.is_some_and(|world| has_content(&world.value)) {
+                let message = "With both `virtualTimeUs` and `actors`, an inline scenario replaces the world: \
+                               the world's rows, faults and events are not in this drill.";
+                let help = "To keep them, leave out one of the two, or move this to a scenario file.";
+                place.at("inlineScenario").error("drill.WORLD_REPLACED", message).help(help).only_warn();
+            }
             self.check_layer(&place.at("inlineScenario"), inline, layers.as_deref());
             layers.iter_mut().for_each(|layers| layers.push(inline));
         }
@@ -86,6 +92,10 @@ impl Scope<'_> {
                 .only_warn();
         }
     }
+}
+
+fn has_content(WorldSource { starters, layer, .. }: &WorldSource) -> bool {
+    !starters.is_empty() || !layer.state.is_empty() || !layer.faults.is_empty() || !layer.initial_events.is_empty()
 }
 
 fn check_timeline(place: &Place<'_>, timeline: &Timeline, cast: &Cast<'_>) {

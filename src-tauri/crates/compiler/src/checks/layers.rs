@@ -2,25 +2,15 @@ use firedrill_model::source::{
     Actor, Layer, Override, OverrideOutcome, StateAction, StateChange, TargetKind, WorldSource, merged, start_time,
 };
 
-use super::{Scope, check_value};
+use super::{Scope, check_value, possible::Subject};
 use crate::document::Place;
 
 /// The actors that a file may name; `None` when a file that declares some cannot be read.
-pub(super) struct Cast<'a>(Option<Vec<&'a Actor>>);
+pub(crate) struct Cast<'a>(Option<Vec<&'a Actor>>);
 
 impl<'a> Cast<'a> {
     pub fn of(layers: Option<&[&'a Layer]>) -> Self {
         Self(layers.map(|layers| merged(layers, |layer| &layer.actors, |actor| &actor.id)))
-    }
-
-    pub fn check_filter(&self, place: &Place<'_>, id: &str) {
-        for actors in self.0.iter().filter(|actors| !actors.iter().any(|actor| actor.id == id)) {
-            let fix = firedrill_model::suggest(id, actors.iter().map(|actor| &actor.id));
-            place
-                .error("source.UNKNOWN_REFERENCE", format!("There is no actor `{id}`, so no call matches."))
-                .maybe_help(fix)
-                .only_warn();
-        }
     }
 
     pub fn check(&self, place: &Place<'_>, id: &str) {
@@ -58,7 +48,9 @@ impl<'a> Scope<'a> {
             }
         }
         self.check_state(place, &layer.state);
-        for (place, fault) in place.each("faults", &layer.faults) {
+        for (place, fault) in
+            place.each("faults", &layer.faults).chain(place.each("inactiveFaults", &layer.inactive_faults))
+        {
             if let Some(tool) = self.tool(&place.at("packageId"), &fault.package_id) {
                 place.at("faultId").find("fault", &fault.fault_id, &tool.manifest.faults, |fault| &fault.id);
             }
@@ -102,6 +94,10 @@ impl<'a> Scope<'a> {
                 .flat_map(|when| &when.actor_id)
                 .for_each(|id| cast.check(&place.at("when").at("actorId"), id));
             let Some(operation) = self.operation(&place.at("operation"), &rule.operation) else { continue };
+            if let Some(arguments) = rule.when.as_ref().and_then(|when| when.arguments.clone()) {
+                Subject::arguments_of(&rule.operation, operation)
+                    .check_partial(&place.at("when").at("arguments"), &arguments.into());
+            }
             let place = place.at("outcome");
             match &rule.outcome {
                 OverrideOutcome::Return { value } => {

@@ -3,6 +3,7 @@
 mod assertions;
 mod drills;
 mod layers;
+mod possible;
 mod routes;
 mod schemas;
 mod tools;
@@ -13,6 +14,7 @@ use firedrill_model::{
 };
 use serde_json::Value;
 
+pub(crate) use self::layers::Cast;
 use crate::{
     document::{Document, Place},
     resources::{Found, Parsed},

@@ -10,6 +10,16 @@ use crate::document::Place;
 pub(super) fn check(place: &Place<'_>, manifest: &Manifest) {
     place.unique("http", "id", &manifest.http, |route| &route.id);
     place.unique("callbacks", "id", &manifest.callbacks, |callback| &callback.id);
+    if let Some(routing) = &manifest.routing {
+        let place = place.at("routing");
+        for (place, path) in
+            place.each("prefixes", &routing.prefixes).chain(place.each("batchPaths", &routing.batch_paths))
+        {
+            if PathPattern::parse(path).is_err() || path.contains('{') || path.ends_with('/') {
+                place.invalid("This is a fixed path that starts with / and does not end with one, such as /api/v3.");
+            }
+        }
+    }
     let mut shapes = HashMap::new();
     for (place, route) in place.each("http", &manifest.http) {
         check_route(&place, route, manifest);

@@ -35,6 +35,19 @@ pub(super) fn check(place: &Place<'_>, schema: &Schema) {
     }
 }
 
+/// An unknown format is an annotation, such as `uint32`. One that is a known format's letters in another way is a slip.
+fn warn_if_misspelt_format(place: &Place<'_>, name: &str) {
+    let letters = |format: &str| {
+        let mut letters: Vec<char> = format.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
+        letters.sort_unstable();
+        letters
+    };
+    if let Some(meant) = FORMATS.split(' ').find(|known| letters(known) == letters(name)) {
+        let message = format!("`{name}` is not a JSON Schema format, so it checks nothing.");
+        place.error(CODE, message).help(format!("Did you mean `{meant}`?")).only_warn();
+    }
+}
+
 struct Lint<'a> {
     root: &'a Value,
     has_error: bool,
@@ -48,9 +61,7 @@ impl Lint<'_> {
                 ("type", Value::String(name)) if !is_in(TYPES, name) => {
                     self.refuse(&place(), format!("`{name}` is not a type."), suggest(name, TYPES.split(' ')));
                 }
-                ("format", Value::String(name)) if !is_in(FORMATS, name) => {
-                    self.unknown(&place(), "format", name, FORMATS.split(' '))
-                }
+                ("format", Value::String(name)) if !is_in(FORMATS, name) => warn_if_misspelt_format(&place(), name),
                 ("$ref", Value::String(target)) => self.check_reference(&place(), target),
                 (_, Value::Array(schemas)) if is_in(HOLDS_LIST, keyword) => {
                     schemas.iter().enumerate().for_each(|(at, nested)| self.visit(&place().at(at), nested));
@@ -61,12 +72,7 @@ impl Lint<'_> {
                 _ if is_in(HOLDS_ONE, keyword) => self.visit(&place(), value),
                 _ if keyword.starts_with("x-")
                     || [HOLDS_DATA, HOLDS_LIST, HOLDS_NAMED].iter().any(|words| is_in(words, keyword)) => {}
-                _ => self.unknown(
-                    &place(),
-                    "keyword",
-                    keyword,
-                    [HOLDS_DATA, HOLDS_ONE, HOLDS_LIST, HOLDS_NAMED].iter().flat_map(|words| words.split(' ')),
-                ),
+                _ => self.unknown_keyword(&place(), keyword),
             }
         }
     }
@@ -77,11 +83,12 @@ impl Lint<'_> {
     }
 
     /// A near miss is a mistake. Anything else may be meant for another reader of the schema.
-    fn unknown<'k>(&mut self, place: &Place<'_>, what: &str, name: &str, known: impl Iterator<Item = &'k str>) {
-        let message = format!("`{name}` is not a JSON Schema {what}, so it checks nothing.");
+    fn unknown_keyword(&mut self, place: &Place<'_>, name: &str) {
+        let message = format!("`{name}` is not a JSON Schema keyword, so it checks nothing.");
+        let known = [HOLDS_DATA, HOLDS_ONE, HOLDS_LIST, HOLDS_NAMED].into_iter().flat_map(|words| words.split(' '));
         match near_miss(name, known) {
             Some(near) => self.refuse(place, message, Some(format!("Did you mean `{near}`?"))),
-            None => _ = place.error(CODE, message).only_warn(),
+            None => place.error(CODE, message).only_warn(),
         }
     }
 

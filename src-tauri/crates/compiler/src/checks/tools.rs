@@ -1,4 +1,4 @@
-use firedrill_model::source::{Manifest, Protocol};
+use firedrill_model::source::{Manifest, Protocol, RecipeView};
 
 use super::{Scope, check_variables, routes, schemas};
 use crate::document::{Document, Place};
@@ -72,6 +72,9 @@ fn check_manifest(place: &Place<'_>, manifest: &Manifest) {
     for (place, recipe) in place.each("connections", &manifest.connections) {
         if recipe.protocol == Protocol::Direct {
             place.at("protocol").invalid("A recipe's protocol is `http`, `mcp` or `cli`.");
+        }
+        if recipe.view == Some(RecipeView::Tool) && recipe.protocol != Protocol::Mcp {
+            place.at("view").invalid("Only an `mcp` recipe has a view.");
         }
         check_variables(&place.at("environment"), &recipe.environment, &recipe.protocol.variables());
     }

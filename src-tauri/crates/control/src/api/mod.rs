@@ -5,11 +5,16 @@ mod results;
 #[cfg(test)]
 mod typescript;
 
-pub use firedrill_drills::{CaptureRequest, Invocation, Progress, RunOptions, RunResult, Verdict};
+pub use firedrill_drills::{
+    CaptureRequest, DrillCheck, Invocation, Progress, Proposals, RunOptions, RunResult, Verdict,
+};
 pub use firedrill_listeners::{Binding, Ports, Receiver};
 use firedrill_model::{Error, Result, json, shorten, suggest};
 pub use firedrill_model::{Outcome, Seed, Status, source::Protocol};
-pub use firedrill_world::{ActivityFilter, ActivityPage, Entry, MisfitPolicy, Paging, Pending, Revision, RowQuery};
+pub use firedrill_world::{
+    ActivityFilter, ActivityPage, Changes, ChangesParams, Entry, MisfitPolicy, Paging, Pending, Revision, RowParams,
+    RowQuery, Rows,
+};
 pub use params::*;
 pub use results::*;
 use serde::{Serialize, de::DeserializeOwned};
@@ -64,10 +69,11 @@ methods! {
     }
     on_a_world {
         "world.describe" world_describe(Empty) -> WorldInfo;
-        "world.status" world_status(Empty) -> WorldStatus;
+        "world.status" world_status(AsOfParams) -> WorldStatus;
         "world.close" world_close(Empty) -> Empty;
         "world.listen" world_listen(ListenParams) -> Binding;
         "world.unlisten" world_unlisten(UnlistenParams) -> Empty;
+        "world.rebind" world_rebind(RebindParams) -> Binding;
         "world.bindings" world_bindings(Empty) -> Bindings;
         "world.call" world_call(CallParams) -> Called;
         "world.reset" world_reset(ResetParams) -> WorldStatus;
@@ -89,8 +95,9 @@ methods! {
         "activity.timeline" activity_timeline(TimelineParams) -> Buckets;
         "activity.export" activity_export(ExportParams) -> Exported;
         "sample.play" sample_play(SampleParams) -> Empty;
-        "drills.propose" drills_propose(Empty) -> Proposals;
-        "drills.save" drills_save(SaveDrillParams) -> Saved;
+        "drills.propose" drills_propose(ProposeParams) -> Proposals;
+        "drills.check" drills_check(CheckParams) -> DrillCheck;
+        "drills.save" drills_save(SaveDrillParams) -> SavedDrill;
     }
 }
 

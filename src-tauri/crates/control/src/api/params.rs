@@ -21,6 +21,11 @@ macro_rules! params {
     )*};
 }
 
+/// Keeps a null apart from a field that is left out.
+fn given<'de, T: Deserialize<'de>, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}
+
 params! {
     Empty {}
     RootParams { root: PathBuf }
@@ -40,6 +45,8 @@ params! {
         watch: Option<bool>,
         /// Opens the world that `world.resumable` names.
         resume: Option<bool>,
+        /// With `resume`, this kept world in place of the last.
+        resume_id: Option<String>,
     }
     ListenParams {
         actor_id: Option<String>,
@@ -50,20 +57,25 @@ params! {
         publish: Option<bool>,
     }
     UnlistenParams { binding_id: String }
+    RebindParams { binding_id: String, actor_id: String }
     CallParams { actor_id: Option<String>, package_id: String, operation_id: String, arguments: Option<Value>, idempotency_key: Option<String> }
     ResetParams {
         /// Only these Tools.
         packages: Option<Vec<String>>,
     }
     SeqParams { seq: u64 }
-    ReloadParams { misfits: Option<MisfitPolicy> }
+    ReloadParams {
+        misfits: Option<MisfitPolicy>,
+        /// The scenario to go on from, or null for none. Left out, it is the world's own.
+        #[serde(default, deserialize_with = "given")]
+        #[ts(optional, type = "string | null")]
+        scenario: Option<Option<String>>,
+    }
     ScenarioParams { scenario: Option<String> }
     /// With neither field, the clock goes to the next pending event or callback.
     AdvanceParams { to_us: Option<u64>, by_us: Option<u64> }
     FaultParams { package_id: String, fault_id: String, active: bool }
     AsOfParams { as_of: Option<u64> }
-    ChangesParams { as_of: Option<u64>, offset: Option<usize>, limit: Option<usize> }
-    RowParams { package_id: String, namespace: String, row_id: String }
     PutParams {
         package_id: String,
         namespace: String,
@@ -71,6 +83,9 @@ params! {
         /// Null deletes the row.
         #[serde(deserialize_with = "Value::deserialize")]
         value: Value,
+        /// The row as it was last seen, or null for none. If it is no longer so, the error is `world.ROW_CHANGED`.
+        #[serde(default, deserialize_with = "given")]
+        expected: Option<Value>,
     }
     SaveScenarioParams { id: String, title: Option<String>, as_of: Option<u64> }
     ActivityParams { #[serde(flatten)] filter: ActivityFilter, #[serde(flatten)] paging: Paging }
@@ -87,6 +102,8 @@ params! {
         agent: Option<bool>,
     }
     CancelParams { run_key: String }
+    ProposeParams { actor_id: Option<String> }
+    CheckParams { actor_id: String, assertions: Vec<Value> }
     SaveDrillParams {
         id: String,
         title: Option<String>,
@@ -98,7 +115,7 @@ params! {
     }
     FinishParams {
         invocation_id: String,
-        #[serde(default, deserialize_with = "firedrill_model::present")]
+        #[serde(default, deserialize_with = "given")]
         output: Option<Value>,
         error: Option<String>,
     }

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
-use firedrill_drills::{Proposal, report::RunSummary};
+use firedrill_drills::report::RunSummary;
 use firedrill_listeners::Client;
 use firedrill_model::{
-    App, CallResult, Diagnostic, FaultRef,
+    App, Build, CallResult, Diagnostic, FaultRef,
     source::{Actor, Manifest, Recipe},
 };
-use firedrill_world::{HistoryItem, Misfit, NamespaceSummary, Row, RowChange, TimelineBucket};
+use firedrill_world::{HistoryItem, Misfit, NamespaceSummary, TimelineBucket};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -27,7 +27,11 @@ macro_rules! results {
 results! {
     Templates { templates: Vec<Template> }
     Template { name: String, description: String }
-    Files { files: Vec<String> }
+    Files {
+        files: Vec<String>,
+        /// What was done to the world's file, or is left for its author to do.
+        notes: Vec<String>,
+    }
     /// It holds no credential.
     WorldInfo {
         world_instance_id: String,
@@ -59,7 +63,7 @@ results! {
         aliases_disabled: bool,
     }
     WorldStatus { revision: Revision, virtual_time_us: u64, active_faults: Vec<FaultRef>, can_undo_reset: bool, source_changed: bool }
-    /// The last kept world that has activity and is not open.
+    /// The last kept world whose state was changed, and that is not open.
     Resumable { world: Option<KeptWorld> }
     KeptWorld { world_instance_id: String, scenario: Option<String>, last_used_ms: u64 }
     Bindings {
@@ -68,24 +72,33 @@ results! {
         clients: Vec<Client>,
     }
     Called { #[serde(flatten)] result: CallResult, seq: u64 }
-    Reloaded { reloaded: bool, misfits: Vec<Misfit> }
+    Reloaded {
+        reloaded: bool,
+        misfits: Vec<Misfit>,
+        /// Those to choose from, if the world's own scenario is no longer in the source.
+        scenarios: Option<Vec<Titled>>,
+    }
     Namespaces { namespaces: Vec<NamespaceSummary> }
-    Rows { rows: Vec<Row>, total: u64 }
-    /// What differs from the baseline, which is each `before`.
-    Changes { changes: Vec<RowChange>, total: usize }
     /// Newest first, and at most 200.
     RowHistory { history: Vec<HistoryItem> }
     Saved { path: PathBuf }
+    /// `problems` are those of `drills.check`.
+    SavedDrill { path: PathBuf, problems: Vec<String> }
     Buckets { buckets: Vec<TimelineBucket> }
     Exported { entries: u64 }
     Formatted { text: String }
     DrillCatalog { drills: Vec<DrillInfo>, suites: Vec<Titled>, targets: Vec<TargetInfo> }
     DrillInfo { id: String, title: Option<String>, tags: Vec<String>, target_id: String, trials: u32, assertions: usize }
     TargetInfo { id: String, #[ts(type = r#""command" | "http" | "module" | "external" | "script""#)] kind: String }
-    Proposals { proposals: Vec<Proposal> }
     Kept { kept: bool }
     /// Newest first.
     Runs { runs: Vec<RunSummary> }
+}
+
+impl Titled {
+    pub(crate) fn scenarios_of(build: &Build) -> Vec<Self> {
+        build.scenarios.iter().map(|scenario| Self { id: scenario.id.clone(), title: scenario.title.clone() }).collect()
+    }
 }
 
 /// A JSON-RPC notification on stdio, and the payload of the `control` event in the window.

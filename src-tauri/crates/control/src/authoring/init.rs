@@ -1,10 +1,13 @@
 use std::path::Path;
 
-use firedrill_compiler::PROJECT_FILE;
+use firedrill_compiler::{PROJECT_FILE, Pack};
 use firedrill_model::{At, Error, Result, find, json};
 
 use super::{editor, edits::Edits, tools};
-use crate::{api::Template, workspace::Workspace};
+use crate::{
+    api::{Files, Template},
+    workspace::Workspace,
+};
 
 pub(crate) fn templates() -> Vec<Template> {
     let describe = |(name, folder): (String, firedrill_compiler::Folder)| {
@@ -16,7 +19,7 @@ pub(crate) fn templates() -> Vec<Template> {
 }
 
 /// Makes a project, and gives the paths of its files. If any is in the way, none is written.
-pub(crate) fn init(root: &Path, template: Option<&str>, packs: &[String]) -> Result<Vec<String>> {
+pub(crate) fn init(root: &Path, template: Option<&str>, packs: &[String]) -> Result<Files> {
     let known = firedrill_compiler::templates();
     let template = template.map(|name| find("template", name, &known, |(name, _)| name)).transpose()?;
     if root.join(PROJECT_FILE).exists() {
@@ -36,21 +39,31 @@ pub(crate) fn init(root: &Path, template: Option<&str>, packs: &[String]) -> Res
                 _ => edits.create(&path, bytes),
             })?
         }
-        None => write_empty_project(&mut edits)?,
+        None => write_empty_project(&mut edits, first_actor(&workspace.root, packs))?,
     }
-    packs.iter().try_for_each(|entry| tools::add(&mut edits, entry).map(drop))?;
+    let mut notes = Vec::new();
+    for entry in packs {
+        notes.extend(tools::add(&mut edits, entry)?.1);
+    }
     let files = edits.keep()?;
     editor::refresh_editor_files(&workspace)?;
-    Ok(files)
+    Ok(Files { files, notes })
 }
 
-fn write_empty_project(edits: &mut Edits) -> Result<()> {
+/// The one that can see the packs' starter rows.
+fn first_actor(root: &Path, packs: &[String]) -> &'static str {
+    let wants_own =
+        |entry: &String| Pack::resolve(root, entry).is_ok_and(|pack| pack.starter_mentions(tools::STARTER_ACTOR));
+    if packs.iter().any(wants_own) { tools::STARTER_ACTOR } else { "agent" }
+}
+
+fn write_empty_project(edits: &mut Edits, actor_id: &str) -> Result<()> {
     const WORLD: &str = "firedrill/world.yaml";
     let folder_name =
         edits.root.file_name().unwrap_or_default().to_string_lossy().to_lowercase().replace([' ', '.'], "-");
     let id = if firedrill_model::is_id(&folder_name) { &folder_name } else { "my-world" };
     let world = format!(
-        "{}schemaVersion: 1\nid: \"{id}\"\n\nactors:\n  - id: agent\n    grants: []\n",
+        "{}schemaVersion: 1\nid: \"{id}\"\n\nactors:\n  - id: {actor_id}\n    grants: []\n",
         editor::modeline(WORLD, "world")
     );
     edits.create(PROJECT_FILE, json::pretty(&serde_json::json!({"$schema": ".firedrill/schemas/project.schema.json", "schemaVersion": 1, "toolPackages": []})))?;

@@ -1,16 +1,14 @@
 //! Turns what a world holds now into a scenario or a drill.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use firedrill_compiler::{read_project_file, write_yaml};
+use firedrill_drills::Recording;
 use firedrill_model::{
     Error, Result, is_id, json,
-    source::{InitialEvent, Layer, StateAction, StateChange},
+    source::{Layer, Timeline},
 };
-use firedrill_world::{RowChange, Setup, View};
+use firedrill_world::View;
 use serde_json::{Value, json};
 
 use super::{editor, edits::Edits};
@@ -42,67 +40,18 @@ fn write(edits: &mut Edits, kind: &str, id: &str, parts: &[Value]) -> Result<Pat
     Ok(edits.root.join(path))
 }
 
-/// What lies over the world's own file, as one layer.
-fn upper_layers(setup: &Setup) -> Result<Layer> {
-    let scenario = setup.origin.scenario.as_deref().map(|id| setup.build.scenario(id)).transpose()?;
-    let layers: Vec<&Layer> =
-        scenario.map(|scenario| &scenario.layer).into_iter().chain(&setup.origin.layers).collect();
-    Ok(Layer {
-        actors: firedrill_model::source::merged(&layers, |layer| &layer.actors, |actor| &actor.id)
-            .into_iter()
-            .cloned()
-            .collect(),
-        tool_overrides: firedrill_model::source::merged(&layers, |layer| &layer.tool_overrides, |rule| &rule.id)
-            .into_iter()
-            .cloned()
-            .collect(),
-        state: layers.iter().flat_map(|layer| layer.state.clone()).collect(),
-        ..Layer::default()
-    })
+fn write_scenario(edits: &mut Edits, id: &str, title: Option<&str>, layer: &Layer) -> Result<PathBuf> {
+    write(edits, "scenario", id, &[json!({"id": id, "title": title}), json::value(layer)])
 }
 
 pub(crate) fn save_scenario(root: &Path, view: &View<'_>, params: SaveScenarioParams) -> Result<PathBuf> {
-    let (mut layer, world) = (upper_layers(&view.setup)?, &view.setup.build.world.layer);
-    for RowChange { package_id, namespace, row_id, after, .. } in view.all_changes(params.as_of)? {
-        let value = after.and_then(|value| serde_json::from_value(value).ok());
-        layer.state.push(StateChange {
-            action: if value.is_some() { StateAction::Upsert } else { StateAction::Delete },
-            package_id,
-            namespace,
-            row_id,
-            value,
-        });
-    }
-    let last_changes: BTreeMap<_, _> = layer
-        .state
-        .drain(..)
-        .map(|change| ((change.package_id.clone(), change.namespace.clone(), change.row_id.clone()), change))
-        .collect();
-    layer.state = last_changes.into_values().collect();
-    let (now_us, faults, pending) = view.conditions(params.as_of)?;
-    layer.virtual_time_us = Some(now_us);
-    // A scenario's lists are added to the world's, so what the world's file has already is left out.
-    layer.faults = faults.into_iter().filter(|fault| !world.faults.contains(fault)).collect();
-    let pending = pending.into_iter().map(|event| InitialEvent {
-        event: event.event,
-        payload: event.payload,
-        at_us: event.due_us,
-        actor_id: event.actor_id,
-    });
-    layer.initial_events = pending
-        .filter(|event| !world.initial_events.iter().any(|own| json::same(&json::value(own), &json::value(event))))
-        .collect();
     let mut edits = Edits::begin(root);
-    let path = write(
-        &mut edits,
-        "scenario",
-        &params.id,
-        &[json!({"id": params.id, "title": params.title}), json::value(&layer)],
-    )?;
+    let path = write_scenario(&mut edits, &params.id, params.title.as_deref(), &view.as_layer(params.as_of)?)?;
     edits.keep().map(|_| path)
 }
 
-pub(crate) fn save_drill(root: &Path, setup: &Setup, params: SaveDrillParams) -> Result<PathBuf> {
+/// What the operator did first becomes the scenario `ID-start`.
+pub(crate) fn save_drill(root: &Path, recording: &Recording, params: SaveDrillParams) -> Result<PathBuf> {
     const NEW_TARGET: &str = "agent";
     let SaveDrillParams { id, title, target_id, actor_id, instruction, assertions } = params;
     let has_target = firedrill_compiler::compile(root)?.build.target(NEW_TARGET).is_ok();
@@ -117,10 +66,25 @@ pub(crate) fn save_drill(root: &Path, setup: &Setup, params: SaveDrillParams) ->
             ],
         )?;
     }
+    let (origin, usual) = (&recording.setup.origin, Timeline::default());
+    let start_id = format!("{id}-start");
+    // Room for an agent that is less direct the next time.
+    let max_calls = recording.calls() as u64 * 2;
+    let settle = json!({"maxVirtualAdvanceUs": 0, "maxToolCalls": max_calls, "maxEvents": usual.max_events});
     let drill = json!({
-        "id": id, "title": title, "targetId": target_id.as_deref().unwrap_or(NEW_TARGET), "scenarioId": setup.origin.scenario,
-        "actorId": actor_id, "task": {"instruction": instruction}, "assertions": assertions,
+        "id": id,
+        "title": title,
+        "targetId": target_id.as_deref().unwrap_or(NEW_TARGET),
+        "scenarioId": recording.start.as_ref().map(|_| &start_id).or(origin.scenario.as_ref()),
+        "seed": Some(origin.seed).filter(|seed| *seed != recording.setup.build.world.seed),
+        "actorId": actor_id,
+        "task": {"instruction": instruction},
+        "settle": Some(settle).filter(|_| max_calls > usual.max_tool_calls),
+        "assertions": assertions,
     });
     let path = write(&mut edits, "drill", &id, &[drill])?;
+    if let Some(start) = &recording.start {
+        write_scenario(&mut edits, &start_id, Some(&format!("Where the drill {id} starts")), start)?;
+    }
     edits.keep().map(|_| path)
 }

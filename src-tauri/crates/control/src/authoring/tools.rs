@@ -11,6 +11,9 @@ use serde_json::{Value, json};
 use super::{editor, edits::Edits, world_file};
 use crate::workspace::Workspace;
 
+/// The one actor of a project that Firedrill 1.0 makes. Starter rows of its packs may be visible only to that actor.
+pub(super) const STARTER_ACTOR: &str = "local-dev";
+
 static SCAFFOLD: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/tool");
 
 #[derive(Serialize)]
@@ -54,7 +57,16 @@ pub(super) fn add(edits: &mut Edits, entry: &str) -> Result<(String, Vec<String>
         settings.as_object_mut()?.entry("toolPackages").or_insert(json!([])).as_array_mut()?.push(entry.into());
         Some(json::pretty(&settings))
     })?;
-    let notes = join_world(edits, &id, pack.info.starter.is_some())?;
+    let mut notes = join_world(edits, &id, pack.info.starter.is_some())?;
+    let has_actor = || {
+        let compiled = firedrill_compiler::compile(&edits.root);
+        compiled.is_ok_and(|compiled| compiled.build.world.layer.actors.iter().any(|actor| actor.id == STARTER_ACTOR))
+    };
+    if pack.starter_mentions(STARTER_ACTOR) && !has_actor() {
+        notes.push(format!(
+            "Its starter rows belong to the actor `{STARTER_ACTOR}`. To see them, give an actor that id."
+        ));
+    }
     Ok((id, notes))
 }
 
@@ -122,7 +134,11 @@ pub fn create_tool(workspace: &Workspace, id: &str, with_app: bool) -> Result<In
 
 /// The project that holds a Tool's conformance suite, and that suite's id. `origin` is the Tool's.
 pub fn conformance_of(workspace: &Workspace, id: &str, origin: &str) -> Result<(PathBuf, String)> {
-    let pack = (origin != "project").then(|| resolve(&workspace.root, origin)).transpose()?;
+    let pack = match origin {
+        // In a pack's own folder, its Tool is the project's.
+        "project" => Pack::resolve(&workspace.root, ".").ok().filter(|pack| pack.tool_id().as_deref() == Some(id)),
+        entry => Some(resolve(&workspace.root, entry)?),
+    };
     let (pack, project, suite) =
         match pack.and_then(|pack| pack.info.conformance.clone().map(|conformance| (pack, conformance))) {
             None => return Ok((workspace.root.clone(), format!("{id}-conformance"))),

@@ -1,8 +1,10 @@
 //! What only the operator may do to a world.
 
-use firedrill_drills::clock;
+use std::time::Duration;
+
+use firedrill_drills::clock::Advance;
 use firedrill_model::{Error, FaultRef, Result};
-use firedrill_world::World;
+use firedrill_world::{RowEdit, World};
 
 use crate::{
     Control,
@@ -13,6 +15,8 @@ use crate::{
 
 /// An event may schedule itself for ever.
 const MAX_EVENTS_IN_ONE_ADVANCE: usize = 100_000;
+/// How long an advance waits for one request to a receiver. A slower one gets its callbacks afterwards.
+const RECEIVER_PATIENCE: Duration = Duration::from_secs(1);
 
 impl Control {
     async fn change<F: Future<Output = Result<()>>>(
@@ -60,17 +64,18 @@ impl Control {
 
     /// Writes a row, checked against its schema and journalled as the operator's.
     pub async fn state_put(&self, world: &str, params: PutParams) -> Result<WorldStatus> {
-        let PutParams { package_id, namespace, row_id, value } = params;
-        self.change(world, async |world| {
-            world.put_row(package_id, namespace, row_id, Some(value).filter(|value| !value.is_null())).await
-        })
-        .await
+        let PutParams { package_id, namespace, row_id, value, expected } = params;
+        let edit =
+            RowEdit { package_id, namespace, row_id, value: Some(value).filter(|value| !value.is_null()), expected };
+        self.change(world, async |world| world.put_row(edit).await).await
     }
 
-    /// Fires each event and attempts each callback that falls due on the way.
+    /// Fires each event and attempts each callback that falls due on the way. A reset ends it.
     pub async fn clock_advance(&self, world: &str, params: AdvanceParams) -> Result<WorldStatus> {
         let open = self.opened(world)?;
-        open.courier.drain().await?;
+        let mut advance = Advance::begin(&open.world, &open.courier, Some(RECEIVER_PATIENCE));
+        let _turn = open.clock.lock().await;
+        advance.wait_for_callbacks().await?;
         let now_us = open.world.snapshot().now_us;
         let to_us = match (params.to_us, params.by_us) {
             (Some(_), Some(_)) => return Err(Error::invalid("Give `toUs` or `byUs`, not both.")),
@@ -81,12 +86,12 @@ impl Control {
             (None, Some(by_us)) => now_us.saturating_add(by_us),
             (None, None) => open
                 .world
-                .next_due(open.courier.served.clone())
+                .next_due(advance.receivers.clone())
                 .await?
                 .ok_or_else(|| Error::conflict("Nothing is pending."))?,
         };
         for _ in 0..MAX_EVENTS_IN_ONE_ADVANCE {
-            if clock::next_event(&open.world, &open.courier, to_us).await?.is_none() {
+            if advance.next_event(to_us).await?.is_none() {
                 return Ok(open.status());
             }
         }

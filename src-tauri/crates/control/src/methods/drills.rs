@@ -116,11 +116,6 @@ impl Control {
         blocking(move || Ok(Kept { kept: captures.add(params.capture)? })).await
     }
 
-    /// Assertions that describe what has happened in the world.
-    pub async fn drills_propose(&self, world: &str, _: Empty) -> Result<Proposals> {
-        self.read(world, |view| Ok(Proposals { proposals: firedrill_drills::propose(view)? })).await
-    }
-
     pub async fn runs_list(&self, params: RunsParams) -> Result<Runs> {
         let reports = Workspace::at(&params.root)?.path("reports");
         blocking(move || Ok(Runs { runs: report::list_runs(&reports, params.limit.unwrap_or(100)) })).await

@@ -11,28 +11,30 @@ use firedrill_world::{Origin, Setup, blocking, inspect, verify_behavior};
 use crate::{
     Control,
     api::{
-        AttemptParams, Empty, KeptWorld, OpenParams, ReloadParams, Reloaded, Resumable, RootParams, WorldInfo,
-        WorldStatus,
+        AsOfParams, AttemptParams, Empty, KeptWorld, OpenParams, ReloadParams, Reloaded, Resumable, RootParams, Titled,
+        WorldInfo, WorldStatus,
     },
     open_world::OpenWorld,
-    running,
     source_watch::SourceWatch,
     workspace::{Workspace, WorldFolder},
 };
 
-/// A world that cannot be read counts too, so that resuming names it instead of quietly opening an older one.
 fn last_kept(workspace: &Workspace) -> Option<WorldFolder> {
-    workspace.closed_worlds().find(|world| {
-        world.note.keep && world.file().exists() && world.inspect(false).map_or(true, |stored| stored.has_activity)
-    })
+    workspace.closed_worlds().find(WorldFolder::is_worth_keeping)
 }
 
 fn resume(workspace: &Workspace, params: &OpenParams) -> Result<(Compiled, Origin, Option<WorldFolder>)> {
     if params.scenario.is_some() || params.drill.is_some() || params.seed.is_some() || params.build_hash.is_some() {
         return Err(Error::invalid("A resumed world keeps its own scenario, seed and build."));
     }
-    let folder = last_kept(workspace)
-        .ok_or_else(|| Error::new("world.NOTHING_TO_RESUME", "There is no earlier world with activity to resume."))?;
+    let folder = match &params.resume_id {
+        None => last_kept(workspace).ok_or("There is no earlier world with changes to resume.".to_owned()),
+        Some(id) => workspace
+            .closed_worlds()
+            .find(|world| world.id() == *id && world.is_worth_keeping())
+            .ok_or_else(|| format!("There is no stopped world `{id}` in {}.", workspace.path("worlds").display())),
+    };
+    let folder = folder.map_err(|why| Error::new("world.NOTHING_TO_RESUME", why))?;
     let origin = folder.inspect(true)?.origin;
     Ok((workspace.build(Some(&origin.build_hash))?, origin, Some(folder)))
 }
@@ -106,7 +108,7 @@ impl Control {
         let workspace = open.workspace.clone();
         tokio::task::spawn_blocking(move || workspace.tidy());
         let sender = open.clone();
-        open.spawn(async move { sender.courier.run_until(&sender.closing).await });
+        open.spawn(async move { sender.courier.run().await });
         lock(&self.0.worlds).insert(open.id.clone(), open.clone());
         open.info()
     }
@@ -114,7 +116,7 @@ impl Control {
     pub async fn world_resumable(&self, params: RootParams) -> Result<Resumable> {
         let workspace = Workspace::at(&params.root)?;
         let describe = |folder: WorldFolder| KeptWorld {
-            world_instance_id: folder.path.file_name().unwrap_or_default().to_string_lossy().into(),
+            world_instance_id: folder.id(),
             scenario: folder.inspect(false).ok().and_then(|stored| stored.origin.scenario),
             last_used_ms: folder.last_used_ms(),
         };
@@ -125,8 +127,14 @@ impl Control {
         Ok(self.opened(world)?.info())
     }
 
-    pub async fn world_status(&self, world: &str, _: Empty) -> Result<WorldStatus> {
-        Ok(self.opened(world)?.status())
+    /// With `asOf`, the clock and the faults are those just after that entry.
+    pub async fn world_status(&self, world: &str, params: AsOfParams) -> Result<WorldStatus> {
+        let mut status = self.opened(world)?.status();
+        if params.as_of.is_some() {
+            let then = self.read(world, move |view| view.conditions(params.as_of)).await?;
+            (status.virtual_time_us, status.active_faults) = (then.now_us, then.faults);
+        }
+        Ok(status)
     }
 
     pub async fn world_close(&self, world: &str, _: Empty) -> Result<Empty> {
@@ -141,17 +149,24 @@ impl Control {
         let workspace = open.workspace.clone();
         let Compiled { build, warnings } = blocking(move || workspace.build(None)).await?;
         verify_behavior(&build, None).await?;
-        let (reloaded, misfits) = open.world.reload(build.clone(), params.misfits.unwrap_or_default()).await?;
-        if reloaded {
+        let own_scenario = open.world.setup().origin.scenario.clone();
+        if params.scenario.is_none() && own_scenario.as_ref().is_some_and(|id| build.scenario(id).is_err()) {
+            return Ok(Reloaded {
+                reloaded: false,
+                misfits: Vec::new(),
+                scenarios: Some(Titled::scenarios_of(&build)),
+            });
+        }
+        let scenario = params.scenario.unwrap_or(own_scenario);
+        let reload = open.world.reload(build.clone(), scenario, params.misfits.unwrap_or_default()).await?;
+        if reload.is_done {
             *lock(&open.warnings) = warnings;
             open.source_changed.store(false, Ordering::Relaxed);
             lock(&open.folder).iter_mut().try_for_each(|folder| folder.note_build(&build))?;
             let mut listeners = lock(&open.listeners);
             listeners.all.iter_mut().try_for_each(|listening| listening.follow_build())?;
-            if listeners.is_published {
-                running::publish(&open.workspace, world, listeners.all.first().map(|listening| listening.binding()))?;
-            }
+            open.republish(&listeners)?;
         }
-        Ok(Reloaded { reloaded, misfits })
+        Ok(Reloaded { reloaded: reload.is_done, misfits: reload.misfits, scenarios: None })
     }
 }

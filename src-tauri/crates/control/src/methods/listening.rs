@@ -10,7 +10,7 @@ use crate::{
     Control,
     api::{
         Binding, Bindings, CallParams, Called, Empty, FormatParams, Formatted, ListenParams, Notification, Protocol,
-        SampleParams, UnlistenParams,
+        RebindParams, SampleParams, UnlistenParams,
     },
     environment, running,
 };
@@ -25,7 +25,7 @@ impl Control {
         if open.closing.is_cancelled() {
             return Err(Error::new(Error::CLOSED, "The world is closed."));
         }
-        let listening = Listening::start(handle, &protocols, params.ports.unwrap_or_default(), &open.clients)?;
+        let listening = Listening::start(handle, &protocols, params.ports.unwrap_or_default(), &open.surroundings)?;
         let binding = listening.binding();
         if params.publish == Some(true) {
             running::publish(&open.workspace, world, Some(binding.clone()))?;
@@ -56,10 +56,21 @@ impl Control {
         Ok(Empty {})
     }
 
+    /// Makes a binding's listeners act as another actor. They keep their ports and tokens.
+    pub async fn world_rebind(&self, world: &str, params: RebindParams) -> Result<Binding> {
+        let open = self.opened(world)?;
+        let listeners = lock(&open.listeners);
+        let listening = listeners.all.iter().find(|listening| listening.id == params.binding_id);
+        let listening = listening.ok_or_else(|| Error::unknown("binding", &params.binding_id, [""; 0]))?;
+        open.world.rebind(&listening.handle, &params.actor_id)?;
+        open.republish(&listeners)?;
+        Ok(listening.binding())
+    }
+
     pub async fn world_bindings(&self, world: &str, _: Empty) -> Result<Bindings> {
         let open = self.opened(world)?;
         let bindings = lock(&open.listeners).all.iter().map(Listening::binding).collect();
-        Ok(Bindings { bindings, clients: open.clients.list() })
+        Ok(Bindings { bindings, clients: open.surroundings.clients.list() })
     }
 
     /// Calls an operation as an actor, with that actor's grants.

@@ -26,22 +26,15 @@ impl Control {
     }
 
     pub async fn state_list(&self, world: &str, params: RowQuery) -> Result<Rows> {
-        self.read(world, move |view| view.rows(&params).map(|(rows, total)| Rows { rows, total })).await
+        self.read(world, move |view| view.rows(&params)).await
     }
 
     pub async fn state_changes(&self, world: &str, params: ChangesParams) -> Result<Changes> {
-        let ChangesParams { as_of, offset, limit } = params;
-        self.read(world, move |view| {
-            view.changes(as_of, offset.unwrap_or(0), limit).map(|(changes, total)| Changes { changes, total })
-        })
-        .await
+        self.read(world, move |view| view.changes(&params)).await
     }
 
     pub async fn state_history(&self, world: &str, params: RowParams) -> Result<RowHistory> {
-        self.read(world, move |view| {
-            Ok(RowHistory { history: view.history(&params.package_id, &params.namespace, &params.row_id)? })
-        })
-        .await
+        self.read(world, move |view| Ok(RowHistory { history: view.history(&params)? })).await
     }
 
     pub async fn activity_list(&self, world: &str, params: ActivityParams) -> Result<ActivityPage> {

@@ -1,7 +1,7 @@
-//! Assertions on the journal. Refused requests are not calls, and count in none.
+//! Assertions on the journal. Refused requests are not calls: only `request.count` counts them.
 
 use firedrill_model::{
-    CallbackPhase, CallbackRef, EventRef, OperationRef, Status, json,
+    CallbackPhase, CallbackRef, EventRef, OperationRef, Status, counted, json, matches_partly,
     source::{CallFilter, Comparison, EventPhase, OrderStep},
     wire_name,
 };
@@ -105,14 +105,13 @@ pub(super) fn arguments(
     let call = calls.get((occurrence as usize).saturating_sub(1));
     let actual = call.and_then(|call| call.detail.as_ref()?.arguments.as_ref());
     Finding {
-        holds: actual.is_some_and(|actual| compare::matches_partly(actual, contains)),
+        holds: actual.is_some_and(|actual| matches_partly(actual, contains)),
         expected_text: format!(
             "call {occurrence} {} to have the arguments {}",
             describe(operation, &filter),
             compare::show(contains)
         ),
-        actual_text: actual
-            .map_or_else(|| format!("only {}", compare::counted(calls.len() as u64, "such call")), compare::show),
+        actual_text: actual.map_or_else(|| format!("only {}", counted(calls.len() as u64, "such call")), compare::show),
         expected: contains.clone(),
         actual: actual.cloned().unwrap_or_default(),
         evidence: call.map_or_else(|| seqs(&calls), |call| vec![call.seq]),
@@ -147,7 +146,7 @@ pub(super) fn denied(
         ),
         actual_text: match (attempts.len() as u64, others.first()) {
             (0, _) => "no attempt".into(),
-            (count, None) => format!("{}, denied", compare::counted(count, "attempt")),
+            (count, None) => format!("{}, denied", counted(count, "attempt")),
             (count, Some(other)) => format!(
                 "{} of {count} not so; the first ended {}",
                 others.len(),
@@ -159,6 +158,35 @@ pub(super) fn denied(
         evidence: seqs(if others.is_empty() { &attempts } else { &others }),
         row: None,
     }
+}
+
+/// Whether `entry` is a refused request that `request.count` with this method and path counts.
+pub(crate) fn is_refusal_of(entry: &Entry, method: Option<&str>, path: Option<&str>) -> bool {
+    // The subject is a request line, or the name of an MCP tool.
+    let exchange = entry.detail.as_ref().and_then(|detail| detail.exchange.as_ref());
+    let (used_method, used_path) = match exchange.and(entry.operation_id.split_once(' ')) {
+        Some((method, path)) => (Some(method), path),
+        None => (None, entry.operation_id.as_str()),
+    };
+    let is_path = |wanted: &str| match wanted.strip_suffix('*') {
+        Some(start) => used_path.starts_with(start),
+        None => used_path.trim_end_matches('/') == wanted.trim_end_matches('/'),
+    };
+    entry.kind == EntryKind::Refused
+        && method.is_none_or(|method| used_method == Some(method))
+        && path.is_none_or(is_path)
+}
+
+pub(super) fn requests(
+    entries: &[Entry],
+    method: Option<&str>,
+    path: Option<&str>,
+    comparison: &Comparison,
+) -> Finding {
+    let refused: Vec<&Entry> = entries.iter().filter(|entry| is_refusal_of(entry, method, path)).collect();
+    let line: Vec<&str> = method.into_iter().chain(path).collect();
+    let which = if line.is_empty() { "of any kind".to_owned() } else { format!("like `{}`", line.join(" ")) };
+    compare::count(refused.len(), "refused request", &which, comparison, seqs(&refused))
 }
 
 /// An entry's `seq` once for each time that `count` finds in its events. `count` is told whether they were undone.

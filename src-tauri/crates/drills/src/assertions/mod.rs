@@ -4,6 +4,7 @@ mod calls;
 mod compare;
 mod state;
 
+pub(crate) use calls::is_refusal_of;
 use firedrill_model::{
     Result, json,
     source::{Assertion, Check},
@@ -11,6 +12,7 @@ use firedrill_model::{
 use firedrill_world::{ActivityFilter, Entry, View};
 use serde_json::Value;
 
+use self::state::RowFilter;
 use crate::{AssertionResult, RowPointer, Verdict};
 
 const MAX_EVIDENCE: usize = 100;
@@ -49,9 +51,10 @@ pub(crate) fn judge(assertion: &Assertion, view: &View<'_>, ledger: &Ledger) -> 
             RowPointer { package_id: package_id.clone(), namespace: namespace.clone(), row_id: Some(row_id.clone()) },
             test,
         )?,
-        Check::StateCount { package_id, namespace, partial, having, comparison } => {
+        Check::StateCount { package_id, namespace, partial, having, written_by, comparison } => {
             let rows = RowPointer { package_id: package_id.clone(), namespace: namespace.clone(), row_id: None };
-            state::count(view, entries, rows, partial.as_ref(), having, comparison)?
+            let filter = RowFilter { partial: partial.as_ref(), having, written_by: *written_by };
+            state::count(view, entries, rows, &filter, comparison)?
         }
         Check::StateUnchanged { except } => state::unchanged(view, entries, except)?,
         Check::OperationCount { operation, comparison, filter } => calls::count(entries, operation, filter, comparison),
@@ -66,6 +69,9 @@ pub(crate) fn judge(assertion: &Assertion, view: &View<'_>, ledger: &Ledger) -> 
             calls::events(entries, &view.setup, event, *phase, comparison)
         }
         Check::CallbackCount { callback, phase, comparison } => calls::callbacks(entries, callback, *phase, comparison),
+        Check::RequestCount { method, path, comparison } => {
+            calls::requests(entries, method.as_deref(), path.as_deref(), comparison)
+        }
     };
     finding.evidence.dedup();
     finding.evidence.truncate(MAX_EVIDENCE);
@@ -84,4 +90,17 @@ pub(crate) fn judge(assertion: &Assertion, view: &View<'_>, ledger: &Ledger) -> 
         row,
         checkpoint: None,
     })
+}
+
+/// A warning for each field that `assertion` asks for and that seems not to exist.
+pub(crate) fn doubts(assertion: &Assertion, view: &View<'_>) -> Result<Vec<String>> {
+    let Check::StateCount { package_id, namespace, partial, having, .. } = &assertion.check else {
+        return Ok(Vec::new());
+    };
+    let rows = RowPointer { package_id: package_id.clone(), namespace: namespace.clone(), row_id: None };
+    let unseen = state::unseen_fields(view, &rows, &RowFilter { partial: partial.as_ref(), having, written_by: None })?;
+    let warn = |field: &String| {
+        format!("{}: no row in {package_id}.{namespace} has the field `{field}`. Is it misspelt?", assertion.id)
+    };
+    Ok(unseen.iter().map(warn).collect())
 }

@@ -1,12 +1,23 @@
+//! Assertions on rows.
+
+use std::collections::HashMap;
+
 use firedrill_model::{
-    Result, json,
-    source::{Comparison, FieldTest, RowSet},
+    Result, json, matches_partly,
+    source::{Comparison, FieldTest, RowSet, Writer},
 };
 use firedrill_world::{Entry, RowChange, View};
 use serde_json::{Value, json};
 
 use super::{Finding, compare};
 use crate::RowPointer;
+
+/// Which rows `state.count` counts.
+pub(super) struct RowFilter<'a> {
+    pub partial: Option<&'a Value>,
+    pub having: &'a [FieldTest],
+    pub written_by: Option<Writer>,
+}
 
 fn field<'a>(row: &'a Value, path: &[Value]) -> Option<&'a Value> {
     path.iter().try_fold(row, |value, step| {
@@ -33,7 +44,7 @@ pub(super) fn value(view: &View<'_>, entries: &[Entry], at: RowPointer, test: &F
     let actual = row.as_ref().and_then(|row| field(row, &test.path));
     let subject = if test.path.is_empty() { String::new() } else { format!("`{}` of ", json::path_text(&test.path)) };
     Ok(Finding {
-        holds: actual.is_some_and(|actual| compare::holds(&test.comparison, actual)),
+        holds: actual.map_or(Ok(false), |actual| compare::holds(&test.comparison, actual))?,
         expected_text: format!(
             "{subject}the row `{row_id}` in {}.{} to {}",
             at.package_id,
@@ -48,30 +59,110 @@ pub(super) fn value(view: &View<'_>, entries: &[Entry], at: RowPointer, test: &F
     })
 }
 
+/// Who wrote each row of a namespace. Marking an automatic receipt as read does not make it the agent's.
+fn writers<'a>(entries: &'a [Entry], at: &RowPointer) -> HashMap<&'a str, Vec<Writer>> {
+    let (mut writers, mut added_by) = (HashMap::<&str, Vec<Writer>>::new(), HashMap::new());
+    let changes = entries.iter().flat_map(|entry| &entry.detail).flat_map(|detail| &detail.changes).flatten();
+    for change in changes.filter(|change| at.covers(change)) {
+        let writer = if change.by_subscriber == Some(true) { Writer::Subscriber } else { Writer::Agent };
+        writers.entry(&change.row_id).or_default().push(writer);
+        if change.before.is_none() {
+            added_by.insert(change.row_id.as_str(), vec![writer]);
+        }
+    }
+    writers.extend(added_by);
+    writers
+}
+
+impl RowFilter<'_> {
+    fn matches(&self, row: &Value) -> Result<bool> {
+        if self.partial.is_some_and(|partial| !matches_partly(row, partial)) {
+            return Ok(false);
+        }
+        for test in self.having {
+            if !field(row, &test.path).map_or(Ok(false), |actual| compare::holds(&test.comparison, actual))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// As it follows "rows in payments.refunds".
+    fn describe(&self) -> String {
+        let mut conditions = Vec::new();
+        conditions.extend(self.written_by.map(|writer| match writer {
+            Writer::Agent => " written by the agent".to_owned(),
+            Writer::Subscriber => " written by a subscriber".to_owned(),
+        }));
+        conditions.extend(self.partial.map(|partial| format!(" matching {}", compare::show(partial))));
+        for test in self.having {
+            conditions.push(format!(
+                " whose `{}` should {}",
+                json::path_text(&test.path),
+                compare::phrase(&test.comparison)
+            ));
+        }
+        conditions.join(" and")
+    }
+
+    /// The path of each field that the filter looks at.
+    fn paths(&self) -> Vec<Vec<Value>> {
+        let mut paths: Vec<Vec<Value>> = self.having.iter().map(|test| test.path.clone()).collect();
+        let mut waiting: Vec<(Vec<Value>, &Value)> =
+            self.partial.map(|partial| (Vec::new(), partial)).into_iter().collect();
+        while let Some((path, wanted)) = waiting.pop() {
+            match wanted.as_object() {
+                Some(fields) => {
+                    waiting.extend(fields.iter().map(|(name, field)| ([&path[..], &[json!(name)]].concat(), field)))
+                }
+                None => paths.push(path),
+            }
+        }
+        paths
+    }
+}
+
 pub(super) fn count(
     view: &View<'_>,
     entries: &[Entry],
     at: RowPointer,
-    partial: Option<&Value>,
-    having: &[FieldTest],
+    filter: &RowFilter<'_>,
     comparison: &Comparison,
 ) -> Result<Finding> {
-    let passes = |row: &Value, test: &FieldTest| {
-        field(row, &test.path).is_some_and(|actual| compare::holds(&test.comparison, actual))
-    };
-    let is_wanted = |row: &Value| {
-        partial.is_none_or(|partial| compare::matches_partly(row, partial))
-            && having.iter().all(|test| passes(row, test))
-    };
-    let conditions = partial.map(|partial| format!(" matching {}", compare::show(partial))).into_iter();
-    let conditions =
-        conditions.chain(having.iter().map(|test| {
-            format!(" whose `{}` should {}", json::path_text(&test.path), compare::phrase(&test.comparison))
-        }));
-    let which = format!("in {}.{}{}", at.package_id, at.namespace, conditions.collect::<Vec<_>>().join(" and"));
-    let count = view.count_rows(&at.package_id, &at.namespace, is_wanted)?;
+    let writers = if filter.written_by.is_some() { writers(entries, &at) } else { HashMap::new() };
+    let is_written_by = |row_id: &str, writer: Writer| writers.get(row_id).is_some_and(|known| known.contains(&writer));
+    let mut matches = Vec::new();
+    view.each_row(&at.package_id, &at.namespace, |row_id, row| {
+        if filter.written_by.is_none_or(|writer| is_written_by(row_id, writer)) {
+            matches.push(filter.matches(row));
+        }
+    })?;
+    let mut count = 0;
+    for is_match in matches {
+        count += usize::from(is_match?);
+    }
+    let which = format!("in {}.{}{}", at.package_id, at.namespace, filter.describe());
     let evidence = changed_by(entries, |change| at.covers(change));
     Ok(Finding { row: Some(at), ..compare::count(count, "row", &which, comparison, evidence) })
+}
+
+/// The fields that `filter` asks for, that the schema does not name, and that none of the rows has.
+/// An open schema cannot rule them out, but they are probably misspelt.
+pub(super) fn unseen_fields(view: &View<'_>, at: &RowPointer, filter: &RowFilter<'_>) -> Result<Vec<String>> {
+    let Some(declared) = view.setup.build.namespace(&at.package_id, &at.namespace) else { return Ok(Vec::new()) };
+    let is_undeclared = |path: &Vec<Value>| match path.split_last() {
+        Some((Value::String(name), parent)) => !declared.schema.fields_at(parent).contains(name),
+        _ => false,
+    };
+    let mut unseen: Vec<Vec<Value>> = filter.paths().into_iter().filter(is_undeclared).collect();
+    let mut has_rows = false;
+    if !unseen.is_empty() {
+        view.each_row(&at.package_id, &at.namespace, |_, row| {
+            has_rows = true;
+            unseen.retain(|path| field(row, path).is_none());
+        })?;
+    }
+    Ok(unseen.iter().filter(|_| has_rows).map(|path| json::path_text(path)).collect())
 }
 
 pub(super) fn unchanged(view: &View<'_>, entries: &[Entry], except: &[RowSet]) -> Result<Finding> {
@@ -84,7 +175,7 @@ pub(super) fn unchanged(view: &View<'_>, entries: &[Entry], except: &[RowSet]) -
         except.iter().any(|rows| rows.package_id == change.package_id && fits(rows))
     };
     let mut strays = view.all_changes(None)?;
-    strays.retain(|change| !is_allowed(change));
+    strays.retain(|change| change.internal.is_none() && !is_allowed(change));
     let name = |rows: &RowSet| {
         let (namespace, row_id) =
             (rows.namespace.as_ref().map(|name| format!(".{name}")), rows.row_id.as_ref().map(|id| format!(" `{id}`")));

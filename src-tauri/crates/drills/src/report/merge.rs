@@ -40,7 +40,8 @@ pub fn merge(sources: &[PathBuf], reports: &Path) -> Result<RunResult> {
     } else {
         RunStatus::Completed
     };
-    let mut merged = new_run(id, first.build_hash.clone(), status, drills);
+    let skipped = runs.iter().flat_map(|run| run.skipped.clone()).collect();
+    let mut merged = new_run(id, first.build_hash.clone(), status, drills, skipped);
     merged.started_ms = runs.iter().map(|run| run.started_ms).min().unwrap_or(0);
     merged.duration_ms = runs.iter().map(|run| run.duration_ms).max().unwrap_or(0);
     write_run(merged, &folder)

@@ -18,12 +18,14 @@ pub use seal::verify;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
 
-use crate::{Attempt, DrillResult, REPORT_FORMAT, RunResult, RunStatus, Verdict};
+use crate::{Attempt, DrillResult, REPORT_FORMAT, RunResult, RunStatus, SkippedDrill, Verdict};
 
 /// No drill's id starts with an underscore.
 pub const BUILD_FOLDER: &str = "_build";
 pub const WORLD_FILE: &str = "world.sqlite";
 const RUN_FILE: &str = "run.json";
+/// Locked while the run goes on, and left behind if its runner is killed.
+const LOCK_FILE: &str = "running.lock";
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename = "attempt", rename_all = "camelCase")]
@@ -32,6 +34,7 @@ pub(crate) struct AttemptReport {
     pub run_id: String,
     pub build_hash: String,
     pub drill_id: String,
+    pub target_id: Option<String>,
     pub title: Option<String>,
     pub trial: u32,
     pub seed: Seed,
@@ -51,6 +54,8 @@ pub struct RunSummary {
     pub duration_ms: u64,
     pub report_directory: PathBuf,
     pub drills: Vec<DrillSummary>,
+    #[serde(default)]
+    pub skipped: Vec<SkippedDrill>,
 }
 
 #[derive(Debug, Serialize, Deserialize, TS)]
@@ -59,10 +64,45 @@ pub struct DrillSummary {
     pub drill_id: String,
     pub target_id: String,
     pub verdict: Verdict,
+    #[serde(default)]
+    pub refused_requests: u64,
 }
 
-pub(crate) fn new_run(run_id: String, build_hash: String, status: RunStatus, drills: Vec<DrillResult>) -> RunResult {
-    let least = if status == RunStatus::Cancelled { Verdict::Inconclusive } else { Verdict::Passed };
+/// A run that has begun to write its folder.
+pub(crate) struct UnderWay {
+    folder: PathBuf,
+    lock: fs::File,
+}
+
+impl UnderWay {
+    pub fn begin(folder: &Path) -> Result<Self> {
+        let path = folder.join(LOCK_FILE);
+        let lock = fs::File::create(&path).and_then(|file| file.lock().map(|()| file)).at("lock", &path)?;
+        Ok(Self { folder: folder.into(), lock })
+    }
+
+    pub fn finish(self, run: RunResult) -> Result<RunResult> {
+        let (run, path) = (write_summary(run, &self.folder)?, self.folder.join(LOCK_FILE));
+        drop(self.lock);
+        fs::remove_file(&path).at("remove", &path)?;
+        seal::seal(&self.folder).map(|()| run)
+    }
+}
+
+fn is_under_way(folder: &Path) -> bool {
+    fs::File::open(folder.join(LOCK_FILE)).is_ok_and(|file| file.try_lock_shared().is_err())
+}
+
+pub(crate) fn new_run(
+    run_id: String,
+    build_hash: String,
+    status: RunStatus,
+    drills: Vec<DrillResult>,
+    skipped: Vec<SkippedDrill>,
+) -> RunResult {
+    let has_shown_nothing = drills.is_empty() && !skipped.is_empty();
+    let least =
+        if status != RunStatus::Completed || has_shown_nothing { Verdict::Inconclusive } else { Verdict::Passed };
     let verdict = drills.iter().map(|drill| drill.verdict).fold(least, Verdict::max);
     let (shard, started_ms, duration_ms, report_directory, report_index, junit_report) = Default::default();
     RunResult {
@@ -79,17 +119,20 @@ pub(crate) fn new_run(run_id: String, build_hash: String, status: RunStatus, dri
         report_index,
         junit_report,
         drills,
+        skipped,
     }
 }
 
+/// Each file appears whole or not at all, whenever the runner is killed.
 fn write(folder: &Path, files: [(&str, String); 3]) -> Result<()> {
-    files
-        .into_iter()
-        .try_for_each(|(name, text)| fs::write(folder.join(name), text).at("write", &folder.join(name)))?;
-    seal::seal(folder)
+    for (name, text) in files {
+        let (partial, path) = (folder.join(format!("{name}.partial")), folder.join(name));
+        fs::write(&partial, text).and_then(|()| fs::rename(&partial, &path)).at("write", &path)?;
+    }
+    Ok(())
 }
 
-pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<Attempt> {
+pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<()> {
     report.attempt.place_in(Path::new(""));
     report.attempt.report_directory = ".".into();
     let mut files = BTreeMap::new();
@@ -107,8 +150,7 @@ pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<
         report: &'a AttemptReport,
         files: BTreeMap<&'a String, String>,
     }
-    let cases = [(report.trial, report.reproduce.as_str(), &report.attempt)];
-    let junit = junit::document([junit::suite(&report.drill_id, &cases)]);
+    let junit = junit::of_attempt(&report);
     write(
         folder,
         [
@@ -117,23 +159,21 @@ pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<
             ("junit.xml", junit),
         ],
     )?;
-    report.attempt.place_in(folder);
-    Ok(report.attempt)
+    seal::seal(folder)
 }
 
-pub(crate) fn write_run(mut run: RunResult, folder: &Path) -> Result<RunResult> {
+fn write_run(run: RunResult, folder: &Path) -> Result<RunResult> {
+    let run = write_summary(run, folder)?;
+    seal::seal(folder).map(|()| run)
+}
+
+pub(crate) fn write_summary(mut run: RunResult, folder: &Path) -> Result<RunResult> {
     run.place_in(Path::new(""));
     run.report_directory = ".".into();
-    let suites = run.drills.iter().map(|drill| {
-        junit::suite(
-            &drill.drill_id,
-            &drill.trials.iter().map(|trial| (trial.trial, trial.reproduce.as_str(), &trial.last)).collect::<Vec<_>>(),
-        )
-    });
     write(
         folder,
         [
-            ("junit.xml", junit::document(suites)),
+            ("junit.xml", junit::of_run(&run)),
             ("index.html", page(&serde_json::json!({"kind": "run", "run": run}))),
             (RUN_FILE, json::pretty(&run)),
         ],
@@ -182,10 +222,11 @@ pub fn read_run(folder: &Path) -> Result<RunResult> {
     Ok(run)
 }
 
-/// The folders of finished runs, newest first.
+/// The folders of runs that have ended, newest first.
 pub fn run_folders(reports: &Path) -> Vec<PathBuf> {
     let folders = fs::read_dir(reports).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut folders: Vec<PathBuf> = folders.filter(|folder| folder.join(RUN_FILE).is_file()).collect();
+    let mut folders: Vec<PathBuf> =
+        folders.filter(|folder| folder.join(RUN_FILE).is_file() && !is_under_way(folder)).collect();
     folders.sort_by(|a, b| b.cmp(a));
     folders
 }

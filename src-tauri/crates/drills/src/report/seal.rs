@@ -38,6 +38,10 @@ pub(super) fn seal(folder: &Path) -> Result<()> {
 
 /// Checks a run's or an attempt's folder, and gives the number of its files.
 pub fn verify(folder: &Path) -> Result<usize> {
+    if folder.join(super::LOCK_FILE).exists() {
+        let message = format!("The run in {} was cut short or still goes on, so it has no seal.", folder.display());
+        return Err(Error::new("report.UNFINISHED", message));
+    }
     let text = fs::read(folder.join(MANIFEST)).at("read", &folder.join(MANIFEST))?;
     let found = survey(folder)?;
     if text == json::pretty(&found).as_bytes() {

@@ -52,9 +52,7 @@ pub(super) async fn run(
             command.args(arguments).current_dir(folder).env_clear();
             command.envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
             command.envs(from_host(environment_from_host)?).envs(&invocation.binding_environment);
-            let token =
-                binding.environment.iter().find(|(name, _)| name.ends_with("_TOKEN")).map(|(_, token)| token.as_str());
-            let (status, stdout) = supervise(command, token, invocation, stop, stderr).await?;
+            let (status, stdout) = supervise(command, invocation, stop, stderr).await?;
             if status.success() {
                 read_output(&stdout)
             } else {
@@ -74,7 +72,7 @@ pub(super) async fn run(
                 .env("FIREDRILL_CAPTURE", json::text(&stage.captures.options));
             command
                 .envs(Protocol::Direct.variables().iter().filter_map(|name| binding.environment.get_key_value(name)));
-            let (status, stdout) = supervise(command, list.path().to_str(), invocation, stop, stderr).await?;
+            let (status, stdout) = supervise(command, invocation, stop, stderr).await?;
             let requests = std::fs::read_to_string(list.path()).unwrap_or_default();
             let captured = requests
                 .lines()
@@ -93,22 +91,38 @@ pub(super) async fn run(
     }
 }
 
-/// Runs the process until it exits or is stopped, then ends all that it started. `marker` is a value in its environment.
+/// What commonly lies behind a command that does not start, or that fails.
+pub(super) fn hint(target: &Target, error: &TargetError) -> Option<String> {
+    let TargetKind::Command { executable, environment_from_host, .. } = &target.kind else { return None };
+    match error.code.as_str() {
+        "target.COMMAND_START_FAILED" => {
+            // Many systems have a program only under its version's name.
+            let versioned = format!("{executable}3");
+            let is_on_path =
+                std::env::split_paths(&std::env::var_os("PATH")?).any(|folder| folder.join(&versioned).is_file());
+            is_on_path.then(|| format!("This machine has `{versioned}`. Make that the target's `executable`."))
+        }
+        "target.COMMAND_FAILED" if !environment_from_host.contains_key("HOME") => Some(
+            "A command gets only PATH and its bindings. If it needs HOME for a login, or a key, pass that with \
+             `environmentFromHost: { HOME: HOME }`."
+                .into(),
+        ),
+        _ => None,
+    }
+}
+
+/// Runs the process until it exits or is stopped, then ends all that it started.
 async fn supervise(
     mut command: Command,
-    marker: Option<&str>,
     invocation: &Invocation,
     stop: &Stop,
     stderr: &mut String,
 ) -> Result<(ExitStatus, Vec<u8>), TargetError> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    #[cfg(unix)]
-    command.process_group(0);
     let program = command.as_std().get_program().to_string_lossy().into_owned();
     let cannot_run =
         |error: std::io::Error| failure("COMMAND_START_FAILED", format!("Cannot run `{program}`: {error}."));
-    let mut child = command.spawn().map_err(cannot_run)?;
-    let mut tree = ProcessTree::new(child.id(), marker);
+    let (mut child, mut tree) = ProcessTree::spawn(&mut command).map_err(cannot_run)?;
     let (stdin, out_pipe, error_pipe) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
     let (mut out, mut errors) = (Vec::new(), Vec::new());
     let status = {

@@ -1,4 +1,4 @@
-//! One interaction: fresh listeners, the target run against them, and their closing however it ends.
+//! One interaction: fresh listeners, and the target run against them.
 
 mod command;
 mod process_tree;
@@ -9,9 +9,9 @@ use std::{
     time::Duration,
 };
 
-use firedrill_listeners::{Binding, Clients, Listening, Ports, client};
+use firedrill_listeners::{Binding, Listening, Ports, Surroundings, client};
 use firedrill_model::{
-    Environment, Error, Result, json, redact, redact_json, shorten,
+    Environment, Error, Result, hide_if_secret, json, redact, redact_json, shorten,
     source::{Interaction, Protocol, Target, TargetKind},
 };
 use firedrill_world::Via;
@@ -74,10 +74,19 @@ fn failure(code: &str, message: impl Into<String>) -> TargetError {
     TargetError { code: format!("target.{code}"), message: message.into() }
 }
 
-pub(crate) async fn interact(stage: &Stage<'_>, interaction: &Interaction) -> Result<TargetResult> {
+pub(crate) struct Interacted {
+    pub result: TargetResult,
+    /// Still open, unless the target had to be stopped.
+    pub listening: Option<Listening>,
+    /// What may be behind a failure.
+    pub hint: Option<String>,
+}
+
+pub(crate) async fn interact(stage: &Stage<'_>, interaction: &Interaction) -> Result<Interacted> {
     let target = stage.run.build.target(stage.run.options.target_of(stage.ticket.drill))?;
     let handle = stage.world.actor(Some(&interaction.actor_id), Via::Script)?;
-    let listening = Listening::start(handle.clone(), &target.bindings, Ports::default(), &Clients::default())?;
+    let surroundings = Surroundings { root: stage.run.options.root.clone(), ..Surroundings::default() };
+    let listening = Listening::start(handle.clone(), &target.bindings, Ports::default(), &surroundings)?;
     let binding = listening.binding();
     let invocation = Invocation {
         schema_version: 1,
@@ -105,7 +114,7 @@ pub(crate) async fn interact(stage: &Stage<'_>, interaction: &Interaction) -> Re
             TargetKind::External => call_agent(stage, invocation.clone(), binding.clone(), stop.clone()).await,
         }
     };
-    let (status, ended) = {
+    let (status, ended, listening) = {
         let mut running = std::pin::pin!(running);
         let first = tokio::select! {
             biased;
@@ -122,19 +131,20 @@ pub(crate) async fn interact(stage: &Stage<'_>, interaction: &Interaction) -> Re
         }
         match first {
             Ok(ended) => {
-                listening.close().await;
-                (if ended.is_ok() { TargetStatus::Completed } else { TargetStatus::Failed }, ended)
+                (if ended.is_ok() { TargetStatus::Completed } else { TargetStatus::Failed }, ended, Some(listening))
             }
             Err((status, error)) => {
                 _ = tokio::join!(listening.close(), running);
-                (status, Err(error))
+                (status, Err(error), None)
             }
         }
     };
     let (mut output, mut error) = ended.map_or_else(|error| (None, Some(error)), |output| (output, None));
     output.iter_mut().for_each(redact_json);
     error.iter_mut().for_each(|error| error.message = shorten(&redact(&error.message), 4000));
-    Ok(TargetResult { status, output, error, stderr: Some(stderr).filter(|text| !text.is_empty()) })
+    let hint = error.as_ref().and_then(|error| command::hint(target, error));
+    let result = TargetResult { status, output, error, stderr: Some(stderr).filter(|text| !text.is_empty()) };
+    Ok(Interacted { result, listening, hint })
 }
 
 async fn reason_to_stop(stage: &Stage<'_>, target: &Target) -> (TargetStatus, TargetError) {
@@ -178,13 +188,17 @@ fn environment(stage: &Stage<'_>, target: &Target, binding: &Binding) -> Result<
     Ok(environment)
 }
 
+/// Those of the values that look like secrets are kept out of the world and the report from here on.
 fn from_host(names: &Environment) -> Result<Environment, TargetError> {
-    let read = |(name, source): (&String, &String)| {
-        std::env::var(source).map(|value| (name.clone(), value)).map_err(|_| {
+    let mut values = Environment::new();
+    for (name, source) in names {
+        let value = std::env::var(source).map_err(|_| {
             failure("MISSING_ENVIRONMENT", format!("The target needs the variable {source}, which is not set."))
-        })
-    };
-    names.iter().map(read).collect()
+        })?;
+        hide_if_secret(&[name, source], &value);
+        values.insert(name.clone(), value);
+    }
+    Ok(values)
 }
 
 fn output_too_large() -> TargetError {
@@ -235,8 +249,7 @@ async fn post(url: &str, method: Option<&str>, headers: &Environment, invocation
 }
 
 async fn call_agent(stage: &Stage<'_>, invocation: Invocation, binding: Binding, stop: Stop) -> Ended {
-    let needed = "An `external` target needs the `agent` function of `runDrills`. To run from here, use a `command` or `module` target.";
-    let agent = stage.run.hooks.agent.as_ref().ok_or_else(|| failure("EXTERNAL_HANDLER_REQUIRED", needed))?;
+    let agent = stage.run.hooks.agent.as_ref().expect("a drill that needs an agent is skipped without one");
     let ticket = stage.ticket;
     let (drill_id, captures) = (ticket.drill.id.clone(), stage.captures.clone());
     let call = AgentCall {

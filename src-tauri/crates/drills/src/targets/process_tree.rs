@@ -1,16 +1,56 @@
-//! A target's process and all that it started. Dropping the tree ends them.
+//! A target's process and all that it started. Dropping the tree ends them, and so does the runner's death.
+
+use std::io;
+
+use firedrill_model::random_hex;
+use tokio::process::{Child, Command};
+
+/// Its value is the tree's marker.
+const MARKER_VARIABLE: &str = "FIREDRILL_PROCESS_MARK";
 
 pub(super) struct ProcessTree {
     leader: Option<u32>,
     /// A value that only the tree's processes have in their environment.
-    marker: Option<String>,
+    marker: String,
     /// Those that left the process group, as a browser does.
     strays: Vec<u32>,
+    watchdog: Option<Child>,
+}
+
+/// A shell that waits for its stdin to end, which happens when the runner dies, and then kills the tree.
+/// It is in a group of its own, so that a signal meant for the runner's group leaves it to do so.
+#[cfg(unix)]
+fn start_watchdog(leader: u32, marker: &str) -> io::Result<Option<Child>> {
+    use std::process::Stdio;
+    const SCRIPT: &str = r#"
+        read -r nothing
+        kill -s KILL -- "-$1"
+        for file in $(grep -lsF -e "$2" /proc/[0-9]*/environ); do
+            id=${file#/proc/}
+            kill -s KILL "${id%/environ}"
+        done"#;
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", SCRIPT, "firedrill-watchdog", &leader.to_string(), marker]).env_clear().process_group(0);
+    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true);
+    match shell.spawn() {
+        // An image with no shell can still run drills.
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        started => started.map(Some),
+    }
 }
 
 impl ProcessTree {
-    pub fn new(leader: Option<u32>, marker: Option<&str>) -> Self {
-        Self { leader, marker: marker.map(String::from), strays: Vec::new() }
+    pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+        let marker = random_hex(16);
+        #[cfg(unix)]
+        command.process_group(0);
+        let child = command.env(MARKER_VARIABLE, &marker).spawn()?;
+        let mut tree = Self { leader: child.id(), marker, strays: Vec::new(), watchdog: None };
+        #[cfg(unix)]
+        if let Some(leader) = tree.leader {
+            tree.watchdog = start_watchdog(leader, &tree.marker)?;
+        }
+        Ok((child, tree))
     }
 
     pub fn ask_to_end(&mut self) {
@@ -59,7 +99,7 @@ impl ProcessTree {
             let parent: Option<u32> =
                 read("stat").rsplit_once(") ").and_then(|(_, fields)| fields.split(' ').nth(1)?.parse().ok());
             let is_descendant = parent.is_some_and(|parent| parent == leader || self.strays.contains(&parent));
-            if is_descendant || self.marker.as_ref().is_some_and(|marker| read("environ").contains(marker)) {
+            if is_descendant || read("environ").contains(&self.marker) {
                 self.strays.push(id);
             }
         }

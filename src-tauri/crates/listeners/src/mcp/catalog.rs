@@ -2,7 +2,11 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use firedrill_model::{Build, OperationRef, Tool, json, source::Operation};
+use firedrill_model::{
+    Build, OperationRef, Tool, json,
+    source::{Actor, Operation},
+};
+use rmcp::model::ToolAnnotations;
 use serde_json::{Map, Value};
 
 use super::schemas;
@@ -22,6 +26,16 @@ pub(super) struct Catalog {
 pub(super) struct View {
     pub is_portable: bool,
     pub tools: Vec<String>,
+    /// The portable view lists only what this actor is granted, since clients limit how many tools they take.
+    pub actor: Option<Actor>,
+}
+
+/// One name in a view.
+pub(super) struct Listed<'a> {
+    pub name: String,
+    tool: &'a Tool,
+    operation: &'a Operation,
+    description: Option<&'a String>,
 }
 
 impl View {
@@ -66,38 +80,49 @@ impl Catalog {
         Self { build: build.clone(), meanings, portable }
     }
 
-    /// Each name in `view`, in order, with its operation and description.
-    pub fn names(&self, view: &View) -> Vec<(String, &Operation, Option<&String>)> {
+    /// Each name in `view`, in order.
+    pub fn names(&self, view: &View) -> Vec<Listed<'_>> {
         let mut names = Vec::new();
         for (tool, operation) in self.build.operations().filter(|(tool, _)| view.shows(tool.id())) {
+            let mut list =
+                |name: &str, description| names.push(Listed { name: name.into(), tool, operation, description });
             let (canonical, alias) = (tool.canonical_name(operation), tool.alias(operation));
             let plain = operation.description.as_ref();
             let aliased = alias.and(operation.mcp.as_ref()).and_then(|mcp| mcp.description.as_ref()).or(plain);
             if view.is_portable {
-                names.push((self.portable[&OperationRef::new(tool.id(), &operation.id)].clone(), operation, aliased));
-            } else {
-                names.extend(
-                    alias.filter(|alias| **alias != canonical).map(|alias| (alias.to_owned(), operation, aliased)),
-                );
-                names.push((canonical, operation, plain));
+                let reference = OperationRef::new(tool.id(), &operation.id);
+                if view.actor.as_ref().is_none_or(|actor| actor.may_call(&reference)) {
+                    list(&self.portable[&reference], aliased);
+                }
+                continue;
             }
+            if let Some(alias) = alias.filter(|alias| **alias != canonical) {
+                list(alias, aliased);
+            }
+            list(&canonical, plain);
         }
-        names.sort_by(|a, b| a.0.cmp(&b.0));
+        names.sort_by(|a, b| a.name.cmp(&b.name));
         names
     }
 
     pub fn tools(&self, view: &View) -> Vec<rmcp::model::Tool> {
+        self.names(view).into_iter().map(|listed| listed.describe(view.is_portable)).collect()
+    }
+}
+
+impl Listed<'_> {
+    fn describe(self, is_portable: bool) -> rmcp::model::Tool {
+        let Self { name, tool, operation, description } = self;
         let object = |schema: Value| Arc::new(if let Value::Object(keywords) = schema { keywords } else { Map::new() });
-        let describe = |(name, operation, description): (String, &Operation, Option<&String>)| {
-            let description = description.cloned().unwrap_or_else(|| format!("Calls {}.", self.meanings[&name]));
-            let mut tool = rmcp::model::Tool::new(
-                name,
-                description,
-                object(schemas::input(&operation.input_schema.json, view.is_portable)),
-            );
-            tool.output_schema = schemas::output(&operation.output_schema.json, view.is_portable).map(object);
-            tool
-        };
-        self.names(view).into_iter().map(describe).collect()
+        let description = description.cloned().unwrap_or_else(|| format!("Calls {}.", tool.canonical_name(operation)));
+        let title = operation.title.clone().unwrap_or_else(|| format!("{}: {}", tool.title(), operation.id));
+        // Revision 2025-03-26 has a title only among the annotations. No operation reaches beyond its world.
+        let annotations =
+            ToolAnnotations::with_title(&title).read_only(tool.manifest.only_reads(operation)).open_world(false);
+        let input = object(schemas::input(&operation.input_schema.json, is_portable));
+        let mut described =
+            rmcp::model::Tool::new(name, description, input).with_title(title).with_annotations(annotations);
+        described.output_schema = schemas::output(&operation.output_schema.json, is_portable).map(object);
+        described
     }
 }

@@ -1,12 +1,14 @@
 //! `tools/list` and `tools/call`.
 
 use std::sync::{
-    Arc,
+    Arc, Mutex,
     atomic::{AtomicBool, Ordering},
 };
 
-use firedrill_model::{Status, json, random_hex, redact, shorten, source::KeyPolicy, suggest};
-use firedrill_world::{Call, Refused};
+use firedrill_model::{
+    CallError, Outcome, Status, json, lock, random_hex, redact, shorten, source::KeyPolicy, suggest,
+};
+use firedrill_world::{ActorHandle, Call, Refused};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
@@ -21,40 +23,41 @@ use super::{
     catalog::{Catalog, View},
     schemas,
 };
-use crate::server::Door;
 
 const KEY_META: &str = "dev.firedrill/idempotency-key";
 
+/// What a call reaches.
+#[derive(Clone)]
+pub(super) enum Backend {
+    World(ActorHandle),
+    /// Tools can be listed, and a call gets this message.
+    Absent(String),
+}
+
 /// One request, with what the endpoint learnt of it before the protocol library saw it.
 pub(super) struct Visit {
-    pub door: Arc<Door>,
+    pub backend: Backend,
     pub catalog: Arc<Catalog>,
     pub view: View,
     pub client: String,
+    /// A call's arguments, which the library need not parse again.
+    pub arguments: Mutex<Option<Value>>,
     /// It came through `firedrill world mcp`, whose client has no headers to repeat arguments in.
     pub is_from_stdio: bool,
     pub is_journalled: AtomicBool,
 }
 
-/// The library would answer these with an empty list, though the server does not offer them.
-macro_rules! not_offered {
-    ($($method:ident -> $result:ident,)*) => {$(
-        async fn $method(&self, _: Option<PaginatedRequestParams>, _: RequestContext<RoleServer>) -> Result<rmcp::model::$result, ErrorData> {
-            Err(ErrorData::new(rmcp::model::ErrorCode::METHOD_NOT_FOUND, "This server has tools only.", None))
-        }
-    )*};
-}
-
+/// Prompts and resources are left to the library, whose empty lists suit clients that ask for them regardless.
 impl ServerHandler for Visit {
-    not_offered! {
-        list_prompts -> ListPromptsResult,
-        list_resources -> ListResourcesResult,
-        list_resource_templates -> ListResourceTemplatesResult,
-    }
-
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        let mut capabilities = ServerCapabilities::builder().enable_tools().build();
+        // Only stdio has a way to tell the client.
+        if let Some(tools) = capabilities.tools.as_mut().filter(|_| self.is_from_stdio) {
+            tools.list_changed = Some(true);
+        }
+        ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("firedrill", env!("CARGO_PKG_VERSION")))
+            .with_instructions(self.instructions())
     }
 
     /// The library asks, to check arguments that `x-mcp-header` repeats in headers.
@@ -99,14 +102,16 @@ impl ServerHandler for Visit {
             }
             Some(other) => Some(other.to_string()),
         };
-        let call = Call::new(reference.clone(), request.arguments.unwrap_or_default().into(), key);
-        let outcome = self
-            .door
-            .handle
-            .call(Call { called_as: Some(request.name.into()), client: Some(self.client.clone()), ..call })
-            .await
-            .result
-            .outcome;
+        let arguments = lock(&self.arguments).take().unwrap_or(json!({}));
+        let call = Call {
+            called_as: Some(request.name.into()),
+            client: Some(self.client.clone()),
+            ..Call::new(reference.clone(), arguments, key)
+        };
+        let outcome = match &self.backend {
+            Backend::World(handle) => handle.call(call).await.result.outcome,
+            Backend::Absent(why) => Outcome::failed(Status::ToolError, CallError::new("world.NOT_RUNNING", why)),
+        };
         let Some(value) = outcome.value else {
             // No structured content: clients check it against the output schema, and would hide the failure.
             let failure = json!({"schemaVersion": 1, "status": outcome.status, "error": outcome.error});
@@ -120,10 +125,24 @@ impl ServerHandler for Visit {
 }
 
 impl Visit {
+    /// It does not say that the services are fakes, since an agent that knew might act otherwise than at work.
+    fn instructions(&self) -> String {
+        let tools = self.catalog.build.tools.iter().filter(|tool| self.view.shows(tool.id()));
+        let titles: Vec<&str> = tools.map(|tool| tool.title()).collect();
+        let services = if titles.is_empty() { String::new() } else { format!("Tools for {}. ", titles.join(", ")) };
+        format!(
+            "{services}A result is JSON. A failure is JSON too, with `error.code`, `error.message` and `error.retryable`."
+        )
+    }
+
     async fn unknown_tool(&self, name: &str) -> ErrorData {
+        let handle = match &self.backend {
+            Backend::World(handle) => handle,
+            Backend::Absent(why) => return ErrorData::invalid_params(why.clone(), None),
+        };
         let name = shorten(&redact(name), 200);
         let message = format!("There is no tool `{name}`.");
-        let suggestion = suggest(&name, self.catalog.names(&self.view).into_iter().map(|(name, ..)| name));
+        let suggestion = suggest(&name, self.catalog.names(&self.view).into_iter().map(|listed| listed.name));
         let error = ErrorData::invalid_params(format!("{message} {}", suggestion.as_deref().unwrap_or_default()), None);
         let (code, client) = ("framework.MCP_TOOL_NOT_FOUND".into(), Some(self.client.clone()));
         let refused = Refused {
@@ -137,7 +156,7 @@ impl Visit {
             exchange: None,
             stack: None,
         };
-        self.door.handle.refuse(refused).await;
+        handle.refuse(refused).await;
         self.is_journalled.store(true, Ordering::Relaxed);
         error
     }

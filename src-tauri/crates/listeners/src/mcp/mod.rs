@@ -1,7 +1,10 @@
 //! One stateless MCP endpoint for every revision. What a client sends is tidied first, wherever its meaning is plain.
 
 mod catalog;
+mod cors;
 mod handler;
+mod message;
+mod portable;
 mod schemas;
 
 use std::{
@@ -14,24 +17,27 @@ use std::{
 
 use axum::{
     body::{Body, Bytes},
-    http::{HeaderValue, Request, StatusCode, header, request::Parts},
+    http::{HeaderMap, HeaderValue, Request, StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
 };
-use firedrill_model::{json, lock, shorten};
+use firedrill_model::{Build, json, lock, path_segments, shorten, source::Actor};
 use http_body_util::{BodyExt, Full};
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
 };
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use self::{
     catalog::{Catalog, View},
-    handler::Visit,
+    handler::{Backend, Visit},
+    message::Posted,
 };
 use crate::{
     PerBuild,
+    client::Reply,
     guard::{self, Incoming},
-    refusal::{Refusal, json_response},
+    health,
+    refusal::Refusal,
     server::{Door, Site},
 };
 
@@ -72,50 +78,134 @@ impl Site for Mcp {
         })
     }
 
+    fn finish(&self, request: &Incoming, response: &mut Response) {
+        cors::allow_loopback_page(request, response);
+    }
+
     async fn answer(&self, door: &Arc<Door>, request: &Incoming) -> Result<Response, Refusal> {
-        match request.path().trim_end_matches('/') {
-            "/mcp" | "" => request.require_bearer(door)?,
-            "/health" => return Ok(json_response(StatusCode::OK, &json!({"schemaVersion": 1, "status": "ready"}))),
-            _ => return Err(Refusal::no_route(request).suggest(format!(
-                "MCP is at {}/mcp, over Streamable HTTP with a bearer token. Other routes are on FIREDRILL_HTTP_URL.",
-                door.origin
-            ))),
+        let only_tool = match path_segments(request.path())[..] {
+            [] | ["mcp"] => None,
+            ["tools", id, "mcp"] => Some(id),
+            ["health"] => return Ok(health::answer(door)),
+            _ => {
+                return Err(Refusal::no_route(request).suggest(format!(
+                    "MCP is at {}/mcp, over Streamable HTTP with a bearer token. Other routes are on FIREDRILL_HTTP_URL.",
+                    door.origin
+                )));
+            }
+        };
+        if let Some(response) = cors::preflight(request) {
+            return Ok(response);
         }
+        request.require_bearer(door)?;
         if matches!(request.method(), "GET" | "DELETE") {
             // Clients try these to open a stream or end a session. There is neither, and asking is no mistake.
             return Ok(Refusal::wrong_method(request, &["POST"]).into_response());
         }
         request.require_method("POST")?;
         let catalog = self.catalog.get(&door.handle.build(), Catalog::new);
-        let view = read_view(request, &catalog)?;
-        let (message, body) = read_message(request)?;
-        let client = self.client_name(request, &message);
-        door.clients.saw(&door.handle, &client);
+        let view = View { actor: door.handle.actor(), ..read_view(request, only_tool, &catalog)? };
+        let endpoint = Endpoint { backend: Backend::World(door.handle.clone()), catalog, view };
+        let name_client = |message: &Value| {
+            let client = self.client_name(request, message);
+            door.saw_client(&client);
+            client
+        };
+        endpoint.answer(request, name_client).await
+    }
+}
 
+/// What a world of `build` would answer to `body`, except that each call fails with the message `why`.
+/// `actor` is the one that the world will have, if that is known.
+pub async fn answer_without_world(
+    build: &Arc<Build>,
+    actor: Option<Actor>,
+    why: &str,
+    query: &str,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Reply {
+    let (mut head, ()) = Request::post(format!("/mcp{query}")).body(()).unwrap_or_default().into_parts();
+    head.headers = headers;
+    head.headers.insert(header::HOST, HeaderValue::from_static("localhost"));
+    let (request, catalog) = (Incoming { head, body }, Arc::new(Catalog::new(build)));
+    let answer = async {
+        let view = View { actor, ..read_view(&request, None, &catalog)? };
+        Endpoint { backend: Backend::Absent(why.into()), catalog, view }.answer(&request, |_| String::new()).await
+    };
+    let (head, body) = answer.await.into_response().into_parts();
+    Reply { status: head.status, headers: head.headers, body: bytes_of(body).await }
+}
+
+/// What the messages of one HTTP request share.
+struct Endpoint {
+    backend: Backend,
+    catalog: Arc<Catalog>,
+    view: View,
+}
+
+impl Endpoint {
+    async fn answer(&self, request: &Incoming, name_client: impl Fn(&Value) -> String) -> Result<Response, Refusal> {
+        let messages = match message::read(request)? {
+            Posted::One(message) => return self.answer_one(request, name_client(&message), message).await,
+            Posted::Batch(messages) => messages,
+        };
+        let mut replies = Vec::new();
+        for message in messages {
+            let response = match self.answer_one(request, name_client(&message), message).await {
+                Ok(response) => response,
+                Err(refusal) => {
+                    if let Backend::World(handle) = &self.backend {
+                        handle.refuse(refusal.to_refused(request)).await;
+                    }
+                    refusal.into_response()
+                }
+            };
+            // A notification has no reply.
+            replies.extend(Some(bytes_of(response.into_body()).await).filter(|reply| !reply.is_empty()));
+        }
+        if replies.is_empty() {
+            return Ok(StatusCode::ACCEPTED.into_response());
+        }
+        let list = [b"[", &replies.join(&b',')[..], b"]"].concat();
+        Ok(([(header::CONTENT_TYPE, "application/json")], list).into_response())
+    }
+
+    async fn answer_one(&self, request: &Incoming, client: String, mut message: Value) -> Result<Response, Refusal> {
+        let arguments = message::take_arguments(&mut message)?;
         let mut head = request.head.clone();
         head.headers.insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         head.headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
-        let is_from_stdio = request.user_agent().starts_with("firedrill world mcp");
+        head.headers.remove(header::CONTENT_LENGTH);
         let visit = Arc::new(Visit {
-            door: door.clone(),
-            catalog,
-            view,
+            backend: self.backend.clone(),
+            catalog: self.catalog.clone(),
+            view: self.view.clone(),
             client,
-            is_from_stdio,
+            arguments: Mutex::new(arguments),
+            is_from_stdio: request.user_agent().starts_with("firedrill world mcp"),
             is_journalled: AtomicBool::new(false),
         });
-        let response = service(visit.clone()).handle(Request::from_parts(head, Full::new(body))).await;
+        let body = Full::new(Bytes::from(json::text(&message)));
+        let response = service(visit.clone()).handle(Request::from_parts(head, body)).await.map(Body::new);
         if response.status().is_success() || visit.is_journalled.load(Ordering::Relaxed) {
-            return Ok(response.map(Body::new));
+            return Ok(response);
         }
         let (head, body) = response.into_parts();
-        let body = body.collect().await.map(|body| body.to_bytes()).unwrap_or_default();
+        let body = bytes_of(body).await;
         let error = json::parse(&body).unwrap_or_default();
         let why = error["error"]["message"].as_str().map_or_else(|| String::from_utf8_lossy(&body), Into::into);
         let mut refusal = Refusal::new(head.status, "MCP_INVALID", shorten(&why, 500));
+        if error.is_null() {
+            return Err(message::as_rpc(refusal, message::INVALID_REQUEST, &message["id"]));
+        }
         refusal.response = Some(Response::from_parts(head, body.clone().into()));
         Err(refusal)
     }
+}
+
+async fn bytes_of(body: Body) -> Bytes {
+    body.collect().await.map(|body| body.to_bytes()).unwrap_or_default()
 }
 
 fn service(visit: Arc<Visit>) -> StreamableHttpService<Arc<Visit>, NeverSessionManager> {
@@ -128,9 +218,10 @@ fn service(visit: Arc<Visit>) -> StreamableHttpService<Arc<Visit>, NeverSessionM
     StreamableHttpService::new(move || Ok(visit.clone()), Arc::default(), config)
 }
 
-fn read_view(request: &Incoming, catalog: &Catalog) -> Result<View, Refusal> {
+/// `only_tool` is from the path.
+fn read_view(request: &Incoming, only_tool: Option<&str>, catalog: &Catalog) -> Result<View, Refusal> {
     let invalid = |message: String| Refusal::new(StatusCode::BAD_REQUEST, "QUERY_INVALID", message);
-    let mut view = View::default();
+    let mut view = View { tools: only_tool.map(String::from).into_iter().collect(), ..View::default() };
     for (name, value) in request.query() {
         match (name.to_lowercase().as_str(), value.to_lowercase().as_str()) {
             ("names", "portable") => view.is_portable = true,
@@ -139,55 +230,13 @@ fn read_view(request: &Incoming, catalog: &Catalog) -> Result<View, Refusal> {
                 return Err(invalid(format!("`names={}` is not a view.", shorten(other, 40)))
                     .suggest("Use names=portable, or leave it out."));
             }
-            ("tool", ids) => {
-                for id in ids.split(',') {
-                    let tools = catalog.build.tools.iter().map(|tool| tool.id());
-                    let unknown = || {
-                        invalid(format!("There is no Tool `{}`.", shorten(id, 96)))
-                            .suggest(firedrill_model::suggest(id, tools).unwrap_or_default())
-                    };
-                    view.tools.push(catalog.build.tool(id).ok_or_else(unknown)?.id().into());
-                }
-            }
+            ("tool", ids) => view.tools.extend(ids.split(',').map(String::from)),
             _ => {}
         }
     }
+    if let Some(id) = view.tools.iter().find(|id| catalog.build.tool(id).is_none()) {
+        let hint = firedrill_model::suggest(id, catalog.build.tools.iter().map(|tool| tool.id()));
+        return Err(invalid(format!("There is no Tool `{}`.", shorten(id, 96))).suggest(hint.unwrap_or_default()));
+    }
     Ok(view)
-}
-
-/// The message, and the body to pass on.
-fn read_message(request: &Incoming) -> Result<(Value, Bytes), Refusal> {
-    let as_rpc = |mut refusal: Refusal, code: i32, id: &Value| {
-        let error = json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": refusal.message}});
-        refusal.response = Some(json_response(refusal.status, &error));
-        refusal
-    };
-    let mut message = request.json().map_err(|refusal| match request.media_type().as_str() {
-        "" | "application/json" => {
-            as_rpc(refusal, -32700, &serde_json::from_slice::<Value>(&request.body).unwrap_or_default()["id"])
-        }
-        _ => Refusal::wrong_media_type(request, "application/json"),
-    })?;
-    if !message.is_object() {
-        return Err(as_rpc(
-            Refusal::bad_body("The body must be one JSON-RPC message; batches are not supported."),
-            -32600,
-            &Value::Null,
-        ));
-    }
-    let mut is_changed = request.body.starts_with("\u{feff}".as_bytes());
-    if let Some(arguments) = message.pointer_mut("/params/arguments").filter(|arguments| !arguments.is_object()) {
-        let meant = match arguments.take() {
-            Value::Null => Ok(json!({})),
-            Value::String(text) if text.trim().is_empty() => Ok(json!({})),
-            Value::String(text) => json::parse(text.as_bytes()),
-            other => Ok(other),
-        };
-        match meant {
-            Ok(meant) if meant.is_object() => (*arguments, is_changed) = (meant, true),
-            _ => return Err(as_rpc(Refusal::bad_body("`arguments` must be a JSON object."), -32602, &message["id"])),
-        }
-    }
-    let body = if is_changed { json::text(&message).into() } else { request.body.clone() };
-    Ok((message, body))
 }

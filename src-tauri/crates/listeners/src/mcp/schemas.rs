@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
+use super::portable;
+
 const DATA_KEYWORDS: [&str; 4] = ["const", "enum", "default", "examples"];
 const NAMED_KEYWORDS: [&str; 5] = ["properties", "patternProperties", "definitions", "$defs", "dependencies"];
 /// References can multiply a schema; past this many, the rest accept anything.
@@ -9,7 +11,7 @@ const MAX_INLINED: usize = 2000;
 const MAX_REFERENCE_DEPTH: usize = 12;
 
 pub(super) fn input(schema: &Value, is_portable: bool) -> Value {
-    let mut listed = if is_portable { flatten(inline(schema)) } else { schema.clone() };
+    let mut listed = if is_portable { portable::simplify(flatten(inline(schema))) } else { schema.clone() };
     if !listed.is_object() {
         listed = json!({});
     }
@@ -35,7 +37,7 @@ pub(super) fn output(schema: &Value, is_portable: bool) -> Option<Value> {
     Some(json!({"type": "object", "properties": {"result": listed}, "required": ["result"]}))
 }
 
-fn each_subschema(keywords: &mut Map<String, Value>, visit: &mut impl FnMut(&mut Value)) {
+pub(super) fn each_subschema(keywords: &mut Map<String, Value>, visit: &mut impl FnMut(&mut Value)) {
     for (keyword, value) in keywords.iter_mut().filter(|(keyword, _)| !DATA_KEYWORDS.contains(&keyword.as_str())) {
         match value {
             Value::Object(named) if NAMED_KEYWORDS.contains(&keyword.as_str()) => {

@@ -1,5 +1,8 @@
 //! Vendor-shaped routes: a Tool's codec turns the request into a call, and the outcome into an answer.
 
+mod batch;
+mod method_override;
+mod multipart;
 mod request;
 mod table;
 
@@ -12,7 +15,10 @@ use firedrill_world::{Call, Codec, Coded, Exchange, Session, Thrown};
 use serde_json::{Value, json};
 pub(crate) use table::{Table, colliding_tools};
 
-use self::{request::Prepared, table::Located};
+use self::{
+    request::Prepared,
+    table::{Located, Matched},
+};
 use crate::{
     coded::{Message, for_journal},
     guard::Incoming,
@@ -20,36 +26,47 @@ use crate::{
     server::Door,
 };
 
-pub(crate) async fn answer(
-    door: &Door,
-    request: &Incoming,
-    table: &Table,
-    segments: &[&str],
-) -> Result<Response, Refusal> {
-    let (mut refusal, at) = match table.find(request, segments) {
-        Ok((at, parameters)) => match serve(door, request, at, parameters).await {
+/// The code in the answer to a call whose outcome the route could not encode.
+pub const ENCODER_FAILED: &str = "framework.HTTP_RESPONSE_MAPPING_FAILED";
+
+pub(crate) async fn answer(door: &Door, request: &Incoming, table: &Table) -> Result<Response, Refusal> {
+    match table.batch_owner(request.path()) {
+        Some(tool) => batch::answer(door, request, table, tool).await,
+        None => answer_one(door, request, table).await,
+    }
+}
+
+async fn answer_one(door: &Door, request: &Incoming, table: &Table) -> Result<Response, Refusal> {
+    let segments = request.segments()?;
+    let segments: Vec<&str> = segments.iter().map(String::as_str).collect();
+    let overridden = method_override::apply(request, table, &segments)?;
+    let request = overridden.as_ref().unwrap_or(request);
+    let (mut refusal, candidates) = match table.find(request, &segments) {
+        Ok(Matched { at, parameters }) => match serve(door, request, at, parameters).await {
             Ok(response) => return Ok(response),
-            Err(refusal) => (refusal, Some(at)),
+            Err(mut refusal) => {
+                refusal.package_id = Some(at.tool().id().into());
+                (refusal, vec![at])
+            }
         },
-        Err(refused) => refused,
+        // Our own answer says where to go, and a vendor's form has no room for that.
+        Err(refusal) if table.is_elsewhere(&segments) => return Err(refusal),
+        Err(refusal) => (refusal, table.nearest(&segments)),
     };
-    if let Some(at) = at {
-        refusal.package_id = Some(at.tool().id().into());
-        if refusal.response.is_none() && refusal.status.is_client_error() {
-            refusal.response = shape(
-                door,
-                request,
-                at.clone(),
-                refusal.status,
-                json!({"code": refusal.code, "message": refusal.message}),
-            )
-            .await;
+    refusal.package_id = candidates.first().map(|at| at.tool().id().into());
+    if refusal.response.is_none() && refusal.status.is_client_error() {
+        for at in candidates {
+            let reasons = json!({"code": refusal.code, "message": refusal.message});
+            if let Some(response) = shape(door, request, at.clone(), refusal.status, reasons).await {
+                (refusal.response, refusal.package_id) = (Some(response), Some(at.tool().id().into()));
+                break;
+            }
         }
     }
     Err(refusal)
 }
 
-/// The Tool's own form of a refusal, if it has one.
+/// The Tool's own form of a refusal, unless it has none or declines this request.
 async fn shape(
     door: &Door,
     request: &Incoming,
@@ -59,9 +76,15 @@ async fn shape(
 ) -> Option<Response> {
     let mut headers = request.head.headers.clone();
     headers.remove(header::AUTHORIZATION);
+    let (prefix, pathname) = at.split(request.path());
     refusal["status"] = status.as_u16().into();
-    refusal["baseUrl"] = door.origin.as_str().into();
-    refusal["request"] = json!({"method": request.method(), "pathname": request.path(), "query": request::fields(request.query()), "headers": request::header_fields(&headers)});
+    refusal["baseUrl"] = format!("{}{prefix}", door.origin).into();
+    refusal["request"] = json!({
+        "method": request.method(),
+        "pathname": pathname,
+        "query": request::fields(request.query()),
+        "headers": request::header_fields(&headers),
+    });
     let coded = door.handle.session(move |session| {
         refusal["nowUs"] = session.now_us()?.into();
         session.codec(at.tool(), Codec::Refuse, &redact(&json::text(&[refusal])), &[])
@@ -78,9 +101,10 @@ async fn serve(
 ) -> Result<Response, Refusal> {
     request::authenticate(door, request, at.route())?;
     let client = request.user_agent();
-    door.clients.saw(&door.handle, &client);
-    let prepared = request::prepare(request, at.route(), parameters).await?;
-    let turn = Turn { at: at.clone(), prepared, base_url: json::text(&door.origin), client };
+    door.saw_client(&client);
+    let (prefix, pathname) = at.split(request.path());
+    let prepared = request::prepare(request, at.route(), pathname, parameters).await?;
+    let turn = Turn { at: at.clone(), prepared, base_url: json::text(&format!("{}{prefix}", door.origin)), client };
     door.handle.session(move |session| turn.take(session)).await.unwrap_or_else(|error| Ok(unavailable(error)))
 }
 
@@ -175,7 +199,7 @@ fn read_decoded(decoded: Result<Coded, Thrown>) -> Result<(Value, Option<String>
         let status = message.status.unwrap_or(StatusCode::BAD_REQUEST);
         let mut refusal = Refusal::new(
             status,
-            "REFUSED_BY_TOOL",
+            if value["unmodelled"] == true { "NOT_MODELLED" } else { "REFUSED_BY_TOOL" },
             format!("The Tool answered {} without a call: {said}", status.as_u16()),
         );
         refusal.response = Some(message.into_response(status));
@@ -189,7 +213,8 @@ fn read_decoded(decoded: Result<Coded, Thrown>) -> Result<(Value, Option<String>
 }
 
 fn encoder_failure(why: String) -> Message {
-    let body = json!({"schemaVersion": 1, "code": "framework.HTTP_RESPONSE_MAPPING_FAILED", "error": format!("The route's encoder failed. {why}")});
+    let body =
+        json!({"schemaVersion": 1, "code": ENCODER_FAILED, "error": format!("The route's encoder failed. {why}")});
     let headers = [(header::CONTENT_TYPE, header::HeaderValue::from_static("application/json; charset=utf-8"))];
     Message {
         status: Some(StatusCode::INTERNAL_SERVER_ERROR),

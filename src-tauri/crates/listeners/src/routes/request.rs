@@ -6,16 +6,17 @@ use axum::{
 };
 use base64::Engine;
 use firedrill_model::{
-    json, redact,
+    json, redact, redact_bytes,
     source::{Auth, BasicPart, BodyKind, Route},
 };
 use firedrill_world::Exchange;
 use serde_json::{Map, Value, json};
 use url::form_urlencoded;
 
+use super::multipart;
 use crate::{coded::for_journal, guard::Incoming, refusal::Refusal, server::Door};
 
-const FORM: &str = "application/x-www-form-urlencoded";
+pub(super) const FORM: &str = "application/x-www-form-urlencoded";
 const MAX_PARTS: usize = 1000;
 
 pub(super) struct Prepared {
@@ -102,6 +103,7 @@ fn without(encoded: &[u8], is_credential: impl Fn(&str) -> bool) -> Vec<u8> {
 pub(super) async fn prepare(
     request: &Incoming,
     route: &Route,
+    pathname: &str,
     parameters: Vec<(&str, String)>,
 ) -> Result<Prepared, Refusal> {
     let mut headers = request.head.headers.clone();
@@ -140,11 +142,21 @@ pub(super) async fn prepare(
             blobs.push(bytes.clone());
             json!({"kind": "bytes", "contentType": request.header("content-type").unwrap_or("application/octet-stream")})
         }
-        BodyKind::Multipart => json!({"kind": "multipart", "value": read_parts(request, &mut blobs).await?}),
+        BodyKind::Multipart => {
+            let parts = multipart::read(request, MAX_PARTS).await?;
+            blobs.extend(parts.iter().map(|part| part.bytes.clone()));
+            json!({"kind": "multipart", "value": parts.iter().map(describe_part).collect::<Value>()})
+        }
     };
+    // A codec may encode these bytes, and a token could then no longer be found.
+    for blob in &mut blobs {
+        if let Some(clean) = redact_bytes(blob) {
+            *blob = clean.into();
+        }
+    }
     let path: Map<String, Value> = parameters.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
     let shown = json!({
-        "routeId": route.id, "method": route.method, "pathname": request.path(), "path": path,
+        "routeId": route.id, "method": route.method, "pathname": pathname, "path": path,
         "query": fields(form_urlencoded::parse(&query)), "headers": header_fields(&headers), "body": body,
     });
     let url = if query.is_empty() {
@@ -191,40 +203,11 @@ fn body_kind(request: &Incoming, accepted: &[BodyKind]) -> Result<BodyKind, Refu
     })
 }
 
-async fn read_parts(request: &Incoming, blobs: &mut Vec<Bytes>) -> Result<Vec<Value>, Refusal> {
-    let broken = |error: multer::Error| Refusal::bad_body(format!("The multipart body cannot be read: {error}."));
-    // The parser knows only form-data, but every multipart type is framed the same way.
-    let (_, parameters) = request.header("content-type").and_then(|value| value.split_once(';')).unwrap_or_default();
-    let boundary = multer::parse_boundary(format!("multipart/form-data;{parameters}")).map_err(broken)?;
-    let body = with_crlf_framing(&request.body, &boundary);
-    let mut parts = multer::Multipart::new(futures_util::stream::iter([std::io::Result::Ok(body)]), boundary);
-    let mut described = Vec::new();
-    while let Some(part) = parts.next_field().await.map_err(broken)? {
-        let media_type = part.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
-        let named = [("name", part.name()), ("filename", part.file_name()), ("contentType", media_type)];
-        described.push(named.into_iter().filter_map(|(key, value)| Some((key, value?))).collect());
-        blobs.push(part.bytes().await.map_err(broken)?);
-        if blobs.len() > MAX_PARTS {
-            return Err(Refusal::bad_body(format!("The body has more than {MAX_PARTS} parts.")));
-        }
-    }
-    Ok(described)
-}
-
-/// Python's `email` package frames parts with bare line feeds. Only the framing is changed, never a part's bytes.
-fn with_crlf_framing(body: &Bytes, boundary: &str) -> Bytes {
-    let delimiter = format!("--{boundary}");
-    if !body.starts_with(format!("{delimiter}\n").as_bytes()) {
-        return body.clone();
-    }
-    let (mut framed, mut is_head) = (Vec::with_capacity(body.len()), false);
-    let mut lines = body.split(|byte| *byte == b'\n').peekable();
-    while let Some(line) = lines.next() {
-        is_head |= line.starts_with(delimiter.as_bytes());
-        let is_framing = is_head || lines.peek().is_some_and(|next| next.starts_with(delimiter.as_bytes()));
-        framed.extend_from_slice(line);
-        framed.extend_from_slice(if is_framing { b"\r\n" } else { b"\n" });
-        is_head &= !line.is_empty();
-    }
-    framed.into()
+fn describe_part(part: &multipart::Part) -> Value {
+    let named = [
+        ("name", part.name.as_deref()),
+        ("filename", part.file_name.as_deref()),
+        ("contentType", part.header("content-type")),
+    ];
+    named.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }

@@ -1,6 +1,6 @@
 use std::{collections::BTreeSet, sync::Arc};
 
-use firedrill_model::{Build, PathPattern, Tool, near_miss, source::Route};
+use firedrill_model::{Build, PathPattern, Tool, near_miss, path_segments, source::Route};
 
 use crate::{generic::Routes, guard::Incoming, refusal::Refusal};
 
@@ -19,6 +19,8 @@ pub(crate) struct Located {
     build: Arc<Build>,
     tool: usize,
     route: usize,
+    /// One of the Tool's `routing.prefixes`, or empty.
+    prefix: String,
 }
 
 #[derive(Clone)]
@@ -35,22 +37,34 @@ impl Located {
     pub fn route(&self) -> &Route {
         &self.tool().manifest.http[self.route]
     }
+
+    /// The prefix that `path` has, if any, and the rest of it.
+    pub fn split<'a>(&self, path: &'a str) -> (&str, &'a str) {
+        match path.strip_prefix(&self.prefix) {
+            Some(rest) if rest.is_empty() || rest.starts_with('/') => (&self.prefix, rest),
+            _ => ("", path),
+        }
+    }
 }
 
 fn lines(build: &Arc<Build>) -> Vec<Line> {
-    let routes = build
-        .tools
-        .iter()
-        .enumerate()
-        .flat_map(|(at, tool)| tool.manifest.http.iter().enumerate().map(move |route| (at, route)));
-    routes
-        .filter_map(|(tool, (route, declared))| {
-            Some(Line {
-                pattern: PathPattern::parse(&declared.path).ok()?,
-                at: Located { build: build.clone(), tool, route },
-            })
-        })
-        .collect()
+    let mut lines = Vec::new();
+    for (tool, declared) in build.tools.iter().enumerate() {
+        let prefixes = declared.manifest.routing.iter().flat_map(|routing| &routing.prefixes);
+        for prefix in [""].into_iter().chain(prefixes.map(String::as_str)) {
+            for (route, Route { path, .. }) in declared.manifest.http.iter().enumerate() {
+                let at = Located { build: build.clone(), tool, route, prefix: prefix.into() };
+                lines.extend(PathPattern::parse(&format!("{prefix}{path}")).map(|pattern| Line { pattern, at }));
+            }
+        }
+    }
+    lines
+}
+
+/// A route, and the values of its path's parameters.
+pub(crate) struct Matched<'a> {
+    pub at: &'a Located,
+    pub parameters: Vec<(&'a str, String)>,
 }
 
 impl Line {
@@ -81,16 +95,30 @@ impl Table {
         Self { build: build.clone(), served, elsewhere, has_routes: !matches!(routes, Routes::None) }
     }
 
-    /// The route and its parameters; or a refusal, with a route of the Tool that may shape it.
-    #[expect(clippy::type_complexity)]
-    pub fn find(
-        &self,
-        request: &Incoming,
-        segments: &[&str],
-    ) -> Result<(&Located, Vec<(&str, String)>), (Refusal, Option<&Located>)> {
+    /// The Tool that takes batches at this path.
+    pub fn batch_owner(&self, path: &str) -> Option<&Tool> {
+        let is_same = |known: &String| path_segments(known) == path_segments(path);
+        let takes_it =
+            |tool: &&Tool| tool.manifest.routing.iter().flat_map(|routing| &routing.batch_paths).any(is_same);
+        let is_served = |tool: &&Tool| self.served.iter().any(|line| line.at.tool().id() == tool.id());
+        self.build.tools.iter().filter(takes_it).find(is_served)
+    }
+
+    /// One route of each Tool that a request was perhaps meant for, the likeliest first.
+    pub fn nearest(&self, segments: &[&str]) -> Vec<&Located> {
+        let likeness = |line: &Line| (line.pattern.capture(segments).is_some(), line.pattern.shared_prefix(segments));
+        let mut near: Vec<&Line> = self.served.iter().filter(|line| likeness(line) > (false, 0)).collect();
+        near.sort_by_cached_key(|line| std::cmp::Reverse(likeness(line)));
+        let mut tools = BTreeSet::new();
+        near.into_iter().filter(|line| tools.insert(line.at.tool)).map(|line| &line.at).collect()
+    }
+
+    pub fn find(&self, request: &Incoming, segments: &[&str]) -> Result<Matched<'_>, Refusal> {
         let method = if request.method() == "HEAD" { "GET" } else { request.method() };
         let mut candidates = self.served.iter().filter(|line| line.at.route().method == method);
-        if let Some(found) = candidates.find_map(|line| Some((&line.at, line.pattern.capture(segments)?))) {
+        if let Some(found) =
+            candidates.find_map(|line| Some(Matched { at: &line.at, parameters: line.pattern.capture(segments)? }))
+        {
             return Ok(found);
         }
         let fits = |line: &&Line| line.pattern.capture(segments).is_some();
@@ -102,19 +130,19 @@ impl Table {
                 ),
                 false => "Routes are on the HTTP listener: use FIREDRILL_HTTP_URL and FIREDRILL_HTTP_TOKEN.".into(),
             };
-            return Err((Refusal::no_route(request).suggest(hint), None));
+            return Err(Refusal::no_route(request).suggest(hint));
         }
-        if let Some(first) = self.served.iter().find(fits) {
-            let allowed: BTreeSet<&str> =
-                self.served.iter().filter(fits).map(|line| line.at.route().method.as_str()).collect();
-            return Err((Refusal::wrong_method(request, &Vec::from_iter(allowed)), Some(&first.at)));
+        let allowed: BTreeSet<&str> =
+            self.served.iter().filter(fits).map(|line| line.at.route().method.as_str()).collect();
+        if !allowed.is_empty() {
+            return Err(Refusal::wrong_method(request, &Vec::from_iter(allowed)));
         }
-        let nearest = self
-            .served
-            .iter()
-            .filter(|line| line.pattern.shared_prefix(segments) > 0)
-            .max_by_key(|line| line.pattern.shared_prefix(segments));
-        Err((Refusal::no_route(request).suggest(self.hint(request.method(), segments)), nearest.map(|line| &line.at)))
+        Err(Refusal::no_route(request).suggest(self.hint(request.method(), segments)))
+    }
+
+    /// Whether the path is that of a route which only its Tool's own listener serves.
+    pub fn is_elsewhere(&self, segments: &[&str]) -> bool {
+        self.elsewhere.iter().any(|line| line.pattern.capture(segments).is_some())
     }
 
     fn hint(&self, method: &str, segments: &[&str]) -> String {
@@ -123,7 +151,7 @@ impl Table {
         }
         // Each route with the request's own values in its parameters, so that only literals differ.
         let filled = |template: &str| -> String {
-            let parts = firedrill_model::path_segments(template).into_iter().enumerate();
+            let parts = path_segments(template).into_iter().enumerate();
             parts
                 .map(|(at, part)| format!("/{}", segments.get(at).filter(|_| part.starts_with('{')).unwrap_or(&part)))
                 .collect()
@@ -132,7 +160,10 @@ impl Table {
             .build
             .operations()
             .map(|(tool, operation)| format!("POST /v1/operations/{}/{}", tool.id(), operation.id));
-        let routes = self.served.iter().map(|line| format!("{} {}", line.at.route().method, line.at.route().path));
+        let routes = self
+            .served
+            .iter()
+            .map(|line| format!("{} {}{}", line.at.route().method, line.at.prefix, line.at.route().path));
         let known: Vec<(String, String)> = routes
             .chain(generic)
             .chain(["GET /v1/tools".into(), "GET /health".into()])

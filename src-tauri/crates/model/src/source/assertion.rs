@@ -33,6 +33,7 @@ pub enum Check {
         partial: Option<Value>,
         #[serde(default)]
         having: Vec<FieldTest>,
+        written_by: Option<Writer>,
         comparison: Comparison,
     },
     #[serde(rename = "state.unchanged")]
@@ -78,6 +79,25 @@ pub enum Check {
     EventCount { event: EventRef, phase: Option<EventPhase>, comparison: Comparison },
     #[serde(rename = "callback.count")]
     CallbackCount { callback: CallbackRef, phase: Option<CallbackPhase>, comparison: Comparison },
+    /// Of the requests that were refused before they became calls.
+    #[serde(rename = "request.count")]
+    RequestCount {
+        #[schemars(extend("enum" = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]))]
+        method: Option<String>,
+        /// An HTTP path, or the name of an MCP tool. A `*` at its end stands for any rest.
+        #[schemars(length(min = 1))]
+        path: Option<String>,
+        comparison: Comparison,
+    },
+}
+
+/// A new row belongs to the one that added it, and a starting row to any that changed it.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Writer {
+    /// The handler of a call.
+    Agent,
+    Subscriber,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

@@ -12,6 +12,8 @@ pub struct Drill {
     pub target_id: String,
     pub scenario_id: Option<String>,
     pub inline_scenario: Option<Layer>,
+    /// The first trial's seed, in place of the world's.
+    pub seed: Option<Seed>,
     #[serde(default)]
     pub tool_overrides: Vec<Override>,
     #[serde(default)]

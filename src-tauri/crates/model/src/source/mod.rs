@@ -26,6 +26,10 @@ mod prelude {
         true
     }
 
+    pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+        *value == T::default()
+    }
+
     pub fn one() -> u32 {
         1
     }

@@ -16,6 +16,20 @@ pub struct Route {
     pub response: RouteResponse,
 }
 
+/// Other ways in which clients reach a Tool's routes.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Routing {
+    /// Every route is also served under each of these paths.
+    #[schemars(length(max = 8))]
+    pub prefixes: Vec<String>,
+    /// A POST may name another method in `X-HTTP-Method-Override`.
+    pub method_override: bool,
+    /// Each takes several requests in one `multipart/mixed` body.
+    #[schemars(length(max = 8))]
+    pub batch_paths: Vec<String>,
+}
+
 #[skip_serializing_none]
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "lowercase")]

@@ -1,4 +1,4 @@
-use super::{Callback, Route, prelude::*};
+use super::{Callback, Route, Routing, prelude::*};
 
 /// A `.tool` file.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -35,6 +35,8 @@ pub struct Manifest {
     pub title: Option<String>,
     pub description: Option<String>,
     pub capabilities: Vec<Capability>,
+    pub idempotency: Option<KeyRules>,
+    pub routing: Option<Routing>,
     #[serde(default)]
     pub state: Vec<Namespace>,
     #[schemars(length(min = 1))]
@@ -68,6 +70,31 @@ impl Manifest {
     pub fn event(&self, id: &str) -> Option<&Event> {
         self.events.iter().find(|event| event.id == id)
     }
+
+    /// An operation only reads if it says so, or if its Tool has no capability to do anything else.
+    pub fn only_reads(&self, operation: &Operation) -> bool {
+        let reads = |capability: &Capability| matches!(capability, Capability::StateRead | Capability::ClockRead);
+        operation.read_only == Some(true) || self.capabilities.iter().all(reads)
+    }
+}
+
+/// What a Tool's idempotency keys mean.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "camelCase", default)]
+pub struct KeyRules {
+    pub scope: KeyScope,
+    /// A declared error that is not retryable is replayed too, as a success is.
+    pub keep_failures: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum KeyScope {
+    /// One actor's calls of one operation.
+    #[default]
+    Operation,
+    /// Every actor's calls of every operation.
+    Tool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
@@ -94,6 +121,8 @@ pub struct Namespace {
     pub namespace: String,
     pub schema: Schema,
     pub description: Option<String>,
+    /// Bookkeeping, which `state.unchanged`, proposals and diffs leave out.
+    pub internal: Option<bool>,
 }
 
 #[skip_serializing_none]
@@ -103,7 +132,10 @@ pub struct Namespace {
 pub struct Operation {
     #[schemars(with = "rule::DottedId")]
     pub id: String,
+    pub title: Option<String>,
     pub description: Option<String>,
+    /// The handler may not write, emit or draw.
+    pub read_only: Option<bool>,
     pub input_schema: Schema,
     pub output_schema: Schema,
     #[serde(default)]
@@ -178,8 +210,12 @@ pub struct Fault {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Timing {
+    /// The handler does not run.
     Before,
+    /// The effects are kept, and the error is the call's outcome, also for a retry with its key.
     AfterCommit,
+    /// The call keeps its own outcome, which a retry with its key gets. Only this caller gets the error.
+    LostReply,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, TS)]
@@ -204,6 +240,15 @@ pub struct Recipe {
     #[schemars(extend("minProperties" = 1, "maxProperties" = 32))]
     pub environment: Environment,
     pub instructions: Option<String>,
+    /// With `tool`, an MCP recipe's URL lists only this Tool's operations.
+    pub view: Option<RecipeView>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum RecipeView {
+    World,
+    Tool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, TS)]

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use super::{DeclaredError, prelude::*};
 use crate::json::JsonText;
 
@@ -49,10 +51,34 @@ pub struct Layer {
     pub state: Vec<StateChange>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<FaultRef>,
+    /// Switches off faults that a layer beneath switched on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inactive_faults: Vec<FaultRef>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub initial_events: Vec<InitialEvent>,
+    /// Leaves out the initial events of the layers beneath.
+    #[serde(skip_serializing_if = "is_default")]
+    pub replaces_initial_events: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tool_overrides: Vec<Override>,
+    pub used: Option<Used>,
+}
+
+/// What a world had used up when it was saved. Going on from there, it makes no id twice.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Used {
+    /// From the random stream.
+    #[schemars(range(max = MAX_TIME_US))]
+    pub draws: u64,
+    #[schemars(range(max = MAX_TIME_US))]
+    pub calls: u64,
+    /// Scheduled events and callbacks.
+    #[schemars(range(max = 999_999_999))]
+    pub events: u64,
+    /// By id, how often each override with `times` was used.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub overrides: BTreeMap<String, u64>,
 }
 
 /// A pack's starter data.

@@ -44,6 +44,11 @@ pub fn denied(actor_id: &str, operation: &OperationRef) -> Outcome {
     )
 }
 
+pub fn unknown_actor(actor_id: &str) -> Outcome {
+    let message = format!("The world no longer has the actor `{actor_id}`. Connect as another.");
+    Outcome::failed(Status::Denied, CallError::new("world.OPERATION_DENIED", message))
+}
+
 pub fn bad_arguments(operation: &Operation, arguments: &Value) -> Option<Outcome> {
     let mut issues = operation.input_schema.issues(arguments);
     issues.extend(json::inexact_integer(arguments).map(|path| Issue {

@@ -1,6 +1,6 @@
 //! Takes emitted events to their subscribers and callbacks, first in, first out.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use firedrill_behavior::Handler;
 use firedrill_model::{EventRef, Outcome, Result, Tool, json, source::Subscription};
@@ -11,12 +11,14 @@ use crate::{
     clock::Scheduled,
     engine::Engine,
     entry::Draft,
-    store::spaces,
-    work::{Emitted, Work},
+    store::{self, spaces},
+    work::{Emitted, Role, Work},
 };
 
 /// A longer chain of events continues at the top of the tree, which keeps the stored JSON shallow.
 const MAX_TREE_DEPTH: usize = 5;
+/// A callback that has no receiver is dropped once this many later ones, or scheduled events, have been queued.
+const MAX_WAITING_CALLBACKS: u64 = 1000;
 
 struct Node {
     trace: EventTrace,
@@ -40,6 +42,7 @@ pub(crate) fn deliver(
     let seq = engine.lease.store(|store| Ok(store.last_seq + 1))?;
     let absent = json::text(&serde_json::json!({"attributes": {}, "grants": [], "id": actor_id}));
     let actor_json = work.setup.actor(actor_id).map_or(absent.as_str(), |(_, json)| json);
+    work.done.borrow_mut().role = Role::Subscriber;
     let mut failure = None;
     let mut at = 0;
     while at < nodes.len() && failure.is_none() {
@@ -76,7 +79,36 @@ pub(crate) fn deliver(
         at += 1;
     }
     draft.detail.events = Some(into_tree(nodes));
-    Ok(failure.map_or(Ok(()), Err))
+    if let Some(failure) = failure {
+        return Ok(Err(failure));
+    }
+    drop_unwanted_callbacks(engine, work)?;
+    let subscriber_rows = std::mem::take(&mut work.done.borrow_mut().subscriber_rows);
+    draft.detail.subscriber_rows = Some(subscriber_rows).filter(|rows| !rows.is_empty());
+    Ok(Ok(()))
+}
+
+/// Keeps each queue that no receiver empties from growing, by dropping as many old callbacks as were just added.
+fn drop_unwanted_callbacks(engine: &Engine, work: &Work) -> Result<()> {
+    let mut done = work.done.borrow_mut();
+    let mut added: BTreeMap<String, usize> = BTreeMap::new();
+    for (space, _) in done.writes.keys() {
+        if let Some(receiver_id) = space.strip_prefix(spaces::CALLBACKS)
+            && !engine.office.receivers.iter().any(|served| served == receiver_id)
+        {
+            *added.entry(space.clone()).or_default() += 1;
+        }
+    }
+    let oldest_kept = done.vitals.serial.saturating_sub(MAX_WAITING_CALLBACKS) + 1;
+    for (space, count) in added.into_iter().filter(|_| oldest_kept > 1) {
+        // One more than was added, so that a queue that is already too long shrinks.
+        for (row_id, value) in engine.lease.store(|store| store.scan(&space, "", count + 1))? {
+            if store::parse::<Delivery>(&value)?.serial < oldest_kept {
+                done.writes.insert((space.clone(), row_id), None);
+            }
+        }
+    }
+    Ok(())
 }
 
 fn take_emitted(work: &Work, nodes: &mut Vec<Node>, parent: Option<(usize, usize)>) {

@@ -2,6 +2,7 @@
 
 mod errors;
 pub(crate) mod events;
+mod receipts;
 
 use std::{rc::Rc, sync::Arc};
 
@@ -18,7 +19,7 @@ use crate::{
     engine::Engine,
     entry::Draft,
     store::{Vitals, Writes, spaces},
-    work::Work,
+    work::{Role, Work},
 };
 
 pub struct Call {
@@ -70,7 +71,7 @@ pub(crate) fn dispatch(
 ) -> Result<Called> {
     let (setup, mut vitals) = engine.present()?;
     vitals.calls += 1;
-    // Behavior never sees a token, so none can reach a row.
+    // Behavior never sees a token or a secret.
     redact_json(&mut call.arguments);
     json::canonicalize(&mut call.arguments);
     let arguments = json::text(&call.arguments);
@@ -98,8 +99,12 @@ pub(crate) fn dispatch(
     };
     let outcome = run.decide()?;
     let Run { mut draft, writes, vitals, .. } = run;
-    let result = identify(outcome, &format!("{:016x}", setup.origin.seed.0), vitals.calls);
+    let mut result = identify(outcome, &format!("{:016x}", setup.origin.seed.0), vitals.calls);
     draft.end_with(&result.outcome);
+    if let Some(error) = &mut draft.detail.lost_reply {
+        error.correlation_id.clone_from(&result.correlation_id);
+        result.outcome = Outcome::failed(Status::ToolError, (**error).clone());
+    }
     draft.detail.exchange = exchange(&result, draft.detail.replay_of.is_some());
     (draft.detail.called_as, draft.detail.client) = (call.called_as, call.client);
     engine.keep_console(&mut draft);
@@ -117,10 +122,17 @@ struct Run<'a> {
     vitals: Vitals,
 }
 
+struct Executed {
+    outcome: Outcome,
+    /// Whether a retry with the same key gets this outcome.
+    is_replayable: bool,
+}
+
 impl<'a> Run<'a> {
     fn decide(&mut self) -> Result<Outcome> {
         let (setup, call) = (self.setup, self.call);
-        if let Some(limit) = self.engine.office.max_calls.filter(|limit| self.vitals.calls > *limit) {
+        let calls = setup.calls_since_start(self.vitals);
+        if let Some(limit) = self.engine.office.max_calls.filter(|limit| calls > *limit) {
             return Ok(errors::over_budget(limit));
         }
         let Some((tool, operation)) = setup.build.operation(&call.operation) else {
@@ -129,47 +141,29 @@ impl<'a> Run<'a> {
         if let Some(refusal) = errors::bad_arguments(operation, &call.arguments).or_else(|| bad_key(operation, call)) {
             return Ok(refusal);
         }
-        let Some((_, actor_json)) = setup.actor(self.actor_id).filter(|(actor, _)| actor.may_call(&call.operation))
-        else {
-            return Ok(errors::denied(self.actor_id, &call.operation));
+        let Some((actor, actor_json)) = setup.actor(self.actor_id) else {
+            return Ok(errors::unknown_actor(self.actor_id));
         };
-        let receipt = call
-            .idempotency_key
-            .as_deref()
-            .map(|key| spaces::receipt_key(&redact(key), self.actor_id, &call.operation));
-        if let Some(replayed) = receipt.as_deref().map(|receipt| self.replay(receipt)).transpose()?.flatten() {
-            return Ok(replayed);
+        if !actor.may_call(&call.operation) {
+            return Ok(errors::denied(self.actor_id, &call.operation));
         }
-        let (outcome, is_kept) = match self.use_override()? {
-            Some(OverrideOutcome::Return { value }) => (Outcome::ok(value.clone()), true),
-            Some(OverrideOutcome::Error(error)) => (errors::declared(error), false),
+        let key = call.idempotency_key.as_deref().map(redact);
+        if let Some(key) = &key
+            && let Some(outcome) = self.replay(tool, key)?
+        {
+            return Ok(outcome);
+        }
+        let Executed { outcome, is_replayable } = match self.use_override()? {
+            Some(OverrideOutcome::Return { value }) => {
+                Executed { outcome: Outcome::ok(value.clone()), is_replayable: true }
+            }
+            Some(OverrideOutcome::Error(error)) => Executed { outcome: errors::declared(error), is_replayable: false },
             Some(OverrideOutcome::Original) | None => self.execute(tool, operation, actor_json)?,
         };
-        if let Some(receipt) = receipt.filter(|_| is_kept) {
-            let seq = self.engine.lease.store(|store| Ok(store.last_seq + 1))?;
-            self.writes.insert((spaces::RECEIPTS.into(), receipt), Some(seq.to_string()));
-            self.draft.detail.idempotency = Some(Idempotency::Recorded);
+        if let Some(key) = key.filter(|_| is_replayable) {
+            self.keep_receipt(&key)?;
         }
         Ok(outcome)
-    }
-
-    fn replay(&mut self, receipt: &str) -> Result<Option<Outcome>> {
-        let original = self.engine.lease.store(|store| {
-            let Some(seq) = store.get(spaces::RECEIPTS, receipt)?.and_then(|seq| seq.parse().ok()) else {
-                return Ok(None);
-            };
-            Ok(store.call_at(seq)?.map(|call| (seq, call)))
-        })?;
-        let Some((seq, (arguments, outcome))) = original else { return Ok(None) };
-        if arguments != self.arguments {
-            return Ok(Some(errors::invalid(
-                "world.IDEMPOTENCY_CONFLICT",
-                "This idempotency key was already used with other arguments.",
-            )));
-        }
-        self.draft.detail.replay_of = Some(seq);
-        self.draft.detail.idempotency = Some(Idempotency::Replayed);
-        crate::store::parse(&outcome)
     }
 
     /// The last matching rule with uses left.
@@ -207,29 +201,31 @@ impl<'a> Run<'a> {
         })
     }
 
-    /// The outcome, and whether its effects are kept.
-    fn execute(&mut self, tool: &'a Tool, operation: &Operation, actor_json: &str) -> Result<(Outcome, bool)> {
+    fn execute(&mut self, tool: &'a Tool, operation: &Operation, actor_json: &str) -> Result<Executed> {
         let fault = self.active_fault(tool, operation)?;
         if let Some(fault) = fault.filter(|fault| fault.timing == Timing::Before) {
             self.draft.detail.fault_id = Some(fault.id.clone());
-            return Ok((errors::declared(&fault.error), false));
+            return Ok(Executed { outcome: errors::declared(&fault.error), is_replayable: false });
         }
         let host = self.engine.host()?;
         let work = Rc::new(Work::new(&self.engine.lease, self.setup, self.vitals));
         work.done.borrow_mut().package_id = tool.id().into();
+        if operation.read_only == Some(true) {
+            work.done.borrow_mut().role = Role::ReadOnlyOperation;
+        }
         let handler = Handler { tool, id: &operation.id, event: None, actor_id: self.actor_id, actor_json };
+        let mut is_final_failure = false;
         let (mut outcome, mut is_kept) = match host.run(&handler, self.arguments, work.clone()) {
             Ok(value) => {
                 errors::bad_output(operation, &value).map_or((Outcome::ok(value), true), |refusal| (refusal, false))
             }
             Err(thrown) => {
-                let is_declared = |code| operation.declared_errors.contains(code);
-                let failure = if let Thrown::Failure(failure) = &thrown {
-                    Some(failure).filter(|failure| is_declared(&failure.code))
-                } else {
-                    None
+                let failure = match &thrown {
+                    Thrown::Failure(failure) if operation.declared_errors.contains(&failure.code) => Some(failure),
+                    _ => None,
                 };
                 let is_kept = failure.is_some_and(|failure| failure.keep_writes);
+                is_final_failure = failure.is_some_and(|failure| !failure.retryable && !failure.keep_writes);
                 self.draft.detail.stack = thrown.stack().filter(|_| failure.is_none()).map(String::from);
                 (errors::thrown(operation, thrown), is_kept)
             }
@@ -239,15 +235,21 @@ impl<'a> Run<'a> {
         }
         let mut done = work.done.take();
         done.storage_error.map_or(Ok(()), Err)?;
-        if is_kept {
-            self.writes.append(&mut done.writes);
-            self.vitals = done.vitals;
-            if let Some(fault) = fault {
-                self.draft.detail.fault_id = Some(fault.id.clone());
+        if !is_kept {
+            let keeps_failures = tool.manifest.idempotency.unwrap_or_default().keep_failures;
+            return Ok(Executed { outcome, is_replayable: is_final_failure && keeps_failures });
+        }
+        self.writes.append(&mut done.writes);
+        self.vitals = done.vitals;
+        if let Some(fault) = fault {
+            self.draft.detail.fault_id = Some(fault.id.clone());
+            if fault.timing == Timing::LostReply {
+                self.draft.detail.lost_reply = errors::declared(&fault.error).error;
+            } else {
                 outcome = errors::declared(&fault.error);
             }
         }
-        Ok((outcome, is_kept))
+        Ok(Executed { outcome, is_replayable: true })
     }
 }
 

@@ -8,7 +8,7 @@ use ts_rs::TS;
 use super::{View, json_column, page_limit};
 use crate::{
     Entry, EntryDetail, EntryKind, Revision, RowChange, Via,
-    store::{CHANGE_BITS, Sql, spaces},
+    store::{CHANGE_BITS, Sql},
 };
 
 const CACHED_FILTERS: usize = 4;
@@ -24,7 +24,7 @@ pub struct ActivityFilter {
     pub actor_ids: Option<Vec<String>>,
     pub statuses: Option<Vec<Status>>,
     pub changed_state: Option<bool>,
-    /// In arguments, results and names.
+    /// In arguments, results, names, outcomes, keys and URLs.
     pub search: Option<String>,
     /// Inclusive.
     pub from_seq: Option<u64>,
@@ -62,7 +62,15 @@ pub(super) struct Matches {
 
 pub(super) const ENTRY_COLUMNS: &str =
     "journal.seq, kind, via, actor, package, subject, status, error_code, changed, wall_ms, now_us, duration_us,
-    coalesce(substr(arguments, 1, 161), extra ->> 'message', '')";
+    coalesce(substr(arguments, 1, 161), extra ->> 'message', ''), extra ->> 'lostReply' IS NOT NULL";
+/// How many columns that is.
+pub(super) const ENTRY_WIDTH: usize = 14;
+
+/// What the list shows of an entry, and the names that an agent used. Words stand for the underscores of codes too.
+const SEARCHED: &str = "coalesce(package || '.', '') || subject, arguments, outcome, iif(outcome IS NULL, extra, NULL),
+    kind, via, actor, status, replace(status, '_', ' '), error_code, replace(error_code, '_', ' '),
+    extra ->> 'idempotencyKey', extra ->> 'calledAs', extra ->> 'faultId',
+    (extra ->> '$.exchange.method') || ' ' || (extra ->> '$.exchange.url'), 'reply lost ' || (extra ->> 'lostReply')";
 
 pub(super) fn read_entry(row: &rusqlite::Row<'_>) -> rusqlite::Result<Entry> {
     fn named<T: serde::de::DeserializeOwned>(row: &rusqlite::Row<'_>, at: usize) -> rusqlite::Result<T> {
@@ -80,6 +88,7 @@ pub(super) fn read_entry(row: &rusqlite::Row<'_>) -> rusqlite::Result<Entry> {
         operation_id: row.get(5)?,
         status: named(row, 6)?,
         error_code: row.get(7)?,
+        reply_lost: row.get::<_, bool>(13)?.then_some(true),
         changed_rows: row.get(8)?,
         wall_ms: row.get(9)?,
         virtual_time_us: row.get(10)?,
@@ -123,18 +132,21 @@ impl View<'_> {
                 ..json_column(row, 2)?.unwrap_or_default()
             })
         })?;
+        let mut detail = detail.unwrap_or_default();
+        let inexact = detail.arguments.as_ref().filter(|arguments| json::inexact_integer(arguments).is_some());
+        detail.arguments_json = inexact.map(json::text);
+        let subscriber_rows = detail.subscriber_rows.take().unwrap_or_default();
         let sql = "SELECT space, row_id, before, after FROM changes NOT INDEXED WHERE id >= ? AND id < ? AND visible";
         let changes = self.sql.all(sql, [seq << CHANGE_BITS, (seq + 1) << CHANGE_BITS], |row| {
-            let (package_id, namespace) = spaces::split(row.get_ref(0)?.as_str()?).unwrap_or_default();
-            Ok(RowChange {
-                package_id: package_id.into(),
-                namespace: namespace.into(),
-                row_id: row.get(1)?,
-                before: json_column(row, 2)?,
-                after: json_column(row, 3)?,
-            })
+            let by_subscriber = subscriber_rows.contains(&(row.get(0)?, row.get(1)?)).then_some(true);
+            Ok(RowChange { by_subscriber, ..self.read_change(row)? })
         })?;
-        Ok(EntryDetail { changes: Some(changes), ..detail.unwrap_or_default() })
+        Ok(EntryDetail { changes: Some(changes), ..detail })
+    }
+
+    /// How many old refusals the journal has dropped.
+    pub fn dropped_refusals(&self) -> u64 {
+        self.meta.dropped
     }
 
     /// The sequence numbers at the positions that `window` picks, and how many match in all.
@@ -207,7 +219,7 @@ fn condition(filter: &ActivityFilter) -> String {
     }
     sql += filter.changed_state.map_or("", |changed| if changed { " AND changed > 0" } else { " AND changed = 0" });
     if filter.search.as_ref().is_some_and(|search| !search.is_empty()) {
-        sql += " AND found(?3, subject, arguments, outcome, iif(outcome IS NULL, extra, NULL))";
+        sql += &format!(" AND found(?3, {SEARCHED})");
     }
     sql
 }

@@ -1,7 +1,10 @@
 //! Questions about a world's state and journal. Filtering and totals happen in SQLite.
 
 mod activity;
+mod changes;
+mod conditions;
 mod pending;
+mod saved;
 mod state;
 mod timeline;
 
@@ -11,10 +14,12 @@ use std::{
 };
 
 pub use activity::{ActivityFilter, ActivityPage, Paging};
+pub use changes::{Changes, ChangesParams, HistoryItem, RowParams};
+pub use conditions::Conditions;
 use firedrill_model::{Error, Result, lock};
 pub use pending::{Pending, PendingCallback};
 use rusqlite::{Connection, functions::FunctionFlags};
-pub use state::{HistoryItem, Mark, NamespaceSummary, Row, RowQuery};
+pub use state::{Mark, NamespaceSummary, Row, RowQuery, Rows};
 pub use timeline::TimelineBucket;
 use tokio::sync::watch;
 

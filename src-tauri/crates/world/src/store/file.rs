@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use firedrill_model::{Error, Result, json};
 use rusqlite::{Connection, OpenFlags};
 
-use super::{Meta, Sql, Store};
+use super::{CHANGE_BITS, Meta, Sql, Store};
 use crate::{Origin, Setup};
 
 /// The version of the stored world format, kept in `user_version`.
@@ -16,7 +16,8 @@ const APPLICATION_ID: u64 = 0x4644_524C;
 /// What a world's file says of itself.
 pub struct Stored {
     pub origin: Origin,
-    pub has_activity: bool,
+    /// Rows, faults or the clock were changed, also before a reset that can be undone. Reads and refusals do not count.
+    pub holds_work: bool,
 }
 
 /// Reads a world's file without changing it. With `thoroughly`, every page is checked.
@@ -39,9 +40,12 @@ pub fn inspect(path: &Path, thoroughly: bool) -> Result<Stored> {
         return Err(refuse("is damaged"));
     }
     let meta = read_meta(&connection).map_err(damaged)?;
-    let has_activity =
-        connection.number("SELECT max(seq) FROM journal", []).map_err(damaged)? > 0 || meta.generation > 0;
-    Ok(Stored { origin: meta.origin, has_activity })
+    let sql = format!(
+        "SELECT EXISTS (SELECT 1 FROM changes JOIN journal ON seq = id >> {CHANGE_BITS} WHERE kind <> 'reload')
+            OR EXISTS (SELECT 1 FROM journal WHERE kind = 'clock')"
+    );
+    let holds_work = connection.number(&sql, []).map_err(damaged)? > 0;
+    Ok(Stored { origin: meta.origin, holds_work })
 }
 
 fn cannot_open(path: &Path) -> impl Fn(rusqlite::Error) -> Error {
@@ -70,7 +74,14 @@ impl Store {
             &connection,
             "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -6000",
         )?;
-        let meta = Meta { origin: setup.origin.clone(), generation: 0, floor: 0, previous_floor: None, dropped: 0 };
+        let meta = Meta {
+            origin: setup.origin.clone(),
+            generation: 0,
+            floor: 0,
+            previous_floor: None,
+            undone_reset: None,
+            dropped: 0,
+        };
         let (vitals, faults, last_seq, state_seq, last_wall_ms, refusals, outbox_moved, failure) = Default::default();
         let mut store = Self {
             checkpointer: is_durable.then(Default::default),

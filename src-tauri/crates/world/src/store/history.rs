@@ -4,8 +4,22 @@ use std::sync::Arc;
 
 use firedrill_model::{Error, Result};
 
-use super::{CHANGE_BITS, Sql, Store, Writes, spaces};
+use super::{CHANGE_BITS, Sql, Store, Vitals, Writes, spaces, vitals_at};
 use crate::{EntryKind, Setup, Via, entry::Draft};
+
+/// A row that differs from its baseline. `None` means absent.
+pub struct DirtyRow {
+    pub space: String,
+    pub row_id: String,
+    pub value: Option<String>,
+    pub base: Option<String>,
+}
+
+impl DirtyRow {
+    fn read(row: &rusqlite::Row<'_>) -> rusqlite::Result<Self> {
+        Ok(Self { space: row.get(0)?, row_id: row.get(1)?, value: row.get(2)?, base: row.get(3)? })
+    }
+}
 
 impl Store {
     /// Fills empty tables with the starting rows, and begins the journal.
@@ -33,8 +47,12 @@ impl Store {
         self.recall()
     }
 
-    /// Touches only the rows that changed, and keeps the way back until the next reset.
+    /// Touches only the rows that changed, and keeps the way back until a later reset has work of its own to keep.
     pub fn reset(&mut self) -> Result<()> {
+        let has_nothing_to_keep = self.meta.previous_floor.is_some() || self.last_seq == self.meta.floor;
+        if has_nothing_to_keep && self.is_at_baseline()? {
+            return self.atomically(Self::clear_activity);
+        }
         self.atomically(|store| {
             let floor = store.meta.floor;
             store.execute("DELETE FROM journal WHERE seq < ?", [floor])?;
@@ -47,15 +65,57 @@ impl Store {
             store.execute("DELETE FROM rows INDEXED BY dirty_rows WHERE dirty AND base IS NULL", [])?;
             store.execute("UPDATE rows INDEXED BY dirty_rows SET value = base, base = NULL, dirty = 0 WHERE dirty", [])?;
             store.begin_journal()?;
-            store.meta.previous_floor = Some(floor);
+            (store.meta.previous_floor, store.meta.undone_reset) = (Some(floor), None);
             store.rewritten()
         })
     }
 
+    fn is_at_baseline(&self) -> Result<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM rows INDEXED BY dirty_rows WHERE dirty)";
+        Ok(self.connection.number(sql, [])? == 0 && self.vitals.now_us == self.setup.start_us)
+    }
+
+    /// A reset of a world that is at its baseline, which leaves the earlier reset to be undone.
+    fn clear_activity(&mut self) -> Result<()> {
+        if !self.was_reloaded_after(self.meta.floor)? {
+            return self.drop_after(self.meta.floor);
+        }
+        // The reload's entry stays, hidden, since Undo goes back through its changes.
+        self.meta.undone_reset = Some(self.reset_to_undo());
+        self.begin_journal()?;
+        self.rewritten()
+    }
+
+    fn reset_to_undo(&self) -> u64 {
+        self.meta.undone_reset.unwrap_or(self.meta.floor)
+    }
+
+    fn was_reloaded_after(&self, seq: u64) -> Result<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM journal WHERE seq > ? AND kind = 'reload')";
+        Ok(self.connection.number(sql, [seq])? > 0)
+    }
+
+    /// If the source was reloaded since the reset that Undo takes back, the rows that this reset put back.
+    pub fn rows_reset_before_reload(&self) -> Result<Option<Vec<DirtyRow>>> {
+        let seq = self.reset_to_undo();
+        if self.meta.previous_floor.is_none() || !self.was_reloaded_after(seq)? {
+            return Ok(None);
+        }
+        let sql = "SELECT space, row_id, before, after FROM changes NOT INDEXED WHERE id >= ? AND id < ?";
+        self.connection.all(sql, [seq << CHANGE_BITS, (seq + 1) << CHANGE_BITS], DirtyRow::read).map(Some)
+    }
+
+    /// This takes back the reloads since the reset too, so a caller that wants them must [`Self::rebase`].
     pub fn undo_reset(&mut self) -> Result<()> {
         let previous = self.meta.previous_floor.take().ok_or_else(|| Error::conflict("There is no reset to undo."))?;
-        let last_before = std::mem::replace(&mut self.meta.floor, previous) - 1;
+        let last_before = self.reset_to_undo() - 1;
+        (self.meta.floor, self.meta.undone_reset) = (previous, None);
         self.atomically(|store| store.drop_after(last_before))
+    }
+
+    /// The vitals that the journal began with.
+    pub fn first_vitals(&self) -> Result<Vitals> {
+        vitals_at(&self.connection, self.meta.floor)
     }
 
     pub fn rewind(&mut self, seq: u64) -> Result<()> {
@@ -63,9 +123,12 @@ impl Store {
             return Err(Error::not_found(format!("There is no entry {seq}; the last is {}.", self.last_seq)));
         }
         let seq = seq.max(self.meta.floor);
-        let reload = self
-            .connection
-            .number("SELECT max(seq) FROM journal WHERE seq > ? AND kind = 'reload' AND changed > 0", [seq])?;
+        let sql = format!(
+            "SELECT max(seq) FROM journal WHERE seq > ? AND kind = 'reload' AND EXISTS (
+                SELECT 1 FROM changes WHERE id >= seq << {CHANGE_BITS} AND id < (seq + 1) << {CHANGE_BITS}
+            )"
+        );
+        let reload = self.connection.number(&sql, [seq])?;
         if reload > 0 {
             return Err(Error::conflict(format!(
                 "The reload at entry {reload} changed rows, so the world cannot go back before it."
@@ -91,14 +154,10 @@ impl Store {
 
     /// The writes that would put these Tools' rows, faults, receipts and pending work back.
     pub fn restoring(&self, packages: &[String]) -> Result<Writes> {
-        let sql = "SELECT space, row_id, base FROM rows INDEXED BY dirty_rows WHERE dirty";
-        let dirty = self
-            .connection
-            .all(sql, [], |row| Ok(((row.get::<_, String>(0)?, row.get::<_, String>(1)?), row.get(2)?)))?;
-        let is_chosen = |(space, row_id): &(String, String)| {
-            spaces::owner(space, row_id).is_some_and(|owner| packages.iter().any(|id| id == owner))
+        let is_chosen = |row: &DirtyRow| {
+            spaces::owner(&row.space, &row.row_id).is_some_and(|owner| packages.iter().any(|id| id == owner))
         };
-        Ok(dirty.into_iter().filter(|(key, _)| is_chosen(key)).collect())
+        Ok(self.dirty_rows()?.into_iter().filter(is_chosen).map(|row| ((row.space, row.row_id), row.base)).collect())
     }
 
     /// Forgets everything, and starts from `setup`.
@@ -108,7 +167,7 @@ impl Store {
                 store.execute(&format!("DELETE FROM {table}"), [])?;
             }
             store.adopt(setup);
-            store.meta.dropped = 0;
+            (store.meta.previous_floor, store.meta.undone_reset, store.meta.dropped) = (None, None, 0);
             store.seed()?;
             store.rewritten()
         })
@@ -116,18 +175,16 @@ impl Store {
 
     fn adopt(&mut self, setup: Arc<Setup>) {
         self.meta.origin = setup.origin.clone();
-        self.meta.previous_floor = None;
         self.setup = setup;
     }
 
-    /// Every row that differs from the baseline, with its value.
-    pub fn dirty_rows(&self) -> Result<Writes> {
-        let sql = "SELECT space, row_id, value FROM rows INDEXED BY dirty_rows WHERE dirty";
-        Ok(self.connection.all(sql, [], |row| Ok(((row.get(0)?, row.get(1)?), row.get(2)?)))?.into_iter().collect())
+    pub fn dirty_rows(&self) -> Result<Vec<DirtyRow>> {
+        let sql = "SELECT space, row_id, value, base FROM rows INDEXED BY dirty_rows WHERE dirty";
+        self.connection.all(sql, [], DirtyRow::read)
     }
 
     /// Takes `setup`'s starting rows as the baseline, with `kept` laid over them, and journals what that changes.
-    pub fn rebase(&mut self, setup: Arc<Setup>, mut kept: Writes, draft: &Draft) -> Result<()> {
+    pub fn rebase(&mut self, setup: Arc<Setup>, mut kept: Writes, draft: &Draft, vitals: Vitals) -> Result<()> {
         let mut baseline = setup.starting_rows()?;
         self.atomically(|store| {
             let sql = "SELECT space, row_id, value, iif(dirty, base, value) FROM rows";
@@ -145,10 +202,11 @@ impl Store {
             }
             for (key, base) in baseline {
                 store.set_row(&key.0, &key.1, None, base.as_deref())?;
-                writes.insert(key, base);
+                let wanted = kept.remove(&key).unwrap_or(base);
+                writes.insert(key, wanted);
             }
             store.adopt(setup);
-            store.record(draft, &writes, store.vitals)?;
+            store.record(draft, &writes, vitals)?;
             store.rewritten()
         })
     }

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use file::{Stored, inspect};
 pub(crate) use file::{open_reading, read_meta};
+pub use history::DirtyRow;
 
 use crate::{EntryKind, Revision, Setup, Snapshot, entry::Draft, setup::Origin};
 
@@ -40,8 +41,18 @@ pub struct Meta {
     /// The hidden entry that began the journal. Entries before it are kept only so that a reset can be undone.
     pub floor: u64,
     pub previous_floor: Option<u64>,
+    /// The hidden entry of the reset that Undo takes back, if later resets, which lost nothing, have moved `floor`.
+    pub undone_reset: Option<u64>,
     /// How many refusals were dropped; while none was, sequence numbers have no gaps.
     pub dropped: u64,
+}
+
+/// A journalled call, with its arguments and outcome as JSON.
+pub struct StoredCall {
+    pub seq: u64,
+    pub operation_id: String,
+    pub arguments: String,
+    pub outcome: String,
 }
 
 pub struct Store {
@@ -156,7 +167,7 @@ impl Store {
         Snapshot {
             revision: Revision { generation: self.meta.generation, last_seq: self.last_seq, state_seq: self.state_seq },
             now_us: self.vitals.now_us,
-            calls: self.vitals.calls,
+            calls: self.setup.calls_since_start(self.vitals),
             faults: self.faults.clone(),
             can_undo_reset: self.meta.previous_floor.is_some(),
             setup: self.setup.clone(),
@@ -166,20 +177,10 @@ impl Store {
     /// Reads what is cached in memory from the file again.
     fn recall(&mut self) -> Result<()> {
         self.meta = read_meta(&self.connection)?;
-        let last = self.connection.one(
-            "SELECT seq, wall_ms, now_us, random, calls, serial FROM journal ORDER BY seq DESC LIMIT 1",
-            [],
-            |row| {
-                let vitals = Vitals {
-                    now_us: row.get(2)?,
-                    random: row.get::<_, i64>(3)? as u64,
-                    calls: row.get(4)?,
-                    serial: row.get(5)?,
-                };
-                Ok((row.get(0)?, row.get(1)?, vitals))
-            },
-        )?;
-        (self.last_seq, self.last_wall_ms, self.vitals) = last.unwrap_or_default();
+        let sql = "SELECT seq, wall_ms FROM journal ORDER BY seq DESC LIMIT 1";
+        let last = self.connection.one(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        (self.last_seq, self.last_wall_ms) = last.unwrap_or_default();
+        self.vitals = vitals_at(&self.connection, self.last_seq)?;
         self.state_seq = self.last_seq;
         self.refusals = self.connection.number("SELECT count(*) FROM journal WHERE kind = 'refused'", [])?;
         self.outbox_moved = true;
@@ -188,10 +189,7 @@ impl Store {
 
     fn recall_faults(&mut self) -> Result<()> {
         let rows = self.scan(spaces::FAULTS, "", usize::MAX >> 1)?;
-        let faults = rows
-            .iter()
-            .filter_map(|(key, _)| key.split_once('/'))
-            .map(|(fault, package)| FaultRef::new(package, fault));
+        let faults = rows.iter().filter_map(|(key, _)| spaces::fault_of(key));
         self.faults = faults.filter(|fault| self.setup.declares(fault)).collect();
         self.faults.sort();
         Ok(())
@@ -211,6 +209,14 @@ impl Store {
     pub fn scan(&self, space: &str, after: &str, limit: usize) -> Result<Vec<(String, String)>> {
         let sql = "SELECT row_id, value FROM rows WHERE space = ? AND row_id > ? AND value IS NOT NULL ORDER BY row_id LIMIT ?";
         self.connection.all(sql, params![space, after, limit], |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
+    /// The rows whose ids start with `parent` and a slash.
+    pub fn scan_under(&self, space: &str, parent: &str) -> Result<Vec<(String, String)>> {
+        // The digit 0 follows the slash in ASCII.
+        let sql = "SELECT row_id, value FROM rows
+            WHERE space = ?1 AND row_id >= ?2 || '/' AND row_id < ?2 || '0' AND value IS NOT NULL";
+        self.connection.all(sql, [space, parent], |row| Ok((row.get(0)?, row.get(1)?)))
     }
 
     /// A row's value and its baseline.
@@ -239,14 +245,17 @@ impl Store {
             for (((space, row_id), after), id) in writes.iter().zip(seq << CHANGE_BITS..) {
                 let (before, base) = store.get_with_base(space, row_id)?;
                 if before != *after {
-                    let is_visible = spaces::split(space).is_some();
+                    let namespace = spaces::split(space);
                     store.set_row(space, row_id, after.as_deref(), base.as_deref())?;
                     store.execute(
                         "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)",
-                        params![id, space, row_id, before, after, is_visible],
+                        params![id, space, row_id, before, after, namespace.is_some()],
                     )?;
                     store.outbox_moved |= space.starts_with(spaces::CALLBACKS);
-                    changed += u64::from(is_visible);
+                    if let Some((package_id, namespace)) = namespace {
+                        store.state_seq = seq;
+                        changed += u64::from(!store.setup.build.is_internal(package_id, namespace));
+                    }
                 }
             }
             if writes.keys().any(|(space, _)| space == spaces::FAULTS) {
@@ -285,7 +294,7 @@ impl Store {
             params![seq, draft.arguments.as_deref().map(redact), draft.outcome.as_deref().map(redact), redact(&extra)];
         self.execute("INSERT INTO details VALUES (?, ?, ?, ?)", texts)?;
         let clock_moved = vitals.now_us != self.vitals.now_us;
-        if changed > 0 || clock_moved || matches!(draft.kind, EntryKind::Fault | EntryKind::Reset | EntryKind::Reload) {
+        if clock_moved || matches!(draft.kind, EntryKind::Fault | EntryKind::Reset | EntryKind::Reload) {
             self.state_seq = seq;
         }
         self.outbox_moved |= clock_moved;
@@ -310,11 +319,22 @@ impl Store {
         self.save_meta()
     }
 
-    /// The arguments and outcome of the call `seq`, as JSON.
-    pub fn call_at(&self, seq: u64) -> Result<Option<(String, String)>> {
-        self.connection
-            .one("SELECT arguments, outcome FROM details WHERE seq = ?", [seq], |row| Ok((row.get(0)?, row.get(1)?)))
+    pub fn call_at(&self, seq: u64) -> Result<Option<StoredCall>> {
+        let sql = "SELECT subject, arguments, outcome FROM journal JOIN details USING (seq) WHERE seq = ?";
+        self.connection.one(sql, [seq], |row| {
+            Ok(StoredCall { seq, operation_id: row.get(0)?, arguments: row.get(1)?, outcome: row.get(2)? })
+        })
     }
+}
+
+/// The vitals just after the entry `seq`.
+pub fn vitals_at(connection: &Connection, seq: u64) -> Result<Vitals> {
+    let sql = "SELECT now_us, random, calls, serial FROM journal WHERE seq <= ? ORDER BY seq DESC LIMIT 1";
+    let vitals = connection.one(sql, [seq], |row| {
+        let random = row.get::<_, i64>(1)? as u64;
+        Ok(Vitals { now_us: row.get(0)?, random, calls: row.get(2)?, serial: row.get(3)? })
+    })?;
+    Ok(vitals.unwrap_or_default())
 }
 
 /// Reads JSON that the store wrote.

@@ -29,8 +29,19 @@ pub fn fault_key(fault: &FaultRef) -> String {
     format!("{}/{}", fault.fault_id, fault.package_id)
 }
 
+pub fn fault_of(fault_key: &str) -> Option<FaultRef> {
+    fault_key.split_once('/').map(|(fault_id, package_id)| FaultRef::new(package_id, fault_id))
+}
+
 pub fn receipt_key(key: &str, actor_id: &str, operation: &OperationRef) -> String {
     format!("{key}/{actor_id}/{}/{}", operation.operation_id, operation.package_id)
+}
+
+/// The key and the Tool in a [`receipt_key`]. Only the key can hold a slash.
+pub fn key_and_tool(receipt_key: &str) -> Option<(&str, &str)> {
+    let mut parts = receipt_key.rsplitn(4, '/');
+    let package_id = parts.next()?;
+    Some((parts.nth(2)?, package_id))
 }
 
 /// Sorts by due time, then by age.

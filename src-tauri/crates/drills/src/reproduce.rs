@@ -1,0 +1,36 @@
+//! The command that plays one trial again.
+
+use std::path::Path;
+
+use firedrill_model::{Build, Seed, source::Drill};
+
+use crate::RunOptions;
+
+/// What the run's `setup` is stored as, in its folder.
+pub(crate) const SETUP_FILE: &str = "setup.json";
+
+/// To be run in the project's folder. `folder` is the run's.
+pub(crate) fn command(build: &Build, options: &RunOptions, folder: &Path, drill: &Drill, seed: Seed) -> String {
+    let mut command = format!("firedrill run {} --seed {seed} --trials 1 --build-hash {}", drill.id, build.hash);
+    if let Some(id) = &options.target {
+        command += &format!(" --target {id}");
+    }
+    if options.setup.is_some() {
+        let file = folder.strip_prefix(&options.root).unwrap_or(folder).join(SETUP_FILE);
+        command += &format!(" --setup {}", quote(&file.to_string_lossy()));
+    }
+    for (id, receiver) in options.callbacks.iter().flatten() {
+        command += &format!(" --callback-receiver {id}={}", quote(&receiver.origin));
+        if receiver.secret.is_some() {
+            // A secret that was given in code has no variable. The command then says which one to set.
+            let usual = format!("{}_CALLBACK_SECRET", id.to_uppercase().replace('-', "_"));
+            let variable = options.callback_secret_variables.get(id).unwrap_or(&usual);
+            command += &format!(" --callback-secret-env {id}={}", quote(variable));
+        }
+    }
+    command
+}
+
+fn quote(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}

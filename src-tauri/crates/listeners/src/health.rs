@@ -1,0 +1,33 @@
+//! `/health`. Its headers let `firedrill world` tell whose listener it has found, and when its tools have changed.
+
+use std::path::Path;
+
+use axum::{
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use firedrill_model::{Build, json};
+
+use crate::{refusal::json_response, server::Door};
+
+pub const PROJECT_HEADER: &str = "x-firedrill-project";
+pub const TOOLS_HEADER: &str = "x-firedrill-tools";
+
+/// Stands for a project's folder without telling where it is, since `/health` needs no token.
+pub fn project_tag(root: &Path) -> String {
+    json::sha256(root.as_os_str().as_encoded_bytes())
+}
+
+/// Differs whenever the list of tools may.
+pub fn tools_tag(build: &Build, actor_id: &str) -> String {
+    json::sha256(format!("{} {actor_id}", build.hash))
+}
+
+pub(crate) fn answer(door: &Door) -> Response {
+    let headers = [
+        (PROJECT_HEADER, project_tag(&door.surroundings.root)),
+        (TOOLS_HEADER, tools_tag(&door.handle.build(), &door.handle.actor_id())),
+    ];
+    (headers, json_response(StatusCode::OK, &serde_json::json!({"schemaVersion": 1, "status": "ready"})))
+        .into_response()
+}
