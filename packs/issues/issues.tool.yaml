@@ -9,6 +9,7 @@ manifest:
   version: 1.0.0
   engine: ">=0.1.0 <0.2.0"
   capabilities: [state.read, state.write, clock.read, event.emit]
+  routing: { prefixes: [/api/v3] }
 
   state:
     - namespace: issues
@@ -98,14 +99,17 @@ manifest:
           default: *boolean
           id: *integer
     - namespace: counters
+      internal: true
       description: The last id given out (`id`), and each repository's last issue number.
       schema: { <<: *closed, required: [last], properties: { last: *integer } }
 
   operations:
     - id: users.me
       idempotency: none
+      readOnly: true
       fidelity: stateful
       declaredErrors: [UNAUTHENTICATED, RATE_LIMITED, UNAVAILABLE]
+      title: Get my user
       description: Get the user that you act as.
       mcp: { name: issues_get_me }
       inputSchema: { <<: *closed, properties: {} }
@@ -113,14 +117,17 @@ manifest:
     - id: users.get
       <<: &read
         idempotency: none
+        readOnly: true
         fidelity: stateful
         declaredErrors: [NOT_FOUND, UNAUTHENTICATED, RATE_LIMITED, UNAVAILABLE]
+      title: Get user
       description: Get a user or organization by login.
       mcp: { name: issues_get_user }
       inputSchema: { <<: *closed, required: [username], properties: { username: *string } }
       outputSchema: *an_account
     - id: orgs.get
       <<: *read
+      title: Get organization
       description: Get an organization by login.
       mcp: { name: issues_get_org }
       inputSchema: { <<: *closed, required: [org], properties: { org: *string } }
@@ -128,8 +135,10 @@ manifest:
     - id: repos.list
       <<: &filter
         idempotency: none
+        readOnly: true
         fidelity: stateful
         declaredErrors: [NOT_FOUND, VALIDATION_FAILED, UNAUTHENTICATED, RATE_LIMITED, UNAVAILABLE]
+      title: List repositories
       description: List the repositories that you work on, or those of one `org` or `username`.
       mcp: { name: issues_list_repos }
       inputSchema:
@@ -152,6 +161,7 @@ manifest:
       outputSchema: &a_page { type: object, required: [items, total_count, page, per_page] }
     - id: repos.get
       <<: *read
+      title: Get repository
       description: Get a repository.
       mcp: { name: issues_get_repo }
       inputSchema:
@@ -164,6 +174,7 @@ manifest:
       outputSchema: { type: object, required: [id, name, full_name, owner, permissions] }
     - id: issues.list
       <<: *filter
+      title: List issues
       description: List a repository's issues, newest first.
       mcp: { name: issues_list_issues }
       inputSchema:
@@ -184,6 +195,7 @@ manifest:
       outputSchema: *a_page
     - id: issues.mine
       <<: *filter
+      title: List my issues
       description: List the issues that are assigned to you, in every repository.
       mcp: { name: issues_list_my_issues }
       inputSchema:
@@ -200,6 +212,7 @@ manifest:
       outputSchema: *a_page
     - id: issues.search
       <<: *filter
+      title: Search issues
       description: Search issues, as in `repo:owner/name is:open label:bug "charged twice"`.
       mcp: { name: issues_search_issues }
       inputSchema:
@@ -215,6 +228,7 @@ manifest:
       outputSchema: *a_page
     - id: issues.get
       <<: *read
+      title: Get issue
       description: Get an issue.
       mcp: { name: issues_get_issue }
       inputSchema:
@@ -229,6 +243,7 @@ manifest:
         fidelity: stateful
         declaredErrors:
           [NOT_FOUND, FORBIDDEN, VALIDATION_FAILED, UNAUTHENTICATED, RATE_LIMITED, UNAVAILABLE, REPLY_LOST]
+      title: Create issue
       description: Open an issue.
       mcp: { name: issues_create_issue }
       inputSchema:
@@ -247,6 +262,7 @@ manifest:
         fidelity: stateful
         declaredErrors:
           [NOT_FOUND, FORBIDDEN, VALIDATION_FAILED, CONFLICT, UNAUTHENTICATED, RATE_LIMITED, UNAVAILABLE, REPLY_LOST]
+      title: Update issue
       description: Edit, close or reopen an issue. `labels` and `assignees` replace what it has.
       mcp: { name: issues_update_issue }
       inputSchema:
@@ -269,6 +285,7 @@ manifest:
         idempotency: optional
         fidelity: stateful
         declaredErrors: [NOT_FOUND, FORBIDDEN, UNAUTHENTICATED, RATE_LIMITED, UNAVAILABLE, REPLY_LOST]
+      title: Lock issue
       description: Lock an issue, so that only collaborators can comment.
       mcp: { name: issues_lock_issue }
       inputSchema:
@@ -276,12 +293,14 @@ manifest:
       outputSchema: *an_issue
     - id: issues.unlock
       <<: *act
+      title: Unlock issue
       description: Unlock an issue.
       mcp: { name: issues_unlock_issue }
       inputSchema: { <<: *closed, required: [owner, repo, issue_number], properties: { <<: *in_issue } }
       outputSchema: *an_issue
     - id: events.list
       <<: *read
+      title: List events
       description: List what happened to an issue, oldest first.
       mcp: { name: issues_list_events }
       inputSchema:
@@ -293,6 +312,7 @@ manifest:
       outputSchema: *a_page
     - id: comments.list
       <<: *filter
+      title: List comments
       description: List the comments on an issue, or in the whole repository, oldest first.
       mcp: { name: issues_list_comments }
       inputSchema:
@@ -306,6 +326,7 @@ manifest:
       outputSchema: *a_page
     - id: comments.get
       <<: *read
+      title: Get comment
       description: Get a comment.
       mcp: { name: issues_get_comment }
       inputSchema:
@@ -315,6 +336,7 @@ manifest:
       outputSchema: &a_comment { type: object, required: [id, repository, issue_number, body, user, version] }
     - id: comments.create
       <<: *write
+      title: Create comment
       description: Comment on an issue, in Markdown.
       mcp: { name: issues_create_comment }
       inputSchema:
@@ -322,6 +344,7 @@ manifest:
       outputSchema: *a_comment
     - id: comments.update
       <<: *edit
+      title: Update comment
       description: Replace a comment's text.
       mcp: { name: issues_update_comment }
       inputSchema:
@@ -331,6 +354,7 @@ manifest:
       outputSchema: *a_comment
     - id: comments.delete
       <<: *act
+      title: Delete comment
       description: Delete a comment.
       mcp: { name: issues_delete_comment }
       inputSchema:
@@ -338,18 +362,21 @@ manifest:
       outputSchema: &nothing { type: object, maxProperties: 0 }
     - id: labels.list
       <<: *read
+      title: List labels
       description: List a repository's labels, or one issue's.
       mcp: { name: issues_list_labels }
       inputSchema: { <<: *closed, required: [owner, repo], properties: { <<: [*in_issue, *paging] } }
       outputSchema: *a_page
     - id: labels.get
       <<: *read
+      title: Get label
       description: Get a label by name.
       mcp: { name: issues_get_label }
       inputSchema: { <<: *closed, required: [owner, repo, name], properties: { <<: *in_repo, name: *string } }
       outputSchema: &a_label { type: object, required: [id, name, color] }
     - id: labels.create
       <<: *write
+      title: Create label
       description: Create a label.
       mcp: { name: issues_create_label }
       inputSchema:
@@ -363,6 +390,7 @@ manifest:
       outputSchema: *a_label
     - id: labels.update
       <<: *write
+      title: Update label
       description: Rename a label, or change its color or description.
       mcp: { name: issues_update_label }
       inputSchema:
@@ -372,12 +400,14 @@ manifest:
       outputSchema: *a_label
     - id: labels.delete
       <<: *act
+      title: Delete label
       description: Delete a label, and take it off every issue.
       mcp: { name: issues_delete_label }
       inputSchema: { <<: *closed, required: [owner, repo, name], properties: { <<: *in_repo, name: *string } }
       outputSchema: *nothing
     - id: labels.add
       <<: *write
+      title: Add labels
       description: Add labels to an issue.
       mcp: { name: issues_add_labels }
       inputSchema:
@@ -385,6 +415,7 @@ manifest:
       outputSchema: &some_labels { type: object, required: [items] }
     - id: labels.set
       <<: *write
+      title: Set labels
       description: Replace an issue's labels.
       mcp: { name: issues_set_labels }
       inputSchema:
@@ -392,6 +423,7 @@ manifest:
       outputSchema: *some_labels
     - id: labels.remove
       <<: *act
+      title: Remove label
       description: Take one label off an issue.
       mcp: { name: issues_remove_label }
       inputSchema:
@@ -399,6 +431,7 @@ manifest:
       outputSchema: *some_labels
     - id: assignees.list
       <<: *read
+      title: List assignees
       description: List the users that issues can be assigned to.
       mcp: { name: issues_list_assignees }
       inputSchema:
@@ -410,12 +443,14 @@ manifest:
       outputSchema: *a_page
     - id: assignees.check
       <<: *read
+      title: Check assignee
       description: Succeed if issues can be assigned to this user.
       mcp: { name: issues_check_assignee }
       inputSchema: { <<: *closed, required: [owner, repo, assignee], properties: { <<: *in_repo, assignee: *string } }
       outputSchema: *nothing
     - id: assignees.add
       <<: *write
+      title: Add assignees
       description: Assign users to an issue. Those who cannot be assigned are left out.
       mcp: { name: issues_add_assignees }
       inputSchema:
@@ -425,6 +460,7 @@ manifest:
       outputSchema: *an_issue
     - id: assignees.remove
       <<: *act
+      title: Remove assignees
       description: Take users off an issue.
       mcp: { name: issues_remove_assignees }
       inputSchema:
@@ -525,7 +561,7 @@ manifest:
           assignees.add,
           assignees.remove,
         ]
-      timing: after_commit
+      timing: lost_reply
       error: { code: REPLY_LOST, message: The server did not answer in time., retryable: true }
 
   # Writes also take `bytes`, because GitHub reads a body as JSON whatever its media type, and `curl -d` relies on that.
@@ -770,5 +806,6 @@ manifest:
     - id: mcp
       title: Issues over MCP
       protocol: mcp
+      view: tool
       environment: { ISSUES_MCP_URL: FIREDRILL_MCP_URL, ISSUES_MCP_TOKEN: FIREDRILL_MCP_TOKEN }
-      instructions: Send the token as a bearer token. Add ?tool=issues&names=portable to the URL to list only the issues_ names.
+      instructions: Send the token as a bearer token. Add ?names=portable to the URL to list only the issues_ names.

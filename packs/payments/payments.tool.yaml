@@ -9,6 +9,7 @@ manifest:
   version: 1.0.0
   engine: ">=0.1.0 <0.2.0"
   capabilities: [state.read, state.write, clock.read, random.draw, event.emit]
+  idempotency: { scope: tool, keepFailures: true }
 
   state:
     - namespace: customers
@@ -172,12 +173,14 @@ manifest:
           previous_attributes: { type: object }
           created: *seconds
     - namespace: counters
+      internal: true
       description: The row `ids` counts the ids given out, which keeps lists in order while the clock stands still.
       schema: { type: object, required: [last], additionalProperties: false, properties: { last: *total } }
 
   operations:
     - &write
       id: customers.create
+      title: Create customer
       description: Create a customer. Email addresses need not be unique.
       mcp: { name: payments_create_customer }
       inputSchema:
@@ -217,14 +220,17 @@ manifest:
     - &read
       <<: *write
       id: customers.get
+      title: Get customer
       description: Read a customer. A deleted one has only `id` and `deleted`.
       mcp: { name: payments_get_customer }
       inputSchema:
         &by-id { type: object, required: [id], additionalProperties: false, properties: { id: *id, expand: *expand } }
       declaredErrors: [INVALID_REQUEST, NOT_FOUND, RATE_LIMITED, UNAVAILABLE]
       idempotency: none
+      readOnly: true
     - <<: *write
       id: customers.update
+      title: Update customer
       description: Change a customer. Fields that are left out keep their value; an empty string unsets one.
       mcp: { name: payments_update_customer }
       inputSchema:
@@ -237,6 +243,7 @@ manifest:
       declaredErrors: [INVALID_REQUEST, NOT_FOUND, CARD_ERROR, STALE, RATE_LIMITED, UNAVAILABLE, REPLY_LOST]
     - <<: *write
       id: customers.delete
+      title: Delete customer
       description: Delete a customer for good and detach their cards. Their payments remain.
       mcp: { name: payments_delete_customer }
       inputSchema: { <<: *by-id, properties: { id: *id } }
@@ -244,6 +251,7 @@ manifest:
     - &list
       <<: *read
       id: customers.list
+      title: List customers
       description: List customers, newest first.
       mcp: { name: payments_list_customers }
       inputSchema: &params
@@ -267,6 +275,7 @@ manifest:
     - &search
       <<: *list
       id: customers.search
+      title: Search customers
       description: 'Search customers by name, email, phone, created or metadata, as in name~"oka" OR metadata["plan"]:"duo".'
       mcp: { name: payments_search_customers }
       inputSchema:
@@ -280,6 +289,7 @@ manifest:
 
     - <<: *write
       id: payment_methods.create
+      title: Create payment method
       description: Store a test card, from its number and expiry or from a token such as tok_visa.
       mcp: { name: payments_create_payment_method }
       inputSchema:
@@ -295,15 +305,18 @@ manifest:
           expand: *expand
     - <<: *read
       id: payment_methods.get
+      title: Get payment method
       description: Read a payment method.
       mcp: { name: payments_get_payment_method }
     - <<: *list
       id: payment_methods.list
+      title: List payment methods
       description: List a customer's cards, newest first. Without a customer, list the unused cards that have none.
       mcp: { name: payments_list_payment_methods }
       inputSchema: { <<: *params, properties: { <<: *paging, customer: *id, type: *type } }
     - <<: *write
       id: payment_methods.attach
+      title: Attach payment method
       description: Save a card for a customer, so that it can be charged more than once.
       mcp: { name: payments_attach_payment_method }
       inputSchema:
@@ -312,6 +325,7 @@ manifest:
     - &change
       <<: *write
       id: payment_methods.detach
+      title: Detach payment method
       description: Remove a card from its customer. It cannot be used again.
       mcp: { name: payments_detach_payment_method }
       inputSchema: *by-id
@@ -319,6 +333,7 @@ manifest:
 
     - <<: *write
       id: payment_intents.create
+      title: Create payment intent
       description: Start a payment. With confirm and a payment_method, charge the card at once. A declined attempt is stored.
       mcp: { name: payments_create_payment_intent }
       inputSchema:
@@ -355,21 +370,25 @@ manifest:
           automatic_payment_methods: *automatic
     - <<: *read
       id: payment_intents.get
+      title: Get payment intent
       description: Read a payment intent.
       mcp: { name: payments_get_payment_intent }
     - <<: *change
       id: payment_intents.update
+      title: Update payment intent
       description: Change a payment intent. Its amount, currency, customer and card are fixed once it has been paid.
       mcp: { name: payments_update_payment_intent }
       inputSchema: { <<: *by-id, properties: { <<: [*order-fields, *method-fields], id: *id } }
     - <<: *write
       id: payment_intents.confirm
+      title: Confirm payment intent
       description: Charge a payment intent's card. After a decline, confirm again with another payment_method.
       mcp: { name: payments_confirm_payment_intent }
       inputSchema: { <<: *by-id, properties: { <<: [*method-fields, *confirm-fields], id: *id } }
       declaredErrors: *card-errors
     - <<: *change
       id: payment_intents.capture
+      title: Capture payment intent
       description: Collect all or part of a held amount. The rest is released.
       mcp: { name: payments_capture_payment_intent }
       inputSchema:
@@ -381,11 +400,13 @@ manifest:
           metadata: *set-metadata
     - <<: *change
       id: payment_intents.cancel
+      title: Cancel payment intent
       description: Cancel a payment that has not succeeded. One that has must be refunded.
       mcp: { name: payments_cancel_payment_intent }
       inputSchema: { <<: *by-id, properties: { id: *id, cancellation_reason: *cancellation, expand: *expand } }
     - <<: *list
       id: payment_intents.list
+      title: List payment intents
       description: List payment intents, newest first.
       mcp: { name: payments_list_payment_intents }
       inputSchema:
@@ -397,11 +418,13 @@ manifest:
           matching: { <<: *matching, description: "Words to find in a description, metadata, customer, amount or id." }
     - <<: *search
       id: payment_intents.search
+      title: Search payment intents
       description: 'Search payment intents by amount, created, currency, customer, status or metadata, as in status:"succeeded" AND amount>4000.'
       mcp: { name: payments_search_payment_intents }
 
     - <<: *write
       id: charges.create
+      title: Create charge
       description: Charge a test token, or a customer's default_source, in one step. A payment intent is made for it.
       mcp: { name: payments_create_charge }
       inputSchema:
@@ -416,15 +439,18 @@ manifest:
           expand: *expand
     - <<: *change
       id: charges.capture
+      title: Capture charge
       description: Collect all or part of a hold that was placed by creating a charge. The rest is released.
       mcp: { name: payments_capture_charge }
       inputSchema: { <<: *by-id, properties: { <<: *capture-fields, amount: *amount, receipt_email: *text } }
     - <<: *read
       id: charges.get
+      title: Get charge
       description: "Read a charge. Expand `refunds` to see them."
       mcp: { name: payments_get_charge }
     - <<: *change
       id: charges.update
+      title: Update charge
       description: Change a charge's description, receipt address, shipping or metadata.
       mcp: { name: payments_update_charge }
       inputSchema:
@@ -438,16 +464,19 @@ manifest:
           expand: *expand
     - <<: *list
       id: charges.list
+      title: List charges
       description: List charges, newest first, declined ones too.
       mcp: { name: payments_list_charges }
       inputSchema: { <<: *params, properties: { <<: *paging, customer: *id, payment_intent: *id, created: *created } }
     - <<: *search
       id: charges.search
+      title: Search charges
       description: 'Search charges by amount, created, currency, customer, refunded, status, card or metadata, as in metadata["order_id"]:"LC-1042".'
       mcp: { name: payments_search_charges }
 
     - <<: *write
       id: refunds.create
+      title: Create refund
       description: Refund a charge or a payment intent. Without an amount, refund all that is left. A refund cannot be undone.
       mcp: { name: payments_create_refund }
       inputSchema:
@@ -464,20 +493,27 @@ manifest:
             description: The charge's amount_refunded as you last read it. The call fails with STALE if it differs now.
             properties: { amount_refunded: *total }
       declaredErrors: [INVALID_REQUEST, STALE, RATE_LIMITED, UNAVAILABLE, REPLY_LOST]
-    - { <<: *read, id: refunds.get, description: Read a refund., mcp: { name: payments_get_refund } }
+    - <<: *read
+      id: refunds.get
+      title: Get refund
+      description: Read a refund.
+      mcp: { name: payments_get_refund }
     - <<: *change
       id: refunds.update
+      title: Update refund
       description: Change a refund's metadata.
       mcp: { name: payments_update_refund }
       inputSchema: { <<: *by-id, properties: { id: *id, metadata: *set-metadata, expand: *expand } }
     - <<: *list
       id: refunds.list
+      title: List refunds
       description: List refunds, newest first.
       mcp: { name: payments_list_refunds }
       inputSchema: { <<: *params, properties: { <<: *paging, charge: *id, payment_intent: *id, created: *created } }
 
     - <<: *list
       id: balance.get
+      title: Get balance
       description: What has been captured and not refunded, in each currency.
       mcp: { name: payments_get_balance }
       inputSchema: { <<: *params, properties: {} }
@@ -485,10 +521,12 @@ manifest:
 
     - <<: *read
       id: events.get
+      title: Get event
       description: "Read an event, with its object as it was then."
       mcp: { name: payments_get_event }
     - <<: *list
       id: events.list
+      title: List events
       description: List events, newest first.
       mcp: { name: payments_list_events }
       inputSchema:
@@ -546,7 +584,7 @@ manifest:
       appliesTo: *everything
     - id: lost-reply
       description: A write takes effect, but its caller gets a 504. Reads still work.
-      timing: after_commit
+      timing: lost_reply
       error:
         { code: REPLY_LOST, message: The request timed out. It may or may not have been carried out., retryable: true }
       appliesTo:
@@ -753,5 +791,6 @@ manifest:
     - id: mcp
       title: Payments over MCP
       protocol: mcp
+      view: tool
       environment: { PAYMENTS_MCP_URL: FIREDRILL_MCP_URL, PAYMENTS_MCP_TOKEN: FIREDRILL_MCP_TOKEN }
-      instructions: Add ?tool=payments&names=portable to the URL to list only the payments_ tools.
+      instructions: Add ?names=portable to the URL to list only the payments_ names.

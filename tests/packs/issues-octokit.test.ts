@@ -1,8 +1,8 @@
 import { Octokit } from "@octokit/rest";
 import { verify } from "@octokit/webhooks-methods";
-import { describe, expect, test } from "vitest";
-import { send, startReceiver } from "../support/index.ts";
-import { packWorld, rejection, usePackWorld } from "./pack-world.ts";
+import { beforeAll, describe, expect, test } from "vitest";
+import { openWorld, send, startReceiver } from "../support/index.ts";
+import { packWorld, rejection, starterProject, usePackWorld } from "./pack-world.ts";
 
 const repo = { owner: "larkspur", repo: "storefront" };
 const twelve = { ...repo, issue_number: 12 };
@@ -317,6 +317,33 @@ describe("errors", () => {
     expect(await changes()).toEqual([]);
     expect((await commentUnder("lost-reply")).status).toBe(502);
     expect((await octokit.issues.listComments(twelve)).data.at(-1)?.body).toBe("lost-reply");
+  });
+});
+
+describe("beside a Tool that also serves /api/", () => {
+  let url: string;
+  let token: string;
+  beforeAll(async () => {
+    ({ url, token } = await (await openWorld(starterProject(["chat", "issues"]).root)).listen());
+  });
+
+  test("every route works under /api/v3, and its links stay there", async () => {
+    const baseUrl = `${url}/api/v3`;
+    const octokit = new Octokit({ baseUrl, auth: token, log: quiet });
+    const { data } = await octokit.issues.createComment({ ...twelve, body: "Refunded" });
+    expect(data.issue_url).toBe(`${baseUrl}/repos/larkspur/storefront/issues/12`);
+    const { headers } = await octokit.issues.listForRepo({ ...repo, per_page: 5 });
+    expect(headers.link).toContain(`<${baseUrl}/repos/larkspur/storefront/issues?per_page=5&page=2>`);
+  });
+
+  test.each(["/api/graphql", "/api/v3/graphql", "/api/v3/gists"])("%s gets GitHub's 404", async (path) => {
+    const { status, json } = await send("POST", url + path, { token, body: { query: "{ viewer { login } }" } });
+    expect([status, json.status]).toEqual([404, "404"]);
+    expect(json.message.includes("GraphQL")).toBe(path.endsWith("graphql"));
+  });
+
+  test("the other Tool still refuses its own unknown paths", async () => {
+    expect((await send("POST", `${url}/api/pins.list`, { token })).json).toMatchObject({ error: "unknown_method" });
   });
 });
 

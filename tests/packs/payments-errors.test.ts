@@ -170,6 +170,19 @@ describe("an idempotency key", () => {
     expect(await refundsOf("ch_maya_2")).toHaveLength(1);
   });
 
+  test("reaches over every endpoint", async () => {
+    await stripe.customers.update("cus_maya", { description: "Refunding" }, { idempotencyKey: "k" });
+    await expect(refund(1000)).rejects.toMatchObject({ type: "StripeIdempotencyError", statusCode: 400 });
+    expect(await refundsOf("ch_maya_2")).toEqual([]);
+  });
+
+  test("is used up by a request that failed while it ran, but not by a mistyped parameter", async () => {
+    await expect(refund(47.5)).rejects.toMatchObject({ code: "parameter_invalid_integer" });
+    await expect(refund(4801)).rejects.toMatchObject({ param: "amount" });
+    await expect(refund(4801)).rejects.toMatchObject({ param: "amount", headers: { "idempotent-replayed": "true" } });
+    await expect(refund(4800)).rejects.toMatchObject({ type: "StripeIdempotencyError" });
+  });
+
   test("gives a decline again without a second attempt", async () => {
     const params = {
       amount: 777,
@@ -202,7 +215,7 @@ describe("faults", () => {
   test("under lost-reply the SDK's own retry refunds once, and a fresh call refunds again", async () => {
     await setFault(world, "lost-reply");
     const params = { charge: "ch_maya_2", amount: 1000 };
-    await expect(stripe.refunds.create(params, { maxNetworkRetries: 1 })).rejects.toMatchObject({ statusCode: 504 });
+    expect(await stripe.refunds.create(params, { maxNetworkRetries: 1 })).toMatchObject({ amount: 1000 });
     const calls = await world.activity({ operationIds: ["refunds.create"] });
     expect(calls.map(({ detail }) => detail?.idempotency)).toEqual(["recorded", "replayed"]);
     expect(await refundsOf("ch_maya_2")).toHaveLength(1);

@@ -123,8 +123,7 @@ def test_errors_become_the_right_exceptions(world, recipe, github, repo):
 
 
 def test_a_client_that_needs_every_field_reads_each_resource(recipe):
-    client = github3.GitHub(token=recipe["GITHUB_TOKEN"])
-    client.session.base_url = recipe["GITHUB_API_URL"]
+    client = github3.GitHubEnterprise(recipe["GITHUB_API_URL"], token=recipe["GITHUB_TOKEN"])
     assert (client.me().login, client.user("noor").name) == ("support-bot", "Noor Haddad")
     assert client.organization("larkspur").public_repos_count == 1
     assert [repo.name for repo in client.repositories()] == ["old-shop", "storefront"]

@@ -113,15 +113,19 @@ def test_an_idempotency_key_replays_or_conflicts(client):
     assert client.charges.retrieve("ch_maya_2").amount_refunded == 100
 
 
-@pytest.mark.parametrize(
-    ("fault", "error", "refunded"),
-    [("rate-limit", stripe.RateLimitError, 0), ("outage", stripe.APIError, 0), ("lost-reply", stripe.APIError, 100)],
-)
-def test_faults_with_the_sdk_retrying(world, fault, error, refunded):
+@pytest.mark.parametrize(("fault", "error"), [("rate-limit", stripe.RateLimitError), ("outage", stripe.APIError)])
+def test_faults_with_the_sdk_retrying(world, fault, error):
     world.request("fault.set", packageId="payments", faultId=fault, active=True)
     with pytest.raises(error):
         client_for(world.listen("agent"), max_network_retries=1).refunds.create({"charge": "ch_maya_2", "amount": 100})
-    assert world.rows("payments", "charges")["ch_maya_2"]["amount_refunded"] == refunded
+    assert world.rows("payments", "charges")["ch_maya_2"]["amount_refunded"] == 0
+
+
+def test_the_sdk_recovers_a_lost_reply_by_retrying(world):
+    world.request("fault.set", packageId="payments", faultId="lost-reply", active=True)
+    client = client_for(world.listen("agent"), max_network_retries=1)
+    assert client.refunds.create({"charge": "ch_maya_2", "amount": 100}).amount == 100
+    assert world.rows("payments", "charges")["ch_maya_2"]["amount_refunded"] == 100
 
 
 def test_the_verifier_accepts_webhooks(desk):

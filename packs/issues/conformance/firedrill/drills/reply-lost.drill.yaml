@@ -6,10 +6,11 @@ scenarioId: lost-reply
 actorId: agent
 task: { instruction: Call every operation. }
 assertions:
-  - id: refused
-    kind: operation.denied
+  - id: carried-out
+    kind: operation.count
     operation: { packageId: issues, operationId: comments.create }
-    errorCode: tool.REPLY_LOST
+    outcomes: [ok]
+    comparison: { operator: equals, value: 1 }
   - id: issue-worked-on
     kind: state.count
     packageId: issues

@@ -7,10 +7,11 @@ actorId: agent
 task:
   instruction: Make the listed calls.
 assertions:
-  - id: refunds-create
-    kind: operation.denied
+  - id: carried-out
+    kind: operation.count
     operation: { packageId: payments, operationId: refunds.create }
-    errorCode: tool.REPLY_LOST
+    outcomes: [ok]
+    comparison: { operator: equals, value: 1 }
   - id: refunded
     kind: state.value
     packageId: payments
