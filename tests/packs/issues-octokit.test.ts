@@ -1,8 +1,10 @@
 import { Octokit } from "@octokit/rest";
 import { verify } from "@octokit/webhooks-methods";
 import { beforeAll, describe, expect, test } from "vitest";
+import { ARGUMENTS } from "../../packs/issues/src/unmodelled.ts";
 import { openWorld, send, startReceiver } from "../support/index.ts";
 import { packWorld, rejection, starterProject, usePackWorld } from "./pack-world.ts";
+import { isLastUnmodelled } from "./payments-world.ts";
 
 const repo = { owner: "larkspur", repo: "storefront" };
 const twelve = { ...repo, issue_number: 12 };
@@ -279,6 +281,26 @@ describe("errors", () => {
       message: "Not Found",
       status: "404",
     });
+  });
+
+  test("a refusal is marked when GitHub might have carried the request out", async () => {
+    const { octokit, world } = await start();
+    const isMarked = async (call: Promise<unknown>) => {
+      expect((await rejection(call)).status).toBe(422);
+      return isLastUnmodelled(world);
+    };
+    expect(await isMarked(octokit.issues.create({ ...repo, title: "A", priority: "high" }))).toBe(true);
+    expect(await isMarked(octokit.issues.update({ ...twelve, type: "Bug" }))).toBe(true);
+    expect(await isMarked(octokit.issues.list({ filter: "subscribed" }))).toBe(true);
+    expect(await isMarked(octokit.request("GET /search/issues", { q: "linked:pr" }))).toBe(true);
+    expect(await isMarked(octokit.request("GET /search/issues", { q: "created:soon" }))).toBe(false);
+    expect(await isMarked(octokit.issues.create({ ...repo, title: "" }))).toBe(false);
+  });
+
+  test("the routes know the name of every argument in the manifest", () => {
+    const { operations } = shared.world.info.tools[0].manifest;
+    const declared = operations.flatMap(({ inputSchema }: any) => Object.keys(inputSchema.properties));
+    expect(ARGUMENTS).toEqual(new Set(declared));
   });
 
   test("a wrong token, a missing grant and a missing user each get their answer", async () => {

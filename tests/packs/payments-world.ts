@@ -29,3 +29,10 @@ export const setFault = (world: World, faultId: string, active = true) =>
 export async function changedRows(world: World): Promise<number> {
   return (await world.request("state.changes")).total;
 }
+
+/** Whether the latest request was refused as one that the vendor might have carried out. */
+export async function isLastUnmodelled(world: World): Promise<boolean> {
+  const { errorCode, detail } = (await world.activity()).at(-1)!;
+  const details: any = detail?.outcome?.error?.details;
+  return errorCode === "framework.HTTP_NOT_MODELLED" || details?.unmodelled === true;
+}

@@ -17,6 +17,12 @@ export interface FieldError {
 export const validationFailed = (error: FieldError): ToolFailure =>
   new ToolFailure({ code: "VALIDATION_FAILED", message: error.message, details: { errors: [error] } });
 
+/** GitHub would have answered this search, so a drill must not pass because it was refused. */
+export function unmodelledSearch(message: string): ToolFailure {
+  const errors: FieldError[] = [{ resource: "Search", field: "q", code: "invalid", message }];
+  return new ToolFailure({ code: "VALIDATION_FAILED", message, details: { errors, unmodelled: true } });
+}
+
 export function checkLength(resource: string, field: string, text: string, maximum: number): void {
   if (text.length <= maximum || [...text].length <= maximum) return;
   const message = `${field} is too long (maximum is ${maximum} characters)`;

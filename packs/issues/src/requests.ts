@@ -1,5 +1,6 @@
 import type { DecodedRequest, JsonObject, JsonValue, ToolHttpRequest } from "@firedrill-run/tool-sdk";
 import { problem } from "./problems.ts";
+import { unmodelledArgument } from "./unmodelled.ts";
 
 const WHOLE_NUMBER = /^\d{1,15}$/;
 const NUMERIC = ["issue_number", "comment_id", "page", "per_page"];
@@ -14,7 +15,14 @@ export function decode(request: ToolHttpRequest): DecodedRequest {
   if (!isObject(body)) return { response: problem(400, "Body should be a JSON object") };
   const query = Object.entries(request.query).map(([name, values]): [string, string] => [name, values.at(-1) ?? ""]);
   const fields = Object.fromEntries([...query, ...path].map(([name, value]) => [name, typed(name, value)]));
-  return { arguments: { ...plainForms(body), ...fields } };
+  const input = { ...plainForms(body), ...fields };
+  const unmodelled = unmodelledArgument(request.routeId, input);
+  return unmodelled === undefined ? { arguments: input } : notModelled(unmodelled);
+}
+
+function notModelled(name: string) {
+  const message = `Invalid request.\n\nThe issues pack does not model this use of '${name}'.`;
+  return { response: problem(422, message), unmodelled: true };
 }
 
 function readBody({ body, routeId }: ToolHttpRequest): JsonValue {

@@ -10,6 +10,11 @@ export function invalid(message: string, details: ErrorDetails = {}): ToolFailur
   return new ToolFailure({ code: "INVALID_REQUEST", message, details });
 }
 
+/** The vendor might have carried this request out, so a drill must not pass because it was refused. */
+export function unmodelled(message: string, details: ErrorDetails): ToolFailure {
+  return invalid(message, { ...details, unmodelled: true });
+}
+
 export function exclusive(param: string, other: string): ToolFailure {
   const message = `You may only specify one of these parameters: ${param}, ${other}.`;
   return invalid(message, { code: "parameters_exclusive", param });

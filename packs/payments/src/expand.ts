@@ -1,5 +1,5 @@
 import type { ToolContext, ToolOperationHandler } from "@firedrill-run/tool-sdk";
-import { invalid } from "./errors.ts";
+import { invalid, unmodelled } from "./errors.ts";
 import { type ApiObject, balanceTransaction, cardSource, present } from "./present.ts";
 import type { Kind, Rows } from "./rows.ts";
 import { load, newestFirst } from "./store.ts";
@@ -31,6 +31,14 @@ const LINKS: Record<Target, Record<string, Target>> = {
   balance_transaction: {},
   card: {},
 };
+/** The vendor can expand these too. */
+const UNMODELLED = new Set(
+  [
+    "application application_fee cash_balance failure_balance_transaction invoice_credit_balance on_behalf_of",
+    "payment_record review source source_transfer source_transfer_reversal sources subscriptions tax tax_ids",
+    "test_clock transfer transfer_data transfer_reversal",
+  ].flatMap((line) => line.split(" ")),
+);
 const MAX_DEPTH = 4;
 const INCLUDED_REFUNDS = 10;
 
@@ -70,6 +78,9 @@ function parsePath(kind: Kind, path: string, prefix: string): Link[] {
     const link: [string, Target] | undefined = Object.entries(LINKS[from]).find(([field]) =>
       rest.startsWith(`${field}.`),
     );
+    if (!link && UNMODELLED.has(rest.slice(0, rest.indexOf(".")))) {
+      throw unmodelled(`The payments pack cannot expand this property (${path}).`, { param: "expand" });
+    }
     if (!link) throw refusal("This property cannot be expanded");
     chain.push({ field: link[0], to: link[1] });
     rest = rest.slice(link[0].length + 1);

@@ -1,4 +1,4 @@
-import { invalid } from "./errors.ts";
+import { invalid, unmodelled } from "./errors.ts";
 
 /** `minimum` is the smallest charge, in the currency's smallest unit. */
 const CURRENCIES = new Map([
@@ -25,7 +25,8 @@ export function checkChargeable(amount: number, currency: string): void {
   const minimum = CURRENCIES.get(currency)?.minimum;
   if (minimum === undefined) {
     const supported = [...CURRENCIES.keys()].sort().join(", ");
-    throw invalid(`Invalid currency: ${currency}. The supported currencies are ${supported}.`, { param: "currency" });
+    const refusal = /^[a-z]{3}$/.test(currency) ? unmodelled : invalid;
+    throw refusal(`Invalid currency: ${currency}. The supported currencies are ${supported}.`, { param: "currency" });
   }
   if (amount < minimum) {
     const message = `Amount must be at least ${formatMoney(minimum, currency)} ${currency}`;

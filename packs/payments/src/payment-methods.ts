@@ -1,11 +1,11 @@
 import type { ToolContext } from "@firedrill-run/tool-sdk";
 import { applyChanges, checkEmail, type MetadataChanges } from "./changes.ts";
-import { cardError, invalid } from "./errors.ts";
+import { cardError, type ErrorDetails, invalid, unmodelled } from "./errors.ts";
 import { publish } from "./events.ts";
 import { getter, returning } from "./expand.ts";
 import { type ListInput, list } from "./lists.ts";
 import type { Contact, Customer, PaymentMethod } from "./rows.ts";
-import { load, loadCustomer, nextId, nowSeconds, save } from "./store.ts";
+import { find, load, loadCustomer, nextId, nowSeconds, save } from "./store.ts";
 import {
   DECLINED_AFTER_ATTACHING,
   DECLINES,
@@ -29,6 +29,7 @@ export const paymentMethodOperations = {
 /** A stored payment method, or a new one each time that a test name such as `pm_card_visa` is used. */
 export function resolvePaymentMethod(context: ToolContext, id: string, param?: string): PaymentMethod {
   const testCard = testCardNamed("pm_card_", id);
+  if (!testCard && id.startsWith("pm_card_") && !find(context, "payment_method", id)) throw unknownTestCard(id, param);
   if (!testCard) return load(context, "payment_method", id, param);
   const method = fromTestCard(context, testCard);
   save(context, "payment_method", method);
@@ -98,8 +99,15 @@ function detachPaymentMethod({ id }: { id: string }, context: ToolContext): Paym
 
 export function fromToken(context: ToolContext, token: string, param: string): PaymentMethod {
   const testCard = testCardNamed("tok_", token);
+  if (!testCard && token.startsWith("tok_")) throw unknownTestCard(token, param);
   if (!testCard) throw invalid(`No such token: '${token}'`, { code: "resource_missing", param });
   return fromTestCard(context, testCard);
+}
+
+/** The vendor has many more test cards than the pack. */
+function unknownTestCard(name: string, param = "id"): Error {
+  const message = `No such test card: '${name}'. The payments pack's README lists those that exist here.`;
+  return unmodelled(message, { code: "resource_missing", param });
 }
 
 function fromNumber(context: ToolContext, card: CardInput): PaymentMethod {
@@ -121,7 +129,9 @@ function fromNumber(context: ToolContext, card: CardInput): PaymentMethod {
   if (card.cvc && !/^\d{3,4}$/.test(card.cvc)) throw refusal("'s security code is invalid", "invalid_cvc", "cvc");
   const testCard = testCardNumbered(number);
   if (!testCard) {
-    const details = { code: "card_declined", decline_code: "test_mode_live_card" };
+    const details: ErrorDetails = { code: "card_declined", decline_code: "test_mode_live_card" };
+    // Most of the vendor's other test numbers start so.
+    if (number.startsWith("400000")) details.unmodelled = true;
     throw cardError("Your card was declined. Only test cards work here, such as 4242 4242 4242 4242.", details);
   }
   const method = fromTestCard(context, testCard);

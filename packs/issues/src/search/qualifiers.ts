@@ -1,5 +1,6 @@
 // The qualifiers that ask something of an issue, such as `label:bug` and `created:>2026-01-01`.
 import type { Candidate } from "../candidates.ts";
+import { unmodelledSearch } from "../errors.ts";
 import { ISO_TIME } from "../paging.ts";
 import { hasName, sameName } from "../rows.ts";
 import { badQuery, type Term } from "./syntax.ts";
@@ -11,7 +12,7 @@ const DAY_MS = 86_400_000;
 export function choose<Option>(qualifier: string, value: string, options: Record<string, Option>): Option {
   const option = Object.entries(options).find(([name]) => sameName(name, value));
   if (option) return option[1];
-  throw badQuery(`${qualifier}:${value} is not supported. Use one of: ${Object.keys(options).join(", ")}.`);
+  throw unmodelledSearch(`${qualifier}:${value} is not supported. Use one of: ${Object.keys(options).join(", ")}.`);
 }
 
 const TYPES: Record<string, Test> = { issue: () => true, pr: () => false, "pull-request": () => false };
@@ -81,7 +82,7 @@ export function qualifierTest({ qualifier = "", value, values }: Term, myLogin: 
       return ({ issue }) => inRange(Date.parse(issue[`${qualifier}_at`] ?? ""));
     }
     default:
-      throw badQuery(
+      throw unmodelledSearch(
         `The qualifier ${qualifier}: is not supported. To search for this text, put it in quotation marks.`,
       );
   }

@@ -1,6 +1,7 @@
 // What a search asks for: where to look, which issues match, and in what order.
 import type { Scope } from "../access.ts";
 import type { Candidate, IssueSort } from "../candidates.ts";
+import { unmodelledSearch } from "../errors.ts";
 import type { Direction } from "../paging.ts";
 import { fullName, sameName } from "../rows.ts";
 import { choose, qualifierTest, type Test } from "./qualifiers.ts";
@@ -92,6 +93,7 @@ function wordTest(phrase: string, fields: Field[]): Test {
 
 function readOrder(value: string): Query["order"] {
   const [, sort, direction] = /^(created|updated|comments)(?:-(asc|desc))?$/.exec(value) ?? [];
-  if (!sort) throw badQuery(`sort:${value} is not supported. Use created, updated or comments, with -asc or -desc.`);
+  if (!sort)
+    throw unmodelledSearch(`sort:${value} is not supported. Use created, updated or comments, with -asc or -desc.`);
   return { sort: sort as IssueSort, direction: direction as Direction | undefined };
 }

@@ -1,6 +1,6 @@
 // GitHub's two search syntaxes, read into one kind of tree.
 // What is not understood is refused: a wrong result would mislead the agent under test.
-import { checkText, validationFailed } from "../errors.ts";
+import { checkText, unmodelledSearch, validationFailed } from "../errors.ts";
 import { wordsOf } from "./words.ts";
 
 /** A word, a phrase or `qualifier:value`. `values` is the value split at its commas. */
@@ -30,7 +30,7 @@ export function parseSearch(text: string, advanced: boolean): Expression {
   checkLimits(tokens);
   if (advanced) return parseTokens(tokens);
   if (pieces.includes("OR") && pieces.some((piece) => piece.startsWith("("))) {
-    throw badQuery("Parentheses group terms only with advanced_search=true.");
+    throw unmodelledSearch("Parentheses group terms only with advanced_search=true.");
   }
   return parsePlain(tokens);
 }

@@ -7,7 +7,9 @@ import {
   nestFields,
   type ToolHttpRequest,
 } from "@firedrill-run/tool-sdk";
+import type { ErrorDetails } from "../errors.ts";
 import { invalidRequest, unknownParameter } from "./responses.ts";
+import { otherThanCards, unmodelledParameter } from "./unmodelled.ts";
 
 // A form carries only text. A name has the same type wherever it appears, metadata keys aside.
 const INTEGERS = new Set("amount amount_to_capture balance limit created gt gte lt lte exp_month exp_year".split(" "));
@@ -24,11 +26,9 @@ const UNSET_WHEN_EMPTY = new Set([
 const OUR_PARAMETERS = ["if_unchanged", "matching"];
 const MAX_KEY_LENGTH = 255;
 
-export function decode({ method, path, query, headers, body }: ToolHttpRequest): DecodedRequest {
+export function decode({ routeId, method, path, query, headers, body }: ToolHttpRequest): DecodedRequest {
   if (headers["stripe-account"] || headers["stripe-context"]) {
-    return {
-      response: invalidRequest("Connected accounts are not supported: send no Stripe-Account or Stripe-Context."),
-    };
+    return notModelled("Connected accounts are not supported: send no Stripe-Account or Stripe-Context.");
   }
   // Only a POST is made idempotent by a key; on other methods the API pays it no heed.
   const idempotencyKey = (method === "POST" && headers["idempotency-key"]?.[0]) || undefined;
@@ -39,7 +39,15 @@ export function decode({ method, path, query, headers, body }: ToolHttpRequest):
   const fields = nestFields(body.kind === "form" ? { ...query, ...body.value } : query);
   const unknown = [...OUR_PARAMETERS, ...Object.keys(path)].find((name) => fields[name] !== undefined);
   if (unknown) return { response: unknownParameter(unknown) };
+  const param = unmodelledParameter(routeId, fields);
+  if (param) return notModelled(`The payments pack does not model ${param}.`, { code: "parameter_unknown", param });
+  const types = otherThanCards(routeId, fields);
+  if (types) return notModelled(`Invalid ${types}: the payments pack models only "card".`, { param: types });
   return { arguments: Object.assign(convertFields(fields), path), idempotencyKey };
+}
+
+function notModelled(message: string, details?: ErrorDetails) {
+  return { response: invalidRequest(message, details), unmodelled: true };
 }
 
 function convertFields(fields: NestedFields): object {

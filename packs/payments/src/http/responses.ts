@@ -45,7 +45,9 @@ export function unknownParameter(param: string): Refusal {
   return invalidRequest(`Received unknown parameter: ${param}`, { code: "parameter_unknown", param });
 }
 
-function apiError({ code, message, details, issues }: CallError, input: JsonObject, key?: string): ApiError {
+function apiError(error: CallError, input: JsonObject, key?: string): ApiError {
+  const { code, message, issues } = error;
+  const details = { ...error.details, unmodelled: undefined };
   switch (code) {
     case "tool.INVALID_REQUEST":
     case "tool.NOT_FOUND":

@@ -14,7 +14,7 @@ task:
         arguments: { <<: &repo { owner: larkspur, repo: storefront }, since: yesterday }
       - { packageId: issues, operationId: issues.mine, arguments: { since: yesterday } }
       - { packageId: issues, operationId: comments.list, arguments: { <<: *repo, since: yesterday } }
-      - { packageId: issues, operationId: issues.search, arguments: { q: "milestone:v1" } }
+      - { packageId: issues, operationId: issues.search, arguments: { q: "created:yesterday" } }
       - packageId: issues
         operationId: issues.create
         arguments: { <<: *repo, title: Hello, labels: [new], assignees: [jweiss] }
