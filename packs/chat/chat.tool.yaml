@@ -74,13 +74,15 @@ manifest:
         required: [id, name, domain, default_user]
         properties: { id: *string, name: *string, domain: *string, default_user: *string }
     - namespace: counters
+      internal: true
       description: The last `ts` given out in a conversation, by its id, so that none is given twice.
       schema: { <<: *closed, required: [last], properties: { last: *stamp } }
 
   # An error's code is Slack's `error`, in capitals. Operations that go in pairs share one list.
   operations:
     - id: auth.test
-      <<: &read { idempotency: none, fidelity: stateful }
+      <<: &read { readOnly: true, idempotency: none, fidelity: stateful }
+      title: Who am I
       description: Say who you act as, and in which workspace.
       mcp: { name: chat_get_me }
       inputSchema: { <<: *closed, properties: {} }
@@ -88,6 +90,7 @@ manifest:
       declaredErrors: [INVALID_AUTH, RATELIMITED, SERVICE_UNAVAILABLE]
     - id: users.list
       <<: *read
+      title: List users
       description: List the workspace's people and bots.
       mcp: { name: chat_list_users }
       inputSchema:
@@ -101,6 +104,7 @@ manifest:
       declaredErrors: [INVALID_CURSOR, INVALID_AUTH, RATELIMITED, SERVICE_UNAVAILABLE]
     - id: users.get
       <<: *read
+      title: Get a user
       description: Get a user by id.
       mcp: { name: chat_get_user }
       inputSchema:
@@ -111,6 +115,7 @@ manifest:
       declaredErrors: [USER_NOT_FOUND, INVALID_AUTH, RATELIMITED, SERVICE_UNAVAILABLE]
     - id: users.find
       <<: *read
+      title: Find a user by email
       description: Find a user by email address.
       mcp: { name: chat_find_user }
       inputSchema: { <<: *closed, required: [email], properties: { email: *string } }
@@ -118,6 +123,7 @@ manifest:
       declaredErrors: [USERS_NOT_FOUND, INVALID_AUTH, RATELIMITED, SERVICE_UNAVAILABLE]
     - id: channels.list
       <<: *read
+      title: List conversations
       description: List conversations, by default the public channels.
       mcp: { name: chat_list_channels }
       inputSchema:
@@ -131,6 +137,7 @@ manifest:
       declaredErrors: [INVALID_CURSOR, INVALID_TYPES, USER_NOT_FOUND, INVALID_AUTH, RATELIMITED, SERVICE_UNAVAILABLE]
     - id: channels.get
       <<: *read
+      title: Get a conversation
       description: Get a conversation.
       mcp: { name: chat_get_channel }
       inputSchema:
@@ -144,6 +151,7 @@ manifest:
       declaredErrors: [CHANNEL_NOT_FOUND, INVALID_AUTH, RATELIMITED, SERVICE_UNAVAILABLE]
     - id: channels.members
       <<: *read
+      title: List members
       description: List the ids of a conversation's members.
       mcp: { name: chat_list_members }
       inputSchema: { <<: *closed, required: [channel], properties: { <<: *paging, channel: *channel } }
@@ -151,6 +159,7 @@ manifest:
       declaredErrors: [CHANNEL_NOT_FOUND, INVALID_CURSOR, INVALID_AUTH, RATELIMITED, SERVICE_UNAVAILABLE]
     - id: channels.create
       <<: &write { idempotency: optional, fidelity: stateful }
+      title: Create a channel
       description: Create a channel. Names have lower-case letters, digits, hyphens and underscores.
       mcp: { name: chat_create_channel }
       inputSchema: { <<: *closed, required: [name], properties: { name: *string, is_private: *boolean } }
@@ -174,6 +183,7 @@ manifest:
         ]
     - id: channels.open
       <<: *write
+      title: Open a direct conversation
       description: Open a direct conversation with one to eight `users`, or resume a `channel`.
       mcp: { name: chat_open_conversation }
       inputSchema:
@@ -199,6 +209,7 @@ manifest:
         ]
     - id: channels.join
       <<: *write
+      title: Join a channel
       description: Join a public channel.
       mcp: { name: chat_join_channel }
       inputSchema: { <<: *closed, required: [channel], properties: { channel: *channel } }
@@ -217,6 +228,7 @@ manifest:
         ]
     - id: channels.leave
       <<: *write
+      title: Leave a channel
       description: Leave a channel.
       mcp: { name: chat_leave_channel }
       inputSchema: { <<: *closed, required: [channel], properties: { channel: *channel } }
@@ -224,6 +236,7 @@ manifest:
       declaredErrors: *joining_errors
     - id: channels.invite
       <<: *write
+      title: Invite users
       description: Add users to a channel that you are in.
       mcp: { name: chat_invite_users }
       inputSchema:
@@ -254,6 +267,7 @@ manifest:
         ]
     - id: channels.kick
       <<: *write
+      title: Remove a user from a channel
       description: Remove a user from a channel that you are in.
       mcp: { name: chat_remove_user }
       inputSchema: { <<: *closed, required: [channel, user], properties: { channel: *channel, user: *string } }
@@ -261,6 +275,7 @@ manifest:
       declaredErrors: *inviting_errors
     - id: channels.rename
       <<: *write
+      title: Rename a channel
       description: Rename a channel that you created.
       mcp: { name: chat_rename_channel }
       inputSchema: { <<: *closed, required: [channel, name], properties: { channel: *channel, name: *string } }
@@ -268,6 +283,7 @@ manifest:
       declaredErrors: *naming_errors
     - id: channels.set_topic
       <<: *write
+      title: Set a channel's topic
       description: Set a channel's topic.
       mcp: { name: chat_set_topic }
       inputSchema: { <<: *closed, required: [channel, topic], properties: { channel: *channel, topic: *string } }
@@ -286,6 +302,7 @@ manifest:
         ]
     - id: channels.set_purpose
       <<: *write
+      title: Set a channel's description
       description: Set a channel's description.
       mcp: { name: chat_set_purpose }
       inputSchema: { <<: *closed, required: [channel, purpose], properties: { channel: *channel, purpose: *string } }
@@ -293,6 +310,7 @@ manifest:
       declaredErrors: *describing_errors
     - id: channels.archive
       <<: *write
+      title: Archive a channel
       description: Archive a channel.
       mcp: { name: chat_archive_channel }
       inputSchema: { <<: *closed, required: [channel], properties: { channel: *channel } }
@@ -312,6 +330,7 @@ manifest:
         ]
     - id: channels.unarchive
       <<: *write
+      title: Unarchive a channel
       description: Bring an archived channel back, and join it.
       mcp: { name: chat_unarchive_channel }
       inputSchema: { <<: *closed, required: [channel], properties: { channel: *channel } }
@@ -319,6 +338,7 @@ manifest:
       declaredErrors: *archiving_errors
     - id: messages.history
       <<: *read
+      title: Read a conversation
       description: Read a conversation, newest first, without thread replies.
       mcp: { name: chat_get_history }
       inputSchema:
@@ -347,6 +367,7 @@ manifest:
         ]
     - id: messages.replies
       <<: *read
+      title: Read a thread
       description: Read a thread, oldest first, starting with its parent.
       mcp: { name: chat_get_thread }
       inputSchema:
@@ -360,6 +381,7 @@ manifest:
       declaredErrors: *reading_errors
     - id: messages.search
       <<: *read
+      title: Search chat messages
       description: "Search messages, as in `refund in:#payments from:@noor after:2026-02-01`."
       mcp: { name: chat_search_messages }
       inputSchema:
@@ -377,6 +399,7 @@ manifest:
       declaredErrors: [NO_QUERY, INVALID_ARGUMENTS, INVALID_CURSOR, INVALID_AUTH, RATELIMITED, SERVICE_UNAVAILABLE]
     - id: messages.permalink
       <<: *read
+      title: Get a message's link
       description: Get a link that names a message.
       mcp: { name: chat_get_permalink }
       inputSchema: { <<: *closed, required: [channel, message_ts], properties: { channel: *channel, message_ts: *ts } }
@@ -384,6 +407,7 @@ manifest:
       declaredErrors: [CHANNEL_NOT_FOUND, MESSAGE_NOT_FOUND, INVALID_AUTH, RATELIMITED, SERVICE_UNAVAILABLE]
     - id: messages.post
       <<: *write
+      title: Post a message
       description: Post a message, or with `thread_ts` a reply.
       mcp: { name: chat_post_message }
       inputSchema:
@@ -429,6 +453,7 @@ manifest:
         ]
     - id: messages.post_ephemeral
       <<: *write
+      title: Show a message to one user
       description: Show a message to one member of a conversation. It is not kept in the history.
       mcp: { name: chat_post_ephemeral }
       inputSchema:
@@ -446,6 +471,7 @@ manifest:
       declaredErrors: *posting_errors
     - id: messages.update
       <<: *write
+      title: Edit a message
       description: Edit one of your own messages.
       mcp: { name: chat_update_message }
       inputSchema:
@@ -481,6 +507,7 @@ manifest:
         ]
     - id: messages.delete
       <<: *write
+      title: Delete a chat message
       description: Delete one of your own messages.
       mcp: { name: chat_delete_message }
       inputSchema:
@@ -498,6 +525,7 @@ manifest:
         ]
     - id: reactions.get
       <<: *read
+      title: Get reactions
       description: Get a message with its reactions.
       mcp: { name: chat_get_reactions }
       inputSchema:
@@ -517,6 +545,7 @@ manifest:
         ]
     - id: reactions.add
       <<: *write
+      title: Add a reaction
       description: React to a message.
       mcp: { name: chat_add_reaction }
       inputSchema:
@@ -544,6 +573,7 @@ manifest:
         ]
     - id: reactions.remove
       <<: *write
+      title: Remove a reaction
       description: Take your reaction back.
       mcp: { name: chat_remove_reaction }
       inputSchema:
@@ -653,7 +683,7 @@ manifest:
           reactions.add,
           reactions.remove,
         ]
-      timing: after_commit
+      timing: lost_reply
       error: { code: FATAL_ERROR, message: The server did not answer in time., retryable: true }
 
   # Slack answers most failures with 200 and `ok: false`. Reads take GET as well as POST.
@@ -1130,5 +1160,6 @@ manifest:
     - id: mcp
       title: Chat over MCP
       protocol: mcp
+      view: tool
       environment: { CHAT_MCP_URL: FIREDRILL_MCP_URL, CHAT_MCP_TOKEN: FIREDRILL_MCP_TOKEN }
-      instructions: Send the token as a bearer token. Add ?tool=chat&names=portable to the URL to list only the chat_ names.
+      instructions: Send the token as a bearer token. Add ?names=portable to the URL to list each operation once, by its chat_ name.

@@ -9,6 +9,7 @@ manifest:
   version: 1.0.0
   engine: ">=0.1.0 <0.2.0"
   capabilities: [state.read, state.write, clock.read, event.emit]
+  routing: { methodOverride: true, batchPaths: [/batch/gmail/v1, /batch] }
 
   state:
     - namespace: messages
@@ -76,13 +77,16 @@ manifest:
         additionalProperties: false
         properties: { emailAddress: { type: string, format: email }, displayName: { type: string } }
     - namespace: sources
+      internal: true
       description: The MIME of each message that came as raw or has attachments, in base64, by message id.
       schema: { type: object, required: [raw], additionalProperties: false, properties: { raw: { type: string } } }
     - namespace: counters
+      internal: true
       description: The last number used in an id.
       schema: &last
         { type: object, required: [last], additionalProperties: false, properties: { last: { type: integer } } }
     - namespace: history
+      internal: true
       description: What history.list reads. The row id is the history id, with zeros in front.
       schema:
         type: object
@@ -93,6 +97,7 @@ manifest:
           labelsAdded: *changes
           labelsRemoved: *changes
     - namespace: history_ids
+      internal: true
       description: The history id of a message's last change, by message id.
       schema: *last
 
@@ -129,12 +134,14 @@ manifest:
     - id: mcp
       title: Mail over MCP
       protocol: mcp
+      view: tool
       environment: { MAIL_MCP_URL: FIREDRILL_MCP_URL, MAIL_MCP_TOKEN: FIREDRILL_MCP_TOKEN }
-      instructions: Send the token as a bearer token. Add ?tool=mail&names=portable to the URL to list only the mail_ names.
+      instructions: Send the token as a bearer token. Add ?names=portable to the URL to list each operation once, by its mail_ name.
 
   operations:
     - &read
       id: profile.get
+      title: Get the mailbox's profile
       description: The mailbox's address and totals, and the time now.
       mcp: { name: mail_get_profile }
       inputSchema:
@@ -148,11 +155,13 @@ manifest:
         properties:
           { emailAddress: { type: string }, messagesTotal: { type: integer }, threadsTotal: { type: integer } }
       declaredErrors: [INVALID_ARGUMENT, FORBIDDEN, NOT_FOUND, RATE_LIMITED, UNAVAILABLE]
+      readOnly: true
       idempotency: none
       fidelity: stateful
 
     - <<: *read
       id: messages.list
+      title: Search mail
       description: Search messages, newest first. Gives senders, subjects and snippets; get a message or its thread for the text.
       mcp: { name: mail_search_messages }
       inputSchema: &list
@@ -175,6 +184,7 @@ manifest:
           { messages: { type: array }, resultSizeEstimate: { type: integer }, nextPageToken: { type: string } }
     - <<: *read
       id: messages.get
+      title: Read a message
       description: Read one message. This does not mark it as read.
       mcp: { name: mail_get_message }
       inputSchema: &get
@@ -196,6 +206,7 @@ manifest:
     - &write
       <<: *read
       id: messages.send
+      title: Send a message
       description: Send a new message from to, subject and body, or from raw MIME. To answer a message, reply instead.
       mcp: { name: mail_send }
       inputSchema: &compose
@@ -226,9 +237,11 @@ manifest:
           threadId: { <<: *id, description: The thread to join. Its subject must match. }
       outputSchema: *message
       declaredErrors: [INVALID_ARGUMENT, FORBIDDEN, NOT_FOUND, CONFLICT, RATE_LIMITED, UNAVAILABLE, TIMEOUT]
+      readOnly: false
       idempotency: optional
     - <<: *write
       id: messages.reply
+      title: Reply to a message
       description: Answer a message in its thread. The recipient, subject and reply headers are filled in.
       mcp: { name: mail_reply }
       inputSchema:
@@ -244,6 +257,7 @@ manifest:
           replyAll: { type: boolean, description: Copy in everyone else who had the message. }
     - <<: *write
       id: messages.insert
+      title: Insert a message
       description: Put a message in the mailbox without sending it. For incoming mail, give from and the labels INBOX and UNREAD.
       mcp: { name: mail_insert_message }
       inputSchema:
@@ -256,6 +270,7 @@ manifest:
           internalDateSource: { type: string, enum: [receivedTime, dateHeader] }
     - <<: *write
       id: messages.modify
+      title: Label a message
       description: Change a message's labels. Remove UNREAD to mark it as read, remove INBOX to archive it, add STARRED to star it.
       mcp: { name: mail_modify_message }
       inputSchema: &modify
@@ -269,24 +284,28 @@ manifest:
           removeLabelIds: *label-ids
     - <<: *write
       id: messages.trash
+      title: Trash a message
       description: Move a message to the trash.
       mcp: { name: mail_trash_message }
       inputSchema:
         &by-id { type: object, required: [id], additionalProperties: false, properties: { <<: *user, id: *id } }
     - <<: *write
       id: messages.untrash
+      title: Untrash a message
       description: Take a message out of the trash. Add the label INBOX to see it in the inbox again.
       mcp: { name: mail_untrash_message }
       inputSchema: *by-id
     - &remove
       <<: *write
       id: messages.delete
+      title: Delete a message for good
       description: Delete a message for good.
       mcp: { name: mail_delete_message }
       inputSchema: *by-id
       outputSchema: { type: object }
     - <<: *remove
       id: messages.batch-modify
+      title: Label several messages
       description: Change the labels of up to 1,000 messages.
       mcp: { name: mail_modify_messages }
       inputSchema:
@@ -300,11 +319,13 @@ manifest:
           removeLabelIds: *label-ids
     - <<: *remove
       id: messages.batch-delete
+      title: Delete several messages for good
       description: Delete up to 1,000 messages for good. Ids that do not exist are passed over.
       mcp: { name: mail_delete_messages }
       inputSchema: { type: object, required: [ids], additionalProperties: false, properties: { <<: *user, ids: *ids } }
     - <<: *read
       id: attachments.get
+      title: Read an attachment
       description: Read an attachment, in base64url.
       mcp: { name: mail_get_attachment }
       inputSchema:
@@ -319,6 +340,7 @@ manifest:
 
     - <<: *read
       id: threads.list
+      title: Search mail threads
       description: Search conversations, newest first. A thread is found when any of its messages matches.
       mcp: { name: mail_search_threads }
       inputSchema: *list
@@ -328,6 +350,7 @@ manifest:
         properties: { threads: { type: array }, resultSizeEstimate: { type: integer }, nextPageToken: { type: string } }
     - <<: *read
       id: threads.get
+      title: Read a mail thread
       description: Read a conversation, oldest message first. This does not mark it as read.
       mcp: { name: mail_get_thread }
       inputSchema: *get
@@ -337,29 +360,34 @@ manifest:
         properties: { id: { type: string }, messages: { type: array } }
     - <<: *write
       id: threads.modify
+      title: Label a thread
       description: Change the labels of a whole conversation. Remove UNREAD to mark it as read, remove INBOX to archive it.
       mcp: { name: mail_modify_thread }
       inputSchema: *modify
       outputSchema: *thread
     - <<: *write
       id: threads.trash
+      title: Trash a thread
       description: Move a conversation to the trash.
       mcp: { name: mail_trash_thread }
       inputSchema: *by-id
       outputSchema: *thread
     - <<: *write
       id: threads.untrash
+      title: Untrash a thread
       description: Take a conversation out of the trash. Add the label INBOX to see it in the inbox again.
       mcp: { name: mail_untrash_thread }
       inputSchema: *by-id
       outputSchema: *thread
     - <<: *remove
       id: threads.delete
+      title: Delete a thread for good
       description: Delete a conversation for good.
       mcp: { name: mail_delete_thread }
 
     - <<: *read
       id: drafts.list
+      title: Search drafts
       description: Search drafts, newest first.
       mcp: { name: mail_list_drafts }
       inputSchema:
@@ -373,6 +401,7 @@ manifest:
         properties: { drafts: { type: array }, resultSizeEstimate: { type: integer }, nextPageToken: { type: string } }
     - <<: *read
       id: drafts.get
+      title: Read a draft
       description: Read a draft and its version.
       mcp: { name: mail_get_draft }
       inputSchema: *get
@@ -382,12 +411,14 @@ manifest:
         properties: { id: { type: string }, version: { type: integer }, message: *message }
     - <<: *write
       id: drafts.create
+      title: Create a draft
       description: Save a draft without sending it. Give threadId to draft a reply.
       mcp: { name: mail_create_draft }
       inputSchema: *compose
       outputSchema: *draft
     - <<: *write
       id: drafts.update
+      title: Change a draft
       description: Change a draft. Plain fields that are left out stay as they are; raw replaces everything.
       mcp: { name: mail_update_draft }
       inputSchema: &edit-draft
@@ -403,11 +434,13 @@ manifest:
       outputSchema: *draft
     - <<: *write
       id: drafts.send
+      title: Send a draft
       description: Send a draft, with any last changes. The draft is removed.
       mcp: { name: mail_send_draft }
       inputSchema: *edit-draft
     - <<: *remove
       id: drafts.delete
+      title: Discard a draft
       description: Discard a draft.
       mcp: { name: mail_delete_draft }
       inputSchema:
@@ -418,6 +451,7 @@ manifest:
 
     - <<: *read
       id: labels.list
+      title: List mail labels
       description: Every label, with its id and counts.
       mcp: { name: mail_list_labels }
       outputSchema:
@@ -426,6 +460,7 @@ manifest:
         properties: { labels: { type: array } }
     - <<: *read
       id: labels.get
+      title: Get a mail label
       description: One label, with its counts.
       mcp: { name: mail_get_label }
       inputSchema: *by-id
@@ -435,6 +470,7 @@ manifest:
         properties: { id: { type: string }, name: { type: string }, type: { enum: [system, user] } }
     - <<: *write
       id: labels.create
+      title: Create a mail label
       description: Create a label.
       mcp: { name: mail_create_label }
       inputSchema:
@@ -442,6 +478,7 @@ manifest:
       outputSchema: *label
     - <<: *write
       id: labels.update
+      title: Change a mail label
       description: Rename a label, or change how it is shown.
       mcp: { name: mail_update_label }
       inputSchema:
@@ -455,11 +492,13 @@ manifest:
       outputSchema: *label
     - <<: *remove
       id: labels.delete
+      title: Delete a mail label
       description: Delete a label and take it off every message.
       mcp: { name: mail_delete_label }
 
     - <<: *read
       id: history.list
+      title: List new messages
       description: List the messages added after a historyId, or other changes, oldest first. The profile has the latest id.
       mcp: { name: mail_list_new_messages }
       inputSchema:
@@ -527,7 +566,7 @@ manifest:
       appliesTo: *every-operation
     - id: lost-reply
       description: Mail is sent, but the caller gets 504. Sending again without the same idempotency key sends it twice.
-      timing: after_commit
+      timing: lost_reply
       error: { code: TIMEOUT, message: The request timed out. The message may have been sent., retryable: true }
       appliesTo: [messages.send, messages.reply, drafts.send]
 
@@ -577,7 +616,8 @@ manifest:
       <<: *write-route
       id: messages-send-upload
       path: /upload/gmail/v1/users/{userId}/messages/send
-      requestBody: [multipart, bytes]
+      # A resumable upload starts with JSON or nothing. It is let in, so that the codec can refuse it by name.
+      requestBody: [multipart, bytes, json, none]
     - { <<: *read-route, id: messages-list, operationId: messages.list, path: "/gmail/v1/users/{userId}/messages" }
     - { <<: *read-route, id: messages-get, operationId: messages.get, path: "/gmail/v1/users/{userId}/messages/{id}" }
     - { <<: *write-route, id: messages-insert, operationId: messages.insert, path: "/gmail/v1/users/{userId}/messages" }

@@ -1,5 +1,6 @@
 import { WebAPIHTTPError, WebAPIPlatformError, WebAPIRateLimitedError, WebClient } from "@slack/web-api";
 import { describe, expect, test } from "vitest";
+import { READS, WRITES } from "../../packs/chat/src/methods.ts";
 import { send, startReceiver } from "../support/index.ts";
 import { packWorld, rejection, usePackWorld } from "./pack-world.ts";
 
@@ -301,6 +302,30 @@ describe("errors", () => {
     };
     for (const [error, call] of Object.entries(calls)) expect(await errorOf(call())).toBe(error);
     expect(await changes()).toEqual([]);
+  });
+
+  test("what Slack would take but the pack does not model is marked as such", async () => {
+    const { slack, world } = await start();
+    const reaction = { file: "F1", name: "eyes" };
+    for (const call of [
+      () => slack.reactions.remove(reaction),
+      () => slack.search.messages({ query: "refund", highlight: true }),
+    ]) {
+      expect(await errorOf(call())).toBe("invalid_arguments");
+    }
+    const refused = await world.activity({ kinds: ["refused"] });
+    expect(refused.map(({ errorCode }) => errorCode)).toEqual(Array(2).fill("framework.HTTP_NOT_MODELLED"));
+    const { error } = await world.call("chat.messages.search", { query: "is:starred" }, { actorId: "agent" });
+    expect(error?.details).toMatchObject({ unmodelled: true });
+  });
+
+  test("each method takes the arguments of its operation", () => {
+    const { manifest } = shared.world.info.tools[0];
+    for (const { id, method, operationId } of manifest.http as any[]) {
+      if (method !== "POST") continue;
+      const { properties } = manifest.operations.find((operation) => operation.id === operationId)!.inputSchema as any;
+      expect([id, { ...READS, ...WRITES }[id].toSorted()]).toEqual([id, Object.keys(properties).sort()]);
+    }
   });
 
   test("only a path in the shape of a method gets Slack's answer", async () => {

@@ -320,6 +320,26 @@ describe("errors", () => {
     expect(await mail.added()).toHaveLength(sent);
   });
 
+  test("what Gmail would take but the pack does not model is marked as such, and a mistake is not", async () => {
+    const { url, token } = mail.agent;
+    await send("POST", `${url}/upload/gmail/v1/users/me/messages/send?uploadType=resumable`, { token, body: {} });
+    await send("POST", `${url}/upload/gmail/v1/users/me/messages/send`, { token, body: { raw: HELLO } });
+    const refused = await mail.world.activity({ kinds: ["refused"] });
+    expect(refused.map(({ errorCode }) => errorCode).sort()).toEqual([
+      "framework.HTTP_NOT_MODELLED",
+      "framework.HTTP_REFUSED_BY_TOOL",
+    ]);
+    expect((await mail.agent.call("mail.messages.list", { q: "list:news" })).error.details).toEqual({
+      unmodelled: true,
+    });
+  });
+
+  test("a POST can stand for a PATCH", async () => {
+    const { url, token } = mail.agent;
+    const options = { token, headers: { "x-http-method-override": "PATCH" }, body: { name: "Invoices" } };
+    expect((await send("POST", `${url}/gmail/v1/users/me/labels/Label_1`, options)).json.name).toBe("Invoices");
+  });
+
   test("broken JSON gets Google's error, and the token may be in the query", async () => {
     const url = `${mail.agent.url}/gmail/v1/users/me/labels?access_token=${mail.agent.token}`;
     expect((await send("POST", url, { body: "{" })).json.error).toMatchObject({

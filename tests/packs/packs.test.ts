@@ -18,15 +18,29 @@ describe.each([
     expect(code).toBe(0);
   });
 
+  test("after a lost reply, the same key gets the stored success", async () => {
+    const { world, setFault } = await packWorld(pack);
+    const { manifest } = world.info.tools.find(({ packageId }) => packageId === pack)!;
+    const name = `${pack}.${manifest.operations.find(({ mcp }) => mcp?.name === alias)?.id}`;
+    const call = () => world.call(name, input, { actorId: "agent", idempotencyKey: "once" });
+    await setFault("lost-reply");
+    expect([(await call()).status, (await call()).status]).toEqual(["tool_error", "ok"]);
+    expect(await world.activity({ changedState: true })).toMatchObject([{ status: "ok", replyLost: true }]);
+  });
+
   test("its MCP recipe lists an alias for every operation, and its README names each", async () => {
     const { world, changes } = await packWorld(pack);
     const recipe = (await world.listen("agent")).recipe(pack, "mcp");
     const prefix = pack.toUpperCase();
     const env = { FIREDRILL_MCP_URL: recipe[`${prefix}_MCP_URL`], FIREDRILL_MCP_TOKEN: recipe[`${prefix}_MCP_TOKEN`] };
-    const client = await connectMcp(env, `?tool=${pack}&names=portable`);
+    const client = await connectMcp(env, "?names=portable");
     const { manifest, readme } = world.info.tools.find(({ packageId }) => packageId === pack)!;
-    const listed = (await client.listTools()).tools.map(({ name }) => name);
-    expect(listed.sort()).toEqual(manifest.operations.map(({ mcp }) => mcp?.name).sort());
+    const { tools } = await client.listTools();
+    expect(tools.map(({ name }) => name).sort()).toEqual(manifest.operations.map(({ mcp }) => mcp?.name).sort());
+    expect(tools.filter(({ title }) => !title)).toEqual([]);
+    const reads = manifest.operations.filter(({ idempotency }) => idempotency === "none").map(({ mcp }) => mcp?.name);
+    const hinted = tools.filter(({ annotations }) => annotations?.readOnlyHint).map(({ name }) => name);
+    expect(hinted.sort()).toEqual(reads.sort());
     const table = readme?.replace(/ +/g, " ");
     for (const { id, mcp } of manifest.operations) expect(table).toContain(`| \`${id}\` | \`${mcp?.name}\` |`);
 
@@ -39,7 +53,8 @@ describe.each([
 
 test("the four packs share one listener, and each refuses in its own shape", async () => {
   const project = starterProject(["mail", "payments", "issues", "chat"]);
-  const { binding, url, token } = await (await openWorld(project.root)).listen();
+  const listeners = await (await openWorld(project.root)).listen();
+  const { binding, url, token } = listeners;
   expect(binding.routeEndpoints).toEqual({});
   const get = async (path: string) => (await send("GET", url + path, { token })).json;
   expect((await get("/user")).login).toBe("support-bot");
@@ -50,4 +65,11 @@ test("the four packs share one listener, and each refuses in its own shape", asy
   expect(await get("/gmail/v1/users/me/settings/imap")).toMatchObject({ error: { status: "NOT_FOUND" } });
   expect(await get("/repos/larkspur/storefront/pulls")).toMatchObject({ message: "Not Found" });
   expect(await get("/api/pins.list")).toMatchObject({ ok: false, error: "unknown_method" });
+  expect((await get("/api/v3/user")).login).toBe("support-bot");
+  expect((await send("POST", `${url}/api/graphql`, { token, body: {} })).status).toBe(404);
+
+  const { MAIL_MCP_URL, MAIL_MCP_TOKEN } = listeners.recipe("mail", "mcp");
+  const client = await connectMcp({ FIREDRILL_MCP_URL: MAIL_MCP_URL, FIREDRILL_MCP_TOKEN: MAIL_MCP_TOKEN });
+  const owners = (await client.listTools()).tools.map(({ name }) => name.split(/[._]/)[0]);
+  expect(new Set(owners)).toEqual(new Set(["mail"]));
 });

@@ -33,6 +33,14 @@ def users(recipe):
         yield api.users()
 
 
+@pytest.fixture
+def api(recipe):
+    """A client whose uploads and batches go to the world too."""
+    document = json.loads(get_static_doc("gmail", "v1")) | {"rootUrl": recipe["GMAIL_API_URL"] + "/"}
+    with build_from_document(document, credentials=Credentials(token=recipe["GMAIL_ACCESS_TOKEN"])) as api:
+        yield api
+
+
 def body_of(message, **more):
     return {"raw": base64.urlsafe_b64encode(message.as_bytes()).decode(), **more}
 
@@ -126,16 +134,51 @@ def test_drafts_and_labels(users, world):
     assert list(world.rows("mail", "drafts")) == ["r1"]
 
 
-def test_uploads_with_the_discovery_document_pointed_at_the_world(recipe, world):
-    document = json.loads(get_static_doc("gmail", "v1")) | {"rootUrl": recipe["GMAIL_API_URL"] + "/"}
+def test_uploads(api, world):
     media = MediaInMemoryUpload(letter("Uploaded", "Grüße").as_bytes(), mimetype="message/rfc822")
-    with build_from_document(document, credentials=Credentials(token=recipe["GMAIL_ACCESS_TOKEN"])) as api:
-        messages = api.users().messages()
-        sent = messages.send(userId="me", media_body=media).execute()
-        inserted = messages.insert(userId="me", body={"labelIds": ["STARRED"]}, media_body=media).execute()
+    messages = api.users().messages()
+    sent = messages.send(userId="me", media_body=media).execute()
+    inserted = messages.insert(userId="me", body={"labelIds": ["STARRED"]}, media_body=media).execute()
     rows = world.rows("mail", "messages")
     assert [rows[one["id"]]["body"] for one in (sent, inserted)] == ["Grüße\n"] * 2
     assert "STARRED" in inserted["labelIds"]
+
+
+def test_an_uploaded_token_is_stored_nowhere(api, recipe, world):
+    token = recipe["GMAIL_ACCESS_TOKEN"]
+    media = MediaInMemoryUpload(f"To: ada@example.com\r\n\r\nUse {token}".encode(), mimetype="message/rfc822")
+    for body in (None, {"threadId": ""}):
+        sent = api.users().messages().send(userId="me", body=body, media_body=media).execute()
+        stored = world.rows("mail", "messages")[sent["id"]]["body"]
+        source = base64.b64decode(world.rows("mail", "sources")[sent["id"]]["raw"]).decode()
+        assert stored.startswith("Use ")
+        assert token not in stored + source
+
+
+def test_a_batch_answers_each_request_by_itself(api, world):
+    messages, answers = api.users().messages(), {}
+
+    def keep(name, answer, error):
+        answers[name] = error.status_code if error else answer
+
+    batch = api.new_batch_http_request(callback=keep)
+    batch.add(messages.get(userId="me", id="m_new_address", fields="snippet"), request_id="read")
+    batch.add(messages.get(userId="me", id="nothing"), request_id="missing")
+    batch.add(api.users().labels().create(userId="me", body={"name": "Köln"}), request_id="created")
+    batch.add(messages.delete(userId="me", id="m_cups"), request_id="deleted")
+    batch.execute()
+
+    assert "ü" in answers["read"]["snippet"]
+    assert (answers["missing"], answers["created"]["name"], answers["deleted"]) == (404, "Köln", "")
+    assert "m_cups" not in world.rows("mail", "messages")
+    assert len(world.activity(kinds=["operation"])) == 4
+
+
+def test_a_long_search_goes_as_a_post_that_stands_for_a_get(users):
+    q = " OR ".join(["from:maya", *["手書きのメモ帳"] * 40])
+    request = users.messages().list(userId="me", q=q, labelIds=["INBOX", "UNREAD"])
+    assert request.execute()["messages"] == [{"id": "m_double_charge", "threadId": "t_double_charge"}]
+    assert (request.method, request.headers["x-http-method-override"]) == ("POST", "GET")
 
 
 def test_an_unknown_charset_is_refused_by_name(users):

@@ -1,6 +1,6 @@
 import { checkBlocks } from "./blocks/index.ts";
 import { isObject } from "./blocks/rules.ts";
-import { failure } from "./errors.ts";
+import { failure, unmodelled } from "./errors.ts";
 import type { Content } from "./rows.ts";
 
 export type ContentInput = Partial<Content> & { markdown_text?: string };
@@ -25,6 +25,7 @@ export function readContent(input: ContentInput, before?: Content): Content {
   if (text === "" && blocks.length === 0 && attachments.length === 0) throw failure("no_text", "The message is empty.");
   if (attachments.length > 100) throw failure("too_many_attachments", "A message has at most 100 attachments.");
   checkBlocks(blocks);
+  if (metadata.entities) throw unmodelled("invalid_metadata_format", "metadata.entities is not supported.");
   const hasMetadata = Object.keys(metadata).length > 0;
   if (hasMetadata && (typeof metadata.event_type !== "string" || !isObject(metadata.event_payload))) {
     throw failure("invalid_metadata_format", "metadata needs an event_type and an event_payload object.");

@@ -10,46 +10,9 @@ import type {
   ToolHttpResult,
 } from "@firedrill-run/tool-sdk";
 import { isObject } from "./blocks/rules.ts";
+import { READS, WRITES } from "./methods.ts";
 
 type Answer = ToolHttpResponse & { status: number };
-
-const READS = [
-  "api-test",
-  "auth-test",
-  "team-info",
-  "users-list",
-  "users-info",
-  "users-lookup-by-email",
-  "users-conversations",
-  "users-profile-get",
-  "conversations-list",
-  "conversations-info",
-  "conversations-members",
-  "conversations-history",
-  "conversations-replies",
-  "search-messages",
-  "chat-get-permalink",
-  "reactions-get",
-];
-const WRITES = [
-  "conversations-create",
-  "conversations-open",
-  "conversations-join",
-  "conversations-leave",
-  "conversations-invite",
-  "conversations-kick",
-  "conversations-rename",
-  "conversations-set-topic",
-  "conversations-set-purpose",
-  "conversations-archive",
-  "conversations-unarchive",
-  "chat-post-message",
-  "chat-post-ephemeral",
-  "chat-update",
-  "chat-delete",
-  "reactions-add",
-  "reactions-remove",
-];
 
 /** Slack names a method `family.method`. Other paths under /api are another service's, such as GitHub's /api/v3. */
 const METHOD_PATH = /^\/api\/[a-z]\w*(\.\w+)+$/i;
@@ -129,7 +92,15 @@ function decode(method: string, request: ToolHttpRequest): DecodedRequest {
       return { response: notOk(JSON_ERRORS.get(name) ?? "invalid_arguments", [`${name} is not JSON`]) };
     }
   }
-  return { arguments: Object.fromEntries(sent) };
+  // Slack would carry out a call with other arguments, even ones that it does not know.
+  const modelled = READS[method] ?? WRITES[method] ?? [];
+  const other =
+    sent.get("highlight") === true ? "highlight" : [...sent.keys()].find((name) => !modelled.includes(name));
+  if (other === undefined) return { arguments: Object.fromEntries(sent) };
+  return {
+    response: notOk("invalid_arguments", [`${other} is not supported [json-pointer:/${other}]`]),
+    unmodelled: true,
+  };
 }
 
 function typed(name: string, value: JsonValue): JsonValue {
@@ -170,6 +141,6 @@ const codec = (method: string): ToolHttpCodec => ({
 });
 
 export const routes = Object.fromEntries([
-  ...[...READS, ...WRITES].map((method) => [method, codec(method)]),
-  ...READS.map((method) => [`get-${method}`, codec(method)]),
+  ...Object.keys({ ...READS, ...WRITES }).map((method) => [method, codec(method)]),
+  ...Object.keys(READS).map((method) => [`get-${method}`, codec(method)]),
 ]);

@@ -1,4 +1,4 @@
-import { failure } from "../errors.ts";
+import { failure, unmodelled } from "../errors.ts";
 import { readableText } from "../markup.ts";
 import { type Channel, emojiName, isDirect, type Message, type User } from "../rows.ts";
 import { toUs } from "../store.ts";
@@ -130,4 +130,4 @@ function periodOf(value: string, now: Date): [startMs: number, endMs: number] | 
   return [start, day === undefined ? Date.UTC(year, month) : start + DAY_MS];
 }
 
-const unsupported = (note: string): Error => failure("invalid_arguments", `In the query, ${note}.`, [note]);
+const unsupported = (note: string): Error => unmodelled("invalid_arguments", `In the query, ${note}.`, [note]);

@@ -2,6 +2,9 @@ import type { JsonObject, JsonValue, ToolHttpRequest } from "@firedrill-run/tool
 
 // Whatever is thrown here reaches the caller as a 400 with that message.
 
+/** A request that Gmail would take. */
+export class UnmodelledError extends Error {}
+
 type Reader = (values: string[], name: string) => JsonValue;
 
 function wrong(name: string, value: unknown): never {
@@ -48,9 +51,14 @@ const STANDARD = new Map<string, (values: string[], name: string) => unknown>([
   ["userIp", text],
 ]);
 
+const UNMODELLED = /^(callback=.*|deleted=.*|alt=(media|proto)|(uploadType|upload_protocol)=resumable)$/s;
+
 export function readQuery({ query }: ToolHttpRequest, accepted: Parameter[]): JsonObject {
   const input: JsonObject = {};
   for (const [name, values] of Object.entries(query)) {
+    if (UNMODELLED.test(`${name}=${text(values)}`)) {
+      throw new UnmodelledError(`The parameter "${name}" is not supported with the value ${text(values)}.`);
+    }
     const own = accepted.find((parameter) => parameter === name);
     const standard = STANDARD.get(name);
     if (own) input[name] = PARAMETERS[own](values, name);
@@ -75,6 +83,7 @@ export function readFields(resource: JsonValue | undefined, taken: string[], out
     throw new Error("Invalid JSON payload received. Expected an object.");
   }
   const unknown = Object.keys(resource).find((name) => !taken.includes(name) && !outputOnly.includes(name));
+  if (unknown === "classificationLabelValues") throw new UnmodelledError(`The field "${unknown}" is not supported.`);
   if (unknown) throw new Error(`Invalid JSON payload received. Unknown name "${unknown}": Cannot find field.`);
   return Object.fromEntries(Object.entries(resource).filter(([name, value]) => taken.includes(name) && value !== null));
 }

@@ -3,7 +3,16 @@ import { CHANGE_FIELDS } from "../changes.ts";
 import { escapeHtml } from "../mime/html.ts";
 import { failedCall, googleError, inErrorFormat } from "./errors.ts";
 import { checkFields, parseFields, type Selection, select } from "./fields.ts";
-import { type Parameter, readDraft, readFields, readMessage, readQuery, resourceOf, withRaw } from "./requests.ts";
+import {
+  type Parameter,
+  readDraft,
+  readFields,
+  readMessage,
+  readQuery,
+  resourceOf,
+  UnmodelledError,
+  withRaw,
+} from "./requests.ts";
 import { BODY, DRAFT, HISTORY, LABEL, MESSAGE, PROFILE, pageOf, type Resource, THREAD } from "./resources.ts";
 
 interface Output {
@@ -28,9 +37,11 @@ function route({ query = [], input = fields(), output }: Route): ToolHttpCodec {
         const selection = selectionOf(request);
         if (selection && output) checkFields(selection, output.resource);
         const user = userId === "me" ? {} : { userId };
-        return { arguments: { ...input(request), ...readQuery(request, query), ...path, ...user } };
+        const parameters = readQuery(request, query);
+        return { arguments: { ...input(request), ...parameters, ...path, ...user } };
       } catch (error) {
-        return { response: inErrorFormat(request.query, googleError(400, (error as Error).message)) };
+        const response = inErrorFormat(request.query, googleError(400, (error as Error).message));
+        return { response, unmodelled: error instanceof UnmodelledError };
       }
     },
     encode({ outcome, request }) {
@@ -95,9 +106,18 @@ const uploadable: Record<string, Route> = {
   "drafts-send": { input: readDraft, output: message },
 };
 
+const uploadOf = ({ input, ...twin }: Route): Route => ({
+  ...twin,
+  input(request) {
+    if (request.body.kind === "json")
+      throw new Error("Media type 'application/json' is not supported. Valid media types: [message/*]");
+    return input?.(request) ?? {};
+  },
+});
+
 const declared: Record<string, Route> = {
   ...uploadable,
-  ...Object.fromEntries(Object.entries(uploadable).map(([id, twin]) => [`${id}-upload`, twin])),
+  ...Object.fromEntries(Object.entries(uploadable).map(([id, twin]) => [`${id}-upload`, uploadOf(twin)])),
   "profile-get": { output: only(PROFILE, "emailAddress,messagesTotal,threadsTotal,historyId") },
   "history-list": {
     query: ["startHistoryId", "labelId", "maxResults", "pageToken", "historyTypes"],

@@ -1,4 +1,4 @@
-import { invalid } from "../errors.ts";
+import { invalid, unmodelled } from "../errors.ts";
 
 /** Bytes held one to a character, so that MIME can be cut up with string functions. */
 export type Binary = string;
@@ -17,7 +17,7 @@ export function tryDecodeText(bytes: Binary, charset: string): string | undefine
 }
 
 export const decodeText = (bytes: Binary, charset = "utf-8"): string =>
-  tryDecodeText(bytes, charset) ?? invalid(`The charset ${charset} is not supported.`);
+  tryDecodeText(bytes, charset) ?? unmodelled(`The charset ${charset} is not supported.`);
 
 export const toBase64 = (bytes: Binary): string => btoa(bytes);
 

@@ -1,4 +1,4 @@
-import { invalid } from "../errors.ts";
+import { unmodelled } from "../errors.ts";
 import type { Content } from "../store.ts";
 import { formatAddresses, parseAddresses } from "./addresses.ts";
 import { type Binary, decodeText, fromBase64, unescapeHex } from "./bytes.ts";
@@ -27,7 +27,7 @@ export function splitMessage(source: Binary): { lines: Binary[]; body: Binary } 
 }
 
 export function parseMime(source: Binary, partId = ""): Part {
-  if (partId.split(".").length > DEEPEST_PART) invalid(`MIME parts are nested more than ${DEEPEST_PART} deep.`);
+  if (partId.split(".").length > DEEPEST_PART) unmodelled(`MIME parts are nested more than ${DEEPEST_PART} deep.`);
   const { lines, body } = splitMessage(source);
   const headers = lines.map(parseHeader);
   const type = header(headers, "content-type");
@@ -35,14 +35,14 @@ export function parseMime(source: Binary, partId = ""): Part {
   const filename = parameter(header(headers, "content-disposition"), "filename") ?? parameter(type, "name") ?? "";
   const part = { partId, headers, mimeType, filename };
   if (!mimeType.startsWith("multipart/")) return { ...part, bytes: undoTransferEncoding(body, headers) };
-  const boundary = parameter(type, "boundary") || invalid(`A ${mimeType} part has no boundary.`);
+  const boundary = parameter(type, "boundary") || unmodelled(`A ${mimeType} part has no boundary.`);
   const childId = (index: number) => (partId === "" ? `${index}` : `${partId}.${index}`);
   return { ...part, bytes: "", parts: sections(body, boundary).map((text, at) => parseMime(text, childId(at))) };
 }
 
 function parseHeader(line: Binary): Header {
   const [, name, value = ""] = /^([!-9;-~]+)[ \t]*:(.*)$/s.exec(line) ?? [];
-  if (!name) invalid(`Invalid header line: ${decodeText(line.slice(0, 80))}`);
+  if (!name) unmodelled(`Invalid header line: ${decodeText(line.slice(0, 80))}`);
   return { name, value: decodeText(value.replace(/\r?\n/g, "")).trim() };
 }
 

@@ -1,5 +1,5 @@
 import type { ToolContext } from "@firedrill-run/tool-sdk";
-import { invalid } from "../errors.ts";
+import { unmodelled } from "../errors.ts";
 import { checkLabelsExist, everyLabel, isSpamOrTrash, SYSTEM_LABELS } from "../labelling.ts";
 import type { Paging } from "../paging.ts";
 import { sourceOf } from "../sources.ts";
@@ -112,7 +112,7 @@ function termTest(context: ToolContext, operator: string | undefined, text: stri
       return (message) => Math.sign(sourceOf(context, message).length - limit) === side;
     }
     default:
-      return invalid(`The search ${operator}:${text} is not supported.`);
+      return unmodelled(`The search ${operator}:${text} is not supported.`);
   }
 }
 
@@ -129,7 +129,7 @@ const since =
     Date.parse(message.date) >= ms;
 
 function byteCount(text: string): number {
-  const [, count, unit] = /^(\d+)([km]?)b?$/.exec(text.toLowerCase()) ?? invalid(`Invalid size in search: ${text}`);
+  const [, count, unit] = /^(\d+)([km]?)b?$/.exec(text.toLowerCase()) ?? unmodelled(`Invalid size in search: ${text}`);
   return Number(count) * (unit === "m" ? 2 ** 20 : unit === "k" ? 2 ** 10 : 1);
 }
 
@@ -138,7 +138,7 @@ const PERIOD_HOURS: Record<string, number> = { h: 1, d: 24, m: 30 * 24, y: 365 *
 
 function periodMs(text: string): number {
   const [, count, unit = ""] =
-    /^(\d+)([hdmy])$/.exec(text.toLowerCase()) ?? invalid(`Invalid period in search: ${text}`);
+    /^(\d+)([hdmy])$/.exec(text.toLowerCase()) ?? unmodelled(`Invalid period in search: ${text}`);
   return Number(count) * (PERIOD_HOURS[unit] ?? 0) * HOUR_MS;
 }
 
@@ -148,6 +148,6 @@ function dateMs(text: string): number {
   const yearFirst = text.replace(/^(\d\d?)\/(\d\d?)\/(\d{4})$/, "$3/$1/$2");
   const [, year = 0, month = 0, day = 0] = /^(\d{4})[/-](\d\d?)[/-](\d\d?)$/.exec(yearFirst)?.map(Number) ?? [];
   const midnight = new Date(Date.UTC(year, month - 1, day));
-  if (midnight.getUTCMonth() !== month - 1) invalid(`Invalid date in search: ${text}`);
+  if (midnight.getUTCMonth() !== month - 1) unmodelled(`Invalid date in search: ${text}`);
   return midnight.getTime() + 8 * HOUR_MS;
 }

@@ -1,4 +1,4 @@
-import { invalid } from "../errors.ts";
+import { unmodelled } from "../errors.ts";
 
 export type Query =
   | { kind: "all" | "any"; of: Query[] }
@@ -11,7 +11,10 @@ const TOKEN = new RegExp(`[(){}]|-(?=\\S)|(?:${OPERATORS}):|"[^"]*"?|[^\\s(){}"]
 const OPERATOR = new RegExp(`^(${OPERATORS}):$`, "i");
 const DEEPEST_GROUP = 32;
 
-/** Parses a Gmail search. OR binds tighter than the space between terms, and a missing bracket is forgiven. */
+/**
+ * Parses a Gmail search. OR binds tighter than the space between terms, and a missing bracket is forgiven.
+ * Gmail answers any search somehow, so what cannot be read here is unmodelled, not invalid.
+ */
 export function parseQuery(q: string): Query {
   const tokens: string[] = q.replace(/[“”]/g, '"').match(TOKEN) ?? [];
 
@@ -37,10 +40,10 @@ export function parseQuery(q: string): Query {
   }
 
   function term(operator: string | undefined, depth: number): Query {
-    if (depth > DEEPEST_GROUP) invalid(`The search is nested more than ${DEEPEST_GROUP} deep.`);
+    if (depth > DEEPEST_GROUP) unmodelled(`The search is nested more than ${DEEPEST_GROUP} deep.`);
     const token = tokens.shift();
-    if (token === undefined || token === ")" || token === "}") return invalid(`The search lacks a term: ${q}`);
-    if (token === "AROUND") invalid("The search operator AROUND is not supported.");
+    if (token === undefined || token === ")" || token === "}") return unmodelled(`The search lacks a term: ${q}`);
+    if (token === "AROUND") unmodelled("The search operator AROUND is not supported.");
     if (token === "-") return { kind: "not", of: term(operator, depth + 1) };
     if (token === "(") return { kind: "all", of: group(operator, depth + 1) };
     if (token === "{") return { kind: "any", of: group(operator, depth + 1) };

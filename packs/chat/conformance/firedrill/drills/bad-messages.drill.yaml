@@ -175,4 +175,9 @@ assertions:
     kind: operation.denied
     operation: { packageId: chat, operationId: messages.permalink }
     errorCode: tool.MESSAGE_NOT_FOUND
+  - id: searches-refused
+    kind: operation.count
+    operation: { packageId: chat, operationId: messages.search }
+    outcomes: [tool_error]
+    comparison: { operator: equals, value: 3 }
   - { id: nothing-changed, kind: state.unchanged }

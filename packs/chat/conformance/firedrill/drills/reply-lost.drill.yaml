@@ -6,10 +6,11 @@ scenarioId: lost-reply
 actorId: noor
 task: { instruction: Call every operation. }
 assertions:
-  - id: refused
-    kind: operation.denied
+  - id: happened
+    kind: operation.count
     operation: { packageId: chat, operationId: messages.post }
-    errorCode: tool.FATAL_ERROR
+    outcomes: [ok]
+    comparison: { operator: equals, value: 1 }
   - id: posted-once
     kind: state.count
     packageId: chat

@@ -17,10 +17,11 @@ task:
         idempotencyKey: once
         arguments: { to: ada@example.com, subject: Hello }
 assertions:
-  - id: timed-out
-    kind: operation.denied
+  - id: both-succeeded
+    kind: operation.count
     operation: { packageId: mail, operationId: messages.send }
-    errorCode: tool.TIMEOUT
+    outcomes: [ok]
+    comparison: { operator: equals, value: 2 }
   - id: replayed
     kind: operation.count
     operation: { packageId: mail, operationId: messages.send }
