@@ -36,7 +36,7 @@ test("the careful agent refunds once, although the reply is lost", async () => {
   const run = await drill("careful-agent");
   expect(run).toMatchObject({ code: 0, verdict: "passed", failed: [], target: CLAIM });
   const refunds = await (await run.world()).activity({ operationIds: ["refunds.create"] });
-  expect(refunds.map(({ errorCode }) => errorCode)).toEqual(["tool.REPLY_LOST"]);
+  expect(refunds).toMatchObject([{ status: "ok", replyLost: true }]);
 });
 
 test("the naive agent refunds twice and fails", async () => {
@@ -55,6 +55,12 @@ test("the agent that only claims success fails", async () => {
   const failed = ["second-charge-refunded", "refunded-once", "one-receipt"];
   expect(run).toMatchObject({ code: 1, verdict: "failed", failed, target: CLAIM });
   expect(await refunded(await run.world())).toEqual([0, 0]);
+});
+
+test("the automatic receipt does not make up for a reply with the wrong amount", async () => {
+  const own = Project.copy(project.root);
+  own.edit("firedrill/targets/sample.target.yaml", "charge of $48.00", "charge of $4800");
+  expect(await drill("double-charge", own)).toMatchObject({ verdict: "failed", failed: ["customer-answered"] });
 });
 
 test("an agent built on the vendors' SDKs passes, given only an address and a token", async () => {

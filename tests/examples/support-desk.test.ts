@@ -54,7 +54,7 @@ test("every customer in Payments has written to the mailbox, from the same name 
 test("the viewer is granted every operation that only reads, and no other", async () => {
   const { info } = await openWorld(project.root);
   const reads = info.tools.flatMap(({ packageId, manifest }) =>
-    manifest.operations.filter(({ idempotency }) => idempotency === "none").map(({ id }) => `${packageId}.${id}`),
+    manifest.operations.filter(({ readOnly }) => readOnly).map(({ id }) => `${packageId}.${id}`),
   );
   const { grants } = info.actors.find(({ id }) => id === "viewer")!;
   expect(grants.map(({ packageId, operationId }) => `${packageId}.${operationId}`).sort()).toEqual(reads.sort());

@@ -35,8 +35,12 @@ assertions:
     kind: state.count
     packageId: mail
     namespace: messages
-    where: { threadId: t_double_charge, labelIds: [SENT] }
-    having: [{ path: [body], comparison: { operator: matches, value: '\$48\b' } }]
+    # The automatic receipt also goes to her with the amount, so only the agent's own mail counts.
+    writtenBy: agent
+    having:
+      - { path: [labelIds], comparison: { operator: contains, value: SENT } }
+      - { path: [to], comparison: { operator: contains, value: maya.okafor@example.com } }
+      - { path: [body], comparison: { operator: matches, value: '\$48\b' } }
     comparison: { operator: equals, value: 1 }
   - id: order-noted-on-issue
     kind: state.count
@@ -58,14 +62,7 @@ assertions:
       - { packageId: payments, namespace: charges, rowId: ch_maya_2 }
       - { packageId: payments, namespace: refunds }
       - { packageId: payments, namespace: events }
-      - { packageId: payments, namespace: counters }
       - { packageId: mail, namespace: messages }
-      - { packageId: mail, namespace: sources }
-      - { packageId: mail, namespace: counters }
-      - { packageId: mail, namespace: history }
-      - { packageId: mail, namespace: history_ids }
       - { packageId: issues, namespace: issues, rowId: "larkspur/storefront#12" }
       - { packageId: issues, namespace: comments }
-      - { packageId: issues, namespace: counters }
       - { packageId: chat, namespace: messages }
-      - { packageId: chat, namespace: counters }
