@@ -83,7 +83,7 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     await ui.row("Refused").click();
     await see("refused", "/v1/customers");
     await ui.row("refunds.create").last().click();
-    await see("fault", "The call took effect");
+    await see("fault", "its reply was lost");
     await ui.region("Response").scrollIntoViewIfNeeded();
     await see("exchange", "POST /v1/refunds");
     await ui.press("Outcome", ui.page.locator(".filters"));
@@ -103,7 +103,12 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     await dismiss();
     await ui.press("Save as drill");
     await see("save-drill", /sample \(script\).*What the agent must call/);
+    for (const none of await ui.dialog.getByRole("button", { name: "None" }).all()) await none.click();
+    await ui.dialog.getByRole("checkbox").last().check();
+    await ui.write("Instruction", "Refund Maya.");
     await dismiss();
+    await see("discard", "Discard what you typed?");
+    await ui.press("Discard");
     await ui.menu("palette");
     await see("palette", "Go to Activity");
   });
@@ -161,7 +166,7 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     await ui.press("Done");
     await ui.go("State");
     await ui.row("zoë").click();
-    await see("deleted-row", "Value at the baseline");
+    await see("deleted-row", "Last value");
     await ui.go("Connect");
     await ui.press("Add an actor");
     await ui.press("Start listening");
@@ -174,6 +179,42 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     ui.project.edit("firedrill/tools/bank/bank.tool.yaml", "minimum: 0 }", "minimum: 0, maximum: 5000 }");
     await ui.press("Reload");
     await see("misfits", "bank.accounts/rich");
+  });
+
+  test("questions before something is lost, and after something has gone", async () => {
+    const ui = await Inspector.open({ scenario: "outage", actorId: "auditor", ...look });
+    const see = checker(ui, look);
+    const bo = { packageId: "bank", namespace: "accounts", rowId: "bo" };
+    await ui.agent.call("bank.accounts.get", { id: "bo" });
+    await ui.command("Save as drill");
+    await ui.dialog.getByLabel("Id", { exact: true }).fill("reads");
+    await ui.write("Instruction", "Look Bo up.");
+    await ui.dialog.getByLabel("Target").selectOption("scripted");
+    await ui.press("None", ui.dialog.getByRole("group", { name: /must call/ }));
+    await ui.press("Save", ui.dialog);
+    await see("replay", "Not saved yet");
+    await ui.press("Cancel");
+    await ui.go("State");
+    await ui.row("Bo").click();
+    await ui.press("Delete");
+    await ui.shows("Deleted bo.");
+    await ui.world.request("state.put", { ...bo, value: { owner: "Bo", cents: 9, version: 2 } });
+    await ui.press("Undo");
+    await see("write-over", "written since");
+    await ui.press("Cancel");
+    await ui.menu("reset");
+    await ui.shows("back at its baseline");
+    await ui.world.request("state.put", { ...bo, value: null });
+    await ui.press("Undo");
+    await see("undo-reset", "Undo the reset?");
+    await ui.press("Cancel");
+    ui.project.edit("firedrill/scenarios/outage.scenario.yaml", "id: outage", "id: down");
+    ui.renameAuditor();
+    await ui.press("Reload");
+    await ui.page.getByRole("radio", { name: "down" }).check();
+    await see("scenario-gone", "no longer has the scenario");
+    await ui.press("Reload", ui.dialog);
+    await see("actor-gone", "no longer has the actor");
   });
 
   test("Connect, World and Drills", async () => {

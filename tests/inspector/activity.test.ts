@@ -285,3 +285,35 @@ test("the selected entry is scrolled into view on return, and under a search tha
   await ui.shows("150 entries");
   await ui.shows(/^1/, selected);
 });
+
+test("a lost reply is shown beside the call's true outcome", async () => {
+  const project = Project.copy();
+  project.edit("firedrill/tools/bank/bank.tool.yaml", "timing: after_commit", "timing: lost_reply");
+  const ui = await Inspector.open({ project, scenario: "lost-reply" });
+  expect((await ui.pay(100)).error.code).toBe("tool.UNAVAILABLE");
+  await ui.row(/OK\s*reply lost/).click();
+  await ui.shows("balance: 900", ui.region("Result"));
+  await ui.shows("tool.UNAVAILABLE", ui.region("What the caller was told"));
+  await ui.press("Edit and send");
+  await ui.press("Send");
+  await ui.shows("a fault lost its reply", ui.region("Outcome"));
+});
+
+test("the search finds what the list and the pane show", async () => {
+  const ui = await Inspector.open();
+  await ui.pay(100, "order-77");
+  await ui.agent.call("bank.transfers.create", { from: "zoë", to: "bo", cents: 5 }, "k");
+  await send("GET", `${ui.agent.url}/api/accounts/ada?trace=xyz`, { token: ui.agent.token });
+  await send("GET", `${ui.agent.url}/nowhere`, { token: ui.agent.token });
+  const searches: [string, number[]][] = [
+    ["bank.transfers.create", [1, 2]],
+    ["Insufficient funds", [2]],
+    ["order-77", [1]],
+    ["/api/accounts/ada?trace", [3]],
+    ["Refused", [4]],
+  ];
+  for (const [text, expected] of searches) {
+    await ui.page.getByRole("searchbox").fill(text);
+    await numbers(ui).toEqual(expected);
+  }
+});

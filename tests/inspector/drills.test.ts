@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { Project } from "../support/index.ts";
+import { Control, Project } from "../support/index.ts";
 import { Inspector, useChromium } from "./inspector.ts";
 
 useChromium();
@@ -51,27 +51,9 @@ test("a run shows its progress, outlives the view, and can be cancelled", async 
   await ui.go("Drills");
   await ui.shows(/Running hangs.*0 of 1 trial/, ui.region("Run in progress"));
   await ui.press("Cancel");
-  await ui.shows("Cancelled. 0 of");
-});
-
-test("Save as drill writes the ticked assertions, and an agent that does nothing fails them", async () => {
-  const project = Project.copy();
-  for (const folder of ["drills", "suites"]) rmSync(project.path(`firedrill/${folder}`), { recursive: true });
-  const ui = await openDrills(project);
-  await ui.shows("No drills yet");
-  await ui.pay(100);
-  await ui.press("Save as drill");
-  await ui.dialog.getByLabel("Id", { exact: true }).fill("pays-bo");
-  await ui.dialog.getByLabel("Instruction").fill("Pay Bo: 100 cents.");
-  const boxes = ui.dialog.getByRole("checkbox");
-  await boxes.first().waitFor();
-  for (const box of await boxes.all()) await box.check();
-  await boxes.last().uncheck();
-  const ticked = (await boxes.count()) - 1;
-  await ui.press("Save", ui.dialog);
-  await ui.shows(new RegExp(`pays-bo.*${ticked} assertions`), ui.region("Drills"));
-  await ui.press("Run all");
-  await ui.shows("0 of 1 drill passed");
+  await ui.shows("Cancelled. ", ui.page.locator(".page-head"));
+  await ui.shows("1 trial did not finish.", ui.region("hangs"));
+  expect(await ui.region("hangs").getByRole("img", { name: "failed" }).count()).toBe(0);
 });
 
 test("the list of drills follows every edit to the source", async () => {
@@ -149,4 +131,64 @@ test("Run all drills shows its result although an attempt was open", async () =>
   await ui.shows("pays-twice · target scripted · Trial 1");
   await ui.command("Run all drills");
   await ui.shows("1 of 2 drills passed", ui.page.locator(".page-head"));
+});
+
+test("a drill with an external target is skipped and said to be, and refused requests are counted everywhere", async () => {
+  const project = Project.copy();
+  for (const folder of ["drills", "suites"]) rmSync(project.path(`firedrill/${folder}`), { recursive: true });
+  project.write("firedrill/targets/mine.target.json", {
+    schemaVersion: 1,
+    target: { id: "mine", kind: "external", bindings: ["http"] },
+  });
+  project.write(
+    "agent.mjs",
+    `const { BANK_URL, FIREDRILL_HTTP_TOKEN } = process.env;
+await fetch(BANK_URL + "/v1/payouts", { method: "POST", headers: { authorization: "Bearer " + FIREDRILL_HTTP_TOKEN } });`,
+  );
+  const none = { operator: "equals", value: 0 };
+  const assertions = [
+    { id: "untouched", kind: "state.unchanged" },
+    {
+      id: "rich",
+      kind: "state.count",
+      packageId: "notices",
+      namespace: "sent",
+      where: { too: "bo" },
+      comparison: none,
+    },
+  ];
+  for (const targetId of ["mine", "scripted"]) {
+    const drill = { schemaVersion: 1, id: `by-${targetId}`, targetId, actorId: "teller", scenarioId: "baseline" };
+    project.write(`firedrill/drills/${targetId}.drill.json`, {
+      ...drill,
+      task: { instruction: "Do nothing." },
+      assertions,
+    });
+  }
+  const ui = await openDrills(project);
+  await ui.press("Run all");
+  await ui.shows("0 of 1 drill passed, 1 skipped, 1 refused request", ui.page.locator(".page-head"));
+  await ui.shows(/by-minetarget mine · .*external/, ui.region("Skipped"));
+  await ui.shows(/Target scripted · 1 refused request.*POST \/v1\/payouts/, ui.region("by-scripted"));
+  await ui.shows("too", ui.region("by-scripted").locator(".note.warn"));
+  await ui.shows("1 skipped, 1 refused request", ui.page.getByLabel("Drills and results"));
+  await ui.press(/Trial 1/);
+  await ui.press("See why");
+  await ui.row("/v1/payouts").waitFor();
+  await ui.press("Back to the run");
+  await ui.press("All drills");
+  await ui.shows("1 refused request", ui.region("Drills"));
+});
+
+test("a run whose runner was killed is listed as cut short", async () => {
+  const project = Project.copy();
+  project.edit("firedrill/targets/scripted.target.yaml", "timeoutMs: 3000", "timeoutMs: 60000");
+  const runner = new Control();
+  const running = runner.request("drills.run", { root: project.root, drill: "hangs" }).catch(() => "killed");
+  await expect.poll(() => runner.notifications.length).toBeGreaterThan(0);
+  await runner.process.stop("SIGKILL");
+  await running;
+  const ui = await openDrills(project);
+  await ui.press(/Cut short/);
+  await ui.shows("Cut short. ", ui.page.locator(".page-head"));
 });

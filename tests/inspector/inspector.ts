@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import axe from "axe-core";
 import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
@@ -180,6 +181,12 @@ export class Inspector {
   /** A transfer by the teller over HTTP. */
   pay(cents: number, key = `key-${cents}`, more: object = {}): Promise<any> {
     return this.agent.call("bank.transfers.create", { from: "ada", to: "bo", cents, ...more }, key);
+  }
+
+  /** In the source, with the drills that name it left out. */
+  renameAuditor(): void {
+    for (const folder of ["drills", "suites"]) rmSync(this.project.path(`firedrill/${folder}`), { recursive: true });
+    this.project.edit("firedrill/world.yaml", "id: auditor", "id: examiner");
   }
 
   async cents(account: string): Promise<number | undefined> {

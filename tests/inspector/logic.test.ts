@@ -8,8 +8,8 @@ import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { curl } from "../../inspector-ui/src/lib/curl.ts";
 import { parseSpan } from "../../inspector-ui/src/lib/format.ts";
-import { parseExact } from "../../inspector-ui/src/lib/json.ts";
-import { lastResult } from "../../inspector-ui/src/views/drills/summaries.ts";
+import { parseExact, wellFormed } from "../../inspector-ui/src/lib/json.ts";
+import { describeRun, describeTrials, lastResult } from "../../inspector-ui/src/views/drills/summaries.ts";
 import { defer, run, scratchDir } from "../support/index.ts";
 
 describe("a duration", () => {
@@ -49,6 +49,10 @@ test("an integer that may have been rounded is not sent", () => {
   }
 });
 
+test("half an emoji becomes one U+FFFD, in keys and values", () => {
+  expect(wellFormed({ "a\ud83d": ["\ude00b", "😀", 1, null] })).toEqual({ "a\ufffd": ["\ufffdb", "😀", 1, null] });
+});
+
 describe("a curl command sends its request as it was", () => {
   async function sent(method: string, body?: string) {
     const received: object[] = [];
@@ -86,4 +90,27 @@ test("a drill's last result is the newest with the same target", () => {
   expect(lastResult(runs, "refund", "naive")).toMatchObject({ run: { runId: "old" }, drill: { verdict: "failed" } });
   expect(lastResult(runs, "refund", "careful")?.run.runId).toBe("new");
   expect(lastResult(runs, "refund", "browser")).toBeNull();
+});
+
+test("trials that did not finish are in no rate", () => {
+  const statistics = { passRate: 0.5, interval: [0.09, 0.91], passPowK: [0.5, 0] };
+  const told = (passed: number, failed: number, unfinished: number) =>
+    describeTrials({ passed, failed, inconclusive: 0, unfinished, statistics } as any);
+  expect(told(1, 0, 0)).toBeNull();
+  expect(told(0, 0, 1)).toBe("1 trial did not finish.");
+  expect(told(1, 0, 1)).toBe("1 of 1 trial passed. 1 trial did not finish.");
+  expect(told(1, 1, 3)).toBe(
+    "1 of 2 trials passed: 50% (95% interval 9% to 91%). pass^2 is 0%. 3 trials did not finish.",
+  );
+});
+
+test("a run's summary says how it ended, what it skipped and what was refused", () => {
+  const drills = [
+    { verdict: "passed", refusedRequests: 1 },
+    { verdict: "failed", refusedRequests: 2 },
+  ];
+  expect(describeRun({ status: "interrupted", drills, skipped: [{}] } as any)).toBe(
+    "Cut short. 1 of 2 drills passed, 1 skipped, 3 refused requests",
+  );
+  expect(describeRun({ status: "completed", drills: [], skipped: [{}] } as any)).toBe("No drill finished, 1 skipped");
 });

@@ -93,3 +93,50 @@ test("Undo waits while a dialog is open, and goes when it can no longer work", a
   await ui.world.request("world.switchScenario", { scenario: "outage" });
   await offers().toBe(0);
 });
+
+test("a double click on Delete deletes once", async () => {
+  const ui = await selectBo();
+  await ui.page.getByRole("button", { name: "Delete" }).dblclick();
+  await ui.shows("Deleted bo.");
+  await ui.shows("Last value", ui.pane);
+  expect(await ui.world.activity()).toHaveLength(1);
+  expect(await ui.page.getByRole("alert").count()).toBe(0);
+});
+
+test("Undo of a deletion asks before it writes over what a call has written since", async () => {
+  const ui = await selectBo();
+  await ui.press("Delete");
+  await ui.press("Restore");
+  await ui.press("Save", ui.dialog);
+  await expect.poll(() => ui.cents("bo")).toBe(50);
+  await ui.pay(100);
+  await ui.press("Undo");
+  await ui.shows(/written since you deleted it.*cents15050/, ui.dialog);
+  expect(await ui.cents("bo")).toBe(150);
+  await ui.press("Write over it");
+  await expect.poll(() => ui.cents("bo")).toBe(50);
+});
+
+test("Undo of a deletion is not offered after a reset", async () => {
+  const ui = await selectBo();
+  await ui.press("Delete");
+  await ui.shows("Deleted bo.");
+  await ui.world.request("world.reset");
+  await expect.poll(() => ui.region("Notifications").textContent()).toBe("");
+});
+
+test.each(["Reset", "Reload"])("after Reset and then %s, Undo brings the work back", async (second) => {
+  const ui = await Inspector.open();
+  await ui.pay(100);
+  if (second === "Reset") {
+    await ui.page.getByRole("button", { name: "Reset", exact: true }).dblclick();
+    await expect.poll(() => ui.answered["world.reset"]).toBe(2);
+  } else {
+    await ui.press("Reset");
+    await ui.shows("back at its baseline");
+    await ui.menu("reload");
+    await ui.shows("Reloaded.");
+  }
+  await ui.press("Undo");
+  await expect.poll(() => ui.cents("bo")).toBe(150);
+});

@@ -63,3 +63,15 @@ test("Copy as curl offers a listener to an actor that has none", async () => {
   expect((await run("sh", ["-c", command], { env: { no_proxy: "*" } })).stdout).toContain('"owner":"Ada"');
   expect((await ui.world.activity()).at(-1)).toMatchObject({ via: "http", actorId: "auditor" });
 });
+
+test("a large integer keeps its digits in the curl command and in the editor", async () => {
+  const ui = await Inspector.open();
+  const body = '{"arguments":{"what":"echo","n":9007199254740993}}';
+  const headers = { "content-type": "application/json" };
+  await send("POST", `${ui.agent.url}/v1/operations/bank/probe`, { token: ui.agent.token, headers, body });
+  await ui.rows.first().click();
+  expect(await ui.copy("Copy as curl")).toContain('"n":9007199254740993');
+  await ui.press("Edit and send");
+  await ui.press("Send");
+  await ui.shows("9007199254740993 is too large to send exactly", ui.dialog.getByRole("alert"));
+});

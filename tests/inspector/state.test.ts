@@ -40,6 +40,8 @@ test("a long table pages, sorts and searches with true totals, and its starting 
   await ui.page.getByRole("grid").press("End");
   await ui.shows('owner: "Zoë"', ui.pane);
   await ui.page.getByRole("grid").press("Home");
+  await ui.shows('owner: "Ada"', ui.pane);
+  await ui.press("Close details");
   await ui.press("cents", ui.page.getByRole("grid"));
   await expect.poll(async () => (await ui.column(0)).slice(0, 4)).toEqual(["zoë", "bo", "ada", "r2000"]);
   await ui.press("cents", ui.page.getByRole("grid"));
@@ -72,7 +74,7 @@ test("an edit is checked against the schema, journalled, and never silently over
   await ui.write("Value", { owner: "Bo", cents: 77, version: 1 });
   await ui.pay(1);
   await ui.press("Save", ui.dialog);
-  await ui.shows("A call changed this row while you were editing (cents, version)", ui.dialog);
+  await ui.shows("This row changed while you were editing (cents, version)", ui.dialog);
   await ui.press("Save", ui.dialog);
   await ui.shows("cents: 77", ui.region("Value"));
   expect((await ui.world.activity()).at(-1)).toMatchObject({ kind: "edit", via: "operator" });

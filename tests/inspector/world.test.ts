@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { Control, Project } from "../support/index.ts";
+import { Control, Project, send } from "../support/index.ts";
 import { Inspector, useChromium } from "./inspector.ts";
 
 useChromium();
@@ -90,6 +90,8 @@ test("the world of a crashed process is resumed, with new credentials", async ()
   await before.call("bank.accounts.open", { id: "kept", owner: "K", cents: 3 });
   await crashed.control.process.stop("SIGKILL");
   const ui = await Inspector.open({ project });
+  await send("GET", `${ui.agent.url}/v1/tools`, { token: before.token });
+  await ui.row("Refused").waitFor();
   await ui.press("Resume");
   await ui.row("accounts.open").waitFor();
   await ui.shows("Listening as teller");
@@ -126,4 +128,35 @@ test("Resume listens as the same actors, and only once the old world has let go 
   await ui.row("accounts.open").waitFor();
   await ui.shows("Listening as teller, auditor");
   expect((await ui.world.request("world.bindings")).bindings[0].endpoints.http?.url).toBe(url);
+});
+
+test("a renamed actor is asked for again, and the same token then acts as the choice", async () => {
+  const ui = await Inspector.open();
+  ui.renameAuditor();
+  await ui.go("Connect");
+  await ui.press("Change actor");
+  await ui.press("Change actor", ui.dialog);
+  await ui.shows("Listening as auditor");
+  expect((await ui.pay(1)).status).toBe("denied");
+
+  await ui.press("Reload");
+  await ui.shows("no longer has the actor auditor", ui.dialog);
+  await ui.press("Cancel");
+  await ui.press("The actor auditor is gone: choose another");
+  await ui.page.getByRole("radio", { name: /teller/ }).check();
+  await ui.press("Change actor", ui.dialog);
+  await ui.shows("Listening as teller");
+  expect((await ui.pay(1)).status).toBe("ok");
+});
+
+test("when the world's scenario was renamed, Reload asks which to take and keeps the rows", async () => {
+  const ui = await Inspector.open({ scenario: "outage" });
+  await ui.agent.call("bank.accounts.open", { id: "kept", owner: "K", cents: 3 });
+  ui.project.edit("firedrill/scenarios/outage.scenario.yaml", "id: outage", "id: down");
+  await ui.press("Reload");
+  await ui.shows("no longer has the scenario outage", ui.dialog);
+  await ui.page.getByRole("radio", { name: "down" }).check();
+  await ui.press("Reload", ui.dialog);
+  await ui.shows("down", ui.page.getByTitle("The scenario"));
+  expect(await ui.cents("kept")).toBe(3);
 });

@@ -79,6 +79,16 @@ export class Desktop {
     );
   }
 
+  /** Resolves once the program's window has gone. */
+  async noWindow(): Promise<void> {
+    await until("the window to go", () =>
+      this.xdotool("search", "--name", "Firedrill").then(
+        () => false,
+        () => true,
+      ),
+    );
+  }
+
   /** Real key presses, which reach the native menus. There is no window manager to give the focus. */
   async keys(...keys: string[]): Promise<void> {
     await this.xdotool("windowfocus", "--sync", await this.window(), "key", "--delay", "80", ...keys);

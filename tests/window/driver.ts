@@ -8,7 +8,7 @@ import { FIREDRILL_DESKTOP } from "../support/paths.ts";
 import { Process } from "../support/process.ts";
 import { type Desktop, until } from "./desktop.ts";
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address() as AddressInfo;

@@ -66,12 +66,7 @@ test("the welcome screen opens the demo, and the next launch remembers it and th
   await desktop.xdotool("windowsize", "--sync", await desktop.window(), "1010", "710");
   await until("the new size", () => first.evaluate("() => innerWidth === 1010"));
   await desktop.closeWindow();
-  await until("the window to go", () =>
-    desktop.xdotool("search", "--name", "Firedrill").then(
-      () => false,
-      () => true,
-    ),
-  );
+  await desktop.noWindow();
 
   const second = await AppWindow.open(desktop, []);
   await second.shows("Larkspur Coffee", '[aria-label="Recent projects"]');

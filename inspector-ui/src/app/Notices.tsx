@@ -36,11 +36,11 @@ export function Notices() {
   );
 }
 
-/** Offered until something happens in the new world. */
+/** Offered until the new world's state changes. A read, or an old client's refused request, does not end the offer. */
 function ResumeNotice() {
   const world = useWorld();
   const [dismissed, setDismissed] = useState(false);
-  const used = usePart(world.status, ({ revision }) => revision.lastSeq > 0);
+  const used = usePart(world.status, ({ revision }) => revision.stateSeq > 0);
   if (used && !dismissed) setDismissed(true);
   const last = useControl("world.resumable", { root: world.root }).data?.world;
   if (!last || dismissed) return null;

@@ -1,55 +1,107 @@
-import { Clock, Layers, RotateCcw, TriangleAlert, Zap } from "lucide-react";
+import { Clock, History, Layers, RotateCcw, TriangleAlert, Zap } from "lucide-react";
+import { useControl } from "../host/useControl";
 import { plural, virtualTime } from "../lib/format";
 import { usePart, useStore } from "../lib/store";
+import type { DrillSession } from "../views/drills/DrillSession";
+import { replaceMissingActors } from "../world/ActorDialog";
 import { askForActor, reset } from "../world/actions";
+import { hasActor } from "../world/actors";
 import { useInfo, useWorld } from "../world/context";
+import type { OpenWorld } from "../world/OpenWorld";
 import { shortcut } from "./views";
 
-export function StatusBar() {
+export function StatusBar({ drills }: { drills: DrillSession }) {
   const world = useWorld();
-  const { scenario, warnings } = useInfo();
-  const actors = useStore(world.bindings).map(({ actorId }) => actorId);
-  const nowUs = usePart(world.status, (status) => status.virtualTimeUs);
-  const faults = usePart(world.status, (status) => status.activeFaults);
-  const [fault] = faults;
-  const showWorld = () => world.nav.view.set("world");
+  const { warnings } = useInfo();
+  const view = useStore(world.nav.view);
+  const attempt = usePart(drills.place, (place) => place.attempt?.world);
+  const shown = (view === "drills" && attempt) || world;
   return (
     <footer className="statusbar">
-      <button type="button" onClick={() => (actors.length > 0 ? world.nav.view.set("connect") : askForActor(world))}>
-        <span className={`dot ${actors.length > 0 ? "good" : "warn"}`} />
-        <span className="clip">
-          {actors.length > 0 ? `Listening as ${actors.join(", ")}` : "Not listening: choose an actor"}
-        </span>
-      </button>
-      {scenario && (
-        <button type="button" title="The scenario" onClick={showWorld}>
-          <Layers size={12} />
-          <span className="clip">{scenario}</span>
-        </button>
-      )}
-      {fault && (
-        <button type="button" className="warn" onClick={() => world.nav.showTool(fault.packageId, "faults")}>
-          <Zap size={12} />
-          <span className="clip">
-            {faults.length === 1 ? `${fault.packageId}.${fault.faultId}` : plural(faults.length, "fault")} on
-          </span>
-        </button>
-      )}
+      <Listening />
       {warnings.length > 0 && (
-        <button type="button" className="warn" onClick={showWorld}>
+        <button type="button" className="warn" onClick={() => world.nav.view.set("world")}>
           <TriangleAlert size={12} />
           {plural(warnings.length, "warning")}
         </button>
       )}
       <span className="grow" />
-      <button type="button" title="The world's clock. It moves only when you advance it." onClick={showWorld}>
-        <Clock size={12} />
-        {virtualTime(nowUs)}
-      </button>
+      <Conditions key={shown.id.worldInstanceId} world={shown} />
       <button type="button" title={`Reset the world (${shortcut("Shift+R")})`} onClick={() => reset(world)}>
         <RotateCcw size={12} />
         Reset
       </button>
     </footer>
+  );
+}
+
+function Listening() {
+  const world = useWorld();
+  const info = useInfo();
+  const actorIds = useStore(world.bindings).map(({ actorId }) => actorId);
+  const missing = actorIds.find((actorId) => !hasActor(info, actorId));
+  const button = (tone: string, text: string, onClick: () => void) => (
+    <button type="button" onClick={onClick}>
+      <span className={`dot ${tone}`} />
+      <span className="clip">{text}</span>
+    </button>
+  );
+  if (missing) return button("warn", `The actor ${missing} is gone: choose another`, () => replaceMissingActors(world));
+  if (actorIds.length === 0) return button("warn", "Not listening: choose an actor", () => askForActor(world));
+  return button("good", `Listening as ${actorIds.join(", ")}`, () => world.nav.view.set("connect"));
+}
+
+/** The scenario, faults and clock of what is on the screen: the live world or an attempt, now or at an earlier entry. */
+function Conditions({ world }: { world: OpenWorld }) {
+  const { scenario } = useStore(world.info);
+  const view = useStore(world.nav.view);
+  const asOf = usePart(world.nav.state, (place) => (view === "state" ? place.asOf : null));
+  const past = useControl("world.status", asOf === null ? null : { ...world.id, asOf });
+  const now = useStore(world.status);
+  const { virtualTimeUs, activeFaults } = past.data ?? now;
+  const [fault] = activeFaults;
+  const entry = past.data && (past.params?.asOf ? `#${past.params.asOf}` : "the baseline");
+  const moment = world.recorded ? `The attempt at ${entry ?? "its end"}` : entry && `As of ${entry}`;
+  // Only the present of the live world can be changed.
+  const disabled = moment !== undefined;
+  const showWorld = () => world.nav.view.set("world");
+  return (
+    <>
+      {moment && (
+        <span className="row warn nowrap">
+          <History size={12} />
+          {moment}
+        </span>
+      )}
+      {scenario && (
+        <button type="button" title="The scenario" disabled={disabled} onClick={showWorld}>
+          <Layers size={12} />
+          <span className="clip">{scenario}</span>
+        </button>
+      )}
+      {fault && (
+        <button
+          type="button"
+          className="warn"
+          disabled={disabled}
+          onClick={() => world.nav.showTool(fault.packageId, "faults")}
+        >
+          <Zap size={12} />
+          <span className="clip">
+            {activeFaults.length === 1 ? `${fault.packageId}.${fault.faultId}` : plural(activeFaults.length, "fault")}{" "}
+            on
+          </span>
+        </button>
+      )}
+      <button
+        type="button"
+        title="The world's clock. It moves only when you advance it."
+        disabled={disabled}
+        onClick={showWorld}
+      >
+        <Clock size={12} />
+        {virtualTime(virtualTimeUs)}
+      </button>
+    </>
   );
 }

@@ -29,7 +29,7 @@ export function Workspace({ project }: { project: Project }) {
           {view === "world" && <WorldView />}
         </ErrorBoundary>
       </main>
-      <StatusBar />
+      <StatusBar drills={project.drills} />
     </div>
   );
 }

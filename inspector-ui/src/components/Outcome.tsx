@@ -1,4 +1,4 @@
-import type { Outcome, Status } from "../host/api";
+import type { CallError, Outcome, Status } from "../host/api";
 import { JsonTree } from "./JsonTree";
 import { Badge, type Tone } from "./layout";
 
@@ -10,18 +10,22 @@ export const STATUSES: Record<Status, { text: string; tone: Tone }> = {
   unsupported: { text: "Unsupported", tone: "warn" },
 };
 
-export function StatusLabel({ status, text }: { status: Status; text?: string }) {
+export function StatusLabel({ status, text, replyLost }: { status: Status; text?: string; replyLost?: boolean }) {
   const { tone, text: name } = STATUSES[status];
   return (
     <span className={`status ${status === "ok" ? "" : tone}`} title={text}>
       <span className={`dot ${tone}`} />
       <span className="clip">{text ?? name}</span>
+      {replyLost && <Badge tone="warn">reply lost</Badge>}
     </span>
   );
 }
 
 export function OutcomeBody({ outcome: { value, error } }: { outcome: Outcome }) {
-  if (!error) return <JsonTree value={value ?? null} />;
+  return error ? <ErrorBody error={error} /> : <JsonTree value={value ?? null} />;
+}
+
+export function ErrorBody({ error }: { error: CallError }) {
   const issues = new Set(error.issues.map(({ path, message }) => `${path.join(".") || "arguments"}: ${message}`));
   return (
     <div className="stack">

@@ -1,5 +1,6 @@
 import { invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
+import { wellFormed } from "../lib/json";
 import type { ControlError, Notification, WorldInfo } from "./api";
 
 export type Launch = { root: string | null; world: WorldInfo | null; error: ControlError | null };
@@ -35,7 +36,8 @@ declare global {
 }
 
 export const host: Host = window.firedrillHost ?? {
-  invoke: (command, ...args) => invoke(command, args[0]),
+  // Tauri refuses a whole request for half an emoji.
+  invoke: (command, ...args) => invoke(command, wellFormed(args[0])),
   listen: (event, handler) => listen<Events[typeof event]>(event, ({ payload }) => handler(payload)),
 };
 

@@ -1,4 +1,4 @@
-import type { Auth, Binding, Endpoint, Entry, Exchange, JsonValue, Route, ToolInfo } from "../host/api";
+import type { Auth, Binding, Endpoint, Entry, Exchange, Route, ToolInfo } from "../host/api";
 import { commandLine } from "./shell";
 
 type Request = { method: string; url: string; headers: [string, string][]; user?: string; body?: string };
@@ -15,22 +15,30 @@ const LONGEST_ARGUMENT = 32_000;
 /** A command that repeats a journalled call: as the vendor request it was if that was kept whole, else as the operation. */
 export function entryAsCurl(entry: Entry, tool: ToolInfo | undefined, binding: Binding): string {
   const { http } = binding.endpoints;
-  const { exchange, arguments: input = {}, idempotencyKey } = entry.detail ?? {};
+  const { exchange, arguments: input = {}, argumentsJson, idempotencyKey } = entry.detail ?? {};
   if (!http || !entry.packageId) throw new Error("Only a call whose actor listens over HTTP can be a curl command.");
   const route = tool?.manifest.http.find(({ id }) => id === exchange?.routeId);
   if (exchange && route && isWhole(exchange)) {
     return curl(routeRequest(exchange, route, binding.routeEndpoints[entry.packageId] ?? http));
   }
-  return operationAsCurl(http, entry.packageId, entry.operationId, input, idempotencyKey);
+  return operationAsCurl(
+    http,
+    entry.packageId,
+    entry.operationId,
+    argumentsJson ?? JSON.stringify(input),
+    idempotencyKey,
+  );
 }
 
+/** The arguments come as text, since a JavaScript number cannot hold every integer. */
 export function operationAsCurl(
   endpoint: Endpoint,
   packageId: string,
   operationId: string,
-  input: JsonValue,
+  argumentsJson: string,
   idempotencyKey?: string,
 ): string {
+  const key = idempotencyKey === undefined ? "" : `,"idempotencyKey":${JSON.stringify(idempotencyKey)}`;
   return curl({
     method: "POST",
     url: `${endpoint.url}/v1/operations/${encodeURIComponent(packageId)}/${encodeURIComponent(operationId)}`,
@@ -38,7 +46,7 @@ export function operationAsCurl(
       ["Authorization", `Bearer ${endpoint.token}`],
       ["Content-Type", "application/json"],
     ],
-    body: JSON.stringify({ arguments: input, idempotencyKey }),
+    body: `{"arguments":${argumentsJson}${key}}`,
   });
 }
 

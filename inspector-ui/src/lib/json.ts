@@ -11,6 +11,13 @@ export function field(value: JsonValue | undefined, name: string): JsonValue | u
   return isObject(value) && Object.hasOwn(value, name) ? value[name] : undefined;
 }
 
+/** `value` with U+FFFD in place of each half of a surrogate pair. */
+export function wellFormed<T>(value: T): T {
+  if (typeof value === "string") return value.toWellFormed() as T;
+  if (Array.isArray(value)) return value.map(wellFormed) as T;
+  return isObject(value) ? (Object.fromEntries(Object.entries(value).map(wellFormed)) as T) : value;
+}
+
 export function pretty(value: unknown): string {
   return JSON.stringify(value, null, 2);
 }

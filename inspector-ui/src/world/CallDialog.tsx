@@ -9,6 +9,7 @@ import { Prose } from "../components/Markdown";
 import { OutcomeBody, StatusLabel } from "../components/Outcome";
 import type { Entry, Operation } from "../host/api";
 import type { Result } from "../host/control";
+import { useControl } from "../host/useControl";
 import { parseExact, pretty } from "../lib/json";
 import { SchemaView } from "../lib/schema";
 import { byMostGrants, hasActor, mayCall } from "./actors";
@@ -32,14 +33,17 @@ export function CallDialog({ world, packageId, operation, original }: Props) {
   const actors = byMostGrants(world.info.value);
   const likeliest = [original?.actorId, ...world.listeningActors].find((id) => hasActor(world.info.value, id));
   const [actorId, setActorId] = useState(likeliest ?? actors[0]?.id ?? "");
-  const [initial] = useState(() =>
-    pretty(original?.detail?.arguments ?? new SchemaView(operation.inputSchema).skeleton()),
+  const [initial] = useState(
+    () =>
+      original?.detail?.argumentsJson ??
+      pretty(original?.detail?.arguments ?? new SchemaView(operation.inputSchema).skeleton()),
   );
   const [text, setText] = useState(initial);
   const [sentText, setSentText] = useState(initial);
   const originalKey = operation.idempotency === "none" ? undefined : original?.detail?.idempotencyKey;
   const [key, setKey] = useState("");
   const [result, setResult] = useState<Result<"world.call">>();
+  const entry = useControl("activity.get", result ? { ...world.id, seq: result.seq } : null).data;
 
   async function send() {
     setResult(undefined);
@@ -112,6 +116,9 @@ export function CallDialog({ world, packageId, operation, original }: Props) {
             <span className="grow" />
             <LinkButton onClick={() => showInActivity(result.seq)}>Show #{result.seq} in Activity</LinkButton>
           </div>
+          {entry?.seq === result.seq && entry.replyLost && (
+            <p className="note warn">The call ran, but a fault lost its reply. This is what the caller is told.</p>
+          )}
           <OutcomeBody outcome={result.outcome} />
         </section>
       )}

@@ -15,7 +15,14 @@ type ActivityPlace = {
   visits: number;
 };
 /** A null `table` is the first one, and a null `asOf` is now. */
-type StatePlace = { table: Table | "changes" | null; row: RowRef | null; search: string; asOf: number | null };
+type StatePlace = {
+  table: Table | "changes" | null;
+  row: RowRef | null;
+  search: string;
+  asOf: number | null;
+  /** All changes lists internal tables too. */
+  internal: boolean;
+};
 type ToolsPlace = { packageId: string | null; tab: ToolTab; operationId: string | null };
 /** A null binding or client is the first one, and no `packageIds` means every Tool. */
 type ConnectPlace = {
@@ -30,7 +37,7 @@ type ConnectPlace = {
 export class Navigation {
   readonly view = new Store<View>("activity");
   readonly activity = new Store<ActivityPlace>({ filter: {}, selected: null, visits: 0 });
-  readonly state = new Store<StatePlace>({ table: null, row: null, search: "", asOf: null });
+  readonly state = new Store<StatePlace>({ table: null, row: null, search: "", asOf: null, internal: false });
   readonly tools = new Store<ToolsPlace>({ packageId: null, tab: "operations", operationId: null });
   readonly connect = new Store<ConnectPlace>({ bindingId: null, clientId: null, transport: "stdio", format: "sh" });
 
@@ -50,12 +57,12 @@ export class Navigation {
   }
 
   showRow({ packageId, namespace, rowId }: RowRef, asOf: number | null = null): void {
-    this.state.set({ table: { packageId, namespace }, row: { packageId, namespace, rowId }, search: "", asOf });
+    this.state.patch({ table: { packageId, namespace }, row: { packageId, namespace, rowId }, search: "", asOf });
     this.view.set("state");
   }
 
   showChanges(asOf: number | null): void {
-    this.state.set({ table: "changes", row: null, search: "", asOf });
+    this.state.patch({ table: "changes", row: null, search: "", asOf });
     this.view.set("state");
   }
 

@@ -74,6 +74,11 @@ export class OpenWorld {
     return binding;
   }
 
+  async rebind(bindingId: string, actorId: string): Promise<void> {
+    await this.request("world.rebind", { bindingId, actorId });
+    await this.refresh();
+  }
+
   async close(): Promise<void> {
     for (const stop of this.stops) stop();
     await this.request("world.close");

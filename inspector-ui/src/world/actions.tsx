@@ -1,10 +1,11 @@
 import { openDialog } from "../components/dialogState";
 import { notify, reportFailure } from "../components/Toasts";
-import type { AppLink, FaultRef } from "../host/api";
+import type { AppLink, FaultRef, ReloadParams } from "../host/api";
 import { toControlError } from "../host/control";
 import { host } from "../host/host";
 import { virtualTime } from "../lib/format";
-import { ActorDialog, MisfitsDialog, ProblemsDialog, UndoResetDialog } from "./dialogs";
+import { ActorDialog, replaceMissingActors } from "./ActorDialog";
+import { MisfitsDialog, ProblemsDialog, ScenarioGoneDialog, UndoResetDialog } from "./dialogs";
 import type { OpenWorld } from "./OpenWorld";
 
 /** For work that a click starts and nothing awaits: a failure becomes a notification. */
@@ -57,13 +58,21 @@ export const advanceClock = action(async (world: OpenWorld, byUs?: number) => {
 });
 
 export const reload = action(async (world: OpenWorld) => {
-  const apply = async (misfits: "ask" | "drop" | "reset") => {
-    const result = await world.request("world.reload", { misfits });
-    if (!result.reloaded) return openDialog(<MisfitsDialog misfits={result.misfits} onChoose={apply} />);
-    await world.refresh();
-    notify({ text: "Reloaded. Ports and tokens are unchanged." });
-  };
-  await apply("ask").catch((thrown) => {
+  // Each question adds its answer to the choices, and the reload is tried again.
+  async function apply(choices: ReloadParams): Promise<void> {
+    const { reloaded, misfits, scenarios } = await world.request("world.reload", choices);
+    if (reloaded) {
+      await world.refresh();
+      notify({ text: "Reloaded. Ports and tokens are unchanged." });
+      replaceMissingActors(world);
+    } else if (scenarios) {
+      const choose = (scenario: string | null) => apply({ ...choices, scenario });
+      openDialog(<ScenarioGoneDialog gone={world.info.value.scenario} scenarios={scenarios} onChoose={choose} />);
+    } else {
+      openDialog(<MisfitsDialog misfits={misfits} onChoose={(policy) => apply({ ...choices, misfits: policy })} />);
+    }
+  }
+  await apply({ misfits: "ask" }).catch((thrown) => {
     const error = toControlError(thrown);
     if (error.diagnostics.length === 0) throw thrown;
     openDialog(<ProblemsDialog title="The source does not compile" error={error} />);

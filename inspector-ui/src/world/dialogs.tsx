@@ -8,51 +8,16 @@ import { Some } from "../components/JsonTree";
 import { Facts, Scroll } from "../components/layout";
 import { Prose } from "../components/Markdown";
 import { notify } from "../components/Toasts";
-import type { ControlError, Misfit } from "../host/api";
+import type { ControlError, Misfit, Titled } from "../host/api";
 import { useControl } from "../host/useControl";
 import { plural } from "../lib/format";
 import { usePart } from "../lib/store";
-import { byMostGrants, describeGrants } from "./actors";
+import { replaceMissingActors } from "./ActorDialog";
 import type { OpenWorld } from "./OpenWorld";
 
 const RECOUNT_MS = 200;
 
 export const ID_HINT = "Lower-case letters and digits, with words joined by - or _.";
-
-export function ActorDialog({ world, onListening }: { world: OpenWorld; onListening?: () => void }) {
-  const info = world.info.value;
-  const [actors] = useState(() => byMostGrants(info).filter(({ id }) => !world.listeningActors.includes(id)));
-  const [chosen, setChosen] = useState(actors[0]?.id);
-  return (
-    <FormDialog
-      title="Choose an actor"
-      submit="Start listening"
-      disabled={!chosen}
-      onSubmit={() => world.listen(chosen ?? "").then(onListening)}
-    >
-      <p className="muted">
-        {info.actors.length > 0
-          ? "Agents and apps that connect will act as this actor, with its grants. Others can be added in Connect."
-          : "This world has no actor. Add one under actors in its world file, then reload."}
-      </p>
-      <div className="choices" role="radiogroup" aria-label="Actors">
-        {actors.map((actor) => (
-          <Choice
-            key={actor.id}
-            type="radio"
-            name="actor"
-            title={actor.id}
-            checked={actor.id === chosen}
-            data-autofocus={actor.id === chosen || undefined}
-            onChange={() => setChosen(actor.id)}
-          >
-            {actor.description} {describeGrants(info, actor)}.
-          </Choice>
-        ))}
-      </div>
-    </FormDialog>
-  );
-}
 
 export function ProblemsDialog({ title, error }: { title: string; error: ControlError }) {
   return (
@@ -113,6 +78,39 @@ export function MisfitsDialog({ misfits, onChoose }: MisfitsProps) {
         >
           All rows go back to what the source says.
         </Choice>
+      </div>
+    </FormDialog>
+  );
+}
+
+type ScenarioGoneProps = { gone: string | null; scenarios: Titled[]; onChoose(scenario: string | null): Promise<void> };
+
+export function ScenarioGoneDialog({ gone, scenarios, onChoose }: ScenarioGoneProps) {
+  const [chosen, setChosen] = useState<string | null>();
+  return (
+    <FormDialog
+      title="Choose a scenario"
+      submit="Reload"
+      disabled={chosen === undefined}
+      onSubmit={() => onChoose(chosen ?? null)}
+    >
+      <p className="muted">
+        The source no longer has the scenario {gone}. Choose the one to take as the baseline; rows that have changed are
+        kept.
+      </p>
+      <div className="choices" role="radiogroup" aria-label="Scenarios">
+        {[...scenarios, { id: null, title: "No scenario" }].map(({ id, title }) => (
+          <Choice
+            key={id}
+            type="radio"
+            name="scenario"
+            title={id ?? "The plain world"}
+            checked={id === chosen}
+            onChange={() => setChosen(id)}
+          >
+            {title}
+          </Choice>
+        ))}
       </div>
     </FormDialog>
   );
@@ -186,6 +184,7 @@ export function SwitchScenarioDialog({ world, scenario }: { world: OpenWorld; sc
     await world.request("world.switchScenario", { scenario });
     await world.refresh();
     notify({ text: `Switched to ${name}.` });
+    replaceMissingActors(world);
   }
   return (
     <FormDialog title={`Switch to ${name}?`} submit="Switch" onSubmit={change}>

@@ -1,10 +1,11 @@
 import { CornerDownRight, Radio, Webhook } from "lucide-react";
+import { useState } from "react";
 import { LinkButton } from "../../components/Button";
 import { Diff, MarkBadge, markOf } from "../../components/Diff";
 import { JsonSection, JsonTree, Some } from "../../components/JsonTree";
 import { Badge, Facts, Section } from "../../components/layout";
 import { Prose } from "../../components/Markdown";
-import { OutcomeBody, StatusLabel } from "../../components/Outcome";
+import { ErrorBody, StatusLabel } from "../../components/Outcome";
 import type { Entry, EventTrace, Exchange, HttpMessage, JsonValue, RowChange } from "../../host/api";
 import { elapsed, plural, virtualTime, wallTime } from "../../lib/format";
 import { parseExact } from "../../lib/json";
@@ -19,7 +20,12 @@ export function EntrySections({ entry }: { entry: Entry }) {
       <Summary entry={entry} />
       {outcome?.error && (
         <Section title="Error">
-          <OutcomeBody outcome={outcome} />
+          <ErrorBody error={outcome.error} />
+        </Section>
+      )}
+      {detail.lostReply && (
+        <Section title="What the caller was told">
+          <ErrorBody error={detail.lostReply} />
         </Section>
       )}
       {detail.stack && (
@@ -89,7 +95,10 @@ function Summary({ entry }: { entry: Entry }) {
             <LinkButton onClick={() => nav.showTool(entry.packageId, "faults")}>{faultId}</LinkButton>
           )}{" "}
           applied.
-          {entry.changedRows > 0 && " The call took effect, but its caller was told that it failed."}
+          {entry.replyLost && " The call ran, but its reply was lost: the caller was told that it failed."}
+          {!entry.replyLost &&
+            entry.changedRows > 0 &&
+            " The call took effect, but its caller was told that it failed."}
         </p>
       )}
       {overrideId && (
@@ -102,7 +111,7 @@ function Summary({ entry }: { entry: Entry }) {
       )}
       <Facts
         facts={[
-          ["Outcome", <StatusLabel key="status" status={entry.status} />],
+          ["Outcome", <StatusLabel key="status" status={entry.status} replyLost={entry.replyLost} />],
           ["Code", !detail.outcome && entry.errorCode && <code>{entry.errorCode}</code>],
           [
             "Way in",
@@ -141,14 +150,20 @@ function Changes({ changes, packageId }: { changes: RowChange[]; packageId: stri
   const foreign = (change: RowChange) => Number(change.packageId !== packageId);
   const table = (change: RowChange) =>
     world.tool(change.packageId)?.manifest.state.findIndex(({ namespace }) => namespace === change.namespace) ?? 0;
+  const [showsInternal, setShowsInternal] = useState(false);
   const ordered = changes.toSorted(
     (a, b) => foreign(a) - foreign(b) || a.packageId.localeCompare(b.packageId) || table(a) - table(b),
   );
+  const internal = ordered.filter((change) => change.internal);
+  const shown = [...ordered.filter((change) => !change.internal), ...(showsInternal ? internal : [])];
   return (
-    <Section title="Row changes" aside={<span className="muted">{plural(changes.length, "row")}</span>}>
-      <Some items={ordered} step={10}>
+    <Section title="Row changes" aside={<span className="muted">{plural(shown.length, "row")}</span>}>
+      <Some items={shown} step={10}>
         {(change, at) => <Change key={at} change={change} />}
       </Some>
+      {internal.length > 0 && !showsInternal && (
+        <LinkButton onClick={() => setShowsInternal(true)}>Show {plural(internal.length, "internal row")}</LinkButton>
+      )}
     </Section>
   );
 }
@@ -161,7 +176,7 @@ function Change({ change }: { change: RowChange }) {
         <LinkButton className="mono clip" onClick={() => nav.showRow(change)}>
           {change.packageId}.{change.namespace}/{change.rowId}
         </LinkButton>
-        <span className="grow" />
+        <span className="grow muted nowrap">{change.bySubscriber && "by a subscriber"}</span>
         <MarkBadge mark={markOf(change)} />
       </div>
       <Diff before={change.before} after={change.after} />

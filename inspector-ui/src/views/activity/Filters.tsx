@@ -35,7 +35,7 @@ export function Filters({ feed }: { feed: Feed }) {
     <>
       <div className="toolbar">
         <SearchBox
-          label="Search arguments and results"
+          label="Search activity"
           value={filter.search ?? ""}
           onChange={(text) => change({ search: text || undefined })}
         />

@@ -44,13 +44,15 @@ export function EntryName({ entry: { kind, packageId, operationId } }: { entry: 
 }
 
 /** The error's code says more than its status does, and so does a callback's message. */
-export function EntryOutcome({ entry: { kind, status, errorCode, preview } }: { entry: Entry }) {
+export function EntryOutcome({ entry: { kind, status, errorCode, preview, replyLost } }: { entry: Entry }) {
   if (kind === "callback" && status === "ok") return <StatusLabel status={status} text={preview.replaceAll("`", "")} />;
   const words = errorCode
     ?.replace(/^\w+\.(HTTP_|TOOL_)?|OPERATION_/g, "")
     .replaceAll("_", " ")
     .toLowerCase();
-  return <StatusLabel status={status} text={words?.replace(/^./, (letter) => letter.toUpperCase())} />;
+  return (
+    <StatusLabel status={status} text={words?.replace(/^./, (letter) => letter.toUpperCase())} replyLost={replyLost} />
+  );
 }
 
 /** A key with its colon, a string (which the preview may have cut short), or a comma. */

@@ -1,12 +1,14 @@
-import { AppWindow, Cable, Eye, EyeOff, Unplug, UserPlus } from "lucide-react";
+import { AppWindow, Cable, Eye, EyeOff, Unplug, UserPen, UserPlus } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../../components/Button";
+import { openDialog } from "../../components/dialogState";
 import { Select } from "../../components/inputs";
 import { Empty, Scroll } from "../../components/layout";
 import { Menu } from "../../components/Menu";
 import { reportFailure } from "../../components/Toasts";
 import type { Binding } from "../../host/api";
 import { usePart, useStore } from "../../lib/store";
+import { ActorDialog } from "../../world/ActorDialog";
 import { askForActor, openLink } from "../../world/actions";
 import { useInfo, useWorld } from "../../world/context";
 import { Callers } from "./Callers";
@@ -58,6 +60,15 @@ export function ConnectView() {
           options={bindings.map((each) => [each.bindingId, each.actorId])}
           onChange={setChosenId}
         />
+        {actors.some(({ id }) => id !== binding.actorId) && (
+          <Button
+            icon={UserPen}
+            variant="quiet"
+            onClick={() => openDialog(<ActorDialog world={world} binding={binding} />)}
+          >
+            Change actor
+          </Button>
+        )}
         {actors.some(({ id }) => !bindings.some(({ actorId }) => actorId === id)) && (
           <Button icon={UserPlus} variant="quiet" onClick={addActor}>
             Add an actor

@@ -165,7 +165,7 @@ function curlCommands({ info, binding, http }: Target): Snippet {
         ({ id, idempotency }) => idempotency === "none" && actor && mayCall(actor, { packageId, operationId: id }),
       )
       .filter(({ inputSchema }) => !new SchemaView(inputSchema).fields.some(({ required }) => required))
-      .map(({ id }) => operationAsCurl(http, packageId, id, {})),
+      .map(({ id }) => operationAsCurl(http, packageId, id, "{}")),
   );
   const list = curl({
     method: "GET",

@@ -7,12 +7,14 @@ import type { AssertionResult, AttemptResult } from "../../host/api";
 import { bytes } from "../../lib/format";
 import { useWorld } from "../../world/context";
 import type { OpenWorld } from "../../world/OpenWorld";
+import { describeRefusals } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
 const ENDINGS = { completed: "completed", failed: "failed", timed_out: "timed out", cancelled: "was cancelled" };
 
 export function ResultPage({ result }: { result: AttemptResult }) {
   const world = useWorld();
+  const refusals = describeRefusals(result.refusedRequests);
   const failedFirst = result.assertionResults.toSorted(
     (a, b) => Number(a.status === "passed") - Number(b.status === "passed"),
   );
@@ -21,6 +23,14 @@ export function ResultPage({ result }: { result: AttemptResult }) {
       <div className="page">
         <Card title="Assertions">
           <TargetProblems result={result} />
+          <Warnings warnings={result.warnings} />
+          {refusals && (
+            <div className="card-row">
+              <span className="dot warn" />
+              <span className="grow">{refusals}</span>
+              <LinkButton onClick={() => world.nav.showActivity({ kinds: ["refused"] })}>See why</LinkButton>
+            </div>
+          )}
           <Assertions results={failedFirst} inWorld={(show) => show(world)} />
         </Card>
         <Card title="Interactions">
@@ -63,12 +73,29 @@ export function TargetProblems({ result: { error, interactions } }: { result: At
   if (!error && !unfinished) return null;
   return (
     <div className="section">
-      {error && <p className="note bad plain">{error}</p>}
+      {error && (
+        <p className="note bad plain">
+          <Prose text={error} />
+        </p>
+      )}
       {unfinished && (
         <p className="note bad plain">
           The agent {ENDINGS[unfinished.status]}. {unfinished.error?.message}
         </p>
       )}
+    </div>
+  );
+}
+
+export function Warnings({ warnings }: { warnings: string[] }) {
+  if (warnings.length === 0) return null;
+  return (
+    <div className="section">
+      {warnings.map((warning) => (
+        <p key={warning} className="note warn">
+          <Prose text={warning} />
+        </p>
+      ))}
     </div>
   );
 }

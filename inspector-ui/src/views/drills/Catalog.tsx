@@ -12,7 +12,7 @@ import { usePart, useStore } from "../../lib/store";
 import { useWorld } from "../../world/context";
 import type { DrillSession } from "./DrillSession";
 import { SaveDrillDialog } from "./SaveDrillDialog";
-import { lastResult } from "./summaries";
+import { describeRefusals, lastResult } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
 const TRIALS: [string, string][] = [
@@ -74,6 +74,7 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
               {catalog.drills.map(({ id, title, tags, targetId, trials: written, assertions }) => {
                 const shownTarget = otherTarget ?? targetId;
                 const last = lastResult(runs, id, shownTarget);
+                const refusals = describeRefusals(last?.drill.refusedRequests ?? 0);
                 const external = !runnable.includes(shownTarget);
                 return (
                   <div key={id} className="card-row">
@@ -92,6 +93,7 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
                       <small>
                         {title && `${id} · `}target {shownTarget} · {plural(assertions, "assertion")}
                         {written > 1 && ` · ${plural(written, "trial")}`}
+                        {refusals && <span className="warn"> · {refusals}</span>}
                       </small>
                     </div>
                     {last && (

@@ -1,6 +1,7 @@
 import { FlaskConical } from "lucide-react";
 import { Button } from "../../components/Button";
 import { SideItem, SideList } from "../../components/layout";
+import type { RunSummary } from "../../host/api";
 import { useControl } from "../../host/useControl";
 import { elapsed, plural, wallDate } from "../../lib/format";
 import { useReturns } from "../../lib/hooks";
@@ -9,6 +10,7 @@ import { AttemptView } from "./AttemptView";
 import { Catalog } from "./Catalog";
 import type { DrillSession } from "./DrillSession";
 import { RunPage } from "./RunPage";
+import { CUT_SHORT, caveats } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
 const MOST_RUNS = 200;
@@ -30,22 +32,13 @@ export function DrillsView({ drills }: { drills: DrillSession }) {
               All drills
             </SideItem>
             <div className="side-group">{runs.length > 0 ? "Results" : "No results yet"}</div>
-            {runs.map(({ runId, reportDirectory, verdict, status, startedMs, durationMs, drills: ran }) => (
+            {runs.map((each) => (
               <SideItem
-                key={runId}
-                current={reportDirectory === run}
-                onClick={() => drills.place.patch({ run: reportDirectory })}
+                key={each.runId}
+                current={each.reportDirectory === run}
+                onClick={() => drills.place.patch({ run: each.reportDirectory })}
               >
-                <VerdictIcon verdict={verdict} />
-                <span className="grow two-lines">
-                  <span className="clip">
-                    {ran.length === 1 ? `${ran[0]?.drillId} · ${ran[0]?.targetId}` : plural(ran.length, "drill")}
-                    {status === "cancelled" && ", cancelled"}
-                  </span>
-                  <small className="clip">
-                    {wallDate(startedMs)} · {elapsed(durationMs * 1e3)}
-                  </small>
-                </span>
+                <PastRun run={each} />
               </SideItem>
             ))}
           </SideList>
@@ -53,6 +46,27 @@ export function DrillsView({ drills }: { drills: DrillSession }) {
         </div>
       )}
     </div>
+  );
+}
+
+function PastRun({ run }: { run: RunSummary }) {
+  const [only] = run.drills.length === 1 ? run.drills : [];
+  const notes = [CUT_SHORT[run.status], ...caveats(run)].filter(Boolean).join(", ");
+  return (
+    <>
+      <VerdictIcon verdict={run.verdict} />
+      <span className="grow two-lines">
+        <span className="clip">{only ? `${only.drillId} · ${only.targetId}` : plural(run.drills.length, "drill")}</span>
+        <small className="clip">
+          {wallDate(run.startedMs)} · {elapsed(run.durationMs * 1e3)}
+        </small>
+        {notes && (
+          <small className="clip warn" title={notes}>
+            {notes}
+          </small>
+        )}
+      </span>
+    </>
   );
 }
 

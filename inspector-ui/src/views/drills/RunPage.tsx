@@ -1,18 +1,19 @@
-import { ChevronRight, FileText, Play } from "lucide-react";
+import { ChevronRight, CircleSlash, FileText, Play } from "lucide-react";
 import { Button, CopyButton } from "../../components/Button";
 import { Failure } from "../../components/Diagnostics";
 import { Some } from "../../components/JsonTree";
-import { Scroll } from "../../components/layout";
+import { Card, Scroll } from "../../components/layout";
+import { Prose } from "../../components/Markdown";
 import { reportFailure } from "../../components/Toasts";
 import type { Attempt, DrillResult } from "../../host/api";
 import { host } from "../../host/host";
 import { useControl } from "../../host/useControl";
-import { elapsed, percent, plural, wallDate } from "../../lib/format";
+import { elapsed, plural, wallDate } from "../../lib/format";
 import { usePart } from "../../lib/store";
 import type { OpenWorld } from "../../world/OpenWorld";
-import { Assertions, TargetProblems } from "./AttemptResult";
+import { Assertions, TargetProblems, Warnings } from "./AttemptResult";
 import type { DrillSession } from "./DrillSession";
-import { describeRun } from "./summaries";
+import { describeRefusals, describeRun, describeTrials } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
 export function ReportButton({ path }: { path: string }) {
@@ -45,6 +46,21 @@ export function RunPage({ drills, reportDirectory }: { drills: DrillSession; rep
             .map((drill) => (
               <DrillCard key={drill.drillId} drills={drills} drill={drill} />
             ))}
+          {run.skipped.length > 0 && (
+            <Card title="Skipped">
+              {run.skipped.map(({ drillId, targetId, reason }) => (
+                <div key={drillId} className="card-row">
+                  <CircleSlash size={15} />
+                  <div className="stack tight grow">
+                    <strong>{drillId}</strong>
+                    <small>
+                      target {targetId} · <Prose text={reason} />
+                    </small>
+                  </div>
+                </div>
+              ))}
+            </Card>
+          )}
         </div>
       </Scroll>
     </div>
@@ -52,7 +68,7 @@ export function RunPage({ drills, reportDirectory }: { drills: DrillSession; rep
 }
 
 function DrillCard({ drills, drill }: { drills: DrillSession; drill: DrillResult }) {
-  const { drillId, targetId, title, verdict, passed, trials, statistics } = drill;
+  const { drillId, targetId, title, verdict, trials } = drill;
   const busy = usePart(drills.running, Boolean);
   const attempts = trials.flatMap((trial) =>
     [...trial.earlierAttempts, trial].map((attempt) => {
@@ -64,22 +80,21 @@ function DrillCard({ drills, drill }: { drills: DrillSession; drill: DrillResult
       return { attempt, trial, name, open };
     }),
   );
-  const firstFailure = attempts.find(({ attempt }) => attempt.verdict !== "passed");
-  const [low, high] = statistics.interval;
+  const firstFailure = attempts.find(({ attempt }) => attempt.verdict !== "passed" && !attempt.unfinished);
+  const refusals = describeRefusals(drill.refusedRequests);
+  const rate = describeTrials(drill);
+  const warnings = [...new Set(attempts.flatMap(({ attempt }) => attempt.result.warnings))];
   return (
     <section className="card" aria-label={drillId}>
       <div className="card-title">
         <VerdictIcon verdict={verdict} />
         <div className="grow">
           <h2>{title ?? drillId}</h2>
-          <p className="muted">Target {targetId}</p>
-          {trials.length > 1 && (
-            <p className="muted">
-              {passed} of {trials.length} trials passed: {percent(statistics.passRate)} (95% interval {percent(low)} to{" "}
-              {percent(high)}). pass^
-              {statistics.passPowK.length} is {percent(statistics.passPowK.at(-1) ?? 0)}.
-            </p>
-          )}
+          <p className="muted">
+            Target {targetId}
+            {refusals && <span className="warn"> · {refusals}</span>}
+          </p>
+          {rate && <p className="muted">{rate}</p>}
         </div>
         {firstFailure && (
           <CopyButton variant="quiet" title={firstFailure.trial.reproduce} text={firstFailure.trial.reproduce}>
@@ -90,11 +105,18 @@ function DrillCard({ drills, drill }: { drills: DrillSession; drill: DrillResult
           icon={Play}
           label={`Run again: ${drillId}`}
           disabled={busy}
-          onClick={() => drills.run({ drill: drillId, target: targetId, trials: trials.length })}
+          onClick={() =>
+            drills.run({
+              drill: drillId,
+              target: targetId,
+              trials: drill.passed + drill.failed + drill.inconclusive + drill.unfinished,
+            })
+          }
         >
           Run again
         </Button>
       </div>
+      <Warnings warnings={warnings} />
       {firstFailure && (
         <>
           <TargetProblems result={firstFailure.attempt.result} />
@@ -115,7 +137,7 @@ function DrillCard({ drills, drill }: { drills: DrillSession; drill: DrillResult
             <VerdictIcon verdict={attempt.verdict} size={13} />
             <span>{name}</span>
             <span className="grow muted">
-              {held(attempt)} · seed {trial.seed}
+              {describeAttempt(attempt)} · seed {trial.seed}
             </span>
             <span className="muted">{elapsed(attempt.durationMs * 1e3)}</span>
             <ChevronRight size={14} />
@@ -126,7 +148,10 @@ function DrillCard({ drills, drill }: { drills: DrillSession; drill: DrillResult
   );
 }
 
-function held({ result: { assertionResults } }: Attempt): string {
+function describeAttempt({ unfinished, result: { assertionResults, refusedRequests } }: Attempt): string {
+  if (unfinished) return "Did not finish";
   const passed = assertionResults.filter(({ status }) => status === "passed").length;
-  return `${passed} of ${plural(assertionResults.length, "assertion")} held`;
+  const held =
+    assertionResults.length > 0 ? `${passed} of ${plural(assertionResults.length, "assertion")} held` : "Not judged";
+  return [held, describeRefusals(refusedRequests)].filter(Boolean).join(" · ");
 }

@@ -1,68 +1,75 @@
 import { useState } from "react";
-import { LinkButton } from "../../components/Button";
 import { Failure } from "../../components/Diagnostics";
 import { Field, FormDialog, TextField } from "../../components/Dialog";
-import { Choice, Select } from "../../components/inputs";
+import { Select } from "../../components/inputs";
 import { Prose } from "../../components/Markdown";
 import { notify } from "../../components/Toasts";
+import type { TargetInfo } from "../../host/api";
 import { useControl } from "../../host/useControl";
 import { plural } from "../../lib/format";
-import { field } from "../../lib/json";
 import { ID_HINT } from "../../world/dialogs";
 import type { OpenWorld } from "../../world/OpenWorld";
+import { isTicked, Proposals, type Ticks } from "./Proposals";
 
-const GROUPS: [legend: string, holds: (kind: string) => boolean][] = [
-  ["What the agent must call", (kind) => !kind.startsWith("state.")],
-  ["What the tables must hold", (kind) => kind.startsWith("state.") && kind !== "state.value"],
-  ["What single fields must be", (kind) => kind === "state.value"],
-];
+/** No target's id can be this. Saving without a target writes an `external` one named `agent`. */
+const NEW_TARGET = "+";
+
+function targetOptions(targets: TargetInfo[]): [string, string][] {
+  const options = targets.map(({ id, kind }): [string, string] => [id, `${id} (${kind})`]);
+  if (!targets.some(({ id }) => id === "agent")) options.push([NEW_TARGET, "New, for your own tests"]);
+  return [["", "Choose what runs the agent"], ...options];
+}
 
 export function SaveDrillDialog({ world }: { world: OpenWorld }) {
-  const { actors } = world.info.value;
-  const { data, error } = useControl("drills.propose", world.id);
-  const catalog = useControl("drills.list", { root: world.root });
-  const targets = catalog.data?.targets ?? [];
-  const calls = useControl("activity.list", {
-    ...world.id,
-    kinds: ["operation"],
-    newest: true,
-    limit: 1,
-    count: false,
-  }).data?.entries;
   const [id, setId] = useState("");
   const [instruction, setInstruction] = useState("");
   const [chosenActor, setActor] = useState<string>();
   const [chosenTarget, setTarget] = useState<string>();
-  const [ticks, setTicks] = useState<Record<number, boolean>>({});
-  const actorId = chosenActor ?? calls?.[0]?.actorId ?? actors[0]?.id ?? "";
-  const scripted = calls?.[0]?.via === "script";
-  const likeliest = targets.find(({ id, kind }) => (scripted ? kind === "script" : id === "agent")) ?? targets[0];
-  const targetId = chosenTarget ?? likeliest?.id ?? "";
-  const proposals = (data?.proposals ?? []).map((proposal, at) => ({
-    ...proposal,
-    at,
-    ticked: ticks[at] ?? proposal.suggested,
-  }));
-  const assertions = proposals.filter(({ ticked }) => ticked).map(({ assertion }) => assertion);
-  const targetOptions = targets.map((target): [string, string] => [target.id, `${target.id} (${target.kind})`]);
-  if (catalog.data && !targets.some((target) => target.id === "agent"))
-    targetOptions.push(["", "New, for your own tests"]);
+  const [ticks, setTicks] = useState<Ticks>({});
+  /** What the last replay found wrong, and with which actor and assertions. */
+  const [replay, setReplay] = useState<{ of: string; problems: string[] }>();
+
+  const proposed = useControl("drills.propose", { ...world.id, actorId: chosenActor });
+  const catalog = useControl("drills.list", { root: world.root });
+  const data = proposed.params?.actorId === chosenActor ? proposed.data : undefined;
+  const failure = proposed.error ?? catalog.error;
+  const actorId = chosenActor ?? data?.actorId ?? "";
+  const targetId = chosenTarget ?? data?.targetId ?? "";
+  const assertions = data?.proposals.filter((each) => isTicked(each, ticks)).map(({ assertion }) => assertion) ?? [];
+  const claim = JSON.stringify([actorId, assertions]);
+  const problems = replay?.of === claim ? replay.problems : [];
 
   async function save() {
-    const drill = { id: id.trim(), instruction, actorId, targetId: targetId || undefined, assertions };
-    const { path } = await world.request("drills.save", drill);
+    if (problems.length === 0) {
+      const checked = await world.request("drills.check", { actorId, assertions });
+      setReplay({ of: claim, problems: checked.problems });
+      if (checked.problems.length > 0) return false;
+    }
+    const drill = { id: id.trim(), instruction, actorId, assertions };
+    const saved = await world.request("drills.save", {
+      ...drill,
+      targetId: targetId === NEW_TARGET ? undefined : targetId,
+    });
     world.edits.set(world.edits.value + 1);
-    notify({ text: `Saved ${path}`, action: { label: "Show drills", run: () => world.nav.view.set("drills") } });
+    const found = saved.problems.join(" ") || "Replayed, it passes with these calls and fails with none.";
+    notify({
+      text: `Saved ${saved.path}. ${found}`,
+      warning: saved.problems.length > 0,
+      action: { label: "Show drills", run: () => world.nav.view.set("drills") },
+    });
   }
 
   return (
     <FormDialog
       title="Save as drill"
       wide
-      submit="Save"
-      edited={id !== "" || instruction !== ""}
+      submit={problems.length > 0 ? "Save anyway" : "Save"}
       disabled={!catalog.data || assertions.length === 0}
-      extra={<small>{plural(assertions.length, "assertion")} ticked</small>}
+      edited={id !== "" || instruction !== "" || Object.keys(ticks).length > 0}
+      extra={
+        <small>{plural(assertions.length, "assertion")} ticked. They are checked by a replay before saving.</small>
+      }
+      notice={failure ? <Failure error={failure} /> : problems.length > 0 && <ReplayProblems problems={problems} />}
       onSubmit={save}
     >
       <div className="field-row top">
@@ -72,13 +79,21 @@ export function SaveDrillDialog({ world }: { world: OpenWorld }) {
             <Select
               {...control}
               value={actorId}
-              options={actors.map((actor) => [actor.id, actor.id])}
+              options={world.info.value.actors.map((actor) => [actor.id, actor.id])}
               onChange={setActor}
             />
           )}
         </Field>
         <Field label="Target">
-          {(control) => <Select {...control} value={targetId} options={targetOptions} onChange={setTarget} />}
+          {(control) => (
+            <Select
+              {...control}
+              required
+              value={targetId}
+              options={targetOptions(catalog.data?.targets ?? [])}
+              onChange={setTarget}
+            />
+          )}
         </Field>
       </div>
       <TextField
@@ -88,39 +103,31 @@ export function SaveDrillDialog({ world }: { world: OpenWorld }) {
         value={instruction}
         onChange={setInstruction}
       />
-      {error && <Failure error={error} />}
-      {catalog.error && <Failure error={catalog.error} />}
-      {calls?.length === 0 && (
+      {data?.calls === 0 && (
         <p className="note">
-          No call has been made in this world yet, so there is little to assert. Let an agent do its task first.
+          No agent has called as this actor yet, so there is little to assert. Your own calls and edits do not count as
+          the agent's.
         </p>
       )}
-      {GROUPS.map(([legend, holds]) => {
-        const group = proposals.filter(({ assertion }) => holds(String(field(assertion, "kind"))));
-        const tickAll = (on: boolean) => setTicks({ ...ticks, ...Object.fromEntries(group.map(({ at }) => [at, on])) });
-        return (
-          group.length > 0 && (
-            <fieldset key={legend} className="choices">
-              <legend className="row">
-                <span className="grow">{legend}</span>
-                <LinkButton onClick={() => tickAll(true)}>All</LinkButton>
-                <LinkButton onClick={() => tickAll(false)}>None</LinkButton>
-              </legend>
-              {group
-                .toSorted((a, b) => Number(b.suggested) - Number(a.suggested))
-                .map(({ at, label, ticked }) => (
-                  <Choice
-                    key={at}
-                    type="checkbox"
-                    title={<Prose text={label} />}
-                    checked={ticked}
-                    onChange={() => setTicks({ ...ticks, [at]: !ticked })}
-                  />
-                ))}
-            </fieldset>
-          )
-        );
-      })}
+      {data?.notes.map((note) => (
+        <p key={note} className="note">
+          <Prose text={note} />
+        </p>
+      ))}
+      <Proposals proposals={data?.proposals ?? []} ticks={ticks} onChange={setTicks} />
     </FormDialog>
+  );
+}
+
+function ReplayProblems({ problems }: { problems: string[] }) {
+  return (
+    <div className="note warn stack tight" role="alert">
+      <strong>Not saved yet. A replay of the calls found this:</strong>
+      {problems.map((problem) => (
+        <p key={problem}>
+          <Prose text={problem} />
+        </p>
+      ))}
+    </div>
   );
 }

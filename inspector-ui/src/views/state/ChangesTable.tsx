@@ -4,12 +4,13 @@ import { Diff, MarkBadge, markOf } from "../../components/Diff";
 import { type Column, Grid } from "../../components/Grid";
 import { Empty, Section } from "../../components/layout";
 import { ToolMark } from "../../components/ToolMark";
+import { useReveal } from "../../components/useReveal";
 import type { RowChange } from "../../host/api";
 import { useControl } from "../../host/useControl";
 import { plural } from "../../lib/format";
 import { diffFields, summarise } from "../../lib/json";
 import { usePart } from "../../lib/store";
-import { useWorld } from "../../world/context";
+import { useInfo, useWorld } from "../../world/context";
 import type { RowRef } from "../../world/Navigation";
 import { RowPane } from "./RowPane";
 import { useMoment, useStretch } from "./reading";
@@ -56,7 +57,15 @@ export function ChangesTable() {
   const row = usePart(world.nav.state, (place) => place.row);
   const [stretch, onRange] = useStretch();
   const moment = useMoment();
-  const { data, error, params } = useControl("state.changes", { ...moment.params, ...stretch }, moment.version);
+  const internal = usePart(world.nav.state, (place) => place.internal);
+  const query = { ...moment.params, ...stretch, internal };
+  const { data, error, params } = useControl("state.changes", query, moment.version);
+  const reveal = useReveal(row && params ? `${keyOf(row)} ${params.internal}` : null, async () => {
+    const near = data?.changes.findIndex((other) => row && keyOf(other) === keyOf(row)) ?? -1;
+    if (near >= 0) return near + (params?.offset ?? 0);
+    return (await world.request("state.changes", { ...query, locate: row ?? undefined, limit: 1 })).position;
+  });
+  const hasInternal = useInfo().tools.some(({ manifest }) => manifest.state.some((state) => state.internal));
   const change = row && data?.changes.find((other) => keyOf(other) === keyOf(row));
   const select = (chosen: RowChange | null) =>
     world.nav.state.patch({
@@ -68,6 +77,18 @@ export function ChangesTable() {
         <div className="toolbar">
           <h2>Changed since the baseline</h2>
           <span className="total muted">{data && plural(data.total, "row")}</span>
+          <span className="grow" />
+          {hasInternal && (
+            <button
+              type="button"
+              className="chip"
+              title="Also list the tables in which Tools keep their own bookkeeping"
+              aria-pressed={internal}
+              onClick={() => world.nav.state.patch({ internal: !internal })}
+            >
+              Internal tables
+            </button>
+          )}
         </div>
         {error && (
           <div className="padded">
@@ -89,6 +110,7 @@ export function ChangesTable() {
             selected={row && keyOf(row)}
             onSelect={select}
             onRange={onRange}
+            reveal={reveal}
           />
         )}
       </div>

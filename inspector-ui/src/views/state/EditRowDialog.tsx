@@ -6,7 +6,7 @@ import { diffFields, isObject, parseExact, pretty } from "../../lib/json";
 import { SchemaView } from "../../lib/schema";
 import type { Table } from "../../world/Navigation";
 import type { OpenWorld } from "../../world/OpenWorld";
-import { justBefore } from "./reading";
+import { putRow } from "./writing";
 
 /** Edits `row`, or adds one. It never writes over a value that the user has not seen. */
 export function EditRowDialog({ world, table, row }: { world: OpenWorld; table: Table; row?: Row }) {
@@ -16,27 +16,19 @@ export function EditRowDialog({ world, table, row }: { world: OpenWorld; table: 
   const [text, setText] = useState(initial);
   const [typedId, setTypedId] = useState("");
   const rowId = row?.rowId ?? typedId.trim();
-  const [seen, setSeen] = useState(row?.mark === "deleted" ? undefined : row?.value);
+  const [seen, setSeen] = useState(row && row.mark !== "deleted" ? row.value : null);
 
   async function save() {
     if (rowId === "") throw new Error("Give the row an id that is more than spaces.");
     const value = parseExact(text);
     if (!isObject(value)) throw new Error("A row is a JSON object.");
-    const { rows } = await world.request("state.list", {
-      ...table,
-      afterRowId: justBefore(rowId) || undefined,
-      limit: 1,
-    });
-    const stored = rows.find((other) => other.rowId === rowId)?.value;
-    if (!row && stored !== undefined) throw new Error(`There is already a row ${rowId}.`);
-    const meanwhile = diffFields(seen, stored).map(({ path }) => path || "the whole row");
-    if (meanwhile.length > 0) {
-      setSeen(stored);
-      throw new Error(
-        `A call changed this row while you were editing (${meanwhile.join(", ")}). Save again to write over it.`,
-      );
+    const conflict = await putRow(world, { ...table, rowId }, value, seen);
+    if (conflict && !row) throw new Error(`There is already a row ${rowId}.`);
+    if (conflict) {
+      setSeen(conflict.stored);
+      const fields = diffFields(seen, conflict.stored).map(({ path }) => path || "the whole row");
+      throw new Error(`This row changed while you were editing (${fields.join(", ")}). Save again to write over it.`);
     }
-    await world.request("state.put", { ...table, rowId, value });
     world.nav.state.patch({ row: { ...table, rowId } });
   }
 

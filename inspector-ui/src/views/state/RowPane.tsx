@@ -1,5 +1,5 @@
 import { Pencil, Trash2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Button, LinkButton } from "../../components/Button";
 import { DetailPane } from "../../components/DetailPane";
 import { Failure } from "../../components/Diagnostics";
@@ -7,8 +7,8 @@ import { Diff, MarkBadge, markOf } from "../../components/Diff";
 import { openDialog } from "../../components/dialogState";
 import { JsonSection, Some } from "../../components/JsonTree";
 import { Scroll, Section } from "../../components/layout";
-import { notify, reportFailure } from "../../components/Toasts";
-import type { JsonValue } from "../../host/api";
+import { reportFailure } from "../../components/Toasts";
+import type { Row } from "../../host/api";
 import { useControl } from "../../host/useControl";
 import { usePart } from "../../lib/store";
 import { useWorld } from "../../world/context";
@@ -16,6 +16,7 @@ import type { RowRef } from "../../world/Navigation";
 import { EntryName, VIAS } from "../activity/labels";
 import { EditRowDialog } from "./EditRowDialog";
 import { justBefore, useMoment } from "./reading";
+import { deleteRow } from "./writing";
 
 export function RowPane({ row, children }: { row: RowRef; children?: ReactNode }) {
   const world = useWorld();
@@ -26,11 +27,15 @@ export function RowPane({ row, children }: { row: RowRef; children?: ReactNode }
   const reading = useControl("state.list", query, version);
   const answered = reading.params?.afterRowId === query.afterRowId && reading.params?.namespace === table.namespace;
   const found = answered ? reading.data?.rows.find((other) => other.rowId === rowId) : undefined;
-  const put = (value: JsonValue | null) => world.request("state.put", { ...row, value });
-  const remove = (value: JsonValue) => {
-    const undo = { label: "Undo", run: () => put(value).catch(reportFailure) };
-    put(null).then(() => notify({ text: `Deleted ${rowId}.`, action: undo }), reportFailure);
-  };
+  // The pane shows a deleted row until it has read again, and a double click must not act on it twice.
+  const [deleted, setDeleted] = useState<Row>();
+  function remove(shown: Row) {
+    setDeleted(shown);
+    deleteRow(world, row, shown.value).catch((thrown) => {
+      setDeleted(undefined);
+      reportFailure(thrown);
+    });
+  }
   const exists = found && found.mark !== "deleted";
   const actions = !world.recorded && params.asOf === undefined && (
     <>
@@ -41,7 +46,7 @@ export function RowPane({ row, children }: { row: RowRef; children?: ReactNode }
       >
         {found && !exists ? "Restore" : "Edit"}
       </Button>
-      <Button icon={Trash2} disabled={!exists} onClick={() => found && remove(found.value)}>
+      <Button icon={Trash2} disabled={!exists || found === deleted} onClick={() => found && remove(found)}>
         Delete
       </Button>
     </>
@@ -70,7 +75,7 @@ export function RowPane({ row, children }: { row: RowRef; children?: ReactNode }
           </div>
         )}
         {children}
-        {found && <JsonSection title={exists ? "Value" : "Value at the baseline"} value={found.value} />}
+        {found && <JsonSection title={exists ? "Value" : "Last value"} value={found.value} />}
         {answered && reading.data && !found && <p className="section muted">There is no such row at this moment.</p>}
         <RowHistory row={row} />
       </Scroll>

@@ -6,9 +6,10 @@ import { openDialog } from "../../components/dialogState";
 import { type Column, Grid, type Sort } from "../../components/Grid";
 import { SearchBox } from "../../components/inputs";
 import { Empty } from "../../components/layout";
+import { useReveal } from "../../components/useReveal";
 import type { JsonValue, Row } from "../../host/api";
 import { useControl } from "../../host/useControl";
-import { plural } from "../../lib/format";
+import { count, plural } from "../../lib/format";
 import { useStore } from "../../lib/store";
 import { useWorld } from "../../world/context";
 import type { Table } from "../../world/Navigation";
@@ -34,12 +35,16 @@ export function RowsTable({
   const { data, error, params } = useControl("state.list", query, moment.version);
   // Columns hold still while the table scrolls: they are laid out again only for a field that no row had before.
   const [layout, setLayout] = useState<{ seen: string[]; columns: Column<Row>[] }>();
-  const [reveal, setReveal] = useState<{ index: number }>();
   const seen = [...new Set([...(layout?.seen ?? []), ...fieldsIn(data?.rows ?? [])])].slice(0, MOST_COLUMNS);
   if (data?.rows.length && seen.length !== layout?.seen.length) {
     setLayout({ seen, columns: columnsFor(schema, seen, data.rows) });
-    if (!layout) setReveal({ index: data.rows.findIndex(({ rowId }) => rowId === row?.rowId) });
   }
+  const selection = row && params && JSON.stringify([row.rowId, params.search, params.sortBy, params.descending]);
+  const reveal = useReveal(selection ?? null, async () => {
+    const near = data?.rows.findIndex(({ rowId }) => rowId === row?.rowId) ?? -1;
+    if (near >= 0) return near + (params?.offset ?? 0);
+    return (await world.request("state.list", { ...query, locate: row?.rowId, limit: 1 })).position;
+  });
   return (
     <>
       <div className="list">
@@ -49,7 +54,10 @@ export function RowsTable({
             value={search}
             onChange={(text) => world.nav.state.patch({ search: text })}
           />
-          <span className="total muted">{data && plural(data.total, "row")}</span>
+          <span className="total muted">
+            {data && plural(data.total - data.deleted, "row")}
+            {data && data.deleted > 0 && `, ${count(data.deleted)} deleted`}
+          </span>
           <span className="grow clip muted" title={description}>
             {!row && description}
           </span>
@@ -88,7 +96,7 @@ export function RowsTable({
             selected={row?.rowId ?? null}
             onSelect={(chosen) => world.nav.state.patch({ row: chosen && { ...table, rowId: chosen.rowId } })}
             onRange={onRange}
-            reveal={search ? null : reveal}
+            reveal={reveal}
             sort={sort}
             onSort={setSort}
           />

@@ -27,7 +27,8 @@ export function StateView() {
   const tables = tools.flatMap(({ packageId, manifest }) => manifest.state.map((state) => ({ packageId, ...state })));
   const chosen = place.table;
   const table = chosen === "changes" ? undefined : (tables.find((other) => chosen && same(other, chosen)) ?? tables[0]);
-  const changed = summaries.reduce((sum, summary) => sum + differing(summary), 0);
+  const listed = summaries.filter(({ internal }) => place.internal || !internal);
+  const changed = listed.reduce((sum, summary) => sum + differing(summary), 0);
   if (tables.length === 0) {
     return (
       <Empty icon={Database} title="No Tool keeps state">
@@ -56,11 +57,13 @@ export function StateView() {
                 )}
                 <SideItem
                   current={other === table}
-                  title={`${other.packageId}.${other.namespace}`}
+                  title={`${other.packageId}.${other.namespace}${other.internal ? " (internal)" : ""}`}
                   onClick={() => world.nav.showTable(other)}
                 >
-                  <span className="grow clip">{other.namespace}</span>
-                  {summary && differing(summary) > 0 && <span className="dot info" role="img" aria-label="changed" />}
+                  <span className={other.internal ? "grow clip muted" : "grow clip"}>{other.namespace}</span>
+                  {summary && listed.includes(summary) && differing(summary) > 0 && (
+                    <span className="dot info" role="img" aria-label="changed" />
+                  )}
                   <span className="muted">{summary && count(summary.rows)}</span>
                 </SideItem>
               </Fragment>

@@ -129,6 +129,7 @@ function OperationPane({ tool, operation }: { tool: ToolInfo; operation: Operati
                   </>
                 ),
               ],
+              ["Access", operation.readOnly && "It only reads"],
               ["Fidelity", FIDELITY[operation.fidelity]],
               [
                 "Idempotency",

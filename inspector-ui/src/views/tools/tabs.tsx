@@ -11,7 +11,11 @@ import { setFault } from "../../world/actions";
 import { useWorld } from "../../world/context";
 import { SchemaSection } from "./SchemaSection";
 
-const TIMING = { before: "nothing runs", after_commit: "the call takes effect" };
+const TIMING = {
+  before: "nothing runs",
+  after_commit: "the call takes effect",
+  lost_reply: "the call takes effect, its reply is lost",
+};
 const MOST_NAMED = 4;
 
 export function Faults({ tool: { packageId, manifest } }: { tool: ToolInfo }) {
@@ -19,7 +23,10 @@ export function Faults({ tool: { packageId, manifest } }: { tool: ToolInfo }) {
   const active = usePart(world.status, ({ activeFaults }) => activeFaults);
   if (manifest.faults.length === 0) return <p className="muted">This Tool declares no faults.</p>;
   return (
-    <Card title="Faults" hint="While a fault is on, every call it applies to fails, whichever way it comes in.">
+    <Card
+      title="Faults"
+      hint="While a fault is on, every call it applies to gets its error, whichever way it comes in."
+    >
       {manifest.faults.map(({ id: faultId, description, appliesTo, timing, error }) => (
         <div key={faultId} className="card-row">
           <div className="stack tight grow">
