@@ -2,13 +2,14 @@
 
 /** @import * as Api from "../../../../sdk/typescript/src/generated/control.ts" */
 /**
- * @typedef {{ kind: "attempt", runId: string, buildHash: string, drillId: string, title: string | null, trial: number,
- *   seed: string, reproduce: string, attempt: Api.Attempt, entries: Api.Entry[], changes: Api.RowChange[],
- *   files: Record<string, string> }} AttemptReport
+ * @typedef {{ kind: "attempt", runId: string, buildHash: string, drillId: string, targetId: string | null,
+ *   title: string | null, trial: number, seed: string, reproduce: string, attempt: Api.Attempt, entries: Api.Entry[],
+ *   changes: Api.RowChange[], files: Record<string, string> }} AttemptReport
  * @typedef {Node | string | false | null | undefined} Child
  */
 
 const PAGE_SIZE = 200;
+const WARNINGS_IN_INDEX = 3;
 
 function main() {
   /** @type {AttemptReport | { kind: "run", run: Api.RunResult }} */
@@ -16,57 +17,90 @@ function main() {
   document.body.append(el("main", "", ...(data.kind === "run" ? runPage(data.run) : attemptPage(data))));
 }
 
+/** @type {Record<Api.RunStatus, string | null>} */
+const CUT_SHORT = {
+  completed: null,
+  cancelled: "This run was cancelled. What did not finish is in no rate.",
+  // The page is written ahead of time, so it cannot tell the two apart.
+  interrupted: "This run was cut short, or is still going. It lists the trials that had finished.",
+};
+
+const finishedTrials = (/** @type {Api.DrillResult} */ drill) => drill.passed + drill.failed + drill.inconclusive;
+const stateOf = (/** @type {Api.Attempt} */ attempt) => (attempt.unfinished ? "unfinished" : attempt.verdict);
+const countIfAny = (/** @type {number} */ n, /** @type {string} */ noun) => n > 0 && count(n, noun);
+
 function runPage(/** @type {Api.RunResult} */ run) {
+  const total = (/** @type {(drill: Api.DrillResult) => number} */ of) =>
+    run.drills.reduce((sum, drill) => sum + of(drill), 0);
   const passed = run.drills.filter((drill) => drill.verdict === "passed");
   const others = run.drills.filter((drill) => drill.verdict !== "passed");
-  const trials = run.drills.reduce((sum, drill) => sum + drill.trials.length, 0);
+  // A drill that was cut short has been judged only if it had gone wrong by then.
+  const judged = run.drills.filter((drill) => drill.unfinished === 0 || drill.failed + drill.inconclusive > 0);
+  const title = judged.length > 0 ? `${passed.length} of ${count(judged.length, "drill")} passed` : "No drill finished";
+  const [unfinished, refused] = [total((drill) => drill.unfinished), total((drill) => drill.refusedRequests)];
+  const notice = CUT_SHORT[run.status];
   return [
-    heading(run.verdict, `${passed.length} of ${count(run.drills.length, "drill")} passed`, [
-      count(trials, "trial"),
+    heading(run.verdict, title, [
+      count(total(finishedTrials), "trial"),
+      unfinished > 0 && `${unfinished} more did not finish`,
+      run.skipped.length > 0 && `${count(run.skipped.length, "drill")} skipped`,
+      countIfAny(refused, "refused request"),
       run.shard && `shard ${run.shard}`,
       ...timing(run),
     ]),
-    run.status === "cancelled" && el("p", "notice", "This run was cancelled, so some trials did not run."),
+    notice && el("p", "notice", notice),
     section("Drills", run.drills.length, "No drill ran.", [...others, ...passed].map(drillRow)),
+    run.skipped.length > 0 && section("Skipped", run.skipped.length, "", run.skipped.map(skippedRow)),
     footer(run),
   ];
 }
 
 function drillRow(/** @type {Api.DrillResult} */ drill) {
   const { passRate, interval, passPowK } = drill.statistics;
-  const worst = drill.trials.find((trial) => trial.verdict !== "passed") ?? drill.trials[0];
+  const finished = finishedTrials(drill);
+  const worst = drill.trials.find((trial) => !trial.unfinished && trial.verdict !== "passed") ?? drill.trials[0];
   const name = drill.title ?? drill.drillId;
   const attempts = drill.trials.flatMap((trial) =>
     [...trial.earlierAttempts, trial].map((attempt) => {
       const retried = trial.earlierAttempts.length > 0;
       const label = retried ? `${trial.trial}.${attempt.attempt}` : `${trial.trial}`;
-      const chip = link(attempt.htmlReport, `chip ${attempt.verdict}`, label);
-      chip.title = `Trial ${trial.trial}, attempt ${attempt.attempt}, seed ${trial.seed}: ${attempt.verdict}`;
+      const chip = link(attempt.htmlReport, `chip ${stateOf(attempt)}`, label);
+      chip.title = `Trial ${trial.trial}, attempt ${attempt.attempt}, seed ${trial.seed}: ${stateOf(attempt)}`;
       chip.ariaLabel = chip.title;
       return chip;
     }),
   );
   const figures = [
-    `${percent(passRate)} pass rate (95% interval ${interval.map(percent).join("–")})`,
-    `pass^${passPowK.length} ${percent(passPowK.at(-1) ?? 0)}`,
-  ];
+    finished > 1 && `${percent(passRate)} pass rate (95% interval ${interval.map(percent).join("–")})`,
+    finished > 1 && `pass^${passPowK.length} ${percent(passPowK.at(-1) ?? 0)}`,
+    drill.unfinished > 0 && `${count(drill.unfinished, "trial")} did not finish`,
+    countIfAny(drill.refusedRequests, "refused request"),
+  ].filter(Boolean);
+  const reasons = worst && [...worst.earlierAttempts, worst].map(problems).find((found) => found.length > 0);
+  const warnings = [...new Set(drill.trials.flatMap((trial) => trial.result.warnings))];
+  const score = finished > 0 ? `passed ${drill.passed} of ${count(finished, "trial")}` : "finished no trial";
   return item(
-    drill.verdict,
+    finished > 0 ? drill.verdict : "unfinished",
     [
       worst ? link(worst.htmlReport, "name", name) : name,
       drill.title && el("code", "quiet", drill.drillId),
-      el("span", "aside", `${drill.targetId} passed ${drill.passed} of ${count(drill.trials.length, "trial")}`),
+      el("span", "aside", `${drill.targetId} ${score}`),
     ],
-    ...(worst ? ([...worst.earlierAttempts, worst].map(problems).find((found) => found.length > 0) ?? []) : []).map(
-      (problem) => el("p", "", problem),
-    ),
-    drill.trials.length > 1 && el("p", "quiet", figures.join(" · ")),
+    ...(reasons ?? []).map((reason) => el("p", "", reason)),
+    ...warnings.slice(0, WARNINGS_IN_INDEX).map((warning) => el("p", "warning", warning)),
+    warnings.length > WARNINGS_IN_INDEX && el("p", "quiet", count(warnings.length - WARNINGS_IN_INDEX, "more warning")),
+    figures.length > 0 && el("p", "quiet", figures.join(" · ")),
     attempts.length > 1 && el("div", "chips", ...attempts),
   );
 }
 
+function skippedRow(/** @type {Api.SkippedDrill} */ { drillId, targetId, reason }) {
+  return item("skipped", [el("span", "name", drillId), el("span", "aside", targetId)], el("p", "quiet", reason));
+}
+
 /** Why an attempt did not pass, a line a reason. */
-function problems(/** @type {Api.Attempt} */ { result }) {
+function problems(/** @type {Api.Attempt} */ { result, unfinished }) {
+  if (unfinished) return [];
   return [
     result.error,
     ...result.interactions.map(({ targetResult }) => targetResult.error?.message),
@@ -76,7 +110,7 @@ function problems(/** @type {Api.Attempt} */ { result }) {
 
 function attemptPage(/** @type {AttemptReport} */ report) {
   const { attempt, entries, changes } = report;
-  const { assertionResults, interactions, captures, error } = attempt.result;
+  const { assertionResults, interactions, captures, error, warnings, refusedRequests } = attempt.result;
   const activity = pagedList(entries, entryRow);
   const showEntry = (/** @type {number} */ seq) => {
     activity.reveal(entries.findIndex((entry) => entry.seq === seq));
@@ -89,18 +123,22 @@ function attemptPage(/** @type {AttemptReport} */ report) {
   const agent = section("Agent", interactions.length, "The agent never started.", interactions.map(interactionRow));
   const agentBroke = interactions.some(({ targetResult }) => targetResult.status !== "completed");
   return [
-    heading(attempt.verdict, report.title ?? report.drillId, [
+    heading(stateOf(attempt), report.title ?? report.drillId, [
       report.title && report.drillId,
+      report.targetId && `target ${report.targetId}`,
       `trial ${report.trial}`,
       attempt.attempt > 1 && `attempt ${attempt.attempt}`,
       `seed ${report.seed}`,
+      countIfAny(refusedRequests, "refused request"),
       ...timing(attempt),
     ]),
     el("div", "reproduce", el("span", "quiet", "Reproduce"), el("code", "", report.reproduce)),
     error && el("p", "notice", error),
+    warnings.length > 0 &&
+      section("Warnings", warnings.length, "", [...warnings.map((warning) => item("warning", [warning]))]),
     ...(agentBroke ? [agent, assertions] : [assertions, agent]),
-    section("Activity", entries.length, "The agent called no Tool.", [activity.list]),
-    section("Changed rows", changes.length, "No row differs from the start.", [pagedList(changes, rowDiff).list]),
+    section("Activity", entries.length, "The agent called no Tool.", entries.length > 0 ? [activity.list] : []),
+    section("Changed rows", changes.filter((change) => !change.internal).length, "", diffs(changes)),
     captures.length > 0 &&
       section("Captures", captures.length, "", [
         ...captures.map((capture) => captureRow(capture, report.files[capture.path])),
@@ -139,7 +177,7 @@ function assertionRow(/** @type {Api.AssertionResult} */ check, /** @type {(seq:
 function interactionRow(/** @type {Api.InteractionResult} */ { interactionId, actorId, task, targetResult }) {
   const { status, output, error, stderr } = targetResult;
   return item(
-    status === "completed" ? "passed" : "failed",
+    status === "completed" ? "passed" : status === "cancelled" ? "unfinished" : "failed",
     [
       el("span", "name", interactionId),
       el("span", "quiet", `as ${actorId}`),
@@ -164,7 +202,12 @@ function entryRow(/** @type {Api.Entry} */ entry) {
     el("code", "name", [entry.packageId, entry.operationId].filter(Boolean).join(".")),
     el("code", "quiet", entry.preview),
     el("span", "quiet", entry.changedRows > 0 && count(entry.changedRows, "row")),
-    el("span", entry.status === "ok" ? "passed" : "failed", entry.errorCode ?? entry.status),
+    el(
+      "span",
+      entry.status === "ok" ? "passed" : "failed",
+      entry.errorCode ?? entry.status,
+      entry.replyLost && el("span", "warning", " · reply lost"),
+    ),
   );
   const row = el("details", "entry", summary);
   row.id = `entry-${entry.seq}`;
@@ -173,7 +216,7 @@ function entryRow(/** @type {Api.Entry} */ entry) {
 }
 
 function entryDetail(/** @type {Api.Entry} */ { actorId, durationUs, detail = {} }) {
-  const { outcome, changes = [], events = [], delivery } = detail;
+  const { outcome, changes = [], events = [], delivery, lostReply } = detail;
   return facts({
     Actor: actorId,
     Took: duration(durationUs / 1000),
@@ -183,13 +226,14 @@ function entryDetail(/** @type {Api.Entry} */ { actorId, durationUs, detail = {}
     Fault: detail.faultId,
     Override: detail.overrideId,
     Delivery: delivery && `${delivery.phase.replace("_", " ")}, attempt ${delivery.attempt}`,
-    Arguments: json(detail.arguments),
+    Arguments: detail.argumentsJson ? el("pre", "", detail.argumentsJson) : json(detail.arguments),
     Result: json(outcome?.value),
     Error: outcome?.error && [outcome.error, ...outcome.error.issues].map(({ message }) => message).join("\n"),
+    "Reply lost": lostReply && `The caller got ${lostReply.code}: ${lostReply.message}`,
     Events: events.length > 0 && el("pre", "", eventLines(events).join("\n")),
     Console: detail.console?.map(({ level, text }) => `${level}: ${text}`).join("\n"),
     Stack: detail.stack && el("pre", "", detail.stack),
-    Changes: changes.length > 0 && el("div", "card", ...changes.map(rowDiff)),
+    Changes: changes.length > 0 && el("div", "card", ...diffs(changes)),
   });
 }
 
@@ -204,7 +248,19 @@ function eventLines(/** @type {Api.EventTrace[]} */ events, indent = "") {
   ]);
 }
 
-function rowDiff(/** @type {Api.RowChange} */ { packageId, namespace, rowId, before, after }) {
+/** The Tools' own bookkeeping is drawn only when it is asked for. */
+function diffs(/** @type {Api.RowChange[]} */ changes) {
+  const [shown, internal] = [changes.filter((row) => !row.internal), changes.filter((row) => row.internal)];
+  const more = el("button", "", `Show ${count(internal.length, "internal row")}`);
+  more.addEventListener("click", () => more.replaceWith(pagedList(internal, rowDiff).list));
+  const empty = internal.length > 0 ? "Only internal rows changed." : "No row differs from the start.";
+  return [
+    shown.length > 0 ? pagedList(shown, rowDiff).list : el("p", "empty quiet", empty),
+    internal.length > 0 && more,
+  ];
+}
+
+function rowDiff(/** @type {Api.RowChange} */ { packageId, namespace, rowId, before, after, bySubscriber }) {
   const [was, now] = [new Map(leaves(before ?? {})), new Map(leaves(after ?? {}))];
   const fields = [...new Set([...was.keys(), ...now.keys()])].filter((field) => was.get(field) !== now.get(field));
   const lines = fields.map((field) => [
@@ -219,7 +275,11 @@ function rowDiff(/** @type {Api.RowChange} */ { packageId, namespace, rowId, bef
   const mark = before === null ? "added" : after === null ? "deleted" : "changed";
   return item(
     mark,
-    [el("code", "name", rowId), el("code", "quiet", `${packageId}.${namespace}`), el("span", "aside", mark)],
+    [
+      el("code", "name", rowId),
+      el("code", "quiet", `${packageId}.${namespace}`),
+      el("span", "aside", mark, bySubscriber && " by a subscriber"),
+    ],
     facts(Object.fromEntries(lines)),
   );
 }
@@ -248,7 +308,11 @@ function preview(/** @type {Api.Capture} */ { mediaType, name }, /** @type {stri
   return el("pre", "", new TextDecoder().decode(bytes));
 }
 
-function heading(/** @type {Api.Verdict} */ verdict, /** @type {string} */ title, /** @type {Child[]} */ notes) {
+function heading(
+  /** @type {Api.Verdict | "unfinished"} */ verdict,
+  /** @type {string} */ title,
+  /** @type {Child[]} */ notes,
+) {
   document.title = `${title} · ${verdict} · Firedrill`;
   return el(
     "header",
@@ -264,14 +328,24 @@ function footer(/** @type {{ runId: string, buildHash: string }} */ { runId, bui
 
 /** @type {(title: string, total: number, whenEmpty: string, rows: Child[]) => HTMLElement} */
 function section(title, total, whenEmpty, rows) {
-  const body = total > 0 ? rows : [el("p", "empty quiet", whenEmpty)];
+  const body = rows.length > 0 ? rows : [el("p", "empty quiet", whenEmpty)];
   const region = el("section", "", el("h2", "", title, el("span", "quiet", `${total}`)), el("div", "card", ...body));
   region.ariaLabel = title;
   return region;
 }
 
 /** @type {Record<string, string>} */
-const SYMBOLS = { passed: "✓", failed: "✕", inconclusive: "?", warning: "!", added: "+", deleted: "−", changed: "~" };
+const SYMBOLS = {
+  passed: "✓",
+  failed: "✕",
+  inconclusive: "?",
+  warning: "!",
+  added: "+",
+  deleted: "−",
+  changed: "~",
+  skipped: "–",
+  unfinished: "–",
+};
 
 /** @type {(state: string, head: Child[], ...body: Child[]) => HTMLElement} */
 function item(state, head, ...body) {
