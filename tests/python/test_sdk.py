@@ -7,6 +7,7 @@ import time
 import typing
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import UnionType
 from urllib.request import urlopen
 
 import pytest
@@ -57,8 +58,8 @@ def kept(trial):
     return {item["kind"]: Path(trial["reportDirectory"], item["path"]).read_text().strip() for item in captures}
 
 
-def balances(world):
-    return [row["value"]["cents"] for row in world.state("bank", "accounts")]
+def balances(world, **options):
+    return [row["value"]["cents"] for row in world.state("bank", "accounts", **options)]
 
 
 def is_listening(url):
@@ -84,6 +85,47 @@ def test_calls_faults_clock_evidence_and_reset(world, bank):
     assert (balances(world), len(world.state("notices", "sent"))) == ([1000, 50, 0], 1)
     with create_local_world(bank.root, scenario="paid") as saved:
         assert balances(saved) == [900, 150, 0]
+
+
+def test_rows_the_clock_and_a_scenario_can_be_taken_from_an_earlier_entry(world, bank):
+    start_us = world.status()["virtualTimeUs"]
+    first = world.call("bank", "transfers.create", PAY, actor_id="teller", idempotency_key="a")["seq"]
+    world.call("bank", "transfers.create", PAY, actor_id="teller", idempotency_key="b")
+    world.advance_time(by_us=5)
+
+    assert (balances(world, as_of=0), balances(world, as_of=first)) == ([1000, 50, 0], [900, 150, 0])
+    assert (world.status(as_of=first)["virtualTimeUs"], world.status()["virtualTimeUs"]) == (start_us, start_us + 5)
+    world.save_scenario("then", as_of=first)
+    with create_local_world(bank.root, scenario="then") as saved:
+        assert balances(saved) == [900, 150, 0]
+
+
+def test_a_row_is_written_only_if_it_is_as_expected(world):
+    seen = world.state("bank", "accounts")[1]["value"]
+    world.call("bank", "transfers.create", PAY, actor_id="teller", idempotency_key="a")
+    for expected in [seen, None]:
+        with pytest.raises(FiredrillError) as raised:
+            world.put_row("bank", "accounts", "bo", None, expected=expected)
+        assert raised.value.code == "world.ROW_CHANGED"
+    assert balances(world) == [900, 150, 0]
+
+    world.put_row("bank", "accounts", "bo", None)
+    assert balances(world) == [900, 0]
+    world.put_row("bank", "accounts", "bo", seen, expected=None)
+    assert balances(world) == [900, 50, 0]
+
+
+def test_a_lost_reply_is_an_error_for_the_caller_and_a_success_in_the_evidence(project):
+    project.init("--template", "support-desk")
+    with create_local_world(project.root, scenario="lost-reply") as world:
+        binding = world.listen("agent", protocols=["direct", "mcp"])
+        with pytest.raises(ToolCallError) as raised:
+            binding.world.tool_function("payments", "refunds.create")(charge="ch_maya_2")
+        [entry] = world.evidence(operation_ids=["refunds.create"])
+    assert_fits(entry, types.Entry)
+    assert (entry["status"], entry["replyLost"]) == ("ok", True)
+    assert entry["detail"]["lostReply"]["code"] == raised.value.code
+    assert {(recipe.package_id, recipe.view) for recipe in binding.connections} >= {("mail", "tool")}
 
 
 def test_a_binding_prints_no_credential_and_closes(world):
@@ -222,26 +264,32 @@ def test_drivers_report_in_order_when_the_agent_raises(play, bank):
 def assert_fits(value, hint):
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
     if typing.is_typeddict(hint):
-        assert hint.__required_keys__ <= value.keys(), hint
-        for key, field in typing.get_type_hints(hint).items():
-            if key in value:
-                assert_fits(value[key], field)
+        fields = typing.get_type_hints(hint)
+        assert hint.__required_keys__ <= value.keys() <= fields.keys(), hint
+        for key, field in value.items():
+            assert_fits(field, fields[key])
     elif origin is list:
         for item in value:
             assert_fits(item, arguments[0])
     elif origin is typing.Literal:
         assert value in arguments
+    elif origin is UnionType:
+        if value is not None:
+            assert_fits(value, arguments[0])
     elif hint is not typing.Any:
         assert isinstance(value, dict if origin is dict else int | float if hint is float else hint), (value, hint)
 
 
-def test_the_declared_types_fit_the_cores_answers(world, play):
+def test_the_declared_types_fit_the_cores_answers(world, play, bank):
     assert_fits(world.call("bank", "accounts.get", {"id": "nobody"}, actor_id="teller"), types.CallResult)
     assert_fits(world.describe(), types.WorldInfo)
     assert_fits(world.set_fault("bank", "outage"), types.WorldStatus)
     assert_fits(world.state("bank", "accounts"), list[types.Row])
     assert_fits(world.evidence(), list[types.Entry])
     assert_fits(play(lambda context: context.attach("firedrill.json"), retries=1), types.RunResult)
+    without_agent = run_drills(bank.root)
+    assert "pays-twice" in [drill["drillId"] for drill in without_agent["skipped"]]
+    assert_fits(without_agent, types.RunResult)
 
 
 def test_the_fixture_gives_each_test_a_fresh_world(bank):

@@ -101,6 +101,15 @@ test("a signal cancels the run", async () => {
   const run = await runDrills({ root: external().project.root, agent, trials: 5, signal: stop.signal });
   expect(run.status).toBe("cancelled");
   expect(run.drills[0].trials.map((trial) => targetOf(trial).status)).toEqual(["cancelled"]);
+  expect(run.drills[0]).toMatchObject({ verdict: "inconclusive", failed: 0, inconclusive: 0, unfinished: 5 });
+});
+
+test("without an agent, an external drill is skipped, and naming it is an exception", async () => {
+  const { root } = external().project;
+  const run = await runDrills({ root });
+  expect(run.skipped).toMatchObject([{ drillId: "d" }]);
+  expect(run.drills.map(({ drillId }) => drillId)).not.toContain("d");
+  await expect(runDrills({ root, drill: "d" })).rejects.toMatchObject({ code: "request.INVALID" });
 });
 
 describe("capture", () => {

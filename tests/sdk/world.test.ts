@@ -77,6 +77,41 @@ test("a saved scenario opens with the same rows", async () => {
   expect(await (await open({ scenario: "paid" }, project)).balances()).toEqual([900, 150, 0]);
 });
 
+test("rows, the clock and a scenario can be taken from an earlier entry", async () => {
+  const { world, project, call } = await open();
+  await call(pay("a", 100));
+  const [{ seq }] = await world.evidence();
+  await call(pay("b", 1));
+  await world.advanceTime({ byUs: 5 });
+
+  const centsAt = async (asOf: number) =>
+    (await world.state({ ...ACCOUNTS, asOf })).map(({ value }: any) => value.cents);
+  expect([await centsAt(0), await centsAt(seq)]).toEqual([
+    [1000, 50, 0],
+    [900, 150, 0],
+  ]);
+  expect((await world.status()).virtualTimeUs).toBe(START_US + 5);
+  expect((await world.status({ asOf: seq })).virtualTimeUs).toBe(START_US);
+  await world.saveScenario({ id: "then", asOf: seq });
+  expect(await (await open({ scenario: "then" }, project)).balances()).toEqual([900, 150, 0]);
+});
+
+test("a row is written only if it is as expected", async () => {
+  const { world, balances, call } = await open();
+  const [, { rowId, value: seen }] = await world.state(ACCOUNTS);
+  await call(pay("a", 100));
+  for (const expected of [seen, null]) {
+    const stale = world.putRow({ ...ACCOUNTS, rowId, value: null, expected });
+    await expect(stale).rejects.toMatchObject({ code: "world.ROW_CHANGED" });
+  }
+  expect(await balances()).toEqual([900, 150, 0]);
+
+  await world.putRow({ ...ACCOUNTS, rowId, value: null });
+  expect(await balances()).toEqual([900, 0]);
+  await world.putRow({ ...ACCOUNTS, rowId, value: seen, expected: null });
+  expect(await balances()).toEqual([900, 50, 0]);
+});
+
 test("state and evidence are whole beyond one page", async () => {
   const project = Project.copy();
   const row = (n: number) => ({ action: "upsert", packageId: "notices", namespace: "sent", rowId: `r${n}`, value: {} });

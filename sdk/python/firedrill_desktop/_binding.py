@@ -35,6 +35,7 @@ class Connection:
     protocol: str
     environment: dict[str, str] = field(repr=False)
     instructions: str | None = None
+    view: str | None = None
 
 
 class Binding:
@@ -50,8 +51,16 @@ class Binding:
         self.world = DirectWorld(endpoints.get("direct"))
         self.apps = [App(app["packageId"], app["title"], app["url"]) for app in binding["apps"]]
         self.connections = [
-            Connection(c["packageId"], c["id"], c["title"], c["protocol"], c["environment"], c.get("instructions"))
-            for c in binding["connections"]
+            Connection(
+                package_id=recipe["packageId"],
+                id=recipe["id"],
+                title=recipe["title"],
+                protocol=recipe["protocol"],
+                environment=recipe["environment"],
+                instructions=recipe.get("instructions"),
+                view=recipe.get("view"),
+            )
+            for recipe in binding["connections"]
         ]
 
 

@@ -10,6 +10,9 @@ from typing import IO, Any, cast
 
 StrPath = str | os.PathLike[str]
 
+# For a parameter whose null means something.
+NULL = object()
+
 
 class FiredrillError(Exception):
     """A request that Firedrill refused, or could not be asked. Match on `code`."""
@@ -47,9 +50,9 @@ class Control:
         self._reader.start()
 
     def request(self, method: str, /, **params: Any) -> Any:
-        """Parameters that are None are left out."""
+        """Parameters that are None are left out, and those that are NULL are sent as null."""
         request_id = next(self._ids)
-        given = {name: value for name, value in params.items() if value is not None}
+        given = {name: None if value is NULL else value for name, value in params.items() if value is not None}
         line = json.dumps({"jsonrpc": "2.0", "id": request_id, "method": method, "params": given}, allow_nan=False)
         with self._lock:
             if self._ended:

@@ -71,6 +71,7 @@ def run_drills(
     """Runs drills and returns what `firedrill run --json` prints. A failed drill is a verdict, not an exception.
 
     `agent` plays `external` targets, each interaction on a thread of its own. It may be `async`.
+    Without it, their drills are listed under `skipped`.
     """
     project = Path(os.path.abspath(root))
     playing: dict[str, Interaction] = {}

@@ -1,10 +1,11 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from types import EllipsisType
 from typing import Any, Self, cast
 
 from ._binding import Binding
-from ._control import Control, StrPath
+from ._control import NULL, Control, StrPath
 from .types import CallResult, Entry, Protocol, Receiver, Row, Status, WorldInfo, WorldStatus
 
 PAGE_SIZE = 5000
@@ -37,6 +38,10 @@ def create_local_world(
     return LocalWorld(control, info["worldInstanceId"])
 
 
+def _row_or_null(row: Mapping[str, Any] | None) -> object:
+    return NULL if row is None else dict(row)
+
+
 class LocalWorld:
     """A world, with its operator's authority. Give an agent a binding from `listen()`, never this."""
 
@@ -48,6 +53,10 @@ class LocalWorld:
     def describe(self) -> WorldInfo:
         """Actors, Tools, operations and recipes. It holds no credential."""
         return cast(WorldInfo, self._request("world.describe"))
+
+    def status(self, *, as_of: int | None = None) -> WorldStatus:
+        """The clock and the active faults: now, or just after the journal entry `as_of`."""
+        return cast(WorldStatus, self._request("world.status", asOf=as_of))
 
     def listen(self, actor_id: str | None = None, *, protocols: Sequence[Protocol] | None = None) -> "WorldBinding":
         """Starts listeners and apps for one actor. They last until either is closed."""
@@ -75,17 +84,40 @@ class LocalWorld:
         )
         return cast(CallResult, result)
 
-    def state(self, package_id: str, namespace: str) -> list[Row]:
-        """Every row of a namespace, by row id."""
+    def state(self, package_id: str, namespace: str, *, as_of: int | None = None) -> list[Row]:
+        """Every row of a namespace, by row id: now, or just after the journal entry `as_of`. 0 is the start."""
         rows: list[Row] = []
         while True:
             last = rows[-1]["rowId"] if rows else None
             page = self._request(
-                "state.list", packageId=package_id, namespace=namespace, afterRowId=last, limit=PAGE_SIZE
+                "state.list", packageId=package_id, namespace=namespace, asOf=as_of, afterRowId=last, limit=PAGE_SIZE
             )["rows"]
             rows += page
             if len(page) < PAGE_SIZE:
                 return rows
+
+    def put_row(
+        self,
+        package_id: str,
+        namespace: str,
+        row_id: str,
+        value: Mapping[str, Any] | None,
+        *,
+        expected: Mapping[str, Any] | EllipsisType | None = ...,
+    ) -> WorldStatus:
+        """Writes a row as the operator, or deletes it if `value` is None. No behavior runs.
+
+        `expected` is the row as it was last seen, or None for none. If it differs, the error is world.ROW_CHANGED.
+        """
+        status = self._request(
+            "state.put",
+            packageId=package_id,
+            namespace=namespace,
+            rowId=row_id,
+            value=_row_or_null(value),
+            expected=None if isinstance(expected, EllipsisType) else _row_or_null(expected),
+        )
+        return cast(WorldStatus, status)
 
     def evidence(
         self,
@@ -136,9 +168,9 @@ class LocalWorld:
         """Restores the baseline, or only that of the named Tools. Bindings keep working."""
         return cast(WorldStatus, self._request("world.reset", packages=packages))
 
-    def save_scenario(self, id: str, *, title: str | None = None) -> str:
-        """Writes the current state as a scenario file in the project, and returns its path."""
-        return cast(str, self._request("scenario.save", id=id, title=title)["path"])
+    def save_scenario(self, id: str, *, title: str | None = None, as_of: int | None = None) -> str:
+        """Writes the state, now or just after the entry `as_of`, as a scenario file, and returns its path."""
+        return cast(str, self._request("scenario.save", id=id, title=title, asOf=as_of)["path"])
 
     def close(self) -> None:
         """Closes the world and all its bindings."""

@@ -21,11 +21,13 @@ class Receiver(TypedDict):
 
 
 class CallError(TypedDict):
+    schemaVersion: int
     code: str
     source: str
     message: str
     retryable: bool
     issues: list[dict[str, Any]]
+    correlationId: str
     details: NotRequired[Any]
 
 
@@ -36,6 +38,8 @@ class Outcome(TypedDict):
 
 
 class CallResult(TypedDict):
+    schemaVersion: int
+    seq: NotRequired[int]  # The journal entry. Only `LocalWorld.call` gives it.
     callId: str
     correlationId: str
     outcome: Outcome
@@ -55,34 +59,49 @@ class Entry(TypedDict):
     operationId: str
     status: Status
     errorCode: str | None
+    replyLost: NotRequired[bool]  # The call ended as `status` says, but its caller got `detail["lostReply"]`.
     changedRows: int
+    wallMs: int
     virtualTimeUs: int
+    durationUs: int
+    preview: str
     detail: dict[str, Any]
 
 
 class ToolInfo(TypedDict):
     packageId: str
     title: str
+    origin: str
     manifest: dict[str, Any]
     connections: list[dict[str, Any]]
+    readme: str | None
+    app: dict[str, Any] | None
+    aliasesDisabled: bool
 
 
 class WorldInfo(TypedDict):
     worldInstanceId: str
     worldId: str
+    title: str | None
     root: str
     directory: str
     buildHash: str
     scenario: str | None
+    scenarios: list[dict[str, Any]]
     seed: str
     actors: list[dict[str, Any]]
     tools: list[ToolInfo]
+    warnings: list[dict[str, Any]]
+    hasSampleAgent: bool
+    cliPath: str
 
 
 class WorldStatus(TypedDict):
     revision: dict[str, int]
     virtualTimeUs: int
     activeFaults: list[dict[str, str]]
+    canUndoReset: bool
+    sourceChanged: bool
 
 
 class AssertionResult(TypedDict):
@@ -91,9 +110,13 @@ class AssertionResult(TypedDict):
     status: Literal["passed", "failed"]
     gate: bool
     message: str
+    expectedText: str
+    actualText: str
     expected: Any
     actual: Any
     evidenceSequences: list[int]
+    row: dict[str, Any] | None
+    checkpoint: str | None  # For an invariant, where it first failed.
 
 
 class TargetResult(TypedDict):
@@ -106,6 +129,8 @@ class TargetResult(TypedDict):
 class InteractionResult(TypedDict):
     interactionId: str
     actorId: str
+    task: dict[str, Any]
+    virtualTimeUs: int
     targetResult: TargetResult
 
 
@@ -122,12 +147,17 @@ class AttemptResult(TypedDict):
     assertionResults: list[AssertionResult]
     interactions: list[InteractionResult]
     captures: list[KeptCapture]
-    error: str | None
+    error: str | None  # Why the attempt is inconclusive.
+    refusedRequests: int
+    warnings: list[str]
 
 
 class Attempt(TypedDict):
     attempt: int
     verdict: Verdict
+    unfinished: bool  # The run was cancelled during it, so nothing was judged.
+    startedMs: int
+    durationMs: int
     reportDirectory: str
     htmlReport: str
     jsonReport: str
@@ -151,20 +181,35 @@ class Statistics(TypedDict):
 class DrillResult(TypedDict):
     drillId: str
     targetId: str
+    title: str | None
     verdict: Verdict
     passed: int
     failed: int
     inconclusive: int
+    unfinished: int  # Trials that were cut short or never began. They are in no other count, and in no rate.
+    refusedRequests: int
     statistics: Statistics
     trials: list[Trial]
 
 
+class SkippedDrill(TypedDict):
+    drillId: str
+    targetId: str
+    reason: str
+
+
 class RunResult(TypedDict):
-    status: Literal["completed", "cancelled"]
+    schemaVersion: int
+    command: str
+    status: Literal["completed", "cancelled", "interrupted"]
     runId: str
     verdict: Verdict
     buildHash: str
+    shard: str | None
+    startedMs: int
+    durationMs: int
     reportDirectory: str
     reportIndex: str
     junitReport: str
     drills: list[DrillResult]
+    skipped: list[SkippedDrill]

@@ -33,6 +33,7 @@ export type RunDrillsOptions = LaunchOptions &
   Omit<RunParams, "root" | "runKey" | "agent"> & {
     /** The folder with firedrill.json. The default is the current one. */
     root?: string;
+    /** Without it, drills with an `external` target are listed under `skipped`. */
     agent?: Agent;
     /** Cancels the run, which then resolves with the status "cancelled". */
     signal?: AbortSignal;

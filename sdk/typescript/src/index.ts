@@ -5,6 +5,8 @@ export { type Agent, type AgentContext, type Progress, type RunDrillsOptions, ru
 export type {
   AppLink,
   AssertionResult,
+  Attempt,
+  AttemptResult,
   CaptureOptions,
   Connection,
   Diagnostic,
@@ -15,7 +17,10 @@ export type {
   Outcome,
   Row,
   RunResult,
+  RunStatus,
+  SkippedDrill,
   Trial,
+  Verdict,
   WorldInfo,
   WorldStatus,
 } from "./generated/control.ts";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Binding, type CallResult, toBinding } from "./binding.ts";
 import { Control, type LaunchOptions, type Method, type Params, type Result } from "./control.ts";
-import type { Entry, Row, WorldInfo, WorldStatus } from "./generated/control.ts";
+import type { Entry, Row, RowQuery, WorldInfo, WorldStatus } from "./generated/control.ts";
 
 type WorldParams<M extends Method> = Omit<Params<M>, "worldInstanceId">;
 
@@ -42,6 +42,11 @@ export class LocalWorld {
     return this.#request("world.describe", {});
   }
 
+  /** The clock and the active faults: now, or just after the journal entry `asOf`. */
+  status(options: WorldParams<"world.status"> = {}): Promise<WorldStatus> {
+    return this.#request("world.status", options);
+  }
+
   /** Starts listeners and apps for one actor. They last until either is closed. */
   async listen(
     options: Pick<Params<"world.listen">, "actorId" | "protocols"> = {},
@@ -60,15 +65,23 @@ export class LocalWorld {
     return this.#request("world.call", call);
   }
 
-  /** Every row of a namespace, by row id. */
-  async state({ packageId, namespace }: { packageId: string; namespace: string }): Promise<Row[]> {
+  /** Every row of a namespace, by row id: now, or just after the journal entry `asOf`. 0 is the start. */
+  async state({ packageId, namespace, asOf }: Pick<RowQuery, "packageId" | "namespace" | "asOf">): Promise<Row[]> {
     const all: Row[] = [];
     for (;;) {
       const page = { afterRowId: all.at(-1)?.rowId, limit: PAGE_SIZE };
-      const { rows } = await this.#request("state.list", { packageId, namespace, ...page });
+      const { rows } = await this.#request("state.list", { packageId, namespace, asOf, ...page });
       all.push(...rows);
       if (rows.length < PAGE_SIZE) return all;
     }
+  }
+
+  /**
+   * Writes a row as the operator, or deletes it if `value` is null. No behavior runs.
+   * `expected` is the row as it was last seen, or null for none. If it differs, the error is world.ROW_CHANGED.
+   */
+  putRow(edit: WorldParams<"state.put">): Promise<WorldStatus> {
+    return this.#request("state.put", edit);
   }
 
   /** Every matching journal entry with its detail, oldest first. */
@@ -96,7 +109,7 @@ export class LocalWorld {
     return this.#request("world.reset", options);
   }
 
-  /** Writes the current state as a scenario file in the project. */
+  /** Writes the state, now or just after the journal entry `asOf`, as a scenario file in the project. */
   saveScenario(scenario: WorldParams<"scenario.save">): Promise<{ path: string }> {
     return this.#request("scenario.save", scenario);
   }

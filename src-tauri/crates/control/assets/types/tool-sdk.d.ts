@@ -23,6 +23,7 @@ declare module "@firedrill-run/tool-sdk" {
     code: string;
     message: string;
     retryable?: boolean | undefined;
+    /** With `unmodelled: true`, the real service would have gone on, so a drill that meets it is inconclusive. */
     details?: object | undefined;
     /** Commit the writes and events made so far, instead of undoing them. */
     keepWrites?: boolean | undefined;
@@ -82,6 +83,7 @@ declare module "@firedrill-run/tool-sdk" {
 
   /** Synchronous. The result must be JSON that fits `outputSchema`. */
   export type ToolOperationHandler<Input = Checked> = (input: Input, context: ToolContext) => unknown;
+  /** Runs after the emitting handler, as the same actor. A throw undoes the whole call. */
   export type ToolSubscriptionHandler<Payload = Checked> = (payload: Payload, context: ToolContext) => void;
 
   export interface CallError {
@@ -127,6 +129,7 @@ declare module "@firedrill-run/tool-sdk" {
   export interface ToolHttpRequest {
     routeId: string;
     method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+    /** Without the Tool's routing prefix, if the request had one. */
     pathname: string;
     /** The route's `{parameters}`, decoded. */
     path: { [name: string]: string };
@@ -144,13 +147,15 @@ declare module "@firedrill-run/tool-sdk" {
   }
 
   export interface HttpEnvironment {
-    /** The listener's origin, without a trailing slash. */
+    /** The listener's origin and the request's routing prefix, if any, without a trailing slash. */
     baseUrl: string;
     nowUs: number;
   }
 
   export type DecodedRequest =
-    { arguments: object; idempotencyKey?: string | undefined } | { response: ToolHttpResponse & { status: number } };
+    | { arguments: object; idempotencyKey?: string | undefined }
+    /** With `unmodelled`, the real service would have accepted the request, so a drill that meets it is inconclusive. */
+    | { response: ToolHttpResponse & { status: number }; unmodelled?: boolean | undefined };
 
   export interface ToolHttpResult<Value = Checked> extends HttpEnvironment {
     invocation: {
@@ -201,7 +206,7 @@ declare module "@firedrill-run/tool-sdk" {
     subscriptions?: { [subscriptionId: string]: ToolSubscriptionHandler };
     http?: { [routeId: string]: ToolHttpCodec };
     callbacks?: { [callbackId: string]: ToolCallbackCodec };
-    /** Gives a refusal the vendor's shape. Return undefined to keep Firedrill's own. */
+    /** Gives a refusal the vendor's shape. Return undefined to leave it to another Tool, or to Firedrill. */
     refuse?(refusal: ToolHttpRefusal): ToolHttpResponse | undefined;
   }
 
