@@ -106,9 +106,14 @@ need_inspector() {
   fi
 }
 
-need_rust() {
+need_cargo() {
   has cargo || die "Rust is missing. Install it: curl --proto '=https' -sSf https://sh.rustup.rs | sh"
-  need_system cc pkg-config webkit2gtk-4.1.pc
+  need_system cc
+}
+
+need_rust() {
+  need_cargo
+  need_system pkg-config webkit2gtk-4.1.pc
   need_inspector
 }
 
@@ -120,6 +125,21 @@ need_executables() {
     if [ "$1" = release ]; then cargo build --release; else cargo build; fi
     FIREDRILL_BIN_DIR=${CARGO_TARGET_DIR:-target}/$1
   fi
+  export_bin_dir
+}
+
+# The same for `firedrill` alone, which needs neither Node nor a GUI library.
+need_headless_executable() {
+  if [ -z "${FIREDRILL_BIN_DIR:-}" ]; then
+    need_cargo
+    say "Building firedrill. A first build takes about five minutes."
+    cargo build --no-default-features
+    FIREDRILL_BIN_DIR=${CARGO_TARGET_DIR:-target}/debug
+  fi
+  export_bin_dir
+}
+
+export_bin_dir() {
   [ -x "$FIREDRILL_BIN_DIR/firedrill" ] || die "$FIREDRILL_BIN_DIR has no firedrill executable"
   FIREDRILL_BIN_DIR=$(cd "$FIREDRILL_BIN_DIR" && pwd)
   export FIREDRILL_BIN_DIR

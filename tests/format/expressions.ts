@@ -76,7 +76,16 @@ new Date(NaN).toISOString()
 ["USD", "EUR", "JPY"].map((currency) => new Intl.NumberFormat("en-US", { style: "currency", currency }).format(-1234.505))
 [(1.005).toLocaleString(undefined, { maximumFractionDigits: 2 }), (0.256).toLocaleString("en", { style: "percent" }), [1000, 2].toLocaleString()]
 ((d) => [d.toLocaleString(), d.toLocaleDateString("en-US"), d.toLocaleTimeString("en-US"), d.toLocaleDateString("en-US", { weekday: "long", year: "numeric", month: "short", day: "numeric", timeZone: "UTC" }), new Intl.DateTimeFormat("en-US", { month: "long", year: "numeric" }).format(d)])(new Date(1772976600000))
-["İ".toLocaleLowerCase(), "ß".toLocaleUpperCase("en-US")]
+["İ".toLocaleLowerCase(), "ß".toLocaleUpperCase("en-US"), "I".toLocaleLowerCase("tr"), "i".toLocaleUpperCase("tr")]
+["de-DE", "fr-FR", "en-IN", "es-ES"].flatMap((locale) => [(-1234567.891).toLocaleString(locale), (0.256).toLocaleString(locale, { style: "percent" }), (1234.5).toLocaleString(locale, { style: "currency", currency: "EUR" })])
+[-0, 1e-7, Infinity, 5].map((n) => [n.toLocaleString("en", { minimumIntegerDigits: 2, useGrouping: false }), n.toLocaleString("en", { style: "currency", currency: "kwd", currencyDisplay: "code" }), n.toLocaleString("en", { style: "currency", currency: "USD", maximumFractionDigits: 0 })])
+["en-US", "en-CA", "en-GB", "de-DE", "fr-FR", "sv-SE", "ja-JP"].map((locale) => new Date(1738551845000).toLocaleString(locale, { timeZone: "America/New_York" }))
+["en-US", "de-DE", "fr-FR"].flatMap((locale) => [{ dateStyle: "full" }, { dateStyle: "medium", timeStyle: "short" }, { month: "short", day: "numeric" }, { weekday: "long", month: "long", day: "numeric" }, { hour: "2-digit", minute: "2-digit", hour12: false }].map((options) => new Intl.DateTimeFormat(locale, { ...options, timeZone: "Asia/Kolkata" }).format(1738551845000)))
+[1741503599000, 1741503600000].map((ms) => ["short", "long", "longOffset"].map((timeZoneName) => new Date(ms).toLocaleTimeString("en-US", { timeZone: "america/new_york", timeZoneName })))
+new Intl.DateTimeFormat("en-US", { timeZone: "Asia/Tokyo", year: "numeric", month: "2-digit", day: "2-digit", hour: "2-digit", minute: "2-digit", hourCycle: "h23" }).formatToParts(1738594800000)
+new Intl.DateTimeFormat("en-US", { timeZone: "Mars/Olympus" })
+new Date(0).toLocaleDateString("en-US", { timeStyle: "short" })
+(1).toLocaleString("en-US", { style: "currency", currency: "dollars" })
 `),
   language: lines(String.raw`
 [String(2n ** 64n % 97n), BigInt.asUintN(8, -1n).toString(16), (0.1 + 0.2).toString(), 1e21 + "", (1.005).toFixed(2), (255.5).toString(16), (1234.5).toPrecision(2)]
@@ -91,11 +100,10 @@ decodeURIComponent("%")
 
 /** Node can answer these. Behavior must say that it cannot, naming the thing on the right. */
 export const REFUSED: [string, string][] = [
-  ['(1234.5).toLocaleString("de-DE")', "de-DE"],
-  ['new Date(0).toLocaleString("en-US", { timeZone: "Asia/Tokyo" })', "timeZone"],
+  ['new Date(0).toLocaleDateString("th-TH")', "th-TH"],
+  ['new Date(0).toLocaleDateString("en-US", { era: "long" })', "era"],
   ['new Intl.NumberFormat("en-US", { notation: "compact" }).format(1200)', "notation"],
   ['new Intl.PluralRules("en").select(1)', "PluralRules"],
-  ['"I".toLocaleLowerCase("tr")', "tr"],
   ["setTimeout(() => {}, 0)", "setTimeout"],
   ["process.version", "process"],
   ["crypto.randomUUID()", "crypto"],

@@ -30,6 +30,9 @@
  * @property {(text: string) => Uint8Array<ArrayBuffer> | null} base64Decode Without padding.
  * @property {(left: string, right: string, locale: string, sensitivity: string, numeric: boolean,
  *   caseFirst: string, ignorePunctuation: boolean) => number} compare
+ * @property {(text: string, locale: string, toUpper: boolean) => string} changeCase
+ * @property {(locale: string, optionsJson: string, timeMs: number) => string} formatDate Its parts, as JSON.
+ * @property {(locale: string, optionsJson: string, number: string) => string} formatNumber
  */
 
 /** @type {Host} */

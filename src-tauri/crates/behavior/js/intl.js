@@ -1,5 +1,5 @@
-// Collation for any locale, and US English numbers and dates. Everything else is refused by name.
-import { dateFormatter } from "./date-format.js";
+// Collation, case, numbers and dates. Everything else is refused by name.
+import { dateFormatter, joinParts } from "./date-format.js";
 import { unsupported } from "./errors.js";
 import { host } from "./host.js";
 import { firstLocale, requireOptions } from "./locale.js";
@@ -58,15 +58,19 @@ function NumberFormat(locales, options) {
  * @param {Intl.DateTimeFormatOptions} [options]
  */
 function DateTimeFormat(locales, options) {
-  const format = dateFormatter("either", locales, options);
+  const partsOf = dateFormatter("either", locales, options);
+  // A wrong time zone is an error here, which is how programs test for one.
+  partsOf(0);
+  /** @param {Date | number} time */
+  function formatToParts(time = Date.now()) {
+    const date = new Date(Number(time));
+    if (Number.isNaN(date.getTime())) throw new RangeError("Invalid time value");
+    return partsOf(date.getTime());
+  }
   return {
-    /** @param {Date | number} time */
-    format(time = Date.now()) {
-      const date = new Date(Number(time));
-      if (Number.isNaN(date.getTime())) throw new RangeError("Invalid time value");
-      return format(date);
-    },
-    ...refusals("Intl.DateTimeFormat", "formatToParts formatRange resolvedOptions"),
+    formatToParts,
+    format: (/** @type {Date | number | undefined} */ time) => joinParts(formatToParts(time)),
+    ...refusals("Intl.DateTimeFormat", "formatRange resolvedOptions"),
   };
 }
 
@@ -80,7 +84,7 @@ function refusals(owner, names) {
     function refuse() {
       throw unsupported(
         `${owner}.${name}`,
-        "There is only compare() and format(), on Collator, NumberFormat and DateTimeFormat.",
+        "There is only compare() on Collator, format() on NumberFormat, and format() and formatToParts() on DateTimeFormat.",
       );
     };
   return Object.fromEntries(names.split(" ").map((name) => [name, refusal(name)]));
@@ -99,7 +103,7 @@ const namespace = {
 function dateMethod(needs) {
   /** @type {(date: Date, locales?: unknown, options?: object) => string} */
   return (date, locales, options) =>
-    Number.isNaN(date.getTime()) ? "Invalid Date" : dateFormatter(needs, locales, options)(date);
+    Number.isNaN(date.getTime()) ? "Invalid Date" : joinParts(dateFormatter(needs, locales, options)(date.getTime()));
 }
 
 export const dateMethods = {
@@ -118,18 +122,8 @@ export const listMethods = {
   toLocaleString: (list, ...settings) => Array.from(list, (item) => item?.toLocaleString(...settings)).join(","),
 };
 
-/**
- * @param {unknown} text
- * @param {unknown} locales
- */
-function withCommonCasing(text, locales) {
-  const locale = firstLocale(locales);
-  if (/^(az|el|hy|lt|tr)\b/i.test(locale)) throw unsupported(`Changing case for "${locale}"`, "Leave the locale out.");
-  return `${text}`;
-}
-
 /** @type {Record<string, (text: unknown, locales?: unknown) => string>} */
 export const stringMethods = {
-  toLocaleLowerCase: (text, locales) => withCommonCasing(text, locales).toLowerCase(),
-  toLocaleUpperCase: (text, locales) => withCommonCasing(text, locales).toUpperCase(),
+  toLocaleLowerCase: (text, locales) => host.changeCase(`${text}`.toWellFormed(), firstLocale(locales), false),
+  toLocaleUpperCase: (text, locales) => host.changeCase(`${text}`.toWellFormed(), firstLocale(locales), true),
 };

@@ -12,15 +12,6 @@ export function firstLocale(locales) {
 
 /**
  * @param {string} what
- * @param {unknown} locales
- */
-export function requireUsEnglish(what, locales) {
-  const locale = firstLocale(locales);
-  if (!/^en(-us)?$/i.test(locale)) throw unsupported(`${what} for "${locale}"`, 'Only "en-US" is built in.');
-}
-
-/**
- * @param {string} what
  * @param {object} options
  * @param {Record<string, unknown[]>} allowed For each supported option, its supported values.
  */

@@ -3,6 +3,7 @@
 mod convert;
 mod effects;
 mod host;
+mod intl;
 mod loader;
 mod natives;
 mod thrown;

@@ -1,21 +1,16 @@
 //! The functions behind the web globals; `js/host.js` declares them.
 
-use std::{cell::RefCell, collections::HashMap, rc::Rc};
+use std::rc::Rc;
 
 use base64::{
     Engine,
     engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
 };
 use firedrill_model::{ConsoleLine, shorten};
-use icu_collator::{
-    Collator, CollatorBorrowed, CollatorPreferences,
-    options::{AlternateHandling, CaseLevel, CollatorOptions, Strength},
-    preferences::{CollationCaseFirst, CollationNumericOrdering},
-};
-use rquickjs::{Ctx, Exception, Function, Object, Result, TypedArray, Value as Js, function::Opt};
+use rquickjs::{Ctx, Function, Object, Result, TypedArray, Value as Js, function::Opt};
 use url::{Url, quirks};
 
-use crate::{host::Shared, loader, split_mix, unit_float};
+use crate::{host::Shared, intl, loader, split_mix, unit_float};
 
 const MAX_CONSOLE_LINES: usize = 200;
 const MAX_CONSOLE_LINE: usize = 4000;
@@ -73,20 +68,7 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<()> {
         Ok(bytes) => TypedArray::<u8>::new_copy(ctx, bytes).map(TypedArray::into_value),
         Err(_) => Ok(Js::new_null(ctx)),
     });
-    let collators = RefCell::new(HashMap::new());
-    define!("compare", move |left: rquickjs::String<'js>,
-                             right: String,
-                             locale,
-                             sensitivity,
-                             numeric,
-                             case_first,
-                             loose| {
-        let mut collators = collators.borrow_mut();
-        let collator = collators.entry((locale, sensitivity, numeric, case_first, loose)).or_insert_with_key(collator);
-        let collator =
-            collator.as_ref().ok_or_else(|| Exception::throw_range(left.ctx(), "The locale is not valid."))?;
-        left.to_string().map(|left| collator.compare(&left, &right) as i32)
-    });
+    intl::install(ctx, &host)?;
     ctx.globals().set("__host", host)
 }
 
@@ -108,29 +90,6 @@ fn text_decoder<'js>(ctx: Ctx<'js>, label: String, is_fatal: bool, keeps_bom: bo
     decoder.set("encoding", encoding.name().to_lowercase())?;
     decoder.set("decode", Function::new(ctx, decode)?)?;
     Ok(Some(decoder))
-}
-
-fn collator(
-    (locale, sensitivity, numeric, case_first, loose): &(String, String, bool, String, bool),
-) -> Option<CollatorBorrowed<'static>> {
-    let mut preferences = CollatorPreferences::from(locale.parse::<icu_locale_core::Locale>().ok()?);
-    if *numeric {
-        preferences.numeric_ordering = Some(CollationNumericOrdering::True);
-    }
-    match case_first.as_str() {
-        "upper" => preferences.case_first = Some(CollationCaseFirst::Upper),
-        "lower" => preferences.case_first = Some(CollationCaseFirst::Lower),
-        _ => {}
-    }
-    let mut options = CollatorOptions::default();
-    options.strength = Some(match sensitivity.as_str() {
-        "base" | "case" => Strength::Primary,
-        "accent" => Strength::Secondary,
-        _ => Strength::Tertiary,
-    });
-    options.case_level = (sensitivity == "case").then_some(CaseLevel::On);
-    options.alternate_handling = loose.then_some(AlternateHandling::Shifted);
-    Collator::try_new(preferences, options).ok()
 }
 
 fn url_parts(ctx: Ctx<'_>, url: Option<Url>) -> Result<Js<'_>> {

@@ -127,18 +127,9 @@ fn allows_type(keywords: &Keywords, kind: &str) -> bool {
         Some(Value::Array(names)) => names.iter().any(is_kind),
         Some(name) => is_kind(name),
     };
-    is_declared && listed_values(keywords).is_none_or(|options| options.iter().any(|option| type_of(option) == kind))
-}
-
-fn type_of(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "null",
-        Value::Bool(_) => "boolean",
-        Value::Number(_) => "number",
-        Value::String(_) => "string",
-        Value::Array(_) => "array",
-        Value::Object(_) => "object",
-    }
+    is_declared
+        && listed_values(keywords)
+            .is_none_or(|options| options.iter().any(|option| crate::json::type_of(option) == kind))
 }
 
 /// The schema of one field or item. The step `null` stands for any item of a list.

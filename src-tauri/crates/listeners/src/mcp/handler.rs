@@ -47,8 +47,22 @@ pub(super) struct Visit {
     pub is_journalled: AtomicBool,
 }
 
-/// Prompts and resources are left to the library, whose empty lists suit clients that ask for them regardless.
+/// Some clients ask for these whatever the server declares, and take an error for a failed connection.
+macro_rules! empty_lists {
+    ($($method:ident -> $result:ident,)*) => {$(
+        async fn $method(&self, _: Option<PaginatedRequestParams>, _: RequestContext<RoleServer>) -> Result<rmcp::model::$result, ErrorData> {
+            Ok(rmcp::model::$result { ttl_ms: Some(0), cache_scope: Some(CacheScope::Private), ..Default::default() })
+        }
+    )*};
+}
+
 impl ServerHandler for Visit {
+    empty_lists! {
+        list_prompts -> ListPromptsResult,
+        list_resources -> ListResourcesResult,
+        list_resource_templates -> ListResourceTemplatesResult,
+    }
+
     fn get_info(&self) -> ServerConfig {
         let mut capabilities = ServerCapabilities::builder().enable_tools().build();
         // Only stdio has a way to tell the client.

@@ -11,12 +11,12 @@ const MAX_INLINED: usize = 2000;
 const MAX_REFERENCE_DEPTH: usize = 12;
 
 pub(super) fn input(schema: &Value, is_portable: bool) -> Value {
-    let mut listed = if is_portable { portable::simplify(flatten(inline(schema))) } else { schema.clone() };
+    let mut listed = if is_portable { flatten(inline(schema)) } else { schema.clone() };
     if !listed.is_object() {
         listed = json!({});
     }
     listed["type"] = "object".into();
-    listed
+    if is_portable { portable::simplify(listed) } else { listed }
 }
 
 /// Whether a value of this schema travels as `{result}`. `None`: it depends on the value.
@@ -37,7 +37,7 @@ pub(super) fn output(schema: &Value, is_portable: bool) -> Option<Value> {
     Some(json!({"type": "object", "properties": {"result": listed}, "required": ["result"]}))
 }
 
-pub(super) fn each_subschema(keywords: &mut Map<String, Value>, visit: &mut impl FnMut(&mut Value)) {
+fn each_subschema(keywords: &mut Map<String, Value>, visit: &mut impl FnMut(&mut Value)) {
     for (keyword, value) in keywords.iter_mut().filter(|(keyword, _)| !DATA_KEYWORDS.contains(&keyword.as_str())) {
         match value {
             Value::Object(named) if NAMED_KEYWORDS.contains(&keyword.as_str()) => {
@@ -89,7 +89,7 @@ fn inline_into(schema: &mut Value, root: &Value, open: &mut Vec<String>, left: &
 }
 
 /// One plain object that has the properties of every branch, and requires what all valid values have.
-fn flatten(schema: Value) -> Value {
+pub(super) fn flatten(schema: Value) -> Value {
     let Value::Object(mut keywords) = schema else { return json!({"properties": {}}) };
     let names = |schema: &Value| schema["required"].as_array().cloned().unwrap_or_default();
     let mut required = keywords.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
