@@ -51,7 +51,7 @@ test("a run shows its progress, outlives the view, and can be cancelled", async 
   await ui.go("Drills");
   await ui.shows(/Running hangs.*0 of 1 trial/, ui.region("Run in progress"));
   await ui.press("Cancel");
-  await ui.shows("Cancelled. ", ui.page.locator(".page-head"));
+  await ui.shows("Cancelled. No drill finished", ui.page.locator(".page-head"));
   await ui.shows("1 trial did not finish.", ui.region("hangs"));
   expect(await ui.region("hangs").getByRole("img", { name: "failed" }).count()).toBe(0);
 });
@@ -145,11 +145,13 @@ test("a drill with an external target is skipped and said to be, and refused req
     `const { BANK_URL, FIREDRILL_HTTP_TOKEN } = process.env;
 await fetch(BANK_URL + "/v1/payouts", { method: "POST", headers: { authorization: "Bearer " + FIREDRILL_HTTP_TOKEN } });`,
   );
+  const notice = "  - { action: upsert, packageId: notices, namespace: sent, rowId: n0, value: { to: bo } }\n";
+  project.edit("firedrill/world.yaml", "state:\n", `state:\n${notice}`);
   const none = { operator: "equals", value: 0 };
   const assertions = [
     { id: "untouched", kind: "state.unchanged" },
     {
-      id: "rich",
+      id: "misspelt",
       kind: "state.count",
       packageId: "notices",
       namespace: "sent",
@@ -170,9 +172,10 @@ await fetch(BANK_URL + "/v1/payouts", { method: "POST", headers: { authorization
   await ui.shows("0 of 1 drill passed, 1 skipped, 1 refused request", ui.page.locator(".page-head"));
   await ui.shows(/by-minetarget mine · .*external/, ui.region("Skipped"));
   await ui.shows(/Target scripted · 1 refused request.*POST \/v1\/payouts/, ui.region("by-scripted"));
-  await ui.shows("too", ui.region("by-scripted").locator(".note.warn"));
+  await ui.shows("has the field too", ui.region("by-scripted").locator(".note.warn"));
   await ui.shows("1 skipped, 1 refused request", ui.page.getByLabel("Drills and results"));
   await ui.press(/Trial 1/);
+  await ui.shows("has the field too", ui.region("Assertions"));
   await ui.press("See why");
   await ui.row("/v1/payouts").waitFor();
   await ui.press("Back to the run");
@@ -190,5 +193,5 @@ test("a run whose runner was killed is listed as cut short", async () => {
   await running;
   const ui = await openDrills(project);
   await ui.press(/Cut short/);
-  await ui.shows("Cut short. ", ui.page.locator(".page-head"));
+  await ui.shows("Cut short. No drill finished", ui.page.locator(".page-head"));
 });

@@ -106,11 +106,12 @@ test("trials that did not finish are in no rate", () => {
 
 test("a run's summary says how it ended, what it skipped and what was refused", () => {
   const drills = [
-    { verdict: "passed", refusedRequests: 1 },
-    { verdict: "failed", refusedRequests: 2 },
+    { verdict: "passed", passed: 1, failed: 0, inconclusive: 0, refusedRequests: 1 },
+    { verdict: "failed", passed: 0, failed: 1, inconclusive: 0, refusedRequests: 2 },
+    { verdict: "inconclusive", passed: 0, failed: 0, inconclusive: 0, refusedRequests: 0 },
   ];
   expect(describeRun({ status: "interrupted", drills, skipped: [{}] } as any)).toBe(
-    "Cut short. 1 of 2 drills passed, 1 skipped, 3 refused requests",
+    "Cut short. 1 of 2 drills passed, 1 did not finish, 1 skipped, 3 refused requests",
   );
   expect(describeRun({ status: "completed", drills: [], skipped: [{}] } as any)).toBe("No drill finished, 1 skipped");
 });

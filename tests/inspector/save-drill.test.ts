@@ -44,7 +44,8 @@ test("with the default ticks, what the sample agent did twice is saved as a dril
   const ui = await demoAfterSample();
   await ui.world.request("sample.play", { pauseMs: 0 });
   await fillIn(ui, "as-sampled");
-  expect(await ui.dialog.getByLabel("Target").inputValue()).toBe("sample");
+  await expect.poll(() => ui.dialog.getByLabel("Target").inputValue()).toBe("sample");
+  await ui.shows("Only its first play counts", ui.dialog);
   await ui.press("Save", ui.dialog);
   await ui.shows("passes with these calls and fails with none", ui.region("Notifications"));
   expect((await ui.project.json(["run", "as-sampled"])).json.verdict).toBe("passed");

@@ -73,8 +73,9 @@ test("an edit is checked against the schema, journalled, and never silently over
 
   await ui.write("Value", { owner: "Bo", cents: 77, version: 1 });
   await ui.pay(1);
-  await ui.press("Save", ui.dialog);
+  await ui.dialog.getByRole("button", { name: "Save" }).dblclick({ delay: 200 });
   await ui.shows("This row changed while you were editing (cents, version)", ui.dialog);
+  expect(await ui.cents("bo")).toBe(51);
   await ui.press("Save", ui.dialog);
   await ui.shows("cents: 77", ui.region("Value"));
   expect((await ui.world.activity()).at(-1)).toMatchObject({ kind: "edit", via: "operator" });
@@ -110,7 +111,7 @@ test("time travel shows an earlier state, saves it as a scenario, and rewinds to
   await ui.shows(/Bo150/, ui.row("Bo"));
 
   await ui.press("Save as scenario");
-  await ui.shows(/It does not hold.*idempotency keys/, ui.dialog);
+  await ui.shows(/Not saved.*idempotency keys/, ui.dialog);
   await ui.page.getByLabel("Id").fill("paid-once");
   await ui.press("Save", ui.dialog);
   await ui.shows(/Saved .*paid-once/);

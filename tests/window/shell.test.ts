@@ -87,7 +87,7 @@ test("the native World, View and File menus act on the open project", async () =
   await window.shows("examiner", '[aria-label="Actors"]');
 
   await window.press("Save as scenario");
-  await window.shows("It does not hold", "dialog");
+  await window.shows("Not saved", "dialog");
   await desktop.keys(..."paid", "Escape");
   await window.press("Keep editing");
   expect(await window.evaluate("() => document.querySelector('dialog input').value")).toBe("paid");

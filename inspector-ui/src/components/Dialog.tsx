@@ -1,5 +1,15 @@
 import { X } from "lucide-react";
-import { type FormEvent, Fragment, type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
+import {
+  type FormEvent,
+  Fragment,
+  type MouseEvent,
+  type ReactNode,
+  useEffect,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import type { ControlError } from "../host/api";
 import { toControlError } from "../host/control";
 import { usePart, useStore } from "../lib/store";
@@ -92,6 +102,11 @@ type FormProps = DialogProps & {
   onSubmit(): Promise<unknown>;
 };
 
+/** A first press may be answered with a question, which the second half of a double click must not answer. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.preventDefault();
+}
+
 export function FormDialog(props: FormProps) {
   const { title, wide, submit, danger, disabled, edited = false, stayOpen, extra, notice, onSubmit, children } = props;
   const [busy, setBusy] = useState(false);
@@ -131,7 +146,13 @@ export function FormDialog(props: FormProps) {
             {extra}
             <span className="grow" />
             <Button onClick={closeDialog}>{stayOpen ? "Done" : "Cancel"}</Button>
-            <Button type="submit" variant={danger ? "danger" : "primary"} disabled={disabled} aria-busy={busy}>
+            <Button
+              type="submit"
+              variant={danger ? "danger" : "primary"}
+              disabled={disabled}
+              aria-busy={busy}
+              onClick={ignoreSecondClick}
+            >
               {submit}
             </Button>
           </div>

@@ -28,7 +28,8 @@ export function ActorDialog({ world, binding, onListening }: ActorProps) {
   const [actors] = useState(() =>
     byMostGrants(info).filter(({ id }) => (binding ? id !== binding.actorId : !world.listeningActors.includes(id))),
   );
-  const [chosen, setChosen] = useState(actors[0]?.id ?? "");
+  // A connected agent must not gain the widest grants by a press of Enter.
+  const [chosen, setChosen] = useState(binding && actors.length > 1 ? "" : (actors[0]?.id ?? ""));
   async function listen() {
     if (binding) await world.rebind(binding.bindingId, chosen);
     else await world.listen(chosen);

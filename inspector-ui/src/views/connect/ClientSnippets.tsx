@@ -63,8 +63,8 @@ export function ClientSnippets({ binding, published, mask }: Props) {
                 Copy
               </CopyButton>
             </div>
-            <pre className="code">{mask(snippet.text)}</pre>
             {client?.id !== "curl" && <ToolPicker actorId={binding.actorId} packageIds={packageIds} />}
+            <pre className="code">{mask(snippet.text)}</pre>
             <small>{TRANSPORTS[transport].note}</small>
           </div>
         ) : (

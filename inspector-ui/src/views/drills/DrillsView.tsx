@@ -50,13 +50,14 @@ export function DrillsView({ drills }: { drills: DrillSession }) {
 }
 
 function PastRun({ run }: { run: RunSummary }) {
-  const [only] = run.drills.length === 1 ? run.drills : [];
+  const chosen = [...run.drills, ...run.skipped];
+  const [only] = chosen.length === 1 ? chosen : [];
   const notes = [CUT_SHORT[run.status], ...caveats(run)].filter(Boolean).join(", ");
   return (
     <>
       <VerdictIcon verdict={run.verdict} />
       <span className="grow two-lines">
-        <span className="clip">{only ? `${only.drillId} · ${only.targetId}` : plural(run.drills.length, "drill")}</span>
+        <span className="clip">{only ? `${only.drillId} · ${only.targetId}` : plural(chosen.length, "drill")}</span>
         <small className="clip">
           {wallDate(run.startedMs)} · {elapsed(run.durationMs * 1e3)}
         </small>

@@ -13,7 +13,7 @@ import { usePart } from "../../lib/store";
 import type { OpenWorld } from "../../world/OpenWorld";
 import { Assertions, TargetProblems, Warnings } from "./AttemptResult";
 import type { DrillSession } from "./DrillSession";
-import { describeRefusals, describeRun, describeTrials } from "./summaries";
+import { describeRefusals, describeRun, describeTrials, finishedTrials } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
 export function ReportButton({ path }: { path: string }) {
@@ -109,7 +109,7 @@ function DrillCard({ drills, drill }: { drills: DrillSession; drill: DrillResult
             drills.run({
               drill: drillId,
               target: targetId,
-              trials: drill.passed + drill.failed + drill.inconclusive + drill.unfinished,
+              trials: finishedTrials(drill) + drill.unfinished,
             })
           }
         >

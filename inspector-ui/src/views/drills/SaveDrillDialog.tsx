@@ -103,10 +103,9 @@ export function SaveDrillDialog({ world }: { world: OpenWorld }) {
         value={instruction}
         onChange={setInstruction}
       />
-      {data?.calls === 0 && (
-        <p className="note">
-          No agent has called as this actor yet, so there is little to assert. Your own calls and edits do not count as
-          the agent's.
+      {!data && !proposed.error && (
+        <p className="row muted" role="status">
+          <span className="spinner" /> Replaying the calls…
         </p>
       )}
       {data?.notes.map((note) => (

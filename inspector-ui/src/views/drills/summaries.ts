@@ -18,17 +18,25 @@ export function caveats({ drills, skipped }: RunResult | RunSummary): string[] {
   return [...(skipped.length > 0 ? [`${count(skipped.length)} skipped`] : []), ...(refused ? [refused] : [])];
 }
 
+export function finishedTrials({ passed, failed, inconclusive }: DrillResult): number {
+  return passed + failed + inconclusive;
+}
+
+/** A drill none of whose trials finished has neither passed nor failed, so it is counted apart. */
 export function describeRun(run: RunResult): string {
-  const passed = run.drills.filter(({ verdict }) => verdict === "passed").length;
-  const tally =
-    run.drills.length > 0 ? `${passed} of ${plural(run.drills.length, "drill")} passed` : "No drill finished";
+  const judged = run.drills.filter((drill) => finishedTrials(drill) > 0);
+  const passed = judged.filter(({ verdict }) => verdict === "passed").length;
+  const unfinished = run.drills.length - judged.length;
+  const parts = [judged.length > 0 ? `${passed} of ${plural(judged.length, "drill")} passed` : "No drill finished"];
+  if (judged.length > 0 && unfinished > 0) parts.push(`${count(unfinished)} did not finish`);
   const ending = CUT_SHORT[run.status];
-  return `${ending ? `${ending}. ` : ""}${[tally, ...caveats(run)].join(", ")}`;
+  return `${ending ? `${ending}. ` : ""}${[...parts, ...caveats(run)].join(", ")}`;
 }
 
 /** The pass rate, which counts only trials that finished. Null for a single one. */
-export function describeTrials({ passed, failed, inconclusive, unfinished, statistics }: DrillResult): string | null {
-  const finished = passed + failed + inconclusive;
+export function describeTrials(drill: DrillResult): string | null {
+  const { passed, unfinished, statistics } = drill;
+  const finished = finishedTrials(drill);
   const sentences: string[] = [];
   if (finished > 1) {
     const { passRate, interval, passPowK } = statistics;
