@@ -1,5 +1,5 @@
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { chromiumPath } from "../support/browser.ts";
 import { FIREDRILL, Project, REPO, run } from "../support/index.ts";
@@ -27,6 +27,39 @@ beforeAll(async () => {
 test("the first drill of the manual passes", async () => {
   const { code, stdout, stderr } = await project.run(["run", "refund"]);
   expect(code, stdout + stderr).toBe(0);
+});
+
+const read = (path: string) => readFileSync(join(REPO, path), "utf8");
+
+test("the control page lists every method and notification, and no other", () => {
+  const declared = read("sdk/typescript/src/generated/control.ts").matchAll(/(?:^ {2}|"method": )"(\w+\.\w+)"/gm);
+  const firstCells = read("docs/control.md").match(/^\|[^|]+/gm) ?? [];
+  const listed = firstCells.join("").match(/\w+\.\w+/g) ?? [];
+  expect(listed.sort()).toEqual([...declared].map(([, name]) => name).sort());
+});
+
+test("every link in the manual leads to a file and a heading", () => {
+  const pages = readdirSync(join(REPO, "docs")).filter((name) => name.endsWith(".md"));
+  const anchorOf = (heading: string) =>
+    heading
+      .toLowerCase()
+      .replace(/^#+ |[^\w -]/g, "")
+      .replaceAll(" ", "-");
+  for (const page of ["README.md", "CHANGELOG.md", ...pages.map((name) => `docs/${name}`)]) {
+    for (const [link, path, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
+      const file = path ? join(dirname(page), path) : page;
+      expect(existsSync(join(REPO, file)), `${page}: ${link}`).toBe(true);
+      if (anchor)
+        expect
+          .soft(
+            read(file)
+              .match(/^#+ .+/gm)
+              ?.map(anchorOf),
+            `${page}: ${link}`,
+          )
+          .toContain(anchor);
+    }
+  }
 });
 
 test.each(examples)("the example $name runs", async ({ name, language, code }) => {
