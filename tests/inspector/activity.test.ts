@@ -309,6 +309,7 @@ test("the search finds what the list and the pane show", async () => {
     ["bank.transfers.create", [1, 2]],
     ["Insufficient funds", [2]],
     ["order-77", [1]],
+    ["from: zoë", [2]],
     ["/api/accounts/ada?trace", [3]],
     ["Refused", [4]],
   ];

@@ -183,12 +183,13 @@ await fetch(BANK_URL + "/v1/payouts", { method: "POST", headers: { authorization
   await ui.shows("1 refused request", ui.region("Drills"));
 });
 
-test("a run whose runner was killed is listed as cut short", async () => {
+test("a run whose runner was killed is listed as cut short, and not while it runs", async () => {
   const project = Project.copy();
   project.edit("firedrill/targets/scripted.target.yaml", "timeoutMs: 3000", "timeoutMs: 60000");
   const runner = new Control();
   const running = runner.request("drills.run", { root: project.root, drill: "hangs" }).catch(() => "killed");
   await expect.poll(() => runner.notifications.length).toBeGreaterThan(0);
+  expect((await runner.request("runs.list", { root: project.root })).runs).toEqual([]);
   await runner.process.stop("SIGKILL");
   await running;
   const ui = await openDrills(project);

@@ -60,3 +60,20 @@ test("a message sent in the app shows in the window and to an MCP client, until 
   await sendMessage("After the reset");
   await expect.poll(() => found("After the reset")).toBe(1);
 });
+
+test("what the sample agent did is saved as a drill, which then passes", async () => {
+  const desktop = await Desktop.start();
+  const demo = await Project.init("--template", "support-desk");
+  const window = await AppWindow.open(desktop, ["--root", demo.root, "--actor", "agent"]);
+  await window.press("Run the sample agent");
+  await window.shows("The scripted sample agent has finished.");
+  await window.press("Save as drill");
+  await window.shows(/sample \(script\).*What the agent must call/, "dialog");
+  await desktop.keys(..."mine", "Tab", "Tab", "Tab", ..."Refund", "Escape");
+  await window.shows("Discard what you typed?", "dialog");
+  await window.press("Keep editing");
+  await window.press("Save", "Save as drill");
+  await window.press("Show drills");
+  await window.press("Run mine");
+  await window.shows("1 of 1 drill passed");
+});

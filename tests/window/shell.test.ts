@@ -147,3 +147,18 @@ test("Resume keeps the callback receiver and the fixed port from the command lin
   await addCustomer("After");
   await until("the callback", () => receiver.deliveries.some(({ text }) => text.includes("After")));
 });
+
+test("half an emoji in a search reaches the core as U+FFFD", async () => {
+  const { bank, window } = await openBank();
+  for (const id of ["ada", "half \ufffd"]) {
+    await bank.run(["world", "call", "bank", "accounts.get", "--input", JSON.stringify({ id })]);
+  }
+  await window.shows("2 entries");
+  // No keyboard can type it, and React hears only of a value that is set past its own setter.
+  await window.evaluate(`() => {
+    const input = document.querySelector("input[type=search]");
+    Reflect.set(HTMLInputElement.prototype, "value", "half " + String.fromCharCode(0xd83d), input);
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  }`);
+  await window.shows("1 entry");
+});
