@@ -1,12 +1,13 @@
 import { once } from "node:events";
-import { statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { firedrill, type Process, Project, scratchDir, startReceiver } from "../support/index.ts";
-import { ADA, BANK_NAMES, hello, MODERN_META, message, names, publish } from "./support.ts";
+import { ADA, BANK_NAMES, hello, MODERN_META, message, names, PAY, publish } from "./support.ts";
 
 const RUNNING = ".firedrill/running.json";
 const TELLER = ["--actor", "teller"];
 const read = (id: unknown = 1) => message("tools/call", { name: "GetAccount_v2", arguments: { id: "ada" } }, id);
+const NO_WORLD = { result: { isError: true, content: [{ text: expect.stringContaining("firedrill serve") }] } };
 const lines = (text: string) =>
   text
     .trimEnd()
@@ -15,23 +16,83 @@ const lines = (text: string) =>
 
 async function ask(bridge: Process, request: object | string): Promise<any> {
   bridge.child.stdin.write(`${typeof request === "string" ? request : JSON.stringify(request)}\n`);
-  return JSON.parse(await bridge.line());
+  for (;;) {
+    const answer = JSON.parse(await bridge.line());
+    if ("id" in answer || Array.isArray(answer)) return answer;
+  }
 }
 
 describe("firedrill world mcp", () => {
   test("says how to start a world, then follows it through restarts", async () => {
     const project = Project.copy();
     const bridge = project.start(["world", "mcp"]);
-    expect(await ask(bridge, read("early"))).toMatchObject({
-      id: "early",
-      error: { message: expect.stringContaining("firedrill serve") },
-    });
+    expect((await ask(bridge, hello("2025-06-18"))).result.capabilities.tools).toEqual({ listChanged: true });
+    expect(names((await ask(bridge, message("tools/list"))).result.tools)).toEqual(BANK_NAMES);
+    expect(await ask(bridge, read("early"))).toMatchObject({ id: "early", ...NO_WORLD });
     for (const signal of ["SIGINT", "SIGKILL"] as const) {
       const served = await project.serve(TELLER);
       expect((await ask(bridge, read())).result.structuredContent).toEqual(ADA);
       await served.stop(signal);
-      expect((await ask(bridge, read())).error.message).toContain("firedrill serve");
+      expect(await ask(bridge, read())).toMatchObject(NO_WORLD);
     }
+  });
+
+  test("greets its client while the source is broken, and says when there are tools", async () => {
+    const project = Project.copy();
+    project.write("firedrill/broken.drill.yaml", "id: [");
+    const bridge = project.start(["world", "mcp"]);
+    expect((await ask(bridge, hello("2025-06-18"))).result.serverInfo.name).toBe("firedrill");
+    expect((await ask(bridge, message("tools/list"))).result.tools).toEqual([]);
+    rmSync(project.path("firedrill/broken.drill.yaml"));
+    await project.serve(TELLER);
+    expect(JSON.parse(await bridge.line()).method).toBe("notifications/tools/list_changed");
+  });
+
+  test("says that the tools have changed after a reload", async () => {
+    const { project, world } = await publish();
+    const bridge = project.start(["world", "mcp"]);
+    await ask(bridge, hello("2025-06-18"));
+    await ask(bridge, message("tools/list"));
+    project.edit("firedrill/tools/bank/bank.tool.yaml", "GetAccount_v2", "GetAccount_v3");
+    await world.request("world.reload");
+    expect(JSON.parse(await bridge.line())).toEqual({ jsonrpc: "2.0", method: "notifications/tools/list_changed" });
+    expect(names((await ask(bridge, message("tools/list"))).result.tools)).toContain("GetAccount_v3");
+  });
+
+  test("stays with its world while that lives, and never leaves the one that --world names", async () => {
+    const project = Project.copy();
+    const first = await project.serve(TELLER);
+    const bridge = project.start(["world", "mcp"]);
+    const pinned = project.start(["world", "mcp", "--world", first.ready.worldInstanceId]);
+    const cents = async (asked: Process) => (await ask(asked, read())).result.structuredContent.cents;
+    expect(await cents(bridge)).toBe(1000);
+
+    await (await project.serve(TELLER)).value("bank.transfers.create", PAY, "k");
+    expect([await cents(bridge), await cents(pinned)]).toEqual([1000, 1000]);
+    const undecided = await ask(project.start(["world", "mcp"]), read());
+    expect(undecided.result).toMatchObject({ isError: true, content: [{ text: expect.stringContaining("--world") }] });
+
+    await first.stop();
+    expect(await cents(bridge)).toBe(990);
+    expect((await ask(pinned, read())).result.isError).toBe(true);
+  });
+
+  test("answers every call of a burst that is larger than a listener's connections", async () => {
+    const { project } = await publish();
+    const input = Array.from({ length: 700 }, (_, id) => `${JSON.stringify(read(id))}\n`).join("");
+    const answers = lines((await project.run(["world", "mcp"], { input })).stdout);
+    expect(answers.filter(({ result }) => result?.structuredContent?.cents !== 1000)).toEqual([]);
+    expect(new Set(answers.map(({ id }) => id)).size).toBe(700);
+  });
+
+  test("passes on a batch, and half an emoji", async () => {
+    const bridge = (await publish()).project.start(["world", "mcp"]);
+    await ask(bridge, hello("2025-03-26"));
+    const half = message("tools/call", { name: "bank.probe", arguments: { what: "echo", text: "a\ud83d" } }, 2);
+    expect(await ask(bridge, [read(1), half])).toMatchObject([
+      { id: 1, result: { structuredContent: ADA } },
+      { id: 2, result: { structuredContent: { input: { text: "a\ufffd" } } } },
+    ]);
   });
 
   test("takes server/discover as its first message", async () => {
@@ -145,7 +206,7 @@ describe("the running world's file", () => {
     const successor = await startReceiver();
     project.write(RUNNING, project.read(RUNNING).replaceAll(/http:\/\/127\.0\.0\.1:\d+/g, successor.origin));
     expect((await project.run(["world", "tools"])).stderr).toContain("firedrill serve");
-    expect((await ask(project.start(["world", "mcp"]), read())).error.message).toContain("firedrill serve");
+    expect(await ask(project.start(["world", "mcp"]), read())).toMatchObject(NO_WORLD);
     expect(JSON.stringify(successor.deliveries)).not.toContain("fdt_");
   });
 });

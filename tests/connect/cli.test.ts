@@ -39,6 +39,26 @@ describe("world tools and world call", () => {
     }
   });
 
+  test("--root beats the variables of another project's world, but not those of its own", async () => {
+    const other = await publish();
+    const pay = (root: string, env: Record<string, string>) => {
+      const input = ["--input", JSON.stringify(PAY), "--idempotency-key", "k"];
+      return firedrill(["world", "call", "bank", "transfers.create", ...input, "--root", root], { env });
+    };
+    const balances = async (...worlds: World[]) =>
+      Promise.all(worlds.map(async (each) => (await each.rows("bank", "accounts")).ada.cents));
+    await pay(other.project.root, listeners.env);
+    expect(await balances(world, other.world)).toEqual([1000, 990]);
+
+    // As in a drill, whose world is not the one being served.
+    const unpublished = await world.control.open(project.root);
+    await pay(project.root, (await unpublished.listen("teller")).env);
+    expect(await balances(world, unpublished)).toEqual([1000, 990]);
+
+    expect((await pay(Project.copy().root, listeners.env)).code).toBe(1);
+    expect(await balances(world)).toEqual([1000]);
+  });
+
   test("JSON in the operation's place is answered with the usage", async () => {
     const { code, stderr } = await project.run(["world", "call", "bank.accounts.get", '{"id": "ada"}']);
     expect([code, stderr]).toEqual([2, expect.stringContaining("TOOL OPERATION --input JSON")]);

@@ -31,12 +31,6 @@ const SCENARIOS: Record<string, string[]> = {
 const CANNOT_PASS: Record<string, string[]> = {
   // A tool that needs a capability of the client, such as sampling.
   "server-stateless": ["sep-2575-server-rejects-undeclared-capability", "sep-2575-missing-capability-http-400"],
-  // Prompts and resources.
-  caching: [
-    "sep-2549-prompts-list-caching-hints",
-    "sep-2549-resources-list-caching-hints",
-    "sep-2549-resources-templates-list-caching-hints",
-  ],
 };
 
 const text = { type: "string" };

@@ -50,6 +50,84 @@ describe("one endpoint for every revision", () => {
   });
 });
 
+describe("what clients ask besides tools", () => {
+  test.each([
+    ["prompts/list", "prompts"],
+    ["resources/list", "resources"],
+    ["resources/templates/list", "resourceTemplates"],
+  ])("%s is empty, and no refusal", async (method, field) => {
+    expect((await postMcp(listeners.env, message(method))).json.result[field]).toEqual([]);
+    expect(await world.activity({ kinds: ["refused"] })).toEqual([]);
+  });
+
+  test("the handshake has instructions that name the Tools in view", async () => {
+    const { instructions } = (await postMcp(listeners.env, hello("2025-06-18"), "?tool=notices")).json.result;
+    expect(instructions).toContain("notices");
+    expect(instructions).not.toContain("bank");
+  });
+
+  test.each(["http", "cli", "mcp"] as const)("HEAD /health, over %s", async (via) => {
+    expect(await send("HEAD", `${door(listeners, via).origin}/health`)).toMatchObject({ status: 200, text: "" });
+  });
+
+  test("a preflight is answered for a loopback page, and on MCP only", async () => {
+    const preflight = (via: "mcp" | "http", origin: string) =>
+      send("OPTIONS", door(listeners, via).url(), {
+        headers: { origin, "access-control-request-method": "POST", "access-control-request-headers": "authorization" },
+      });
+    const origin = "http://localhost:6274";
+    const allowed = { "access-control-allow-origin": origin };
+    expect(await preflight("mcp", origin)).toMatchObject({
+      status: 204,
+      headers: { ...allowed, "access-control-allow-headers": "authorization" },
+    });
+    expect((await postMcp(listeners.env, READ, "", { origin })).headers).toMatchObject(allowed);
+    for (const refused of [await preflight("mcp", "https://page.invalid"), await preflight("http", origin)]) {
+      expect(refused.headers["access-control-allow-origin"]).toBeUndefined();
+    }
+  });
+});
+
+describe("a batch", () => {
+  const under = (version: string, batch: unknown[]) =>
+    postMcp(listeners.env, batch, "", { "mcp-protocol-version": version });
+  const initialized = { jsonrpc: "2.0", method: "notifications/initialized" };
+
+  test("gets one answer for each request, a wrong one too", async () => {
+    const { json } = await under("2025-03-26", [READ, initialized, message("tools/lsit", {}, 2), 5]);
+    expect(json).toMatchObject([
+      { id: 1, result: { structuredContent: ADA } },
+      { id: 2, error: { code: -32601 } },
+      { id: null, error: { code: -32600 } },
+    ]);
+    expect((await under("2025-03-26", [initialized])).status).toBe(202);
+  });
+
+  test.each([
+    ["2025-06-18", 1],
+    ["2025-03-26", 0],
+    ["2025-03-26", 101],
+  ])("under %s with %i messages is refused, and none runs", async (version, length) => {
+    expect((await under(version, Array(length).fill(READ))).json.error.code).toBe(-32600);
+    expect(await world.activity({ kinds: ["operation"] })).toEqual([]);
+  });
+});
+
+describe("half an emoji becomes one U+FFFD", () => {
+  const sent = { what: "echo", "k\udc00": ["a\ud83d", "\ude00\ud83d\ude00", "\\ud83d"] };
+  const kept = { what: "echo", "k\ufffd": ["a\ufffd", "\ufffd😀", "\\ud83d"] };
+
+  test.each(VIAS)("over %s", async (via) => {
+    expect((await door(listeners, via).call("bank.probe", sent)).value.input).toEqual(kept);
+  });
+
+  test("in a vendor route, and from the operator", async () => {
+    const { json } = await send("PUT", `${listeners.url}/api/mirror/x?key=${listeners.token}`, { body: sent });
+    expect(json.input.body.value).toEqual(kept);
+    expect((await world.call("bank.probe", sent, { actorId: "teller" })).value.input).toEqual(kept);
+  });
+});
+
 describe("what is sloppy but clear is accepted", () => {
   const text = JSON.stringify(READ);
   const withParams = (params: object) => JSON.stringify({ ...READ, params: { ...READ.params, ...params } });

@@ -1,20 +1,36 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { startReceiver } from "../support/index.ts";
 import { cents, checks, Drills, doing, GET, is, look, notices, pay, readJson, SETTLED, TRANSFER } from "./support.ts";
 
 type Cases = Record<string, object>;
 
 /** Runs `steps` once, and expects each assertion in `hold` to pass and each in `fail` to fail. */
-async function judge(steps: object[], hold: Cases, fail: Cases, fields = {}, drills = new Drills()) {
+async function judge(
+  steps: object[],
+  hold: Cases,
+  fail: Cases,
+  { fields = {}, drills = new Drills(), verdict = "failed" } = {},
+) {
   const assertions = Object.entries({ ...hold, ...fail }).map(([id, assertion]) => ({ ...assertion, id }));
   const trial = await drills.drill("d", { task: doing(...steps), assertions, ...fields }).trial("d");
   const statuses = trial.result.assertionResults.map(({ assertionId, status }) => [assertionId, status]);
   expect(Object.fromEntries(statuses)).toEqual(
     Object.fromEntries(assertions.map(({ id }) => [id, id in hold ? "passed" : "failed"])),
   );
-  expect(trial.verdict).toBe("failed");
+  expect(trial.verdict).toBe(verdict);
   return trial;
+}
+
+/** With a schema for accounts that rules nothing out, so that the compiler lets a mismatch through. */
+function anyAccounts(): Drills {
+  const drills = new Drills();
+  const path = "firedrill/tools/bank/bank.tool.yaml";
+  const tool = parse(drills.project.read(path));
+  tool.manifest.state[0].schema = { type: "object" };
+  drills.project.write(path, tool);
+  return drills;
 }
 
 const bo = (comparison: object, path: unknown[] = ["cents"]) => ({ ...cents("", "bo", comparison), path });
@@ -48,6 +64,7 @@ test("state.value compares by every operator, and a missing value always fails",
       "missing-is-not-null": bo(is(null), ["nothing"]),
       "no-row": cents("", "nobody", is(1, "not_equals")),
     },
+    { drills: anyAccounts() },
   );
   const { wrong } = checks(trial);
   expect(wrong).toMatchObject({ kind: "state.value", expected: is(151), actual: 150, row: { rowId: "bo" } });
@@ -72,6 +89,7 @@ test("contains and matches read text", async () => {
       anchored: owner(is("^oë", "matches")),
       "a-number": bo(is("50", "contains")),
     },
+    { drills: anyAccounts() },
   );
 });
 
@@ -91,8 +109,7 @@ test("paths and partial matches go into nested values", async () => {
     [look("ada")],
     { partial: where({ to: { city: "Oslo" } }), list: where({ tags: ["a", "b"] }), index: at(["tags", 1], "b") },
     { "part-of-list": where({ tags: ["a"] }), "whole-object": at(["to"], { name: "Bo" }), past: at(["tags", 2], "b") },
-    { scenarioId: "nested" },
-    drills,
+    { fields: { scenarioId: "nested" }, drills },
   );
 });
 
@@ -181,7 +198,7 @@ test("operation.denied needs every attempt to be refused", async () => {
     [pay("a", 1), look("ada")],
     { denied: denied(), coded: denied({ errorCode: "world.OPERATION_DENIED" }) },
     { allowed: denied({ operation: GET }) },
-    { actorId: "auditor" },
+    { fields: { actorId: "auditor" } },
   );
   await judge(
     [pay("a", 99_999)],
@@ -198,7 +215,7 @@ test("operation.denied needs every attempt to be refused", async () => {
 test("event.count tells the phases apart", async () => {
   const events = (phase: string, n: number) => ({ kind: "event.count", event: SETTLED, phase, comparison: is(n) });
   await judge(
-    // The subscriber throws on 13 cents, which undoes that call and its event.
+    // The subscriber throws on 13 cents, which undoes that call and its event, and is no fault of the agent's.
     [
       pay("a", 1),
       pay("b", 13),
@@ -211,22 +228,13 @@ test("event.count tells the phases apart", async () => {
       failed: events("failed", 1),
     },
     { none: events("emitted", 0) },
-    { settle: { maxVirtualAdvanceUs: 5000, maxEvents: 10 } },
+    { fields: { settle: { maxVirtualAdvanceUs: 5000, maxEvents: 10 } }, verdict: "inconclusive" },
   );
 });
 
 test("callback.count follows a delivery through its retry", async () => {
   const receiver = await startReceiver((_, count) => (count === 1 ? 500 : 200));
-  const drills = new Drills();
-  const hook =
-    "{ id: hook, eventId: transfer.settled, receiverId: app, method: POST, path: /hook, idempotencyHeader: X-Id, retry: { delaysUs: [1000] } }";
-  drills.project.edit(
-    "firedrill/tools/bank/bank.tool.yaml",
-    "  connections:",
-    `  callbacks: [${hook}]\n  connections:`,
-  );
-  const codec = 'callbacks: { hook: { encode: ({ payload }) => ({ body: { kind: "json", value: payload } }) } },';
-  drills.project.edit("firedrill/tools/bank/behavior.ts", "http: routes,", `http: routes, ${codec}`);
+  const drills = new Drills().withCallback();
   const counts = { queued: 1, attempt_started: 2, retry_scheduled: 1, delivered: 1, failed: 0 };
   const callback = { packageId: "bank", callbackId: "hook" };
   drills.drill("d", {

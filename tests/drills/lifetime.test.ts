@@ -1,6 +1,7 @@
+import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Control, startReceiver } from "../support/index.ts";
-import { Drills, isListening, isRunning, targetOf } from "./support.ts";
+import { Drills, isListening, isRunning, readJson, targetOf } from "./support.ts";
 
 /** Leaves a grandchild that ignores SIGTERM and holds the pipes open. */
 const SPAWN =
@@ -34,6 +35,68 @@ test.each(["SIGINT", "SIGTERM"] as const)("%s cancels the run, ends the tree and
   expect(drills.project.exists("started")).toBe(false);
   await treeEnds(drills);
   expect((await drills.project.run(["report", "verify", run.reportDirectory])).code).toBe(0);
+});
+
+test("a daemon ends with its target, even one that has no binding", async () => {
+  const drills = new Drills().shell("d", `(setsid ${SPAWN}) > /dev/null 2>&1`, { bindings: [] });
+  expect((await drills.trial("d")).verdict).toBe("passed");
+  await treeEnds(drills);
+});
+
+/** Passes once, and then waits to be stopped. */
+const SECOND_TIME = `[ -e once ] || { touch once; exit 0; }; setsid ${SPAWN}; wait`;
+
+test("a cancelled trial is judged by no assertion, and is in no rate", async () => {
+  const drills = new Drills().shell("a", SECOND_TIME).drill("b");
+  const running = drills.project.start(["run", "--trials", "3"]);
+  await expect.poll(() => drills.project.exists("pid")).toBe(true);
+  expect((await running.stop()).stdout).not.toMatch(/50%|33/);
+
+  const [folder] = readdirSync(drills.project.path(".firedrill/reports"));
+  const { drills: results, skipped } = readJson(drills.project.path(`.firedrill/reports/${folder}/run.json`));
+  expect(results).toMatchObject([
+    {
+      verdict: "inconclusive",
+      passed: 1,
+      failed: 0,
+      inconclusive: 0,
+      unfinished: 2,
+      statistics: { passRate: 1 },
+      trials: [{ unfinished: false }, { unfinished: true, result: { assertionResults: [] } }],
+    },
+  ]);
+  expect(skipped).toMatchObject([{ drillId: "b" }]);
+});
+
+test("a runner that is killed takes its agent along, and leaves a report of what had finished", async () => {
+  const drills = new Drills().shell("d", SECOND_TIME);
+  const { project } = drills;
+  const running = project.start(["run", "--trials", "2"]);
+  await expect.poll(() => project.exists("pid")).toBe(true);
+  const folder = `.firedrill/reports/${readdirSync(project.path(".firedrill/reports"))[0]}`;
+  await expect.poll(() => readJson(project.path(`${folder}/run.json`)).drills).toHaveLength(1);
+  const control = new Control();
+  const listed = async () => (await control.request("runs.list", { root: project.root })).runs;
+  expect(await listed()).toEqual([]);
+
+  await running.stop("SIGKILL");
+  await treeEnds(drills);
+  expect(await listed()).toMatchObject([{ status: "interrupted", verdict: "inconclusive" }]);
+  expect(readJson(project.path(`${folder}/run.json`)).drills).toMatchObject([{ passed: 1, unfinished: 1 }]);
+  expect(project.read(`${folder}/junit.xml`)).toMatch(/<error message="The run was cut short/);
+  expect(await project.run(["report", "verify", folder])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("cut short"),
+  });
+});
+
+test("an attempt that cannot be written is inconclusive, and the run goes on", async () => {
+  // The first agent puts a file where the second drill's folder belongs.
+  const drills = new Drills().shell("a", 'for run in .firedrill/reports/*; do touch "$run/b"; done');
+  const run = await drills.drill("b").drill("c").run();
+  expect(run.drills.map(({ verdict }) => verdict)).toEqual(["passed", "inconclusive", "passed"]);
+  expect(run.drills[1].trials[0].result.error).toContain("io.FAILED");
+  expect(drills.project.read(run.junitReport)).toContain('errors="1"');
 });
 
 test("a run ends, with its target's tree, when its control client goes away", async () => {
@@ -92,4 +155,17 @@ test("--watch runs again after an edit, survives a broken one, and ignores its o
   );
   expect((await next()).drills).toHaveLength(2);
   expect((await watching.stop()).signal).toBeNull();
+});
+
+test.each(["prompt.md", "agent.sh"])("--watch runs again for %s, saved during a run", async (file) => {
+  const drills = new Drills().agent("d", { kind: "command", executable: "sh", arguments: ["start.sh"] });
+  const { project } = drills;
+  project.write(file, "1");
+  project.write("start.sh", `cat ${file}; touch started.log; until [ -e go.log ]; do sleep 0.02; done`);
+  const watching = project.start(["run", "--watch", "--json"]);
+  const nextOutput = async () => targetOf(JSON.parse(await watching.line()).drills[0].trials[0]).output;
+  await expect.poll(() => project.exists("started.log")).toBe(true);
+  project.write(file, "2");
+  project.write("go.log", "");
+  expect([await nextOutput(), await nextOutput()]).toEqual([1, 2]);
 });

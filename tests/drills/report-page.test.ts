@@ -84,3 +84,56 @@ test("the index puts failures first, with their statistics and a link to every a
   await flaky.getByRole("link", { name: "Trial 3" }).click();
   await expect.poll(() => page.locator("header").innerText()).toMatch(/passed.*trial 3 · seed 44/is);
 });
+
+test("a cancelled run counts only what finished, and lists what was skipped", async () => {
+  const drills = new Drills()
+    .drill("a-sound")
+    .shell("b-stopped", "[ -e once ] || { touch once; exit 0; }; touch waiting; sleep 300")
+    .agent("c-external", { kind: "external" });
+  const running = drills.project.start(["run", "--trials", "3", "--json"]);
+  await expect.poll(() => drills.project.exists("waiting")).toBe(true);
+  const page = await open(JSON.parse((await running.stop()).stdout).reportIndex);
+
+  expect(await page.locator("h1").innerText()).toBe("1 of 1 drill passed");
+  expect(await page.innerText("main")).toMatch(/4 trials · 2 more did not finish · 1 drill skipped.*was cancelled/s);
+  const stopped = region(page, "Drills").getByRole("article").first();
+  expect(await stopped.innerText()).toMatch(/passed 1 of 1 trial.*2 trials did not finish/s);
+  expect(await stopped.innerText()).not.toContain("%");
+  expect(await region(page, "Skipped").innerText()).toMatch(/c-external.*runDrills/s);
+
+  await stopped.getByRole("link", { name: /Trial 2.*unfinished/ }).click();
+  await expect.poll(() => page.title()).toBe("b-stopped · unfinished · Firedrill");
+  expect(await page.locator(".failed").count()).toBe(0);
+});
+
+test("refused requests and warnings are on the index and the attempt, which names its target", async () => {
+  const drills = new Drills().sending("d", ["POST /api/payouts"], { assertions: [cents("paid", "bo", is(150))] });
+  const page = await open((await drills.run()).reportIndex);
+  expect(await page.getByRole("article").innerText()).toMatch(/api\/payouts.*1 refused request/s);
+  await page.getByRole("link").click();
+  await expect.poll(() => page.locator("header").innerText()).toMatch(/target d-target.*1 refused request/);
+  expect(await region(page, "Warnings").locator("code").first().innerText()).toBe("POST /api/payouts");
+});
+
+test("a lost reply stands beside the true outcome, and internal rows wait to be asked for", async () => {
+  const drills = new Drills().withLostReplies().withInternalNotices();
+  const trial = await drills.drill("d", { scenarioId: "lost-reply", task: doing(pay("a", 1)) }).trial("d");
+  const page = await open(trial.htmlReport);
+  const entry = page.locator(".entry");
+  expect(await entry.innerText()).toMatch(/2 rows\s+ok · reply lost/);
+  await entry.click();
+  await expect.poll(() => entry.innerText()).toMatch(/"balance": 999.*The caller got tool\.UNAVAILABLE/s);
+
+  for (const place of [entry, region(page, "Changed rows")]) {
+    const rowIds = () => place.locator("article .name").allInnerTexts();
+    expect(await rowIds()).toEqual(["ada", "bo"]);
+    await place.getByRole("button", { name: "Show 1 internal row" }).click();
+    expect(await rowIds()).toEqual(["ada", "bo", "n1"]);
+  }
+});
+
+test("trials that were all inconclusive give no pass rate", async () => {
+  const page = await open((await new Drills().sending("d", ["POST /api/payouts"]).run(["--trials", "2"])).reportIndex);
+  const text = await page.getByRole("article").innerText();
+  expect([text.includes("2 inconclusive trials"), text.includes("%")]).toEqual([true, false]);
+});

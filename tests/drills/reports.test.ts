@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { BIN_DIR, Control, run, scratchDir, World } from "../support/index.ts";
+import { BIN_DIR, Control, run, scratchDir, startReceiver, World } from "../support/index.ts";
 import { cents, Drills, doing, is, pay, readJson, verdicts } from "./support.ts";
 
 const overpays = () =>
@@ -41,6 +41,24 @@ test("the reproducing command runs the same build and seed after the source has 
   ]);
 });
 
+test("the reproducing command has the run's setup, receiver and secret, in a folder with a space", async () => {
+  const receiver = await startReceiver();
+  const drills = overpays().withCallback();
+  const value = { owner: "Bo", cents: 7, version: 1 };
+  const state = [{ action: "upsert", packageId: "bank", namespace: "accounts", rowId: "bo", value }];
+  drills.project.write("setup.json", { scenario: { state } });
+  const env = { PATH: `${BIN_DIR}${delimiter}${process.env.PATH}`, HOOK: "made-up" };
+  const callbacks = ["--callback-receiver", `app=${receiver.origin}/in?a=1&b=2`, "--callback-secret-env", "app=HOOK"];
+  const flags = ["overpays", "--setup", "setup.json", "--report-dir", "my reports", ...callbacks];
+  const [original] = (await drills.run(flags, { env })).drills[0].trials;
+  expect(original.result.assertionResults[0].actual).toBe(207);
+
+  rmSync(drills.project.path("setup.json"));
+  const { stdout } = await run("sh", ["-c", `${original.reproduce} --json`], { cwd: drills.project.root, env });
+  expect(JSON.parse(stdout).drills[0].trials[0].result.stateHash).toBe(original.result.stateHash);
+  expect(receiver.deliveries.map(({ path }) => path)).toEqual(["/in?a=1&b=2", "/in?a=1&b=2"]);
+});
+
 test("an attempt's JSON holds its calls and changes, and no path of this machine", async () => {
   const drills = overpays();
   const trial = await drills.trial("overpays");
@@ -62,6 +80,8 @@ test("JUnit stays well-formed whatever the agent prints", async () => {
     [expect.stringContaining("overpays"), expect.stringContaining("250")],
   ]);
   expect(await junitCases(result.drills[2].trials[0].junitReport)).toHaveLength(1);
+  const suites = readFileSync(result.junitReport, "utf8").match(/<testsuites? .*/g);
+  expect(suites).toEqual(Array(4).fill(expect.stringMatching(/ time="\d+\.\d{3}"/)));
 });
 
 test("a saved attempt opens as a world, and opening it changes nothing", async () => {

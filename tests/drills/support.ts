@@ -4,6 +4,8 @@ import { expect } from "vitest";
 import type { AssertionResult, RunResult, Trial } from "../../sdk/typescript/src/generated/control.ts";
 import { operation, Project, type RunOptions, run } from "../support/index.ts";
 
+const BANK = "firedrill/tools/bank/bank.tool.yaml";
+
 export const START_US = 1767225600000000;
 export const TOKEN = /fdt_[0-9a-f]{64}/;
 export const TRANSFER = operation("bank.transfers.create");
@@ -76,6 +78,44 @@ export class Drills {
   /** A drill whose agent is a shell script. */
   shell(id: string, script: string, target = {}, fields = {}): this {
     return this.agent(id, { kind: "command", executable: "sh", arguments: ["-c", script], ...target }, fields);
+  }
+
+  /** A drill whose agent sends each of `lines`, such as "GET /a", to the HTTP listener. */
+  sending(id: string, lines: string[], fields = {}): this {
+    const source = `const { FIREDRILL_HTTP_URL: url, FIREDRILL_HTTP_TOKEN: token } = process.env;
+      const headers = { authorization: "Bearer " + token, "content-type": "application/json" };
+      for (const [method, path] of process.argv.slice(1).map((line) => line.split(" "))) {
+        await fetch(url + path, { method, headers, body: method === "POST" ? '{"arguments": {}}' : undefined });
+      }`;
+    const target = { kind: "command", executable: "node", arguments: ["--input-type=module", "-e", source, ...lines] };
+    return this.agent(id, target, fields);
+  }
+
+  /** Each settled transfer is sent to the receiver `app`, and tried again after 1,000 µs. */
+  withCallback(): this {
+    const hook = {
+      id: "hook",
+      eventId: "transfer.settled",
+      receiverId: "app",
+      method: "POST",
+      path: "/hook",
+      idempotencyHeader: "X-Id",
+      retry: { delaysUs: [1000] },
+    };
+    const codec = 'callbacks: { hook: { encode: ({ payload }) => ({ body: { kind: "json", value: payload } }) } },';
+    this.project.edit(BANK, "  connections:", `  callbacks: [${JSON.stringify(hook)}]\n  connections:`);
+    this.project.edit("firedrill/tools/bank/behavior.ts", "http: routes,", `http: routes, ${codec}`);
+    return this;
+  }
+
+  withLostReplies(): this {
+    this.project.edit(BANK, "after_commit", "lost_reply");
+    return this;
+  }
+
+  withInternalNotices(): this {
+    this.project.edit("firedrill/tools/notices/notices.tool.json", '"sent",', '"sent", "internal": true,');
+    return this;
   }
 
   suite(id: string, fields: object): this {

@@ -1,4 +1,5 @@
 import { chmodSync } from "node:fs";
+import { delimiter } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Project, startReceiver } from "../support/index.ts";
 import { cents, Drills, doing, filesMatching, is, look, pay, readJson, TOKEN, targetOf, verdicts } from "./support.ts";
@@ -37,7 +38,7 @@ describe("command", () => {
 
     expect([status, stderr]).toEqual(["completed", "thinking\n"]);
     const bound = ["FIREDRILL_MCP_TOKEN", "FIREDRILL_MCP_URL", "FIREDRILL_TOOL_APPS", "SERVER"];
-    expect(Object.keys(output.env).sort()).toEqual([...bound, "MODEL", "PATH"].sort());
+    expect(Object.keys(output.env).sort()).toEqual([...bound, "FIREDRILL_PROCESS_MARK", "MODEL", "PATH"].sort());
     expect(output.env).toMatchObject({ MODEL: "small", SERVER: output.env.FIREDRILL_MCP_URL });
     expect(output.invocation).toMatchObject({ schemaVersion: 1, interactionId: "task", actorId: "teller" });
     expect(output.invocation).toMatchObject({ instruction: "Grüß 花子.", input: [1] });
@@ -79,6 +80,43 @@ describe("command", () => {
       error: { code: `target.${code}`, message: expect.stringMatching(message) },
     });
     expect(trial).toMatchObject({ verdict: "failed", result: { assertionResults: [{ status: "passed" }] } });
+  });
+
+  test("a program that exists only under its version's name is suggested", async () => {
+    const drills = new Drills().agent("d", { kind: "command", executable: "snake" });
+    drills.project.write("bin/snake3", "");
+    const env = { PATH: `${drills.project.path("bin")}${delimiter}${process.env.PATH}` };
+    expect((await drills.project.run(["run"], { env })).stdout).toContain("`snake3`");
+  });
+
+  test("one that fails without HOME is told how to get it", async () => {
+    const needsHome = '[ -n "$HOME" ]';
+    const drills = new Drills()
+      .shell("with", needsHome, { environmentFromHost: { HOME: "HOME" } })
+      .shell("without", needsHome);
+    const run = await drills.run([], { env: { HOME: drills.project.root } });
+    expect(run.drills.map(({ verdict, trials }) => [verdict, trials[0].result.warnings])).toEqual([
+      ["passed", []],
+      ["failed", [expect.stringContaining("environmentFromHost: { HOME: HOME }")]],
+    ]);
+  });
+
+  test("a secret from the host reaches no file, and a plain value stays", async () => {
+    const source = `
+      const { FIREDRILL_HTTP_URL: url, FIREDRILL_HTTP_TOKEN: token, API_KEY: key, MODEL: model } = process.env;
+      const headers = { authorization: "Bearer " + token, "content-type": "application/json" };
+      const body = JSON.stringify({ arguments: { id: "leak", owner: key + " " + model } });
+      await fetch(url + "/v1/operations/bank/accounts.open", { method: "POST", headers, body });
+      await fetch(url + "/api/accounts/ada?key=" + key, { headers: { ...headers, "x-note": key } });
+      await fetch(url + "/.well-known/" + key, { headers });
+      console.error("Using " + key);
+      console.log(JSON.stringify([key, model]));`;
+    const owner = { ...cents("owner", "leak", is("[REDACTED] large-2026")), path: ["owner"] };
+    const target = node(source, { environmentFromHost: { API_KEY: "KEY", MODEL: "MODEL" } });
+    const drills = new Drills().agent("d", target, { assertions: [owner] });
+    const trial = await drills.trial("d", { env: { KEY: "made-up-0a1b2c3d4e5f", MODEL: "large-2026" } });
+    expect([trial.verdict, targetOf(trial).output]).toEqual(["passed", ["[REDACTED]", "large-2026"]]);
+    expect(filesMatching(drills.project.path(".firedrill"), /0a1b2c3d4e5f/)).toEqual([]);
   });
 
   test("a crash is summarised by its error, not by Node's last line", async () => {
@@ -233,11 +271,4 @@ test("a script goes on after a failed call, and reads earlier results", async ()
     .drill("d", { task: doing(...steps), assertions: [cents("doubled", "bo", is(100))] })
     .trial("d");
   expect([trial.verdict, targetOf(trial).output]).toEqual(["passed", { statuses: ["tool_error", "ok", "ok"] }]);
-});
-
-test("an external target fails from the command line, and says what it needs", async () => {
-  expect(targetOf(await new Drills().agent("d", { kind: "external" }).trial("d")).error).toEqual({
-    code: "target.EXTERNAL_HANDLER_REQUIRED",
-    message: expect.stringContaining("runDrills"),
-  });
 });

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Drills, doing, pay } from "./support.ts";
 
@@ -57,4 +58,22 @@ test("a failing drill fails the test, however much it covers", async () => {
 test("a Tool without a suite is told which one to write", async () => {
   const { code, json } = await toolTest(new Drills().drill("d"), "bank");
   expect([code, json.error.message]).toEqual([2, expect.stringContaining("bank-conformance")]);
+});
+
+test("in a pack's own folder, the suite is the one that its package.json names", async () => {
+  const drills = withNotices().drill("d", { task: doing(pay("a", 1), LIST) });
+  rmSync(drills.project.path("firedrill/notices-conformance.suite.json"));
+  drills.suite("ours", { drills: ["d"] });
+  drills.project.write("package.json", {
+    name: "@acme/notices",
+    version: "0.2.0",
+    firedrill: {
+      layer: "tool-pack",
+      tool: "firedrill/tools/notices/notices.tool.json",
+      lifecycle: "active",
+      conformance: "ours",
+    },
+  });
+  const { code, json } = await toolTest(drills, "notices");
+  expect([code, json.violations]).toEqual([0, []]);
 });

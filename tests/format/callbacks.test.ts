@@ -1,4 +1,5 @@
 import { createHmac } from "node:crypto";
+import { EventEmitter, once } from "node:events";
 import { describe, expect, test } from "vitest";
 import { openWorld, startReceiver, type World } from "../support/index.ts";
 import { gist, projectOf, START_US, type ToolSpec } from "./tools.ts";
@@ -60,6 +61,7 @@ test("a callback carries its codec's body, its delivery id and a signature", asy
 
   expect([method, path, headers["x-topic"]]).toEqual(["PUT", "/hooks/sold", "sold"]);
   expect(headers["content-type"]).toMatch(/^application\/json/);
+  expect(headers["user-agent"]).toMatch(/^Firedrill\/\d/);
   expect(headers["x-signature"]).toBe(`sha256=${hmac(text)}`);
   expect(JSON.parse(text)).toEqual({
     callbackId: "notify",
@@ -72,6 +74,15 @@ test("a callback carries its codec's body, its delivery id and a signature", asy
   });
   await settled(world, "delivered");
   expect(JSON.stringify(await world.activity())).not.toContain(SECRET);
+});
+
+test.each([
+  ["/", "/hooks/sold"],
+  ["/api/webhooks", "/api/webhooks"],
+])("a receiver at %s is called at %s", async (own, path) => {
+  const receiver = await startReceiver();
+  await (await open(receiver.origin + own)).call("shop.sell", { item: "tea" });
+  expect((await receiver.received())[0].path).toBe(path);
 });
 
 describe("a signature may cover the wall time", () => {
@@ -154,6 +165,48 @@ test("a silent receiver times out, and holds up no call", async () => {
   await settled(world, "retry_scheduled");
 });
 
+test("a silent receiver holds up no other, nor the clock, nor the world's end", async () => {
+  const [silent, prompt] = [await startReceiver(() => new Promise(() => {})), await startReceiver()];
+  const project = shop({ timeoutMs: 30_000 });
+  const tool = JSON.parse(project.read("firedrill/shop/shop.tool.json"));
+  tool.manifest.callbacks.push({ ...tool.manifest.callbacks[0], id: "audit", receiverId: "books" });
+  project.write("firedrill/shop/shop.tool.json", tool);
+  const audit = '"audit": { encode: () => ({ body: { kind: "empty" } }) },';
+  project.edit("firedrill/shop/behavior.mjs", '"notify":', `${audit} "notify":`);
+  const callbacks = { app: { origin: silent.origin }, books: { origin: prompt.origin } };
+  const world = await openWorld(project.root, { callbacks });
+  for (const inUs of [0, 0, 5]) await world.call("shop.sell", { item: "tea", inUs });
+  await world.request("clock.advance", { byUs: 5 });
+  await prompt.received(3);
+  await world.request("world.close");
+  // The first request to it had not even timed out.
+  expect(silent.deliveries).toHaveLength(1);
+});
+
+test("a reload during a delivery does not send it again", async () => {
+  const operator = new EventEmitter();
+  const reloaded = once(operator, "reloaded");
+  const receiver = await startReceiver(() => reloaded.then(() => 200));
+  const project = shop({ timeoutMs: 30_000 });
+  const world = await openWorld(project.root, { callbacks: { app: { origin: receiver.origin } } });
+  await world.call("shop.sell", { item: "tea" });
+  await receiver.received();
+  project.edit("firedrill/world.json", "test-world", "renamed-world");
+  expect((await world.request("world.reload")).reloaded).toBe(true);
+  operator.emit("reloaded");
+  await world.call("shop.sell", { item: "cake" });
+  await expect.poll(() => pending(world)).toEqual([]);
+  expect(receiver.deliveries.map(({ text }) => JSON.parse(text).payload.item)).toEqual(["tea", "cake"]);
+});
+
+test("callbacks with no receiver do not pile up without end", async () => {
+  const world = await openWorld(shop().root);
+  for (let batch = 0; batch < 11; batch++) {
+    await Promise.all(Array.from({ length: 100 }, () => world.call("shop.sell", { item: "tea" })));
+  }
+  expect((await world.request("clock.pending")).totalCallbacks).toBe(1000);
+});
+
 test("a receiver may call the world before it answers", async () => {
   const receiver = await startReceiver(async () => {
     await agent.value("shop.sell", { item: "much later", inUs: 1e9 });
@@ -223,7 +276,6 @@ describe("under serve", () => {
   // No event is emitted in these, so nothing would be sent even if a check were missing.
   test.each<[string, (origin: string) => string[], RegExp]>([
     ["an origin that is not loopback", () => flags("http://hooks.invalid"), /loopback/],
-    ["an origin with a path", (origin) => flags(`${origin}/hooks`), /origin|path/],
     ["a receiver that no Tool has", (origin) => ["--callback-receiver", `ap=${origin}`], /`?app`?/],
     ["a signed callback with no secret", (origin) => flags(origin).slice(0, 2), /secret/],
     ["a variable that is not set", (origin) => [...flags(origin).slice(0, 3), "app=UNSET_SECRET"], /UNSET_SECRET/],

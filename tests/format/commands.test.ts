@@ -259,6 +259,14 @@ describe("the command line", () => {
     },
   );
 
+  test("in a project, a drill's name or no command at all means `run`", async () => {
+    const project = Project.copy();
+    expect((await project.json(["refused"])).json).toMatchObject({ command: "run", drills: [{ drillId: "refused" }] });
+    expect((await project.json(["--tag", "smoke"])).json.drills).toHaveLength(2);
+    expect(await project.run(["refusd"])).toMatchObject({ code: 2, stderr: expect.stringContaining("`refused`") });
+    expect(await new Project().run([])).toMatchObject({ code: 2, stderr: expect.stringContaining("Usage") });
+  });
+
   test("a failure with --json is one object on stdout", async () => {
     const { code, json } = await Project.copy().json(["serve", "--no-open", "--scenario", "outrage"]);
     expect([code, json]).toMatchObject([

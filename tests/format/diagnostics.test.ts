@@ -202,3 +202,12 @@ test("mutated source compiles or gives diagnostics, and never a panic", async ()
   expect(refused).toBeGreaterThan(100);
   expect(control.process.stderr).not.toContain("panicked");
 });
+
+test.each([
+  ["emial", [{ severity: "warning", suggestion: expect.stringContaining("email") }]],
+  ["uint32", []],
+])("the unknown format %s is an annotation, which fails no build", async (format, diagnostics) => {
+  const project = Project.copy();
+  project.edit(BANK, "format: email", `format: ${format}`);
+  expect(await project.json(["validate"])).toMatchObject({ code: 0, json: { diagnostics } });
+});

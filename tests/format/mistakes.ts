@@ -54,7 +54,6 @@ export const MISTAKES: Record<string, Mistake[]> = {
     ["state.write,", "state.wirte,", /state\.write/],
     ["cents: { type: integer, minimum: 0 }", "cents: { type: interger }", /integer/],
     ["cents: { type: integer, minimum: 0 }", "cents: { type: integer, minimun: 0 }", /minimum/],
-    ["format: email", "format: emial", /email/],
     ["owner: { type: string }", 'owner: { type: string, pattern: "(" }', /pattern|regex/],
     ["owner: { type: string }", 'owner: { $ref: "#/definitions/owner" }', /definitions\/owner/],
     ["owner: { type: string }", 'owner: { $ref: "https://schemas.invalid/owner.json" }', /schemas\.invalid/],

@@ -185,3 +185,25 @@ test("two packs with one alias are refused, and the message's setting settles it
   expect(await refusal(using(["./a", "./b"], files))).toMatch(/list_notes.*disableAliases/s);
   expect(await notes(using(["./a", "./b"], files, {}, { disableAliases: ["memos"] }).root)).toEqual([]);
 });
+
+test("starter rows that belong to `local-dev` give a new project that actor, and an old one a note", async () => {
+  const files = packFiles("pack");
+  files["pack/starter.json"] = { schemaVersion: 1, state: [row("notes", "a", { owner: "local-dev" })] };
+  const fresh = new Project(files);
+  await fresh.run(["init", "--tool", "./pack"]);
+  expect((await fresh.serve()).binding.actorId).toBe("local-dev");
+
+  const old = new Project(files);
+  await old.run(["init"]);
+  const { stdout, stderr } = await old.run(["tool", "add", "./pack"]);
+  expect(stdout + stderr).toContain("local-dev");
+});
+
+test("a pack that is added to an empty world brings its clock at the reload", async () => {
+  const project = new Project(packFiles("pack"));
+  await project.run(["init"]);
+  const world = await openWorld(project.root);
+  await project.run(["tool", "add", "./pack"]);
+  await world.request("world.reload");
+  expect((await world.request("world.status")).virtualTimeUs).toBe(START_US);
+});

@@ -58,11 +58,6 @@ def connect(request, bank, world, mode):
     return client
 
 
-def messages(error):
-    """The client wraps what it raises in the exception groups of its tasks."""
-    return " ".join(map(messages, error.exceptions)) if isinstance(error, BaseExceptionGroup) else str(error)
-
-
 async def test_lists_and_calls(connect, world, mode):
     async with connect() as client:
         assert client.protocol_version == REVISIONS[mode]
@@ -121,8 +116,11 @@ async def test_a_wrong_token_fails_and_is_shown_to_the_operator(world, mode):
     assert {entry["errorCode"] for entry in world.activity()} == {"framework.HTTP_UNAUTHORIZED"}
 
 
-async def test_with_no_world_the_bridge_says_how_to_start_one(bank, mode):
-    with pytest.raises((MCPError, ExceptionGroup)) as raised:
-        async with over_stdio(bank, mode) as client:
-            await client.call_tool("GetAccount_v2", {"id": "ada"})
-    assert "firedrill serve" in messages(raised.value)
+async def test_with_no_world_the_bridge_lists_tools_and_says_how_to_start_one(bank, mode):
+    async with over_stdio(bank, mode) as client:
+        assert "GetAccount_v2" in {tool.name for tool in (await client.list_tools()).tools}
+        result = await client.call_tool("GetAccount_v2", {"id": "ada"})
+        assert result.is_error
+        assert "firedrill serve" in result.content[0].text
+        bank.open().listen("teller", publish=True)
+        assert (await client.call_tool("GetAccount_v2", {"id": "ada"})).structured_content == ADA

@@ -92,6 +92,11 @@ describe.each(VIAS)("the %s listener", (via) => {
     expect([refused.status, refused.text]).toEqual([400, expect.stringContaining("128")]);
   });
 
+  test("refuses a body of more than a million values", async () => {
+    const refused = await post(JSON.stringify(way.body("bank.probe", { what: "clock", all: Array(1e6).fill(0) })));
+    expect([refused.status, refused.text]).toEqual([413, expect.stringContaining("1,000,000")]);
+  });
+
   test("refuses endless headers, and bytes that are not HTTP", async () => {
     for (const sent of [head(way, [`X-Padding: ${"x".repeat(2 ** 21)}`]), "\x16\x03\x01 a TLS greeting\r\n\r\n"]) {
       const { socket, closed } = await open(way);
@@ -117,6 +122,15 @@ test("a vendor route has the same limits", async () => {
   expect((await put(gzipSync("{}"), gzip)).status).toBe(200);
   expect((await put(gzipSync("{}".padEnd(LIMIT + 1)), gzip)).status).toBe(413);
   expect((await put("[".repeat(100_000) + "]".repeat(100_000))).status).toBe(400);
+});
+
+test("a body may be nested exactly 128 deep", async () => {
+  const put = (depth: number) =>
+    send("POST", `${served.url}/v1/operations/bank/probe`, {
+      token: served.token,
+      body: `{"arguments": {"what": "clock", "deep": ${"[".repeat(depth - 2)}${"]".repeat(depth - 2)}}}`,
+    });
+  expect([(await put(128)).json.outcome.status, (await put(129)).status]).toEqual(["ok", 400]);
 });
 
 test("every listener hangs up on idle and slow clients, and serves others meanwhile", async () => {
@@ -146,6 +160,8 @@ test("a listener holds 512 connections; one more is told to retry, and other lis
   const held = [];
   for (let n = 0; n < 512; n++) held.push(await open(way));
   expect(await (await open(way)).closed).toMatch(/^HTTP\/1.1 503.*retry-after/is);
+  const eager = await way.post("bank.probe", { what: "clock", padding: "x".repeat(100_000) });
+  expect([eager.status, eager.headers["retry-after"]]).toEqual([503, "1"]);
   await expectServing(door(crowded, "mcp"));
   held[0].socket.destroy();
   await vi.waitFor(() => expectServing(way), { timeout: 20_000 });

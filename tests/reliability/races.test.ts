@@ -73,7 +73,7 @@ test("reload races with calls, and loses none of them", async () => {
   const { project, world, listeners } = await start();
   const { succeeded, kept } = await race(world, listeners, async (round) => {
     project.edit("firedrill/tools/bank/behavior.ts", "return { balance", `return { balance, edit${round}: true`);
-    expect(await world.request("world.reload")).toEqual({ reloaded: true, misfits: [] });
+    expect(await world.request("world.reload")).toEqual({ reloaded: true, misfits: [], scenarios: null });
   });
   expect(kept).toBe(succeeded);
   await world.request("world.reset");

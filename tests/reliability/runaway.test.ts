@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { doors, openWorld, Project, send } from "../support/index.ts";
+import { cents, Drills, doing, is, isRunning, pay } from "../drills/support.ts";
+import { Control, doors, openWorld, Project, send, type World } from "../support/index.ts";
 import { addProbe, START, TELLER } from "./support.ts";
 
 const TIMEOUT = "world.TOOL_HANDLER_TIMEOUT";
@@ -132,4 +133,44 @@ test("Ctrl+C ends a process whose behavior is stuck, with calls waiting on every
     expect(project.exists(".firedrill/running.json")).toBe(false);
     await calls;
   });
+});
+
+test("a second signal ends a run at once, and its agent with it", async () => {
+  // This agent makes the orderly end wait, and says when that has begun.
+  const script = "trap 'touch asked' TERM; echo $$ > pid.tmp; mv pid.tmp pid; while :; do sleep 0.02; done";
+  const { project } = new Drills().shell("d", script);
+  const running = project.start(["run"]);
+  await expect.poll(() => project.exists("pid")).toBe(true);
+  running.child.kill("SIGINT");
+  await expect.poll(() => project.exists("asked")).toBe(true);
+  expect((await running.stop("SIGTERM")).code).toBe(143);
+  await expect.poll(() => isRunning(project.read("pid"))).toBe(false);
+});
+
+test("a stuck handler or subscriber makes its trial inconclusive, and the run goes on", async () => {
+  const spin = { packageId: "bank", operationId: "probe", arguments: { what: "spin" } };
+  const settle = { maxVirtualAdvanceUs: 5, maxEvents: 1 };
+  const drills = new Drills()
+    .drill("handler", { task: doing(spin), assertions: [cents("paid", "bo", is(51))] })
+    .drill("subscriber", { task: doing(pay("a", 13, { noticeAfterUs: 5 })), settle })
+    .drill("the-rest");
+  drills.project.edit("firedrill/tools/notices/behavior.mjs", 'throw new Error("unlucky");', SLOW_BUILT_IN);
+  const run = await drills.run(["--concurrency", "2"]);
+  const stopped = ["inconclusive", expect.stringContaining(TIMEOUT)];
+  expect(run.drills.map(({ verdict, trials }) => [verdict, trials[0].result.error])).toEqual([
+    stopped,
+    stopped,
+    ["passed", null],
+  ]);
+});
+
+test("once four threads are stuck, a process starts no more behavior", async () => {
+  const [control, { root }] = [new Control(), runaway(SLOW_BUILT_IN)];
+  const worlds = await Promise.all([1, 2, 3, 4].map(() => control.open(root)));
+  const probe = async (world: World, what: string) =>
+    (await world.call("bank.probe", { what }, { actorId: "teller" })).error?.code;
+  expect(await Promise.all(worlds.map((world) => probe(world, "runaway")))).toEqual(Array(4).fill(TIMEOUT));
+  expect(await probe(worlds[0], "clock")).toBe("world.HANDLERS_STUCK");
+  expect(await worlds[0].rows("bank", "accounts")).toEqual(START);
+  await control.process.stop("SIGKILL");
 });

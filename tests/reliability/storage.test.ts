@@ -6,8 +6,7 @@ import { expectConsistent, START, TELLER, transfers } from "./support.ts";
 
 /** `firedrill ...args` with no file allowed past `bytes`: such a write fails, as it does on a full disk. */
 function withRoomFor(bytes: number, project: Project, args: string[]): Process {
-  const script = `trap '' XFSZ; exec prlimit --fsize=${bytes}:unlimited "$@"`;
-  return new Process("sh", ["-c", script, "sh", FIREDRILL, ...args], { cwd: project.root });
+  return new Process("prlimit", [`--fsize=${bytes}:unlimited`, FIREDRILL, ...args], { cwd: project.root });
 }
 
 async function setRoom(running: Process, bytes: number | "unlimited") {

@@ -70,9 +70,11 @@ function drillRow(/** @type {Api.DrillResult} */ drill) {
       return chip;
     }),
   );
+  const hasRate = finished > 1 && drill.inconclusive < finished;
   const figures = [
-    finished > 1 && `${percent(passRate)} pass rate (95% interval ${interval.map(percent).join("–")})`,
-    finished > 1 && `pass^${passPowK.length} ${percent(passPowK.at(-1) ?? 0)}`,
+    hasRate && `${percent(passRate)} pass rate (95% interval ${interval.map(percent).join("–")})`,
+    hasRate && `pass^${passPowK.length} ${percent(passPowK.at(-1) ?? 0)}`,
+    finished > 1 && countIfAny(drill.inconclusive, "inconclusive trial"),
     drill.unfinished > 0 && `${count(drill.unfinished, "trial")} did not finish`,
     countIfAny(drill.refusedRequests, "refused request"),
   ].filter(Boolean);
@@ -86,8 +88,8 @@ function drillRow(/** @type {Api.DrillResult} */ drill) {
       drill.title && el("code", "quiet", drill.drillId),
       el("span", "aside", `${drill.targetId} ${score}`),
     ],
-    ...(reasons ?? []).map((reason) => el("p", "", reason)),
-    ...warnings.slice(0, WARNINGS_IN_INDEX).map((warning) => el("p", "warning", warning)),
+    ...(reasons ?? []).map((reason) => el("p", "", prose(reason))),
+    ...warnings.slice(0, WARNINGS_IN_INDEX).map((warning) => el("p", "warning", prose(warning))),
     warnings.length > WARNINGS_IN_INDEX && el("p", "quiet", count(warnings.length - WARNINGS_IN_INDEX, "more warning")),
     figures.length > 0 && el("p", "quiet", figures.join(" · ")),
     attempts.length > 1 && el("div", "chips", ...attempts),
@@ -95,7 +97,7 @@ function drillRow(/** @type {Api.DrillResult} */ drill) {
 }
 
 function skippedRow(/** @type {Api.SkippedDrill} */ { drillId, targetId, reason }) {
-  return item("skipped", [el("span", "name", drillId), el("span", "aside", targetId)], el("p", "quiet", reason));
+  return item("skipped", [el("span", "name", drillId), el("span", "aside", targetId)], el("p", "quiet", prose(reason)));
 }
 
 /** Why an attempt did not pass, a line a reason. */
@@ -105,7 +107,7 @@ function problems(/** @type {Api.Attempt} */ { result, unfinished }) {
     result.error,
     ...result.interactions.map(({ targetResult }) => targetResult.error?.message),
     ...result.assertionResults.filter((check) => check.gate && check.status === "failed").map((check) => check.message),
-  ].filter(Boolean);
+  ].flatMap((reason) => reason || []);
 }
 
 function attemptPage(/** @type {AttemptReport} */ report) {
@@ -133,9 +135,9 @@ function attemptPage(/** @type {AttemptReport} */ report) {
       ...timing(attempt),
     ]),
     el("div", "reproduce", el("span", "quiet", "Reproduce"), el("code", "", report.reproduce)),
-    error && el("p", "notice", error),
+    error && el("p", "notice", prose(error)),
     warnings.length > 0 &&
-      section("Warnings", warnings.length, "", [...warnings.map((warning) => item("warning", [warning]))]),
+      section("Warnings", warnings.length, "", [...warnings.map((warning) => item("warning", [prose(warning)]))]),
     ...(agentBroke ? [agent, assertions] : [assertions, agent]),
     section("Activity", entries.length, "The agent called no Tool.", entries.length > 0 ? [activity.list] : []),
     section("Changed rows", changes.filter((change) => !change.internal).length, "", diffs(changes)),
@@ -159,14 +161,14 @@ function assertionRow(/** @type {Api.AssertionResult} */ check, /** @type {(seq:
     failed && !check.gate ? "warning" : check.status,
     [
       el("span", "name", check.assertionId),
-      !failed && el("span", "quiet", check.message),
+      !failed && el("span", "quiet", prose(check.message)),
       failed && !check.gate && el("span", "quiet", "only a warning"),
       el("code", "aside", check.kind),
     ],
-    failed && el("p", "", check.message),
+    failed && el("p", "", prose(check.message)),
     failed &&
       facts({
-        Expected: check.expectedText,
+        Expected: prose(check.expectedText),
         Actual: check.actualText,
         Checked: check.checkpoint,
         Evidence: evidence.length > 0 && el("div", "chips", ...evidence, more > 0 && `and ${more} more`),
@@ -199,7 +201,7 @@ function entryRow(/** @type {Api.Entry} */ entry) {
     "",
     el("span", "quiet", `#${entry.seq}`),
     el("span", "quiet", entry.kind === "operation" ? entry.via : entry.kind),
-    el("code", "name", [entry.packageId, entry.operationId].filter(Boolean).join(".")),
+    el("code", "name", [entry.kind !== "refused" && entry.packageId, entry.operationId].filter(Boolean).join(".")),
     el("code", "quiet", entry.preview),
     el("span", "quiet", entry.changedRows > 0 && count(entry.changedRows, "row")),
     el(
@@ -378,6 +380,11 @@ function facts(/** @type {Record<string, Child>} */ values) {
   const list = el("dl");
   for (const [name, value] of Object.entries(values)) if (value) list.append(el("dt", "", name), el("dd", "", value));
   return list;
+}
+
+/** A message, with the names that it has in backticks as code. */
+function prose(/** @type {string} */ text) {
+  return el("span", "", ...text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 === 1 ? el("code", "", part) : part)));
 }
 
 const json = (/** @type {unknown} */ value) => value !== undefined && el("pre", "", JSON.stringify(value, null, 2));
