@@ -1,7 +1,7 @@
 // An agent neither passes nor fails because of what the world lacks or gets wrong.
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { operation, startReceiver } from "../support/index.ts";
+import { FIREDRILL, operation, startReceiver } from "../support/index.ts";
 import {
   cents,
   checks,
@@ -54,6 +54,23 @@ describe("a request that no Tool models", () => {
   ])("is judged by request.count %j equal to %i: %s", async (filter, expected, verdict) => {
     const lines = ["POST /api/payouts", "POST /api/payouts?instant=1"];
     expect((await sending(lines, [requests(filter, expected)]).trial("d")).verdict).toBe(verdict);
+  });
+
+  test("is what request.count counts, so one on a route that a Tool serves is warned of", async () => {
+    const { project } = sending([], [requests({ method: "POST", path: "/api/transfers" }, 0)]);
+    expect((await project.json(["validate"])).json.diagnostics).toMatchObject([
+      { code: "drill.MODELLED_REQUEST", severity: "warning" },
+    ]);
+  });
+
+  test("may be a tool's name, sent through `world mcp` while the project is also being served", async () => {
+    const call = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "create_payout", arguments: {} } };
+    const script = `echo '${JSON.stringify(call)}' | '${FIREDRILL}' world mcp --root .`;
+    const drills = new Drills()
+      .shell("counted", script, { bindings: ["mcp"] }, { assertions: [requests({ path: "create_payout" }, 1)] })
+      .shell("unexpected", script, { bindings: ["mcp"] });
+    await drills.project.serve(["--actor", "teller"]);
+    expect(verdicts(await drills.run())).toEqual({ counted: "passed", unexpected: "inconclusive" });
   });
 
   test("is counted in every summary, as is a probe, which decides nothing", async () => {
