@@ -7,7 +7,7 @@ use crate::{
     folder::Folder,
     locate::{self, Spot},
     problems::{Problems, Reported},
-    slips,
+    slips::{self, Slip},
     syntax::{MAX_DEPTH, read_json, read_yaml},
 };
 
@@ -38,21 +38,23 @@ impl Document {
         let text = folder.read_text(path).map_err(|why| problems.in_file("source.UNREADABLE", &label, why)).ok()?;
         let is_json = path.to_lowercase().ends_with(".json");
         let parsed = if is_json { read_json(&text) } else { read_yaml(&text) };
-        let slips = match &parsed {
-            Err((at, _)) if is_json => Vec::from_iter(slips::behind_json_error(&text, *at)),
-            Err((at, _)) => Vec::from_iter(slips::behind_yaml_error(&text, *at)),
-            Ok(_) if is_json => Vec::new(),
-            Ok(_) => slips::in_yaml(&text),
+        let report =
+            |slip: Slip| problems.in_range("source.SYNTAX", &label, &text, slip.range, slip.message).help(slip.help);
+        let value = match parsed {
+            Ok(value) => value,
+            Err((at, why)) => {
+                match if is_json { slips::behind_json_error(&text, at) } else { slips::behind_yaml_error(&text, at) } {
+                    Some(slip) => report(slip),
+                    None => problems.in_text("source.SYNTAX", &label, &text, [at; 2], why),
+                };
+                return None;
+            }
         };
-        let mut is_readable = true;
-        for slip in slips.into_iter().filter(|slip| !slip.is_warning || !problems.has_enough_warnings()) {
-            let reported = problems.in_range("source.SYNTAX", &label, &text, slip.range, slip.message).help(slip.help);
-            if slip.is_warning { reported.only_warn() } else { is_readable = false }
+        if !is_json {
+            for slip in slips::in_yaml(&text).into_iter().take_while(|_| !problems.has_enough_warnings()) {
+                report(slip).only_warn();
+            }
         }
-        if !is_readable {
-            return None;
-        }
-        let value = parsed.map_err(|(at, why)| problems.in_text("source.SYNTAX", &label, &text, [at; 2], why)).ok()?;
         let document = Self::new(label, text, problems);
         if firedrill_model::json::depth(&value) > MAX_DEPTH {
             document.root().error("source.TOO_LARGE", format!("The file is nested more than {MAX_DEPTH} levels deep."));

@@ -11,8 +11,6 @@ pub(crate) struct Slip {
     pub range: [usize; 2],
     pub message: String,
     pub help: String,
-    /// The file still means something, though perhaps not what its author thinks.
-    pub is_warning: bool,
 }
 
 /// Characters that look like a space, or like nothing.
@@ -23,12 +21,12 @@ fn regex(pattern: &str) -> Regex {
 }
 
 impl Slip {
-    fn error(start: usize, found: &str, message: impl Into<String>, help: &str) -> Self {
-        Self { range: [start, start + found.len()], message: message.into(), help: help.into(), is_warning: false }
+    fn new(start: usize, found: &str, message: impl Into<String>, help: &str) -> Self {
+        Self { range: [start, start + found.len()], message: message.into(), help: help.into() }
     }
 
-    fn warning(start: usize, found: &str, message: String) -> Self {
-        Self { is_warning: true, ..Self::error(start, found, message, "If it is text, put it in quotes.") }
+    fn unquoted(start: usize, found: &str, message: String) -> Self {
+        Self::new(start, found, message, "If it is text, put it in quotes.")
     }
 
     /// A character where the syntax needs another that looks like it.
@@ -43,7 +41,7 @@ impl Slip {
             '\t' => ("a tab", "YAML is indented with spaces."),
             _ => ("not a plain space", "Type a plain space in its place."),
         };
-        Self::error(start, found, format!("This is {name} (U+{:04X}).", character as u32), help)
+        Self::new(start, found, format!("This is {name} (U+{:04X}).", character as u32), help)
     }
 }
 
@@ -54,7 +52,7 @@ fn line_start(text: &str, line: usize) -> usize {
 fn conflict_marker(text: &str) -> Option<Slip> {
     static MARKER: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^<{7} "));
     let found = MARKER.find(text)?;
-    Some(Slip::error(
+    Some(Slip::new(
         found.start(),
         found.as_str(),
         "The file has a merge conflict.",
@@ -71,8 +69,8 @@ pub(crate) fn behind_json_error(text: &str, at: Position) -> Option<Slip> {
     conflict_marker(text).or_else(|| {
         let (start, found) = stray().map(|token| (token.start(), token.as_str()))?;
         Some(match found {
-            "//" | "/*" | "#" => Slip::error(start, found, "JSON has no comments.", "Delete this one."),
-            "'" => Slip::error(start, found, "JSON has no single quotes.", "Use double quotes."),
+            "//" | "/*" | "#" => Slip::new(start, found, "JSON has no comments.", "Delete this one."),
+            "'" => Slip::new(start, found, "JSON has no single quotes.", "Use double quotes."),
             _ => Slip::lookalike(start, found),
         })
     })
@@ -91,9 +89,9 @@ pub(crate) fn behind_yaml_error(text: &str, at: Position) -> Option<Slip> {
 
 /// What is valid YAML, but is not read as it looks. Text in quotes or in a block is as its author wants it.
 pub(crate) fn in_yaml(text: &str) -> Vec<Slip> {
-    static WORTH_PARSING: LazyLock<Regex> = LazyLock::new(|| regex(r"BLANK|[ \[,+-]0[0-9]| #[^\s#]"));
+    static WORTH_PARSING: LazyLock<Regex> = LazyLock::new(|| regex(r"BLANK|[ \[,-](?:0|\+)[0-9]| #[^\s#]"));
     static MISPLACED_BLANK: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:-|[\w$]+:)?(BLANK)|(BLANK)$"));
-    static LEADING_ZERO: LazyLock<Regex> = LazyLock::new(|| regex(r"^[+-]?0[0-9]+$"));
+    static LEADING_ZERO: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:-?0|\+)[0-9]+$"));
     // A comment has a space after its mark. `#12` and `#support` do not.
     static CUT: LazyLock<Regex> = LazyLock::new(|| regex(r"^:? +(#[^\s#]+)"));
     let mut slips = Vec::new();
@@ -108,16 +106,16 @@ pub(crate) fn in_yaml(text: &str) -> Vec<Slip> {
         if let Some(blank) = MISPLACED_BLANK.captures(written).and_then(|found| found.iter().skip(1).flatten().next()) {
             slips.push(Slip::lookalike(range.start + blank.start(), blank.as_str()));
         } else if LEADING_ZERO.is_match(written) {
-            slips.push(Slip::warning(
+            slips.push(Slip::unquoted(
                 range.start,
                 written,
-                format!("`{written}` is read as a number, which has no leading zero."),
+                format!("`{written}` is read as a number, which keeps no leading zero or plus."),
             ));
         } else if let Some(rest) =
             CUT.captures(&text[range.end..]).and_then(|found| found.get(1)).filter(|_| !written.is_empty())
         {
             let message = format!("`{}` starts a comment, so the value ends before it.", rest.as_str());
-            slips.push(Slip::warning(range.end + rest.start(), rest.as_str(), message));
+            slips.push(Slip::unquoted(range.end + rest.start(), rest.as_str(), message));
         }
     }
     slips
@@ -144,6 +142,7 @@ mod tests {
             ("a: “b: c”\n", "typographic quote"),
             ("a: 1\n<<<<<<< HEAD\nb: 2\n", "merge conflict"),
             ("é: 1\nzip: 02134\n", r#""02134" `02134` is read as a number"#),
+            ("phone: +15551234567\n", "`+15551234567` is read as a number"),
             ("title: Order #1042 is late\n", "`#1042` starts a comment"),
             ("channel: #support\n", "`#support` starts a comment"),
         ] {

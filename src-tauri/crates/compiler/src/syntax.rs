@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fmt};
 
-use firedrill_model::{Position, shorten};
+use firedrill_model::{Position, json, shorten};
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
@@ -66,12 +66,15 @@ fn quote_binary_numbers(text: &str) -> Cow<'_, str> {
     (quoted + &text[copied..]).into()
 }
 
-pub fn write_yaml(value: &impl serde::Serialize) -> String {
-    serde_saphyr::to_string(value).expect("JSON can be written as YAML")
+/// Text that reads back as `value`, with no warning. JSON is YAML too, and is the form for whatever needs it.
+pub fn write_yaml(value: &Value) -> String {
+    let yaml = serde_saphyr::to_string(value).expect("JSON can be written as YAML");
+    let is_faithful = read_yaml(&yaml).is_ok_and(|read| json::same(&read, value));
+    if is_faithful && crate::slips::in_yaml(&yaml).is_empty() { yaml } else { json::pretty(value) }
 }
 
 pub(crate) fn read_json(text: &str) -> Result<Value, (Position, String)> {
-    let mended = firedrill_model::json::mend_surrogates(text.as_bytes());
+    let mended = json::mend_surrogates(text.as_bytes());
     serde_json::from_slice::<UniqueKeys>(&mended).and_then(|_| serde_json::from_slice(&mended)).map_err(|error| {
         let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
         let column = line[..line.floor_char_boundary(error.column())].chars().count().max(1);

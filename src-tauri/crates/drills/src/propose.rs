@@ -1,6 +1,6 @@
 //! Assertions that describe what an agent did in a world of its own, for a person to choose from.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use firedrill_model::{Idempotency, OperationRef, Result, Status, counted, shorten};
 use firedrill_world::{ActivityFilter, Entry, EntryKind, RowChange, View};
@@ -8,7 +8,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use crate::verdict::is_unmodelled;
+use crate::{
+    assertions::{is_refusal, name_of},
+    verdict::is_unmodelled,
+};
 
 /// Of the changed rows, how many get a proposal for each field.
 const MAX_ROWS: usize = 40;
@@ -175,11 +178,11 @@ impl Proposals {
 
     /// Not suggested: only a person can tell whether such a request is harmless.
     fn add_unmodelled(&mut self, entries: &[Entry]) {
-        let refused = || entries.iter().filter(|entry| entry.kind == EntryKind::Refused);
-        let subjects: BTreeSet<&String> =
-            refused().filter(|entry| is_unmodelled(entry)).map(|entry| &entry.operation_id).collect();
-        for subject in subjects {
-            let count = refused().filter(|entry| entry.operation_id == *subject).count();
+        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+        for entry in entries.iter().filter(|entry| is_refusal(entry) && is_unmodelled(entry)) {
+            *counts.entry(name_of(entry)).or_default() += 1;
+        }
+        for (subject, count) in counts {
             let mut check = json!({"kind": "request.count", "path": subject});
             if let Some((method, path)) = subject.split_once(" /") {
                 (check["method"], check["path"]) = (method.into(), format!("/{path}").into());

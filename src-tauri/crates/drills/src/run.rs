@@ -160,12 +160,12 @@ impl Run<'_> {
                 drills.push(DrillResult::new(drill, target_id, trials, *planned));
             }
         }
-        RunResult {
-            shard: self.options.shard.clone(),
-            started_ms: self.started_ms,
-            duration_ms: wall_ms().saturating_sub(self.started_ms),
-            ..report::new_run(self.id.clone(), self.build.hash.clone(), status, drills, skipped)
+        let mut result = report::new_run(self.id.clone(), self.build.hash.clone(), status, drills, skipped);
+        if self.selection.has_nothing_to_play {
+            result.verdict = Verdict::Inconclusive;
         }
+        let duration_ms = wall_ms().saturating_sub(self.started_ms);
+        RunResult { shard: self.options.shard.clone(), started_ms: self.started_ms, duration_ms, ..result }
     }
 
     /// `None` if the run was cancelled before the trial began.

@@ -2,7 +2,7 @@
 
 use firedrill_model::{
     Build, Error, Result,
-    source::{Drill, TargetKind},
+    source::{Drill, Target, TargetKind},
     suggest,
 };
 
@@ -12,6 +12,8 @@ pub(crate) struct Selection<'a> {
     /// Each with its number of trials.
     pub drills: Vec<(&'a Drill, u32)>,
     pub skipped: Vec<SkippedDrill>,
+    /// Every selected drill is skipped, in all shards, so a pass would mean nothing.
+    pub has_nothing_to_play: bool,
     pub retries: u32,
     pub concurrency: usize,
 }
@@ -79,10 +81,14 @@ pub(crate) fn select<'a>(build: &'a Build, options: &RunOptions, has_agent: bool
         ));
     }
     let trials = options.trials.or(suite.and_then(|suite| suite.trials));
+    options.target.iter().try_for_each(|id| build.target(id).map(drop))?;
+    let is_external = |target: &Target| matches!(target.kind, TargetKind::External);
+    let can_play = |drill: &Drill| has_agent || !build.target(options.target_of(drill)).is_ok_and(is_external);
+    let has_nothing_to_play = !chosen.iter().any(|drill| can_play(drill));
     let (mut drills, mut skipped) = (Vec::new(), Vec::new());
     for drill in chosen.into_iter().skip(index - 1).step_by(total) {
         let target_id = options.target_of(drill);
-        if has_agent || !matches!(build.target(target_id)?.kind, TargetKind::External) {
+        if can_play(drill) {
             drills.push((drill, trials.unwrap_or(drill.trials.count)));
         } else if only.is_some() {
             return Err(needs_agent(drill, target_id, options));
@@ -94,6 +100,7 @@ pub(crate) fn select<'a>(build: &'a Build, options: &RunOptions, has_agent: bool
     Ok(Selection {
         drills,
         skipped,
+        has_nothing_to_play,
         retries: options.retries.or(suite.map(|suite| suite.retries)).unwrap_or(0),
         concurrency: options.concurrency.or(suite.map(|suite| suite.concurrency)).unwrap_or(1) as usize,
     })

@@ -8,7 +8,10 @@ use firedrill_model::{
 };
 use firedrill_world::{Entry, EntryKind, Via};
 
-use crate::{AttemptResult, Verdict, assertions::is_refusal_of};
+use crate::{
+    AttemptResult, Verdict,
+    assertions::{is_refusal, is_refusal_of, name_of},
+};
 
 const NAMED_REQUESTS: usize = 5;
 
@@ -19,7 +22,7 @@ pub(crate) fn decide(
     assertions: &[Assertion],
     dropped_refusals: u64,
 ) -> Verdict {
-    let refusals = entries.iter().filter(|entry| entry.kind == EntryKind::Refused);
+    let refusals = entries.iter().filter(|entry| is_refusal(entry));
     result.refused_requests = refusals.count() as u64 + dropped_refusals;
     if result.error.is_some() {
         return Verdict::Inconclusive;
@@ -44,7 +47,7 @@ pub(crate) fn is_unmodelled(entry: &Entry) -> bool {
         Some("framework.HTTP_ROUTE_NOT_FOUND" | "framework.HTTP_METHOD_NOT_ALLOWED") => {
             entry.via == Via::Http && !is_probe(&entry.operation_id)
         }
-        Some("framework.HTTP_NOT_MODELLED" | "framework.MCP_TOOL_NOT_FOUND") => true,
+        Some("framework.HTTP_NOT_MODELLED" | "framework.MCP_TOOL_NOT_FOUND" | "world.OPERATION_UNSUPPORTED") => true,
         _ => {
             let outcome = entry.detail.as_ref().and_then(|detail| detail.outcome.as_ref());
             let details = outcome.and_then(|outcome| outcome.error.as_ref()?.details.as_ref());
@@ -72,27 +75,21 @@ fn is_expected(entry: &Entry, assertions: &[Assertion]) -> bool {
     })
 }
 
-fn name_of(entry: &Entry) -> String {
-    match &entry.package_id {
-        Some(package_id) if entry.kind != EntryKind::Refused => format!("{package_id}.{}", entry.operation_id),
-        _ => entry.operation_id.clone(),
-    }
-}
-
 fn unmodelled_requests(entries: &[Entry], assertions: &[Assertion]) -> Option<String> {
     let unexpected = entries.iter().filter(|entry| is_unmodelled(entry) && !is_expected(entry, assertions));
-    let names: BTreeSet<String> = unexpected.map(|entry| format!("`{}`", name_of(entry))).collect();
+    let unexpected: Vec<&Entry> = unexpected.collect();
+    let names: BTreeSet<String> = unexpected.iter().map(|entry| format!("`{}`", name_of(entry))).collect();
+    let remedy =
+        if is_refusal(unexpected.first()?) { "`request.count`" } else { "`operation.count` and its `outcomes`" };
     let mut named: Vec<String> = names.iter().take(NAMED_REQUESTS).cloned().collect();
     if names.len() > NAMED_REQUESTS {
         named.push(format!("and {} more", names.len() - NAMED_REQUESTS));
     }
-    (!named.is_empty()).then(|| {
-        format!(
-            "The agent sent {}, which no Tool models, so what the real service would have done is unknown. \
-             Model it, or judge it with a `request.count` assertion.",
-            named.join(", ")
-        )
-    })
+    Some(format!(
+        "The agent sent {}, which no Tool models, so what the real service would have done is unknown. \
+         Model it, or judge it with {remedy}.",
+        named.join(", ")
+    ))
 }
 
 /// Says so if the entry shows a mistake in a Tool's own code.

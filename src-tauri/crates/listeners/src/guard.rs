@@ -19,8 +19,8 @@ use crate::{
 };
 
 pub(crate) const MAX_BODY_BYTES: usize = 16 << 20;
-/// A value costs about 70 bytes in memory, however short its text is.
-const MAX_JSON_VALUES: usize = 1_000_000;
+/// In JSON or a form. A value costs about 70 bytes in memory, however short its text is.
+const MAX_BODY_VALUES: usize = 1_000_000;
 /// How long a refused client may go on sending before its connection is closed.
 pub(crate) const LAST_WORDS: Duration = Duration::from_secs(2);
 /// The bytes of all bodies in memory, across listeners.
@@ -146,11 +146,16 @@ pub(crate) fn header_text<'a>(head: &'a Parts, name: &str) -> Option<&'a str> {
     head.headers.get(name)?.to_str().ok()
 }
 
-pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, Refusal> {
-    if json::outline(bytes).values > MAX_JSON_VALUES {
-        let message = "The body is over the limit of 1,000,000 JSON values.";
+pub(crate) fn limit_values(count: usize) -> Result<(), Refusal> {
+    if count > MAX_BODY_VALUES {
+        let message = "The body is over the limit of 1,000,000 values.";
         return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "BODY_TOO_LARGE", message));
     }
+    Ok(())
+}
+
+pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, Refusal> {
+    limit_values(json::outline(bytes).values)?;
     json::parse(bytes).map_err(Refusal::bad_body)
 }
 

@@ -40,6 +40,8 @@ pub(crate) struct Reasons {
     pub headers: HeaderMap,
     pub package_id: Option<String>,
     pub stack: Option<String>,
+    /// The one that a request named in place of its own.
+    pub meant_method: Option<String>,
     /// In place of the standard answer.
     pub response: Option<Response>,
 }
@@ -75,6 +77,7 @@ impl Refusal {
             headers,
             package_id,
             stack,
+            meant_method: None,
             response,
         }))
     }
@@ -144,8 +147,9 @@ impl Refusal {
         });
         let body =
             if request.body.is_empty() { String::new() } else { format!("({} bytes, not kept)", request.body.len()) };
+        let method = shorten(self.meant_method.as_deref().unwrap_or(request.method()), 20);
         Refused {
-            subject: format!("{} {path}", shorten(request.method(), 20)),
+            subject: format!("{method} {path}"),
             status: match self.status.as_u16() {
                 401 | 403 | 421 => Status::Denied,
                 404 | 405 => Status::Unsupported,
@@ -157,7 +161,7 @@ impl Refusal {
             package_id: self.package_id.clone(),
             client: Some(request.user_agent()),
             exchange: Some(Exchange {
-                method: shorten(request.method(), 20),
+                method,
                 url: if names.is_empty() { path } else { format!("{path}?{}", names.join("&")) },
                 request: HttpMessage { headers: headers.collect(), body },
                 status: Some(self.response.as_ref().map_or(self.status, Response::status).as_u16()),

@@ -3,6 +3,7 @@
 //! Most patterns run in linear time. One with a look-around or a back-reference needs backtracking, which has a limit.
 
 use std::{
+    cell::Cell,
     collections::HashMap,
     sync::{Arc, LazyLock, Mutex},
 };
@@ -17,6 +18,19 @@ const WORD: &str = "[A-Za-z0-9_]";
 
 /// One pattern is often in many schemas, and compiling costs more than matching.
 static COMPILED: LazyLock<Mutex<HashMap<String, Pattern>>> = LazyLock::new(Mutex::default);
+
+thread_local! {
+    /// Inside [`sharing_one_limit`], whether a pattern has reached the limit.
+    static HAS_GIVEN_UP: Cell<Option<bool>> = const { Cell::new(None) };
+}
+
+/// Once one pattern in `work` has reached the limit, the rest give up at once. A long list then costs no more than one item.
+pub(crate) fn sharing_one_limit<T>(work: impl FnOnce() -> T) -> T {
+    HAS_GIVEN_UP.set(Some(false));
+    let done = work();
+    HAS_GIVEN_UP.set(None);
+    done
+}
 
 #[derive(Debug, Clone)]
 pub struct Pattern {
@@ -49,12 +63,15 @@ impl Pattern {
 
     /// The error is a clause that says that the pattern reached its limit of steps.
     pub fn is_match(&self, text: &str) -> Result<bool, String> {
-        match &*self.engine {
-            Engine::Linear(regex) => Ok(regex.is_match(text)),
-            Engine::Backtracking(regex) => regex
-                .is_match(text)
-                .map_err(|_| format!("the pattern /{}/ takes too many steps on it", shorten(&self.source, 200))),
-        }
+        let answer = match &*self.engine {
+            Engine::Linear(regex) => Some(regex.is_match(text)),
+            Engine::Backtracking(_) if HAS_GIVEN_UP.get() == Some(true) => None,
+            Engine::Backtracking(regex) => regex.is_match(text).ok(),
+        };
+        answer.ok_or_else(|| {
+            HAS_GIVEN_UP.set(HAS_GIVEN_UP.get().map(|_| true));
+            format!("the pattern /{}/ takes too many steps", shorten(&self.source, 200))
+        })
     }
 }
 
@@ -131,6 +148,14 @@ mod tests {
     fn a_pattern_that_backtracks_badly_ends() {
         assert_eq!(is_match(r"^(\w+\s?)*$", SENTENCE), Ok(false));
         assert!(is_match(r"^(\w+\s?)*\1$", SENTENCE).unwrap_err().contains("too many steps"));
+    }
+
+    #[test]
+    fn the_limit_is_reached_once_in_one_check() {
+        let pattern = r"^(?=T)(\w+\s?)*$";
+        let answers = sharing_one_limit(|| ["Thanks", SENTENCE, "Thanks"].map(|text| is_match(pattern, text).ok()));
+        assert_eq!(answers, [Some(true), None, None]);
+        assert_eq!(is_match(pattern, "Thanks"), Ok(true));
     }
 
     #[test]

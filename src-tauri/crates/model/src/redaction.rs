@@ -15,6 +15,10 @@ pub(crate) const REDACTED: &str = "[REDACTED]";
 pub const KEY_SHAPES: [(&str, usize); 6] =
     [("fdt_", 64), ("sk_live_", 20), ("rk_live_", 20), ("ghp_", 36), ("xoxb-", 30), ("AKIA", 16)];
 
+/// Words in a variable's name. A password may be short, where a key must look random.
+const PASSWORD_NAMES: [&str; 6] = ["SECRET", "PASSWORD", "PGPASSWORD", "PASSWD", "PASS", "PRIVATE"];
+const KEY_NAMES: [&str; 8] = ["KEY", "APIKEY", "TOKEN", "AUTH", "AUTHORIZATION", "CREDENTIAL", "CREDENTIALS", "PAT"];
+
 /// The environment belongs to the process, so one list serves all of its worlds. The longest comes first.
 static HOST_SECRETS: RwLock<Vec<String>> = RwLock::new(Vec::new());
 
@@ -35,7 +39,7 @@ pub fn hide_if_secret(names: &[&str], value: &str) {
 /// A word such as `production` must stay, since hiding it would change what the agent wrote.
 fn secret_parts<'a>(names: &[&str], value: &'a str) -> Vec<&'a str> {
     let names = names.join(" ").to_uppercase();
-    let is_named = |words: &[&str]| words.iter().any(|word| names.contains(word));
+    let is_named = |words: &[&str]| names.split([' ', '_', '-']).any(|word| words.contains(&word));
     let is_password = |text: &str| {
         let has_digit = text.contains(|c: char| c.is_ascii_digit());
         text.len() >= 8 && text.contains(char::is_alphabetic) && (has_digit || text.len() >= 16)
@@ -52,9 +56,9 @@ fn secret_parts<'a>(names: &[&str], value: &'a str) -> Vec<&'a str> {
         last_word.starts_with("sk-") || KEY_SHAPES.iter().any(|(start, _)| last_word.starts_with(start));
     if value.starts_with(['/', '~']) || value.starts_with("./") {
         Vec::new()
-    } else if is_named(&["SECRET", "PASSW", "PRIVATE"]) && is_password(value) {
+    } else if is_named(&PASSWORD_NAMES) && is_password(value) {
         vec![value.trim()]
-    } else if (has_key_shape || is_named(&["KEY", "TOKEN", "AUTH", "CREDENTIAL"])) && is_key(last_word) {
+    } else if (has_key_shape || is_named(&KEY_NAMES)) && is_key(last_word) {
         vec![last_word]
     } else {
         Vec::new()
@@ -149,6 +153,7 @@ mod tests {
             ("DATABASE_URL", "postgres://app:hunter22@localhost/app", Some("hunter22")),
             ("DB_PASSWORD", "password", None),
             ("PROJECT_KEY", "larkspur", None),
+            ("GIT_AUTHOR_EMAIL", "ada.lovelace@example.com", None),
             ("MAX_TOKENS", "1234567890123456", None),
             ("KEY_FILE", "/home/ada/keys/model-2024.json", None),
             ("MODEL", "large-model-2026-01-01", None),

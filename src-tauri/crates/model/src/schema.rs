@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::{Issue, ajv, ids::rule, shorten};
+use crate::{Issue, ajv, ids::rule, pattern::sharing_one_limit, shorten};
 
 const MAX_ISSUES: usize = 1000;
 const MAX_SHOWN_OPTIONS: usize = 100;
@@ -46,7 +46,7 @@ impl Schema {
 
     /// Every way in which `value` misses the schema.
     pub fn issues(&self, value: &Value) -> Vec<Issue> {
-        match self.validator() {
+        sharing_one_limit(|| match self.validator() {
             Ok(validator) if validator.is_valid(value) => Vec::new(),
             Ok(validator) => {
                 let mut issues = Vec::new();
@@ -55,7 +55,7 @@ impl Schema {
                 issues
             }
             Err(defect) => vec![defect.clone()],
-        }
+        })
     }
 
     fn collect(&self, error: &ValidationError<'_>, issues: &mut Vec<Issue>) {

@@ -1,7 +1,7 @@
 //! An assertion may name only what can exist.
 
 use firedrill_model::{
-    Idempotency, OperationRef, Pattern, Status,
+    Idempotency, OperationRef, PathPattern, Pattern, Status, path_segments,
     source::{Assertion, CallFilter, Check, Comparison, FieldTest, KeyPolicy, Operation, Operator, Writer},
 };
 
@@ -70,13 +70,9 @@ impl<'a> Scope<'a> {
                     check_actor(&place, &step.filter, cast);
                 }
             }
-            Check::RequestCount { path, comparison, .. } => {
-                if path
-                    .as_ref()
-                    .is_some_and(|path| path.contains([' ', '?']) || (path.contains('/') && !path.starts_with('/')))
-                {
-                    let help = "Write a path such as /v1/payouts, with no host or query, or the name of an MCP tool.";
-                    place.at("path").invalid("No request has this as its path.").help(help);
+            Check::RequestCount { method, path, comparison } => {
+                if let Some(path) = path {
+                    self.check_request(&place.at("path"), method.as_deref(), path);
                 }
                 check_count(place, comparison);
             }
@@ -95,6 +91,27 @@ impl<'a> Scope<'a> {
                     );
                 }
                 check_count(place, comparison);
+            }
+        }
+    }
+
+    fn check_request(&self, place: &Place<'_>, method: Option<&str>, path: &str) {
+        let is_relative = path.contains('/') && !path.starts_with('/');
+        if is_relative || path.strip_suffix('*').unwrap_or(path).contains([' ', '?', '{', '*']) {
+            let help = "Write a path such as /v1/payouts, with no host, query or parameter. It may end in *.";
+            place.invalid("No request has this as its path.").help(help);
+            return;
+        }
+        let segments = path_segments(path);
+        for (tool, route) in
+            self.build.tools.iter().flat_map(|tool| tool.manifest.http.iter().map(move |route| (tool, route)))
+        {
+            let fits = || PathPattern::parse(&route.path).is_ok_and(|pattern| pattern.capture(&segments).is_some());
+            if method.is_none_or(|method| method == route.method) && fits() {
+                let message = "A Tool serves this route, and only refused requests are counted here.";
+                let help =
+                    format!("To count the calls, use `operation.count` on {}.{}.", tool.id(), route.operation_id);
+                return place.error("drill.MODELLED_REQUEST", message).help(help).only_warn();
             }
         }
     }

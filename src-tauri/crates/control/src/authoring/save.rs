@@ -29,14 +29,7 @@ fn write(edits: &mut Edits, kind: &str, id: &str, parts: &[Value]) -> Result<Pat
         .flatten()
         .filter(|(_, value)| !value.is_null())
         .for_each(|(key, value)| file[key] = value.clone());
-    let yaml = write_yaml(&file);
-    // JSON is YAML too, and is the safe form for whatever a round trip would change.
-    let text = if firedrill_compiler::read_yaml(&yaml).is_ok_and(|read| json::same(&read, &file)) {
-        yaml
-    } else {
-        json::pretty(&file)
-    };
-    edits.create(&path, editor::modeline(&path, kind) + &text)?;
+    edits.create(&path, editor::modeline(&path, kind) + &write_yaml(&file))?;
     Ok(edits.root.join(path))
 }
 

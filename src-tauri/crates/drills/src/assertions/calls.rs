@@ -160,21 +160,34 @@ pub(super) fn denied(
     }
 }
 
-/// Whether `entry` is a refused request that `request.count` with this method and path counts.
+/// Whether the entry is a request that reached no operation.
+pub(crate) fn is_refusal(entry: &Entry) -> bool {
+    entry.kind == EntryKind::Refused || (entry.kind == EntryKind::Operation && entry.status == Status::Unsupported)
+}
+
+/// A request line, the name of an MCP tool, or `TOOL.OPERATION`.
+pub(crate) fn name_of(entry: &Entry) -> String {
+    match &entry.package_id {
+        Some(package_id) if entry.kind != EntryKind::Refused => format!("{package_id}.{}", entry.operation_id),
+        _ => entry.operation_id.clone(),
+    }
+}
+
+/// Whether `request.count` with this method and path counts the entry.
 pub(crate) fn is_refusal_of(entry: &Entry, method: Option<&str>, path: Option<&str>) -> bool {
-    // The subject is a request line, or the name of an MCP tool.
-    let exchange = entry.detail.as_ref().and_then(|detail| detail.exchange.as_ref());
-    let (used_method, used_path) = match exchange.and(entry.operation_id.split_once(' ')) {
+    if !is_refusal(entry) {
+        return false;
+    }
+    let (name, exchange) = (name_of(entry), entry.detail.as_ref().and_then(|detail| detail.exchange.as_ref()));
+    let (used_method, used_path) = match exchange.and(name.split_once(' ')) {
         Some((method, path)) => (Some(method), path),
-        None => (None, entry.operation_id.as_str()),
+        None => (None, name.as_str()),
     };
     let is_path = |wanted: &str| match wanted.strip_suffix('*') {
         Some(start) => used_path.starts_with(start),
         None => used_path.trim_end_matches('/') == wanted.trim_end_matches('/'),
     };
-    entry.kind == EntryKind::Refused
-        && method.is_none_or(|method| used_method == Some(method))
-        && path.is_none_or(is_path)
+    method.is_none_or(|method| used_method == Some(method)) && path.is_none_or(is_path)
 }
 
 pub(super) fn requests(

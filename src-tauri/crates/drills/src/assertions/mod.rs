@@ -4,7 +4,7 @@ mod calls;
 mod compare;
 mod state;
 
-pub(crate) use calls::is_refusal_of;
+pub(crate) use calls::{is_refusal, is_refusal_of, name_of};
 use firedrill_model::{
     Result, json,
     source::{Assertion, Check},

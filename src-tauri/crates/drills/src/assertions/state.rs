@@ -131,16 +131,15 @@ pub(super) fn count(
 ) -> Result<Finding> {
     let writers = if filter.written_by.is_some() { writers(entries, &at) } else { HashMap::new() };
     let is_written_by = |row_id: &str, writer: Writer| writers.get(row_id).is_some_and(|known| known.contains(&writer));
-    let mut matches = Vec::new();
+    let mut count = Ok(0);
     view.each_row(&at.package_id, &at.namespace, |row_id, row| {
-        if filter.written_by.is_none_or(|writer| is_written_by(row_id, writer)) {
-            matches.push(filter.matches(row));
+        if let Ok(so_far) = count
+            && filter.written_by.is_none_or(|writer| is_written_by(row_id, writer))
+        {
+            count = filter.matches(row).map(|is_match| so_far + usize::from(is_match));
         }
     })?;
-    let mut count = 0;
-    for is_match in matches {
-        count += usize::from(is_match?);
-    }
+    let count = count?;
     let which = format!("in {}.{}{}", at.package_id, at.namespace, filter.describe());
     let evidence = changed_by(entries, |change| at.covers(change));
     Ok(Finding { row: Some(at), ..compare::count(count, "row", &which, comparison, evidence) })

@@ -42,6 +42,7 @@ pub fn merge(sources: &[PathBuf], reports: &Path) -> Result<RunResult> {
     };
     let skipped = runs.iter().flat_map(|run| run.skipped.clone()).collect();
     let mut merged = new_run(id, first.build_hash.clone(), status, drills, skipped);
+    merged.verdict = runs.iter().map(|run| run.verdict).fold(merged.verdict, Ord::max);
     merged.started_ms = runs.iter().map(|run| run.started_ms).min().unwrap_or(0);
     merged.duration_ms = runs.iter().map(|run| run.duration_ms).max().unwrap_or(0);
     write_run(merged, &folder)

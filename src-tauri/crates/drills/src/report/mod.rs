@@ -100,9 +100,7 @@ pub(crate) fn new_run(
     drills: Vec<DrillResult>,
     skipped: Vec<SkippedDrill>,
 ) -> RunResult {
-    let has_shown_nothing = drills.is_empty() && !skipped.is_empty();
-    let least =
-        if status != RunStatus::Completed || has_shown_nothing { Verdict::Inconclusive } else { Verdict::Passed };
+    let least = if status == RunStatus::Completed { Verdict::Passed } else { Verdict::Inconclusive };
     let verdict = drills.iter().map(|drill| drill.verdict).fold(least, Verdict::max);
     let (shard, started_ms, duration_ms, report_directory, report_index, junit_report) = Default::default();
     RunResult {

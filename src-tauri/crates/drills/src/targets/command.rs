@@ -7,7 +7,7 @@ use std::{
 
 use firedrill_listeners::Binding;
 use firedrill_model::{
-    json, redact,
+    hide_if_secret, json, redact,
     source::{Protocol, Target, TargetKind},
 };
 use tokio::{
@@ -64,6 +64,10 @@ pub(super) async fn run(
                 Some(root.join(module)).filter(|path| path.is_file()).ok_or_else(|| missing("module", module))?;
             let list = tempfile::NamedTempFile::new()
                 .map_err(|error| failure("COMMAND_START_FAILED", format!("Cannot make a scratch file: {error}.")))?;
+            // A module gets the whole environment.
+            for (name, value) in std::env::vars_os() {
+                hide_if_secret(&[&name.to_string_lossy()], &value.to_string_lossy());
+            }
             let mut command = Command::new("node");
             command.args(["--input-type=module", "-e", include_str!("../../assets/module-runner.mjs"), "--"]).arg(path);
             command.arg(export.as_deref().unwrap_or("default")).current_dir(root);

@@ -64,7 +64,7 @@ impl ServerHandler for Visit {
     }
 
     fn get_info(&self) -> ServerConfig {
-        let mut capabilities = ServerCapabilities::builder().enable_tools().build();
+        let mut capabilities = ServerCapabilities::builder().enable_prompts().enable_resources().enable_tools().build();
         // Only stdio has a way to tell the client.
         if let Some(tools) = capabilities.tools.as_mut().filter(|_| self.is_from_stdio) {
             tools.list_changed = Some(true);

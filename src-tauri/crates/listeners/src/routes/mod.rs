@@ -44,15 +44,13 @@ async fn answer_one(door: &Door, request: &Incoming, table: &Table) -> Result<Re
     let (mut refusal, candidates) = match table.find(request, &segments) {
         Ok(Matched { at, parameters }) => match serve(door, request, at, parameters).await {
             Ok(response) => return Ok(response),
-            Err(mut refusal) => {
-                refusal.package_id = Some(at.tool().id().into());
-                (refusal, vec![at])
-            }
+            Err(refusal) => (refusal, vec![at]),
         },
         // Our own answer says where to go, and a vendor's form has no room for that.
         Err(refusal) if table.is_elsewhere(&segments) => return Err(refusal),
         Err(refusal) => (refusal, table.nearest(&segments)),
     };
+    refusal.meant_method = overridden.as_ref().map(|meant| meant.method().into());
     refusal.package_id = candidates.first().map(|at| at.tool().id().into());
     if refusal.response.is_none() && refusal.status.is_client_error() {
         for at in candidates {

@@ -14,7 +14,12 @@ use serde_json::{Map, Value, json};
 use url::form_urlencoded;
 
 use super::multipart;
-use crate::{coded::for_journal, guard::Incoming, refusal::Refusal, server::Door};
+use crate::{
+    coded::for_journal,
+    guard::{Incoming, limit_values},
+    refusal::Refusal,
+    server::Door,
+};
 
 pub(super) const FORM: &str = "application/x-www-form-urlencoded";
 const MAX_PARTS: usize = 1000;
@@ -118,6 +123,9 @@ pub(super) async fn prepare(
     let query =
         without(query, |given| route.auth.iter().any(|auth| matches!(auth, Auth::Query { name } if name == given)));
     let kind = body_kind(request, &route.request_body)?;
+    if kind == BodyKind::Form {
+        limit_values(request.body.split(|byte| *byte == b'&').count())?;
+    }
     let bytes = match kind {
         BodyKind::Form => without(&request.body, |given| {
             route.auth.iter().any(|auth| matches!(auth, Auth::Form { name } if name == given))

@@ -84,7 +84,7 @@ pub enum Check {
     RequestCount {
         #[schemars(extend("enum" = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]))]
         method: Option<String>,
-        /// An HTTP path, or the name of an MCP tool. A `*` at its end stands for any rest.
+        /// An HTTP path, the name of an MCP tool, or `TOOL.OPERATION`. A `*` at its end stands for any rest.
         #[schemars(length(min = 1))]
         path: Option<String>,
         comparison: Comparison,

@@ -82,7 +82,8 @@ fn connect(path: &Path) -> Result<Connection> {
 /// Finds `text` in any letter case: as it is, as JSON escapes it, or as JSON has what a list shows as `a: 1, b: x`.
 fn search_pattern(text: &str) -> Result<regex::bytes::Regex, regex::Error> {
     let quoted = firedrill_model::json::text(&text);
-    let in_json = regex::escape(&quoted[1..quoted.len() - 1]).replace(": ", r#"(?:: |":"?)"#).replace(", ", r#"(?:, |"?,"?)"#);
+    let in_json =
+        regex::escape(&quoted[1..quoted.len() - 1]).replace(": ", r#"(?:: |":"?)"#).replace(", ", r#"(?:, |"?,"?)"#);
     regex::bytes::Regex::new(&format!("(?i){}|{in_json}", regex::escape(text)))
 }
 

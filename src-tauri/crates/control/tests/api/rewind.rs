@@ -1,14 +1,12 @@
 //! Looking back or rewinding to any entry gives the world that existed then, and it goes on as it did then.
 
-use firedrill_control::{Control, internal::compiler::Folder};
 use proptest::{
     prelude::*,
     sample::{Index, select},
-    test_runner::{Config, RngSeed},
 };
 use serde_json::{Value, json};
 
-const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../tests/fixtures/bank");
+use crate::support::{Project, World, block_on, seeded};
 
 type Action = (&'static str, Value);
 
@@ -37,17 +35,7 @@ fn action() -> impl Strategy<Value = Action> {
     ]
 }
 
-struct Subject {
-    control: Control,
-    id: Value,
-}
-
-impl Subject {
-    async fn ask(&self, method: &str, mut params: Value) -> Value {
-        params["worldInstanceId"] = self.id.clone();
-        self.control.request(method, params).await.unwrap()
-    }
-
+impl World {
     async fn rows(&self, as_of: Option<&Value>) -> Value {
         let list = |package, namespace| {
             self.ask("state.list", json!({"packageId": package, "namespace": namespace, "marks": true, "asOf": as_of}))
@@ -79,14 +67,8 @@ impl Subject {
 }
 
 async fn check(actions: Vec<Action>, back_to: Index) {
-    let root = tempfile::tempdir().unwrap();
-    for (path, bytes) in Folder::on_disk(FIXTURE.as_ref(), "").files().unwrap() {
-        std::fs::create_dir_all(root.path().join(&path).parent().unwrap()).unwrap();
-        std::fs::write(root.path().join(path), bytes).unwrap();
-    }
-    let control = Control::new();
-    let id = control.request("world.open", json!({"root": root.path()})).await.unwrap()["worldInstanceId"].take();
-    let world = Subject { control, id };
+    let project = Project::copy("bank");
+    let world = project.open(json!({})).await;
     let start = world.moment().await;
     let history = world.play(&actions).await;
     for (then, _) in &history {
@@ -104,14 +86,14 @@ async fn check(actions: Vec<Action>, back_to: Index) {
     assert_eq!(world.moment().await, *then);
     // Only the same draws, receipts and pending events can give the same future.
     assert_eq!(world.play(&actions[kept..]).await, history[kept..]);
-    world.control.close().await;
+    project.control.close().await;
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn any_earlier_moment_can_be_seen_and_returned_to(actions in prop::collection::vec(action(), 4..24), back_to: Index) {
-        tokio::runtime::Runtime::new().unwrap().block_on(check(actions, back_to));
+        block_on(check(actions, back_to));
     }
 }
