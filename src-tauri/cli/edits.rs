@@ -1,40 +1,45 @@
 //! Tells a person's edits during a run from the files that the agent itself writes, for `run --watch`.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
-/// A change to one of these is always an edit.
-const CODE: [&str; 8] = ["js", "mjs", "cjs", "ts", "mts", "py", "rb", "sh"];
-/// A change to one of these never is.
+/// A change to one of these is never an edit.
 const OUTPUT: [&str; 8] = ["log", "out", "tmp", "pid", "lock", "db", "sqlite", "sqlite3"];
+/// A file that changes during this many runs in a row is taken for the agent's, or the runs would never end.
+pub const MAX_RUNS_IN_A_ROW: u32 = 3;
 
 #[derive(Default)]
 pub struct Edits {
-    changed_in_last_run: HashSet<PathBuf>,
+    /// For each file that changed during the last run, during how many runs in a row it has.
+    streaks: HashMap<PathBuf, u32>,
 }
 
+#[derive(Default)]
 pub struct Sorted {
     pub has_edit: bool,
-    /// Files that would be edits, had they not changed during the run before too.
-    pub repeated: Vec<PathBuf>,
+    /// Files that have just stopped counting as edits.
+    pub given_up: Vec<PathBuf>,
 }
 
-fn has_extension(path: &Path, known: &[&str]) -> bool {
-    path.extension().is_some_and(|extension| known.iter().any(|known| extension == *known))
+fn is_output(path: &Path) -> bool {
+    path.is_dir() || path.extension().is_some_and(|extension| OUTPUT.iter().any(|known| extension == *known))
 }
 
 impl Edits {
-    /// A file that the run made, or that changes during every run, is the agent's: running again for it would never end.
     pub fn sort(&mut self, changed: Vec<PathBuf>, before_run: &HashSet<PathBuf>) -> Sorted {
-        let changed: HashSet<PathBuf> = changed.into_iter().collect();
-        let may_be_edit =
-            |path: &&PathBuf| before_run.contains(*path) && !has_extension(path, &OUTPUT) && !path.is_dir();
-        let (repeated, fresh): (Vec<PathBuf>, Vec<PathBuf>) =
-            changed.iter().filter(may_be_edit).cloned().partition(|path| self.changed_in_last_run.contains(path));
-        let has_edit = !fresh.is_empty() || changed.iter().any(|path| has_extension(path, &CODE));
-        self.changed_in_last_run = changed;
-        Sorted { has_edit, repeated }
+        let (mut sorted, earlier) = (Sorted::default(), std::mem::take(&mut self.streaks));
+        for path in HashSet::<PathBuf>::from_iter(changed).into_iter().filter(|path| !is_output(path)) {
+            // A file that first appears during a run is the agent's from the start.
+            let so_far =
+                if before_run.contains(&path) { earlier.get(&path).copied().unwrap_or(0) } else { MAX_RUNS_IN_A_ROW };
+            sorted.has_edit |= so_far + 1 < MAX_RUNS_IN_A_ROW;
+            if so_far + 1 == MAX_RUNS_IN_A_ROW {
+                sorted.given_up.push(path.clone());
+            }
+            self.streaks.insert(path, so_far + 1);
+        }
+        sorted
     }
 }

@@ -1,12 +1,37 @@
 //! Which running world a `firedrill world` command reaches.
 
-use std::{path::PathBuf, time::Duration};
+use std::{collections::HashMap, path::PathBuf, sync::LazyLock, time::Duration};
 
 use firedrill_control::{
     Error, Result,
     api::Protocol,
-    internal::{RunningWorld, Workspace, client, find_running, health, model::wire_name},
+    internal::{RunningWorld, Workspace, client, drills::MARKER_VARIABLE, find_running, health, model::wire_name},
 };
+
+/// If a drill started this process, the variables that it gave its agent.
+/// MCP clients start a server with few of their own variables, so where there is `/proc`, its ancestors are asked too.
+static DRILL_VARIABLES: LazyLock<Option<HashMap<String, String>>> = LazyLock::new(|| {
+    let read = |process: &str, file: &str| {
+        Some(String::from_utf8_lossy(&std::fs::read(format!("/proc/{process}/{file}")).ok()?).into_owned())
+    };
+    let parent = |process: &String| {
+        Some(read(process, "status")?.lines().find_map(|line| line.strip_prefix("PPid:"))?.trim().to_owned())
+    };
+    let variables_of = |process: String| {
+        let text = read(&process, "environ").unwrap_or_default();
+        text.split('\0')
+            .filter_map(|pair| pair.split_once('='))
+            .map(|(name, value)| (name.into(), value.into()))
+            .collect()
+    };
+    let own = std::env::vars_os()
+        .map(|(name, value)| (name.to_string_lossy().into(), value.to_string_lossy().into()))
+        .collect();
+    let ancestors = std::iter::successors(parent(&"self".to_owned()), parent).map(variables_of);
+    std::iter::once(own)
+        .chain(ancestors)
+        .find(|variables: &HashMap<String, String>| variables.contains_key(MARKER_VARIABLE))
+});
 
 #[derive(Clone)]
 pub struct Finder {
@@ -26,7 +51,18 @@ pub struct Endpoint {
 
 impl Finder {
     pub fn running_world(&self) -> Result<RunningWorld> {
-        find_running(&Workspace::at(&self.root)?, self.world_id.as_deref())
+        let workspace = Workspace::at(&self.root)?;
+        let is_own_project =
+            |marker: &String| !self.is_root_chosen || marker.ends_with(&health::project_tag(&workspace.root));
+        if self.world_id.is_none()
+            && DRILL_VARIABLES.as_ref().is_some_and(|variables| is_own_project(&variables[MARKER_VARIABLE]))
+        {
+            return Err(Error::invalid(
+                "In a drill, only the drill's own world may be used, and this command has no binding to it. \
+                 `world call` and `world tools` need `cli` in the target's `bindings`, and `world mcp` needs `mcp`.",
+            ));
+        }
+        find_running(&workspace, self.world_id.as_deref())
     }
 
     /// From the variables, as in a drill, unless a flag names another project or a world. Else from the running world.
@@ -63,9 +99,10 @@ impl Endpoint {
 
 fn from_environment(protocol: Protocol) -> Result<Option<Endpoint>> {
     let [url, token] = protocol.variables();
-    match (std::env::var(&url), std::env::var(&token)) {
-        (Ok(url), Ok(token)) => Ok(Some(Endpoint { url, token, world_id: None })),
-        (Err(_), Err(_)) => Ok(None),
+    let read = |name: &String| std::env::var(name).ok().or_else(|| DRILL_VARIABLES.as_ref()?.get(name).cloned());
+    match (read(&url), read(&token)) {
+        (Some(url), Some(token)) => Ok(Some(Endpoint { url, token, world_id: None })),
+        (None, None) => Ok(None),
         _ => Err(Error::invalid(format!("Set both {url} and {token}, or neither."))),
     }
 }

@@ -109,7 +109,7 @@ fn with_default_command(words: Vec<OsString>) -> Vec<OsString> {
     };
     let root = root.unwrap_or_else(nearest_project);
     // A misspelt command keeps its own message, which suggests the right one.
-    let is_drill = |id: &String| compiler::compile(&root).map_or(true, |compiled| compiled.build.drill(id).is_ok());
+    let is_drill = |id: &String| compiler::compile(&root).is_ok_and(|compiled| compiled.build.drill(id).is_ok());
     let is_misspelt =
         error.get(ContextKind::SuggestedSubcommand).is_some() && !flags.drill.as_ref().is_some_and(is_drill);
     if root.join(compiler::PROJECT_FILE).is_file() && !is_misspelt { as_run } else { words }

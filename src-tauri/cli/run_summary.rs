@@ -1,6 +1,9 @@
 //! A run, for a terminal.
 
-use std::io::{IsTerminal, Write};
+use std::{
+    collections::BTreeSet,
+    io::{IsTerminal, Write},
+};
 
 use firedrill_control::internal::{
     drills::{DrillResult, Progress, RunResult, RunStatus, Trial, Verdict},
@@ -9,6 +12,7 @@ use firedrill_control::internal::{
 
 /// Of a drill's trials that did not pass, how many are spelt out.
 const SHOWN_TRIALS: usize = 3;
+const SHOWN_WARNINGS: usize = 10;
 const SHOWN_STDERR_LINES: usize = 12;
 
 /// Rewrites one line of a terminal. Anywhere else it prints nothing.
@@ -49,7 +53,7 @@ fn drill(drill: &DrillResult) -> String {
     let verdict = wire_name(drill.verdict).to_uppercase();
     let mut text = format!("{verdict:<6}  {}{title} (target {})\n", drill.drill_id, drill.target_id);
     let (statistics, trials) = (&drill.statistics, drill.passed + drill.failed + drill.inconclusive);
-    if trials > 1 {
+    if trials > 1 && drill.inconclusive < trials {
         let [rate, low, high, all] = [
             statistics.pass_rate,
             statistics.interval.0,
@@ -70,10 +74,8 @@ fn drill(drill: &DrillResult) -> String {
         text += &format!("        {}; the report shows why.\n", counted(drill.refused_requests, "refused request"));
     }
     let has_news = |trial: &&Trial| {
-        let result = &trial.last.result;
         trial.last.verdict != Verdict::Passed
-            || !result.warnings.is_empty()
-            || result.assertion_results.iter().any(|one| one.status != Verdict::Passed)
+            || trial.last.result.assertion_results.iter().any(|one| one.status != Verdict::Passed)
     };
     let mut notable: Vec<&Trial> =
         drill.trials.iter().filter(|trial| !trial.last.unfinished).filter(has_news).collect();
@@ -85,6 +87,13 @@ fn drill(drill: &DrillResult) -> String {
         .for_each(|line| text += &format!("        {line}\n"));
     if notable.len() > SHOWN_TRIALS {
         text += &format!("        The report has {} more such trials.\n", notable.len() - SHOWN_TRIALS);
+    }
+    let warnings: BTreeSet<&String> = drill.trials.iter().flat_map(|trial| &trial.last.result.warnings).collect();
+    for warning in warnings.iter().take(SHOWN_WARNINGS) {
+        text += &format!("        warning: {warning}\n");
+    }
+    if warnings.len() > SHOWN_WARNINGS {
+        text += "        The report has more warnings.\n";
     }
     text
 }
@@ -121,7 +130,6 @@ fn trial(trial: &Trial, is_one_of_many: bool) -> Vec<String> {
         ));
         lines.extend([format!("  Expected: {}", failed.expected_text), format!("  Actual:   {}", failed.actual_text)]);
     }
-    lines.extend(result.warnings.iter().map(|warning| format!("warning: {warning}")));
     lines.extend((trial.last.verdict != Verdict::Passed).then(|| format!("Reproduce: {}", trial.reproduce)));
     lines
 }

@@ -16,7 +16,7 @@ use firedrill_control::{
 };
 
 use crate::{
-    edits::Edits,
+    edits::{Edits, MAX_RUNS_IN_A_ROW},
     launch::{CallbackFlags, interrupted},
     output::{Output, exit_code, note, warn},
     run_summary::{show_progress, summary},
@@ -151,9 +151,9 @@ pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCod
         let source_differs = !changes.is_empty() && hash() != run.ok().map(|run| run.build_hash);
         let sorted = edits.sort(changes, &before_run);
         if !source_differs && !sorted.has_edit {
-            for path in sorted.repeated {
+            for path in sorted.given_up {
                 note(format_args!(
-                    "{} changed during two runs in a row, so it is taken for the agent's own output.",
+                    "{} changed during {MAX_RUNS_IN_A_ROW} runs in a row, so it is taken for the agent's own output.",
                     path.display()
                 ));
             }

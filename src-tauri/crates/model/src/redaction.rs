@@ -6,6 +6,7 @@ use std::{
     sync::{PoisonError, RwLock},
 };
 
+use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
 use serde_json::Value;
 
 use crate::credential::{TOKEN_LENGTH, TOKEN_PREFIX, starts_with_token};
@@ -15,6 +16,8 @@ pub(crate) const REDACTED: &str = "[REDACTED]";
 pub const KEY_SHAPES: [(&str, usize); 6] =
     [("fdt_", 64), ("sk_live_", 20), ("rk_live_", 20), ("ghp_", 36), ("xoxb-", 30), ("AKIA", 16)];
 
+/// How base64 spells a token's prefix at each of the three places in a group, and where in the group that starts.
+const ENCODED_PREFIXES: [(&str, usize); 3] = [("ZmR0X", 0), ("ZkdF", 2), ("mZHRf", 3)];
 /// Words in a variable's name. A password may be short, where a key must look random.
 const PASSWORD_NAMES: [&str; 6] = ["SECRET", "PASSWORD", "PGPASSWORD", "PASSWD", "PASS", "PRIVATE"];
 const KEY_NAMES: [&str; 8] = ["KEY", "APIKEY", "TOKEN", "AUTH", "AUTHORIZATION", "CREDENTIAL", "CREDENTIALS", "PAT"];
@@ -68,6 +71,15 @@ fn secret_parts<'a>(names: &[&str], value: &'a str) -> Vec<&'a str> {
 /// Replaces every token, the whole of every app link, and every hidden secret.
 pub fn redact(text: &str) -> Cow<'_, str> {
     let mut clean = redact_tokens(text);
+    for (spelling, skipped_letters) in ENCODED_PREFIXES {
+        let starts: Vec<usize> =
+            clean.match_indices(spelling).filter_map(|(at, _)| at.checked_sub(skipped_letters)).collect();
+        for start in starts {
+            if let Some(letters) = clean.get(start..).and_then(blank_encoded_token) {
+                clean.to_mut().replace_range(start..start + letters.len(), &letters);
+            }
+        }
+    }
     for secret in HOST_SECRETS.read().unwrap_or_else(PoisonError::into_inner).iter() {
         if clean.contains(secret) {
             clean = clean.replace(secret, REDACTED).into();
@@ -87,6 +99,28 @@ fn redact_tokens(text: &str) -> Cow<'_, str> {
         }
     }
     if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(clean + &text[copied..]) }
+}
+
+/// `text` starts with the group of base64 in which a token may start, as in a mail that is sent whole.
+/// Gives letters to replace its start with: as many, so that all around them still decodes.
+fn blank_encoded_token(text: &str) -> Option<String> {
+    const MOST_LETTERS: usize = (TOKEN_LENGTH + 2).div_ceil(3) * 4;
+    let given: String =
+        text.chars().take_while(|c| c.is_ascii_alphanumeric() || "+/-_".contains(*c)).take(MOST_LETTERS).collect();
+    let standard = given.replace('-', "+").replace('_', "/");
+    let mut bytes = BASE64_STANDARD_NO_PAD.decode(&standard).ok()?;
+    let is_token = |at: &usize| {
+        bytes.get(*at..at + TOKEN_LENGTH).is_some_and(|token| starts_with_token(&String::from_utf8_lossy(token)))
+    };
+    let start = (0..3).find(is_token)?;
+    for (digit, letter) in
+        bytes[start + TOKEN_PREFIX.len()..start + TOKEN_LENGTH].iter_mut().zip(b"REDACTED".iter().cycle())
+    {
+        *digit = *letter;
+    }
+    // The two letters in which the alphabets differ occur only beside the token, so they stay as they were given.
+    let blanked = BASE64_STANDARD_NO_PAD.encode(bytes);
+    Some(blanked.chars().zip(given.chars()).map(|(new, old)| if "+/".contains(new) { old } else { new }).collect())
 }
 
 fn without_link(before_token: &str) -> &str {
@@ -141,6 +175,22 @@ mod tests {
         assert_eq!(format!("{credential:?}"), "[REDACTED]");
         assert_eq!(redact_bytes(&[b"\xff", token.as_bytes(), b"\xfe"].concat()).unwrap(), b"\xff[REDACTED]\xfe");
         assert_eq!(redact_bytes(b"\xffplain"), None);
+    }
+
+    #[test]
+    fn a_token_inside_base64_is_blanked_and_the_rest_still_decodes() {
+        use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD};
+        let credential = Credential::generate();
+        let blank = format!("fdt_{}", "REDACTED".repeat(8));
+        for engine in [BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD] {
+            for (before, after) in
+                ["", "?", "ÿ", "Key: ~~"].into_iter().flat_map(|before| ["", "?", "ÿÿ>>>"].map(|after| (before, after)))
+            {
+                let message =
+                    |token: &str| format!(r#"{{"raw":"{}"}}"#, engine.encode(format!("{before}{token}{after}")));
+                assert_eq!(redact(&message(credential.expose())), message(&blank), "{before} {after}");
+            }
+        }
     }
 
     #[test]

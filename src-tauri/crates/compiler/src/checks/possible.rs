@@ -42,17 +42,28 @@ impl<'a> Subject<'a> {
 
     /// For `where`, and the like.
     pub fn check_partial(&self, place: &Place<'_>, wanted: &Value) {
-        report(place, self.value_problem(&[], wanted, Matching::Partial));
+        self.report(place, self.value_problem(&[], wanted, Matching::Partial));
     }
 
     pub fn check_test(&self, place: &Place<'_>, FieldTest { path, comparison }: &FieldTest) {
         match (1..=path.len()).find(|length| !self.schema.may_have(&path[..*length])) {
             Some(length) => {
                 let missing = Impossible { is_key: false, ..self.no_such_field(&path[..length]) };
-                report(&place.at("path").at(length - 1), Some(missing));
+                self.report(&place.at("path").at(length - 1), Some(missing));
             }
-            None => report(&place.at("comparison").at("value"), self.comparison_problem(path, comparison)),
+            None => self.report(&place.at("comparison").at("value"), self.comparison_problem(path, comparison)),
         }
+    }
+
+    fn report(&self, place: &Place<'_>, problem: Option<Impossible>) {
+        const CODE: &str = "source.IMPOSSIBLE_MATCH";
+        // A defective schema is reported where it is declared.
+        let Some(Impossible { steps, is_key, message, help }) = problem.filter(|_| self.schema.defect().is_none())
+        else {
+            return;
+        };
+        let place = place.along(&steps);
+        if is_key { place.error_at_key(CODE, message) } else { place.error(CODE, message) }.maybe_help(help);
     }
 
     fn comparison_problem(&self, path: &[Value], comparison: &Comparison) -> Option<Impossible> {
@@ -149,11 +160,4 @@ impl Impossible {
 
 fn show_path(path: &[Value]) -> String {
     json::path_text(path).replace("[null]", "[]")
-}
-
-fn report(place: &Place<'_>, problem: Option<Impossible>) {
-    const CODE: &str = "source.IMPOSSIBLE_MATCH";
-    let Some(Impossible { steps, is_key, message, help }) = problem else { return };
-    let place = place.along(&steps);
-    if is_key { place.error_at_key(CODE, message) } else { place.error(CODE, message) }.maybe_help(help);
 }

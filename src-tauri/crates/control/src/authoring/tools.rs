@@ -132,11 +132,19 @@ pub fn create_tool(workspace: &Workspace, id: &str, with_app: bool) -> Result<In
     Ok(Installed { tool_id: id.into(), files, notes })
 }
 
+fn is_pack(folder: &std::path::Path) -> bool {
+    let package = std::fs::read(folder.join("package.json")).unwrap_or_default();
+    json::parse(&package).is_ok_and(|package| package.get("firedrill").is_some())
+}
+
 /// The project that holds a Tool's conformance suite, and that suite's id. `origin` is the Tool's.
 pub fn conformance_of(workspace: &Workspace, id: &str, origin: &str) -> Result<(PathBuf, String)> {
     let pack = match origin {
         // In a pack's own folder, its Tool is the project's.
-        "project" => Pack::resolve(&workspace.root, ".").ok().filter(|pack| pack.tool_id().as_deref() == Some(id)),
+        "project" if is_pack(&workspace.root) => {
+            Some(resolve(&workspace.root, ".")?).filter(|pack| pack.tool_id().as_deref() == Some(id))
+        }
+        "project" => None,
         entry => Some(resolve(&workspace.root, entry)?),
     };
     let (pack, project, suite) =

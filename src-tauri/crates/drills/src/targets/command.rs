@@ -1,6 +1,7 @@
 //! `command` and `module` targets: a child process, with the invocation on its stdin.
 
 use std::{
+    path::Path,
     process::{ExitStatus, Stdio},
     time::Duration,
 };
@@ -52,7 +53,7 @@ pub(super) async fn run(
             command.args(arguments).current_dir(folder).env_clear();
             command.envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
             command.envs(from_host(environment_from_host)?).envs(&invocation.binding_environment);
-            let (status, stdout) = supervise(command, invocation, stop, stderr).await?;
+            let (status, stdout) = supervise(command, root, invocation, stop, stderr).await?;
             if status.success() {
                 read_output(&stdout)
             } else {
@@ -76,7 +77,7 @@ pub(super) async fn run(
                 .env("FIREDRILL_CAPTURE", json::text(&stage.captures.options));
             command
                 .envs(Protocol::Direct.variables().iter().filter_map(|name| binding.environment.get_key_value(name)));
-            let (status, stdout) = supervise(command, invocation, stop, stderr).await?;
+            let (status, stdout) = supervise(command, root, invocation, stop, stderr).await?;
             let requests = std::fs::read_to_string(list.path()).unwrap_or_default();
             let captured = requests
                 .lines()
@@ -118,6 +119,7 @@ pub(super) fn hint(target: &Target, error: &TargetError) -> Option<String> {
 /// Runs the process until it exits or is stopped, then ends all that it started.
 async fn supervise(
     mut command: Command,
+    root: &Path,
     invocation: &Invocation,
     stop: &Stop,
     stderr: &mut String,
@@ -126,7 +128,7 @@ async fn supervise(
     let program = command.as_std().get_program().to_string_lossy().into_owned();
     let cannot_run =
         |error: std::io::Error| failure("COMMAND_START_FAILED", format!("Cannot run `{program}`: {error}."));
-    let (mut child, mut tree) = ProcessTree::spawn(&mut command).map_err(cannot_run)?;
+    let (mut child, mut tree) = ProcessTree::spawn(&mut command, root).map_err(cannot_run)?;
     let (stdin, out_pipe, error_pipe) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
     let (mut out, mut errors) = (Vec::new(), Vec::new());
     let status = {

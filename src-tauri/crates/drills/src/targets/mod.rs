@@ -1,7 +1,7 @@
 //! One interaction: fresh listeners, and the target run against them.
 
 mod command;
-mod process_tree;
+pub mod process_tree;
 pub mod script;
 
 use std::{

@@ -1,12 +1,13 @@
 //! A target's process and all that it started. Dropping the tree ends them, and so does the runner's death.
 
-use std::io;
+use std::{io, path::Path};
 
+use firedrill_listeners::health::project_tag;
 use firedrill_model::random_hex;
 use tokio::process::{Child, Command};
 
-/// Its value is the tree's marker.
-const MARKER_VARIABLE: &str = "FIREDRILL_PROCESS_MARK";
+/// Its value is the tree's marker, which ends with the project's tag. `firedrill world` knows a drill's agent by it.
+pub const MARKER_VARIABLE: &str = "FIREDRILL_PROCESS_MARK";
 
 pub(super) struct ProcessTree {
     leader: Option<u32>,
@@ -40,8 +41,8 @@ fn start_watchdog(leader: u32, marker: &str) -> io::Result<Option<Child>> {
 }
 
 impl ProcessTree {
-    pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
-        let marker = random_hex(16);
+    pub fn spawn(command: &mut Command, root: &Path) -> io::Result<(Child, Self)> {
+        let marker = format!("{}.{}", random_hex(16), project_tag(root));
         #[cfg(unix)]
         command.process_group(0);
         let child = command.env(MARKER_VARIABLE, &marker).spawn()?;
