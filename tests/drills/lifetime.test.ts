@@ -169,3 +169,14 @@ test.each(["prompt.md", "agent.sh"])("--watch runs again for %s, saved during a 
   project.write("go.log", "");
   expect([await nextOutput(), await nextOutput()]).toEqual([1, 2]);
 });
+
+test.each([
+  ["makes", 1],
+  ["rewrites", 3],
+])("--watch comes to rest when the agent %s a code file", async (how, mostRuns) => {
+  const { project } = new Drills().shell("d", "echo pass >> solution.py; echo >> runs.log");
+  if (how === "rewrites") project.write("solution.py", "");
+  const watching = project.start(["run", "--watch"]);
+  await expect.poll(() => watching.stderr).toContain("Watching for changes");
+  expect(project.read("runs.log").length).toBeLessThanOrEqual(mostRuns);
+});

@@ -1,7 +1,7 @@
 import { chmodSync } from "node:fs";
 import { delimiter } from "node:path";
 import { describe, expect, test } from "vitest";
-import { Project, startReceiver } from "../support/index.ts";
+import { FIREDRILL, Project, startReceiver } from "../support/index.ts";
 import { cents, Drills, doing, filesMatching, is, look, pay, readJson, TOKEN, targetOf, verdicts } from "./support.ts";
 
 const node = (source: string, more = {}) => ({
@@ -271,4 +271,30 @@ test("a script goes on after a failed call, and reads earlier results", async ()
     .drill("d", { task: doing(...steps), assertions: [cents("doubled", "bo", is(100))] })
     .trial("d");
   expect([trial.verdict, targetOf(trial).output]).toEqual(["passed", { statuses: ["tool_error", "ok", "ok"] }]);
+});
+
+describe("while the project is being served, an agent never reaches that world", () => {
+  const close = { jsonrpc: "2.0", id: 1, method: "tools/call" };
+  const params = { name: "bank.accounts.close", arguments: { id: "ada" } };
+  const assertions = [{ id: "unchanged", kind: "state.unchanged", except: [] }];
+
+  async function trialBeside(script: string, bindings: string[]) {
+    const drills = new Drills().shell("d", script, { bindings }, { assertions });
+    const served = await drills.project.serve(["--actor", "teller"]);
+    const trial = await drills.trial("d");
+    expect((await served.call("bank.accounts.get", { id: "ada" })).status).toBe("ok");
+    return trial;
+  }
+
+  test("without the binding that its command needs", async () => {
+    const trial = await trialBeside(`'${FIREDRILL}' world call bank accounts.close --input '{"id": "ada"}'`, ["http"]);
+    expect(targetOf(trial)).toMatchObject({ status: "failed", stderr: expect.stringContaining("`cli`") });
+  });
+
+  // Only there can a process read its ancestors' variables.
+  test.runIf(process.platform === "linux")("through an MCP client that clears the environment", async () => {
+    const script = `echo '${JSON.stringify({ ...close, params })}' | env -i '${FIREDRILL}' world mcp --root .`;
+    const trial = await trialBeside(script, ["mcp"]);
+    expect(readJson(trial.jsonReport).changes).toMatchObject([{ rowId: "ada", after: null }]);
+  });
 });

@@ -246,3 +246,11 @@ test("a receiver can fetch what the agent's last call told it of", async () => {
   const { verdict } = await drills.run(["--callback-receiver", `app=${receiver.origin}`]);
   expect([verdict, fetched]).toEqual(["passed", [200]]);
 });
+
+test("a call that could not be stored makes its trial inconclusive, though the journal has no trace of it", async () => {
+  const room = (bytes: string) => `prlimit --pid $PPID --fsize=${bytes}:`;
+  const close = `${FIREDRILL} world call bank accounts.close --input '{"id": "bo"}' >&2`;
+  const script = [room("1"), close, room("unlimited")].join("; ");
+  const trial = await new Drills().shell("d", script, { bindings: ["cli"] }, { assertions: [UNCHANGED] }).trial("d");
+  expect([trial.verdict, trial.result.error]).toEqual(["inconclusive", expect.stringContaining("Nothing was saved")]);
+});

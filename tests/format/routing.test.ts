@@ -133,3 +133,14 @@ test("a token in an upload never reaches the codec", async () => {
   const parts: any = await (await fetch(`${agent.url}/files`, { method: "POST", body, headers })).json();
   expect(seen(parts.body.value[0].bytes)).toBe("\xff[REDACTED]\xfe");
 });
+
+test.each(["base64", "base64url"] as const)("a token inside %s is stored at no alignment", async (encoding) => {
+  for (const before of ["Key:", "Key: ", "Key:  "]) {
+    const raw = Buffer.from(`${before}${agent.token} and the rest`).toString(encoding);
+    const stored = (await request("POST", "/files", { raw })).json.body.value.raw;
+    const text = Buffer.from(stored, encoding).toString("latin1");
+    expect(text).toMatch(/^Key:.* and the rest$/s);
+    expect(text).not.toContain(agent.token.slice(-20));
+    expect(JSON.stringify(await world.activity())).not.toContain(raw);
+  }
+});

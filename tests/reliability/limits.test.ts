@@ -124,6 +124,15 @@ test("a vendor route has the same limits", async () => {
   expect((await put("[".repeat(100_000) + "]".repeat(100_000))).status).toBe(400);
 });
 
+test("a form of more than a million fields is refused", async () => {
+  const headers = {
+    authorization: `Basic ${btoa(`${served.token}:`)}`,
+    "content-type": "application/x-www-form-urlencoded",
+  };
+  const { status, text } = await send("POST", `${served.url}/api/transfers`, { headers, body: "a&".repeat(1_000_001) });
+  expect([status, text]).toEqual([413, expect.stringContaining("1,000,000")]);
+});
+
 test("a body may be nested exactly 128 deep", async () => {
   const put = (depth: number) =>
     send("POST", `${served.url}/v1/operations/bank/probe`, {
