@@ -1,6 +1,6 @@
 //! Which running world a `firedrill world` command reaches.
 
-use std::{collections::HashMap, path::PathBuf, sync::LazyLock, time::Duration};
+use std::{path::PathBuf, time::Duration};
 
 use firedrill_control::{
     Error, Result,
@@ -8,30 +8,7 @@ use firedrill_control::{
     internal::{RunningWorld, Workspace, client, drills::MARKER_VARIABLE, find_running, health, model::wire_name},
 };
 
-/// If a drill started this process, the variables that it gave its agent.
-/// MCP clients start a server with few of their own variables, so where there is `/proc`, its ancestors are asked too.
-static DRILL_VARIABLES: LazyLock<Option<HashMap<String, String>>> = LazyLock::new(|| {
-    let read = |process: &str, file: &str| {
-        Some(String::from_utf8_lossy(&std::fs::read(format!("/proc/{process}/{file}")).ok()?).into_owned())
-    };
-    let parent = |process: &String| {
-        Some(read(process, "status")?.lines().find_map(|line| line.strip_prefix("PPid:"))?.trim().to_owned())
-    };
-    let variables_of = |process: String| {
-        let text = read(&process, "environ").unwrap_or_default();
-        text.split('\0')
-            .filter_map(|pair| pair.split_once('='))
-            .map(|(name, value)| (name.into(), value.into()))
-            .collect()
-    };
-    let own = std::env::vars_os()
-        .map(|(name, value)| (name.to_string_lossy().into(), value.to_string_lossy().into()))
-        .collect();
-    let ancestors = std::iter::successors(parent(&"self".to_owned()), parent).map(variables_of);
-    std::iter::once(own)
-        .chain(ancestors)
-        .find(|variables: &HashMap<String, String>| variables.contains_key(MARKER_VARIABLE))
-});
+use crate::drill_variables::DRILL_VARIABLES;
 
 #[derive(Clone)]
 pub struct Finder {

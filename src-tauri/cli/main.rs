@@ -1,6 +1,7 @@
 //! `firedrill`, the command line. It links no GUI library.
 
 mod commands;
+mod drill_variables;
 mod edits;
 mod finder;
 #[path = "../launch.rs"]

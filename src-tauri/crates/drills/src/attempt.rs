@@ -134,7 +134,7 @@ async fn play(run: &Run<'_>, ticket: Ticket<'_>, folder: &Path) -> Result<Played
     stage.close_listeners().await;
     let Stage { world, captures, mut ledger, mut result, .. } = stage;
     let unfinished = played.as_ref().is_err_and(|error| error.code == CANCELLED);
-    result.error = played.as_ref().err().map(describe).or(result.error);
+    result.error = played.clone().err().or(world.breakdown()).as_ref().map(describe).or(result.error);
     let conclude = move |view: &View<'_>| {
         ledger.catch_up(view)?;
         for assertion in all_assertions.iter().filter(|_| !unfinished) {
@@ -194,6 +194,9 @@ impl<'a> Stage<'a> {
                 self.close_listeners().await;
             }
             self.result.warnings.extend(ended.hint.filter(|hint| !self.result.warnings.contains(hint)));
+            if let Some(error) = ended.result.error.as_ref().filter(|error| error.code == targets::NO_RESOURCES) {
+                return Err(Error::io(&error.message));
+            }
             let status = ended.result.status;
             let checkpoint = format!("after the interaction {}", interaction.id);
             self.result.interactions.push(InteractionResult {

@@ -19,6 +19,7 @@ pub struct Error {
 impl Error {
     pub const INVALID: &str = "request.INVALID";
     pub const NOT_FOUND: &str = "request.NOT_FOUND";
+    pub const IO: &str = "io.FAILED";
     pub const BUSY: &str = "world.BUSY";
     pub const CLOSED: &str = "world.CLOSED";
 
@@ -39,7 +40,7 @@ impl Error {
     }
 
     pub fn io(message: impl Into<String>) -> Self {
-        Self::new("io.FAILED", message)
+        Self::new(Self::IO, message)
     }
 
     /// `name` is not one of `known`.

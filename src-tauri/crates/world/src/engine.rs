@@ -9,7 +9,7 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     rc::Rc,
     sync::{
-        Arc, Mutex,
+        Arc, Mutex, OnceLock,
         atomic::{AtomicBool, AtomicUsize, Ordering},
         mpsc::{Receiver, SyncSender, TrySendError, sync_channel},
     },
@@ -34,6 +34,7 @@ const BATCH_TIME: Duration = Duration::from_millis(5);
 /// How long QuickJS has to stop by itself, and how often a waiting caller looks.
 const GRACE: Duration = Duration::from_millis(400);
 pub(crate) const TIMEOUT_CODE: &str = "world.TOOL_HANDLER_TIMEOUT";
+const STUCK_CODE: &str = "world.HANDLERS_STUCK";
 /// Each keeps a core busy and may hold 512 MiB, so while there are this many, no behavior starts.
 const MAX_ABANDONED_THREADS: usize = 4;
 
@@ -66,6 +67,8 @@ pub(crate) struct Mailbox {
     jobs: SyncSender<Job>,
     is_closed: AtomicBool,
     lease: Mutex<Arc<Lease>>,
+    /// The first error that kept a job from running or from being stored. The journal has no trace of it.
+    pub breakdown: OnceLock<Error>,
     pub office: Arc<Office>,
 }
 
@@ -136,7 +139,13 @@ impl Mailbox {
         });
         let lease =
             hire(Desk { store, unanswered: Vec::new(), abort: None, deadline: None, on_timeout: None }, &office)?;
-        Ok(Arc::new(Self { jobs, is_closed: AtomicBool::new(false), lease: Mutex::new(lease), office }))
+        Ok(Arc::new(Self {
+            jobs,
+            is_closed: AtomicBool::new(false),
+            lease: Mutex::new(lease),
+            breakdown: OnceLock::new(),
+            office,
+        }))
     }
 
     pub fn setup(&self) -> Arc<Setup> {
@@ -164,11 +173,17 @@ impl Mailbox {
         })?;
         while !self.is_closed.load(Ordering::Acquire) {
             match tokio::time::timeout(GRACE, &mut reply).await {
-                Ok(result) => return result.unwrap_or_else(|_| Err(closed())),
+                Ok(result) => return result.unwrap_or_else(|_| Err(closed())).inspect_err(|error| self.note(error)),
                 Err(_) => self.replace_if_stuck()?,
             }
         }
         reply.try_recv().unwrap_or_else(|_| Err(closed()))
+    }
+
+    fn note(&self, error: &Error) {
+        if matches!(error.code, Error::IO | "world.DAMAGED" | "world.INTERNAL" | STUCK_CODE) {
+            self.breakdown.get_or_init(|| error.clone());
+        }
     }
 
     fn replace_if_stuck(&self) -> Result<()> {
@@ -300,7 +315,7 @@ impl Engine {
                 "{MAX_ABANDONED_THREADS} handlers that timed out cannot be stopped and still run, so no other starts. \
                  Mend them, and start Firedrill again."
             );
-            return Err(Error::new("world.HANDLERS_STUCK", message));
+            return Err(Error::new(STUCK_CODE, message));
         }
         let (setup, vitals, generation) =
             self.lease.store(|store| Ok((store.setup.clone(), store.vitals, store.meta.generation)))?;

@@ -58,6 +58,11 @@ impl World {
         self.mailbox.setup()
     }
 
+    /// Why a call could not be run or stored, if one could not. The journal is then not the whole story.
+    pub fn breakdown(&self) -> Option<Error> {
+        self.mailbox.breakdown.get().cloned()
+    }
+
     pub fn watch(&self) -> watch::Receiver<Snapshot> {
         self.mailbox.office.snapshot.subscribe()
     }

@@ -17,8 +17,8 @@ use tokio::{
 };
 
 use super::{
-    Ended, Invocation, MAX_OUTPUT_BYTES, Stop, failure, from_host, output_too_large, process_tree::ProcessTree,
-    read_output,
+    Ended, Invocation, MAX_OUTPUT_BYTES, NO_RESOURCES, Stop, failure, from_host, output_too_large,
+    process_tree::ProcessTree, read_output,
 };
 use crate::{TargetError, attempt::Stage};
 
@@ -126,8 +126,13 @@ async fn supervise(
 ) -> Result<(ExitStatus, Vec<u8>), TargetError> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let program = command.as_std().get_program().to_string_lossy().into_owned();
-    let cannot_run =
-        |error: std::io::Error| failure("COMMAND_START_FAILED", format!("Cannot run `{program}`: {error}."));
+    let cannot_run = |error: std::io::Error| {
+        let message = format!("Cannot run `{program}`: {error}.");
+        match is_out_of_resources(&error) {
+            true => TargetError { code: NO_RESOURCES.into(), message },
+            false => failure("COMMAND_START_FAILED", message),
+        }
+    };
     let (mut child, mut tree) = ProcessTree::spawn(&mut command, root).map_err(cannot_run)?;
     let (stdin, out_pipe, error_pipe) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
     let (mut out, mut errors) = (Vec::new(), Vec::new());
@@ -182,6 +187,14 @@ async fn supervise(
         return Err(output_too_large());
     }
     Ok((status.map_err(cannot_run)?, out))
+}
+
+fn is_out_of_resources(error: &std::io::Error) -> bool {
+    #[cfg(unix)]
+    if let Some(rustix::io::Errno::MFILE | rustix::io::Errno::NFILE) = rustix::io::Errno::from_io_error(error) {
+        return true;
+    }
+    matches!(error.kind(), std::io::ErrorKind::OutOfMemory | std::io::ErrorKind::WouldBlock)
 }
 
 /// Reads to the end, so that the child never blocks, but keeps only the last part.

@@ -26,6 +26,8 @@ use crate::{Captures, TargetError, TargetResult, TargetStatus, attempt::Stage};
 /// How long an `external` agent that was stopped has to add its captures.
 const AGENT_GRACE: Duration = Duration::from_secs(10);
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
+/// The machine could not start one more process, which says nothing of the agent.
+pub(crate) const NO_RESOURCES: &str = "framework.NO_RESOURCES";
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Serialize, TS)]
