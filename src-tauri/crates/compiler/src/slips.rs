@@ -90,7 +90,7 @@ pub(crate) fn behind_yaml_error(text: &str, at: Position) -> Option<Slip> {
 /// What is valid YAML, but is not read as it looks. Text in quotes or in a block is as its author wants it.
 pub(crate) fn in_yaml(text: &str) -> Vec<Slip> {
     static WORTH_PARSING: LazyLock<Regex> = LazyLock::new(|| regex(r"BLANK|[ \[,-](?:0|\+)[0-9]| #[^\s#]"));
-    static MISPLACED_BLANK: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:-|[\w$]+:)?(BLANK)|(BLANK)$"));
+    static MISPLACED_BLANK: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:-|[[:word:]$]+:)?(BLANK)|(BLANK)$"));
     static LEADING_ZERO: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:-?0|\+)[0-9]+$"));
     // A comment has a space after its mark. `#12` and `#support` do not.
     static CUT: LazyLock<Regex> = LazyLock::new(|| regex(r"^:? +(#[^\s#]+)"));

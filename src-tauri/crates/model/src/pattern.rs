@@ -95,7 +95,7 @@ fn compile(source: &str) -> Result<Engine, String> {
 fn respell(source: &str) -> String {
     static CLASS: LazyLock<Regex> = LazyLock::new(|| fixed(r"(?s)\\.|\[(?:\\.|[^\]\\])*\]"));
     static SURROGATES: LazyLock<Regex> =
-        LazyLock::new(|| fixed(r"(?s)\\u([dD][89abAB]\w\w)\\u([dD][c-fC-F]\w\w)|(?:-?\\u[dD][89a-fA-F]\w\w){1,2}|\\."));
+        LazyLock::new(|| fixed(r"(?s)\\u([dD][89abAB]..)\\u([dD][c-fC-F]..)|(?:-?\\u[dD][89a-fA-F]..){1,2}|\\."));
     let source = CLASS.replace_all(source, |found: &Captures<'_>| match &found[0] {
         "[]" => r"[^\s\S]".to_owned(),
         "[^]" => r"[\s\S]".to_owned(),
