@@ -84,7 +84,10 @@ manifest:
       internal: true
       description: The last number used in an id.
       schema: &last
-        { type: object, required: [last], additionalProperties: false, properties: { last: { type: integer } } }
+        type: object
+        required: [last]
+        additionalProperties: false
+        properties: { last: { type: integer } }
     - namespace: history
       internal: true
       description: What history.list reads. The row id is the history id, with zeros in front.

@@ -264,7 +264,10 @@ manifest:
             ending_before: { <<: *id, description: "The first id of this page, to get the previous one." }
             expand: *expand
           email: { <<: *filled, description: "The whole address, in the same letter case." }
-          matching: &matching { type: string, maxLength: 255, description: "Words to find in a name, email, phone or id." }
+          matching: &matching
+            type: string
+            maxLength: 255
+            description: Words to find in a name, email, phone or id.
           created: &created
             type: [integer, object]
             description: Unix seconds, or a range of them.
@@ -395,7 +398,10 @@ manifest:
         <<: *by-id
         properties:
           <<: &capture-fields
-            { id: *id, statement_descriptor: *descriptor, statement_descriptor_suffix: *descriptor, expand: *expand }
+            id: *id
+            statement_descriptor: *descriptor
+            statement_descriptor_suffix: *descriptor
+            expand: *expand
           amount_to_capture: *amount
           metadata: *set-metadata
     - <<: *change
