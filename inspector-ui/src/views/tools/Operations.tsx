@@ -17,7 +17,7 @@ import { SchemaSection } from "./SchemaSection";
 
 const FIDELITY = {
   contract: "Contract: the shapes are right",
-  stateful: "Stateful: it reads and writes rows",
+  stateful: "Stateful: it works on the world's rows",
   behavioral: "Behavioral: it follows the service's rules",
   validated: "Validated: checked against the service",
 };
