@@ -63,7 +63,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let matches = match Arguments::command().try_get_matches_from(with_default_command(std::env::args_os().collect())) {
+    let matches = match Arguments::command().try_get_matches().or_else(try_as_run) {
         Ok(matches) => matches,
         Err(error)
             if error.use_stderr()
@@ -93,27 +93,25 @@ fn main() -> ExitCode {
 }
 
 /// In a project, `firedrill` and `firedrill DRILL` mean `firedrill run`, as in Firedrill 1.0.
-fn with_default_command(words: Vec<OsString>) -> Vec<OsString> {
-    let Err(error) = Arguments::command().try_get_matches_from(&words) else { return words };
+fn try_as_run(error: clap::Error) -> Result<clap::ArgMatches, clap::Error> {
     let asks_for_help = matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion);
-    let names_command = Arguments::command()
-        .ignore_errors(true)
-        .try_get_matches_from(&words)
-        .is_ok_and(|matches| matches.subcommand().is_some());
+    let names_command =
+        Arguments::command().ignore_errors(true).try_get_matches().is_ok_and(|matches| matches.subcommand().is_some());
     if asks_for_help || names_command {
-        return words;
+        return Err(error);
     }
-    let mut as_run = words.clone();
-    as_run.insert(1.min(words.len()), "run".into());
-    let Ok(Arguments { root, command: Command::Run(flags), .. }) = Arguments::try_parse_from(&as_run) else {
-        return words;
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    words.insert(1.min(words.len()), "run".into());
+    let Ok(matches) = Arguments::command().try_get_matches_from(words) else { return Err(error) };
+    let Ok(Arguments { root, command: Command::Run(flags), .. }) = Arguments::from_arg_matches(&matches) else {
+        return Err(error);
     };
     let root = root.unwrap_or_else(nearest_project);
     // A misspelt command keeps its own message, which suggests the right one.
     let is_drill = |id: &String| compiler::compile(&root).is_ok_and(|compiled| compiled.build.drill(id).is_ok());
     let is_misspelt =
         error.get(ContextKind::SuggestedSubcommand).is_some() && !flags.drill.as_ref().is_some_and(is_drill);
-    if root.join(compiler::PROJECT_FILE).is_file() && !is_misspelt { as_run } else { words }
+    if root.join(compiler::PROJECT_FILE).is_file() && !is_misspelt { Ok(matches) } else { Err(error) }
 }
 
 fn nearest_project() -> PathBuf {

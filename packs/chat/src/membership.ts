@@ -64,9 +64,10 @@ export const membershipHandlers: Handlers = {
     const channel = getEditable(session, input.channel);
     const ids = idsIn(input.users);
     if (ids.length === 0) throw failure("no_user", "Name at least one user.");
-    const invitable = ids.filter((id) => !whyNotInvited(session, channel, id));
+    const refusals = ids.map((id) => whyNotInvited(session, channel, id));
+    const invitable = ids.filter((_, at) => !refusals[at]);
     // With `force` the valid users are invited, if there are any.
-    const refusal = ids.map((id) => whyNotInvited(session, channel, id)).find(Boolean);
+    const refusal = refusals.find(Boolean);
     if (refusal && (!input.force || invitable.length === 0)) throw refusal;
     for (const id of invitable) addMember(session, channel, id);
     return { channel: channelView(session, channel) };

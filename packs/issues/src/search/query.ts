@@ -5,7 +5,7 @@ import { unmodelledSearch } from "../errors.ts";
 import type { Direction } from "../paging.ts";
 import { fullName, sameName } from "../rows.ts";
 import { choose, qualifierTest, type Test } from "./qualifiers.ts";
-import { badQuery, type Expression, parseSearch, type Term, termsOf } from "./syntax.ts";
+import { badQuery, type Expression, isPlace, parseSearch, type Term, termsOf } from "./syntax.ts";
 import { phraseTest } from "./words.ts";
 
 export interface Query {
@@ -61,8 +61,6 @@ function combine(expression: Expression, termTest: (term: Term) => Test): Test {
   if (expression.kind === "all") return (candidate) => tests.every((test) => test(candidate));
   return (candidate) => tests.some((test) => test(candidate));
 }
-
-const isPlace = ({ qualifier }: Term): boolean => qualifier === "repo" || qualifier === "org" || qualifier === "user";
 
 function isIn({ me, repo }: Scope, { qualifier, value }: Term): boolean {
   if (qualifier === "repo") return sameName(fullName(repo), value);

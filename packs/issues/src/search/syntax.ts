@@ -40,6 +40,9 @@ export function termsOf(expression: Expression): Term[] {
   return expression.kind === "not" ? termsOf(expression.part) : expression.parts.flatMap(termsOf);
 }
 
+export const isPlace = ({ qualifier }: Term): boolean =>
+  qualifier === "repo" || qualifier === "org" || qualifier === "user";
+
 const isWord = (token: Token | undefined): token is Term => token?.kind === "term" && !token.qualifier;
 const isQualifier = (token: Token | undefined): token is Term => token?.kind === "term" && Boolean(token.qualifier);
 const isOperator = (token: Token): boolean => OPERATORS.some((operator) => operator === token.kind);
@@ -91,9 +94,10 @@ function parsePlain(tokens: Token[]): Expression {
 }
 
 /** Repeating one of these qualifiers widens a plain search. Terms with the same answer are alternatives. */
-function alternativesOf({ negated, qualifier, value }: Term): string | undefined {
+function alternativesOf(term: Term): string | undefined {
+  const { negated, qualifier, value } = term;
   if (negated) return undefined;
-  if (qualifier === "repo" || qualifier === "org" || qualifier === "user") return "place";
+  if (isPlace(term)) return "place";
   if (qualifier === "is" && /^(public|private)$/i.test(value)) return "visibility";
   return qualifier === "author" || qualifier === "involves" ? qualifier : undefined;
 }

@@ -67,7 +67,7 @@ impl OpenWorld {
                 return Err(error);
             }
         };
-        let courier = Courier::new(world.outbox(), receivers, options.receivers);
+        let courier = Courier::new(world.outbox(), receivers);
         let surroundings = Surroundings { root: workspace.root.clone(), ..Surroundings::default() };
         let (clock, listeners, source_changed, closing) = Default::default();
         let (folder, warnings) = (Mutex::new(Some(folder)), Mutex::new(warnings));

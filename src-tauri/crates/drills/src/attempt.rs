@@ -164,9 +164,9 @@ impl<'a> Stage<'a> {
         let mut assertions = drill.assertions.iter().chain(&plan.invariants);
         let counts_callbacks = assertions.any(|assertion| matches!(assertion.check, Check::CallbackCount { .. }));
         let served = if counts_callbacks { Receiver::declared(run.build) } else { receivers.keys().cloned().collect() };
-        let options = Options { is_durable: false, max_calls: Some(plan.max_tool_calls), receivers: served.clone() };
+        let options = Options { is_durable: false, max_calls: Some(plan.max_tool_calls), receivers: served };
         let world = blocking(move || World::open(&file, setup, &options)).await?;
-        let courier = Arc::new(Courier::new(world.outbox(), receivers, served));
+        let courier = Arc::new(Courier::new(world.outbox(), receivers));
         let captures = Arc::new(Captures::new(&run.options.root, folder, run.options.capture.unwrap_or_default()));
         let (ledger, result) = Default::default();
         Ok(Self { run, ticket, world, plan, captures, courier, listening: None, ledger, result, events_fired: 0 })

@@ -39,7 +39,8 @@ enum Activity {
 }
 
 impl Courier {
-    pub fn new(outbox: Outbox, mut receivers: BTreeMap<String, Receiver>, served: Receivers) -> Self {
+    pub fn new(outbox: Outbox, mut receivers: BTreeMap<String, Receiver>) -> Self {
+        let served = outbox.receivers();
         let lane = |id: &String| {
             (id.clone(), Lane { receiver: receivers.remove(id), activity: watch::Sender::new(Activity::Idle) })
         };

@@ -53,9 +53,9 @@ impl Site for Generic {
                 request.require_method("POST")?;
                 invoke(door, request, OperationRef::new(*package_id, *operation_id), read_envelope(request, &[])?).await
             }
-            _ => {
+            (_, segments) => {
                 let table = self.table.get(&door.handle.build(), |build| Table::new(build, &self.routes));
-                routes::answer(door, request, &table).await
+                routes::answer(door, request, &table, segments).await
             }
         }
     }

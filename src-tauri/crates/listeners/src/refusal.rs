@@ -1,6 +1,7 @@
 //! A request that never becomes a call. It is answered with the reason, and journalled without its credentials.
 
 use axum::{
+    body::{Body, Bytes},
     http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
@@ -190,4 +191,9 @@ impl IntoResponse for Refusal {
         }
         response
     }
+}
+
+/// The body of an answer that was made in this process.
+pub(crate) async fn bytes_of(body: Body) -> Bytes {
+    axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default()
 }

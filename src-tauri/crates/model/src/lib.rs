@@ -28,6 +28,7 @@ pub use near_miss::*;
 pub use outcome::*;
 pub use path_pattern::*;
 pub use pattern::Pattern;
+pub use reach::listed_values;
 pub use redaction::*;
 pub use schema::*;
 

@@ -115,7 +115,8 @@ fn branches<'a>(keywords: &'a Keywords, keyword: &str) -> Option<&'a Vec<Value>>
     keywords.get(keyword)?.as_array()
 }
 
-fn listed_values(keywords: &Keywords) -> Option<&[Value]> {
+/// The values that a schema's `const` or `enum` allows.
+pub fn listed_values(keywords: &Keywords) -> Option<&[Value]> {
     let only = keywords.get("const").map(std::slice::from_ref);
     only.or(branches(keywords, "enum").map(Vec::as_slice))
 }

@@ -71,6 +71,11 @@ pub(crate) fn next(store: &Store, receivers: &[String]) -> Result<Option<Deliver
 }
 
 impl Outbox {
+    /// Those whose callbacks are to be sent, as the world was opened with.
+    pub fn receivers(&self) -> Receivers {
+        self.0.office.receivers.clone()
+    }
+
     /// Changes when a callback may have become due.
     pub fn watch(&self) -> watch::Receiver<()> {
         self.0.office.outbox_moved.subscribe()

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use firedrill_model::Environment;
+use firedrill_model::{Environment, present};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -19,11 +19,6 @@ macro_rules! params {
             $($(#[$attribute])* pub $field: $kind),*
         }
     )*};
-}
-
-/// Keeps a null apart from a field that is left out.
-fn given<'de, T: Deserialize<'de>, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
-    T::deserialize(deserializer).map(Some)
 }
 
 params! {
@@ -67,7 +62,7 @@ params! {
     ReloadParams {
         misfits: Option<MisfitPolicy>,
         /// The scenario to go on from, or null for none. Left out, it is the world's own.
-        #[serde(default, deserialize_with = "given")]
+        #[serde(default, deserialize_with = "present")]
         #[ts(optional, type = "string | null")]
         scenario: Option<Option<String>>,
     }
@@ -84,7 +79,7 @@ params! {
         #[serde(deserialize_with = "Value::deserialize")]
         value: Value,
         /// The row as it was last seen, or null for none. If it is no longer so, the error is `world.ROW_CHANGED`.
-        #[serde(default, deserialize_with = "given")]
+        #[serde(default, deserialize_with = "present")]
         expected: Option<Value>,
     }
     SaveScenarioParams { id: String, title: Option<String>, as_of: Option<u64> }
@@ -115,7 +110,7 @@ params! {
     }
     FinishParams {
         invocation_id: String,
-        #[serde(default, deserialize_with = "given")]
+        #[serde(default, deserialize_with = "present")]
         output: Option<Value>,
         error: Option<String>,
     }

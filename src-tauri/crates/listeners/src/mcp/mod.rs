@@ -21,7 +21,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use firedrill_model::{Build, json, lock, path_segments, shorten, source::Actor};
-use http_body_util::{BodyExt, Full};
+use http_body_util::Full;
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
 };
@@ -37,7 +37,7 @@ use crate::{
     client::Reply,
     guard::{self, Incoming},
     health,
-    refusal::Refusal,
+    refusal::{Refusal, bytes_of},
     server::{Door, Site},
 };
 
@@ -202,10 +202,6 @@ impl Endpoint {
         refusal.response = Some(Response::from_parts(head, body.clone().into()));
         Err(refusal)
     }
-}
-
-async fn bytes_of(body: Body) -> Bytes {
-    body.collect().await.map(|body| body.to_bytes()).unwrap_or_default()
 }
 
 fn service(visit: Arc<Visit>) -> StreamableHttpService<Arc<Visit>, NeverSessionManager> {

@@ -2,6 +2,7 @@
 //!
 //! Every schema here is an object with a `type` or an `anyOf`. It may accept more than the declared one, never less.
 
+use firedrill_model::listed_values;
 use serde_json::{Map, Value, json};
 
 use super::schemas::flatten;
@@ -39,7 +40,7 @@ pub(super) fn simplify(schema: Value) -> Value {
         simple.insert("anyOf".into(), branches.into_iter().map(with_shared).map(simplify).collect());
         return simple.into();
     }
-    let options = declared.get("const").map(std::slice::from_ref).or(declared.get("enum").and_then(as_list));
+    let options = listed_values(&declared);
     let mut types = types_of(&declared, options);
     if types.is_empty() {
         simple.insert("anyOf".into(), anything()["anyOf"].take());

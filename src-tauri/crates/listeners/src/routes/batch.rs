@@ -6,11 +6,14 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use firedrill_model::{Tool, random_hex};
-use http_body_util::BodyExt;
 use url::form_urlencoded;
 
 use super::{Table, answer_one, multipart};
-use crate::{guard::Incoming, refusal::Refusal, server::Door};
+use crate::{
+    guard::Incoming,
+    refusal::{Refusal, bytes_of},
+    server::Door,
+};
 
 const MAX_REQUESTS: usize = 100;
 const MAX_HEADERS: usize = 100;
@@ -50,12 +53,13 @@ pub(super) async fn answer(door: &Door, batch: &Incoming, table: &Table, tool: &
 
 async fn answer_part(door: &Door, request: &Incoming, table: &Table, tool: &Tool) -> Result<Response, Refusal> {
     let segments = request.segments()?;
-    let nearest = table.nearest(&segments.iter().map(String::as_str).collect::<Vec<_>>());
+    let segments: Vec<&str> = segments.iter().map(String::as_str).collect();
+    let nearest = table.nearest(&segments);
     if nearest.first().is_some_and(|at| at.tool().id() != tool.id()) {
         let message = format!("This batch takes only requests to `{}`.", tool.id());
         return Err(Refusal::new(StatusCode::BAD_REQUEST, "BATCH_MIXED", message));
     }
-    answer_one(door, request, table).await
+    answer_one(door, request, table, &segments).await
 }
 
 /// The batch's own headers and query apply to each part that does not have them. The error is a clause.
@@ -107,7 +111,7 @@ fn response_id(content_id: &str) -> String {
 
 async fn write_response(response: Response, out: &mut Vec<u8>) {
     let (head, body) = response.into_parts();
-    let body = body.collect().await.map(|body| body.to_bytes()).unwrap_or_default();
+    let body = bytes_of(body).await;
     out.extend(format!("HTTP/1.1 {}\r\n", head.status).bytes());
     for (name, value) in &head.headers {
         out.extend([name.as_str().as_bytes(), b": ", value.as_bytes(), b"\r\n"].concat());

@@ -29,26 +29,29 @@ use crate::{
 /// The code in the answer to a call whose outcome the route could not encode.
 pub const ENCODER_FAILED: &str = "framework.HTTP_RESPONSE_MAPPING_FAILED";
 
-pub(crate) async fn answer(door: &Door, request: &Incoming, table: &Table) -> Result<Response, Refusal> {
+pub(crate) async fn answer(
+    door: &Door,
+    request: &Incoming,
+    table: &Table,
+    segments: &[&str],
+) -> Result<Response, Refusal> {
     match table.batch_owner(request.path()) {
         Some(tool) => batch::answer(door, request, table, tool).await,
-        None => answer_one(door, request, table).await,
+        None => answer_one(door, request, table, segments).await,
     }
 }
 
-async fn answer_one(door: &Door, request: &Incoming, table: &Table) -> Result<Response, Refusal> {
-    let segments = request.segments()?;
-    let segments: Vec<&str> = segments.iter().map(String::as_str).collect();
-    let overridden = method_override::apply(request, table, &segments)?;
+async fn answer_one(door: &Door, request: &Incoming, table: &Table, segments: &[&str]) -> Result<Response, Refusal> {
+    let overridden = method_override::apply(request, table, segments)?;
     let request = overridden.as_ref().unwrap_or(request);
-    let (mut refusal, candidates) = match table.find(request, &segments) {
+    let (mut refusal, candidates) = match table.find(request, segments) {
         Ok(Matched { at, parameters }) => match serve(door, request, at, parameters).await {
             Ok(response) => return Ok(response),
             Err(refusal) => (refusal, vec![at]),
         },
         // Our own answer says where to go, and a vendor's form has no room for that.
-        Err(refusal) if table.is_elsewhere(&segments) => return Err(refusal),
-        Err(refusal) => (refusal, table.nearest(&segments)),
+        Err(refusal) if table.is_elsewhere(segments) => return Err(refusal),
+        Err(refusal) => (refusal, table.nearest(segments)),
     };
     refusal.meant_method = overridden.as_ref().map(|meant| meant.method().into());
     refusal.package_id = candidates.first().map(|at| at.tool().id().into());
