@@ -114,4 +114,8 @@ test("a run's summary says how it ended, what it skipped and what was refused", 
     "Cut short. 1 of 2 drills passed, 1 did not finish, 1 skipped, 3 refused requests",
   );
   expect(describeRun({ status: "completed", drills: [], skipped: [{}] } as any)).toBe("No drill finished, 1 skipped");
+  const halfway = { verdict: "inconclusive", passed: 1, failed: 0, inconclusive: 0, unfinished: 2, refusedRequests: 0 };
+  expect(describeRun({ status: "cancelled", drills: [halfway], skipped: [] } as any)).toBe(
+    "Cancelled. No drill finished",
+  );
 });

@@ -22,9 +22,9 @@ export function finishedTrials({ passed, failed, inconclusive }: DrillResult): n
   return passed + failed + inconclusive;
 }
 
-/** A drill none of whose trials finished has neither passed nor failed, so it is counted apart. */
+/** A drill that was cut short before any trial went wrong has neither passed nor failed, so it is counted apart. */
 export function describeRun(run: RunResult): string {
-  const judged = run.drills.filter((drill) => finishedTrials(drill) > 0);
+  const judged = run.drills.filter((drill) => drill.verdict === "passed" || drill.failed + drill.inconclusive > 0);
   const passed = judged.filter(({ verdict }) => verdict === "passed").length;
   const unfinished = run.drills.length - judged.length;
   const parts = [judged.length > 0 ? `${passed} of ${plural(judged.length, "drill")} passed` : "No drill finished"];
