@@ -67,11 +67,15 @@ test("an edit is checked against the schema, journalled, and never silently over
   await ui.row("Bo").click();
   await ui.press("Edit");
   await ui.write("Value", { owner: "Bo", cents: -1, version: 1 });
+  // The editor's own remarks come and go a moment later, and move the buttons.
+  const remarks = ui.dialog.locator(".editor-problems");
+  await ui.shows(/cents/, remarks);
   await ui.press("Save", ui.dialog);
   await ui.shows(/cents/, ui.dialog.getByRole("alert"));
   expect(await ui.cents("bo")).toBe(50);
 
   await ui.write("Value", { owner: "Bo", cents: 77, version: 1 });
+  await ui.shows(/^$/, remarks);
   await ui.pay(1);
   await ui.dialog.getByRole("button", { name: "Save" }).dblclick({ delay: 200 });
   await ui.shows("This row changed while you were editing (cents, version)", ui.dialog);

@@ -12,3 +12,6 @@ export async function slowCalls(page: Page) {
 /** Whether the page would ask before its tab is closed. */
 export const asksBeforeLeaving = (page: Page) =>
   page.evaluate("!dispatchEvent(new Event('beforeunload', { cancelable: true }))");
+
+/** Until then the old view is hidden from a search by role, so anything in it would seem to have gone. */
+export const redrawn = (page: Page) => page.getByRole("main").waitFor();

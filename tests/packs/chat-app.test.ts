@@ -1,7 +1,7 @@
 import type { Browser, Page } from "playwright-core";
 import { beforeAll, expect, test } from "vitest";
 import { launchBrowser } from "../support/browser.ts";
-import { slowCalls } from "./app-page.ts";
+import { redrawn, slowCalls } from "./app-page.ts";
 import { usePackWorld } from "./pack-world.ts";
 
 const channel = "C_SUPPORT";
@@ -45,6 +45,7 @@ test("a message is sent, reacted to, edited and deleted", async () => {
   await mine.getByRole("button", { name: "Add reaction" }).click();
   await page.getByRole("menuitem", { name: "eyes" }).click();
   await mine.getByRole("button", { name: "eyes 1: Support Bot", pressed: true }).click();
+  await redrawn(page);
   await mine.getByRole("button", { name: "eyes" }).waitFor({ state: "detached" });
   expect((await saying(sent))[0].reactions).toBeUndefined();
 

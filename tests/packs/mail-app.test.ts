@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { redrawn } from "./app-page.ts";
 import { arrive, box, mail, open, page, press, read, row, rows, said, visit, write } from "./mail-app-page.ts";
 
 describe("reading", () => {
@@ -15,6 +16,7 @@ describe("reading", () => {
     expect(await mail.world.activity({ operationIds: ["messages.reply"] })).toMatchObject([{ via: "app" }]);
 
     await press("Archive");
+    await redrawn(page);
     await row("Charged twice").waitFor({ state: "detached" });
     expect(await mail.labelsOf("m_double_charge")).not.toContain("INBOX");
     await press("Undo");
@@ -245,6 +247,7 @@ describe("writing", () => {
     await page.getByRole("button", { name: "Retry" }).waitFor();
     await mail.fault("outage", false);
     await press("Retry");
+    await redrawn(page);
     await row("February close").waitFor({ state: "detached" });
     const [first, second] = await mail.world.activity({ operationIds: ["threads.modify"] });
     expect([first.status, second.status]).toEqual(["tool_error", "ok"]);
