@@ -40,6 +40,56 @@ declare module "@firedrill-run/tool-sdk" {
 
   export function isToolFailure(value: unknown): value is ToolFailure;
 
+  /** What a query compares. A missing field, an empty list under `[]` and an object count as null. */
+  export type QueryValue = string | number | boolean | null;
+
+  /** Each operator that is not undefined must hold. A bound matches only values of its own type. */
+  export interface QueryOperators {
+    gt?: QueryValue | undefined;
+    gte?: QueryValue | undefined;
+    lt?: QueryValue | undefined;
+    lte?: QueryValue | undefined;
+    /** Is, or under `[]` has, one of these. */
+    in?: readonly QueryValue[] | undefined;
+    /** Has each of these. */
+    all?: readonly QueryValue[] | undefined;
+    /** Is, or has, none of these. */
+    notIn?: readonly QueryValue[] | undefined;
+  }
+
+  /** Conditions by field: `status`, `card.brand`, `labelIds[]` (each item) or `lower(email)`. Undefined is left out. */
+  export type QueryWhere = { readonly [field: string]: QueryValue | QueryOperators | undefined };
+
+  /** Whole words, or the start of a word. */
+  export type QuerySearchTerm = string | { prefix: string };
+
+  export interface StateQuery {
+    /** All must hold. */
+    where?: QueryWhere | undefined;
+    /** Each word must be in one of the namespace's `search` fields, in any letter case. No word matches every row. */
+    search?: string | readonly QuerySearchTerm[] | undefined;
+    /** Fields without `[]`, and then the row id. Values sort as null, false, true, numbers, text. */
+    orderBy?: string | readonly string[] | undefined;
+    reverse?: boolean | undefined;
+    /** The `next` of an earlier result. */
+    after?: string | undefined;
+    /** Start after where this row sorts. With `orderBy`, it must exist. */
+    afterRowId?: string | undefined;
+    offset?: number | undefined;
+    /** 0 to 10,000, by default 1,000. */
+    limit?: number | undefined;
+    /** Count all the rows that match, whatever the cursor, offset and limit. */
+    count?: boolean | undefined;
+  }
+
+  export interface StateQueryResult<Row> {
+    rows: { rowId: string; value: Row }[];
+    /** A URL-safe cursor for `after`, or null when no row follows. */
+    next: string | null;
+    /** There with `count: true`. */
+    count?: number;
+  }
+
   export interface ToolState {
     /** A private copy of the row, or null. Needs `state.read`. */
     get<Row extends object = JsonObject>(namespace: string, rowId: string): Row | null;
@@ -48,6 +98,15 @@ declare module "@firedrill-run/tool-sdk" {
       namespace: string,
       options?: { afterRowId?: string | undefined; limit?: number | undefined },
     ): { rowId: string; value: Row }[];
+    /**
+     * The rows that match, this call's own writes included. The namespace's `indexes` change only the cost.
+     * A malformed query throws an error whose `code` is `world.INVALID_STATE_QUERY`. Needs `state.read`.
+     */
+    query<Row extends object = JsonObject>(
+      namespace: string,
+      query: StateQuery & { count: true },
+    ): StateQueryResult<Row> & { count: number };
+    query<Row extends object = JsonObject>(namespace: string, query: StateQuery): StateQueryResult<Row>;
     /** Checks the row against the namespace's schema and stores it. Needs `state.write`. */
     put(namespace: string, rowId: string, value: object): void;
     /** Returns whether the row existed. Needs `state.write`. */
