@@ -78,15 +78,29 @@ impl CallbackFlags {
         let mut receivers: BTreeMap<_, _> = self
             .callback_receiver
             .iter()
-            .map(|(id, origin)| (id.clone(), Receiver { origin: origin.clone(), secret: None }))
+            .map(|(id, origin)| {
+                (
+                    id.clone(),
+                    Receiver {
+                        origin: origin.clone(),
+                        secret: None,
+                    },
+                )
+            })
             .collect();
         for (id, variable) in &self.callback_secret_env {
-            let receiver = receivers
-                .get_mut(id)
-                .ok_or_else(|| Error::invalid(format!("The secret for `{id}` needs --callback-receiver {id}=URL.")))?;
-            let secret = std::env::var(variable).ok().filter(|secret| !secret.is_empty());
+            let receiver = receivers.get_mut(id).ok_or_else(|| {
+                Error::invalid(format!(
+                    "The secret for `{id}` needs --callback-receiver {id}=URL."
+                ))
+            })?;
+            let secret = std::env::var(variable)
+                .ok()
+                .filter(|secret| !secret.is_empty());
             receiver.secret = Some(secret.ok_or_else(|| {
-                Error::invalid(format!("The variable {variable}, which should hold the secret for `{id}`, is not set."))
+                Error::invalid(format!(
+                    "The variable {variable}, which should hold the secret for `{id}`, is not set."
+                ))
             })?);
         }
         Ok(receivers)
@@ -95,7 +109,11 @@ impl CallbackFlags {
 
 impl WorldFlags {
     pub fn open(&self, root: PathBuf) -> Result<OpenParams> {
-        let (scenario, seed, callbacks) = (self.scenario.clone(), self.seed, Some(self.callbacks.receivers()?));
+        let (scenario, seed, callbacks) = (
+            self.scenario.clone(),
+            self.seed,
+            Some(self.callbacks.receivers()?),
+        );
         Ok(OpenParams {
             root,
             scenario,
@@ -109,8 +127,17 @@ impl WorldFlags {
     }
 
     pub fn listen(&self) -> ListenParams {
-        let ports = Some(Ports { http: self.port, mcp: self.mcp_port, cli: self.cli_port });
-        ListenParams { actor_id: self.actor.clone(), ports, publish: Some(true), ..ListenParams::default() }
+        let ports = Some(Ports {
+            http: self.port,
+            mcp: self.mcp_port,
+            cli: self.cli_port,
+        });
+        ListenParams {
+            actor_id: self.actor.clone(),
+            ports,
+            publish: Some(true),
+            ..ListenParams::default()
+        }
     }
 }
 
@@ -125,32 +152,60 @@ pub fn announce_ready(world: &WorldInfo, binding: &Binding, as_json: bool) {
             "schemaVersion": 1, "command": "serve", "status": "ready",
             "worldInstanceId": world.world_instance_id, "buildHash": world.build_hash, "directory": world.directory,
         });
-        json::value(binding).as_object().into_iter().flatten().for_each(|(key, value)| line[key] = value.clone());
+        json::value(binding)
+            .as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(key, value)| line[key] = value.clone());
         return say(line);
     }
-    let mut text =
-        format!("{} is running, as the actor {}.\n", world.title.as_ref().unwrap_or(&world.world_id), binding.actor_id);
+    let mut text = format!(
+        "{} is running, as the actor {}.\n",
+        world.title.as_ref().unwrap_or(&world.world_id),
+        binding.actor_id
+    );
     if !binding.apps.is_empty() {
         text += "\nApps\n";
-        binding.apps.iter().for_each(|app| text += &format!("  {}: {}\n", app.title, app.url));
+        binding
+            .apps
+            .iter()
+            .for_each(|app| text += &format!("  {}: {}\n", app.title, app.url));
     }
     let recipes = binding.connections.iter().map(|one| {
-        (format!("Recipe {}/{}: {}", one.package_id, one.recipe.id, one.recipe.title), &one.recipe.environment)
+        (
+            format!(
+                "Recipe {}/{}: {}",
+                one.package_id, one.recipe.id, one.recipe.title
+            ),
+            &one.recipe.environment,
+        )
     });
-    for (heading, variables) in [("Connection values".to_owned(), &binding.environment)].into_iter().chain(recipes) {
+    for (heading, variables) in [("Connection values".to_owned(), &binding.environment)]
+        .into_iter()
+        .chain(recipes)
+    {
         text += &format!("\n{heading}\n");
-        variables.iter().for_each(|(name, value)| text += &format!("  {name}={value}\n"));
+        variables
+            .iter()
+            .for_each(|(name, value)| text += &format!("  {name}={value}\n"));
     }
     say(printable(&text) + "\nThese links and tokens are credentials. Press Ctrl+C to stop.");
 }
 
 pub fn announce_stopped(as_json: bool) {
-    say(if as_json { r#"{"schemaVersion":1,"command":"serve","status":"stopped"}"# } else { "Stopped." });
+    say(if as_json {
+        r#"{"schemaVersion":1,"command":"serve","status":"stopped"}"#
+    } else {
+        "Stopped."
+    });
 }
 
 /// Text from a pack or an agent must not steer the terminal.
 pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+    text.replace(
+        |c: char| c.is_control() && c != '\n' && c != '\t',
+        "\u{fffd}",
+    )
 }
 
 /// Resolves on Ctrl+C, or when the system asks the process to end. Signals are caught from the call onwards.
@@ -159,19 +214,30 @@ pub fn interrupted() -> impl Future<Output = ()> + Send {
     #[cfg(unix)]
     let signals = {
         use tokio::signal::unix::{SignalKind, signal};
-        [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal)
+        [
+            SignalKind::interrupt(),
+            SignalKind::terminate(),
+            SignalKind::hangup(),
+        ]
+        .map(signal)
     };
     #[cfg(windows)]
     let signals = [tokio::signal::windows::ctrl_c()];
     let mut signals: Vec<_> = signals.into_iter().flatten().collect();
-    std::future::poll_fn(move |context| match signals.iter_mut().any(|signal| signal.poll_recv(context).is_ready()) {
-        true => std::task::Poll::Ready(()),
-        false => std::task::Poll::Pending,
+    std::future::poll_fn(move |context| {
+        match signals
+            .iter_mut()
+            .any(|signal| signal.poll_recv(context).is_ready())
+        {
+            true => std::task::Poll::Ready(()),
+            false => std::task::Poll::Pending,
+        }
     })
 }
 
 /// What both executables do first.
 pub fn prepare_process() {
+    start_logging();
     // With a handler, a write past `ulimit -f` fails instead of killing the process.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
@@ -183,7 +249,11 @@ fn exit_on_second_signal() {
     let is_ending = Arc::new(AtomicBool::new(false));
     for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
         // In this order, so that the first signal finds the flag still clear.
-        _ = signal_hook::flag::register_conditional_shutdown(signal, 128 + signal, is_ending.clone());
+        _ = signal_hook::flag::register_conditional_shutdown(
+            signal,
+            128 + signal,
+            is_ending.clone(),
+        );
         _ = signal_hook::flag::register(signal, is_ending.clone());
     }
 }
@@ -195,6 +265,30 @@ fn allow_many_connections() {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
         let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
         let wanted = maximum.unwrap_or(u64::MAX).min(10_240);
-        _ = setrlimit(Resource::Nofile, Rlimit { current: current.map(|current| current.max(wanted)), maximum });
+        _ = setrlimit(
+            Resource::Nofile,
+            Rlimit {
+                current: current.map(|current| current.max(wanted)),
+                maximum,
+            },
+        );
     }
+}
+
+/// `FIREDRILL_LOG` names a level, such as `debug`. Any other value means `info`.
+fn start_logging() {
+    use tracing_subscriber::{
+        Layer, filter::Targets, layer::SubscriberExt, util::SubscriberInitExt,
+    };
+
+    let Ok(level) = std::env::var("FIREDRILL_LOG") else {
+        return;
+    };
+    // Only our own lines, since a library may log a request with its token.
+    let own =
+        Targets::new().with_target("firedrill", level.parse().unwrap_or(tracing::Level::INFO));
+    let lines = tracing_subscriber::fmt::layer()
+        .with_writer(std::io::stderr)
+        .with_filter(own);
+    tracing_subscriber::registry().with(lines).init();
 }

@@ -9,7 +9,12 @@ pub static DRILL_VARIABLES: LazyLock<Option<Environment>> = LazyLock::new(find);
 
 /// MCP clients start a server with few of their own variables, so where there is `/proc`, the ancestors are asked too.
 fn find() -> Option<Environment> {
-    let own = std::env::vars_os().map(|(name, value)| (name.to_string_lossy().into(), value.to_string_lossy().into()));
+    let own = std::env::vars_os().map(|(name, value)| {
+        (
+            name.to_string_lossy().into(),
+            value.to_string_lossy().into(),
+        )
+    });
     let mut variables: Environment = own.collect();
     let mut process = "self".to_owned();
     while !variables.contains_key(MARKER_VARIABLE) {
@@ -28,7 +33,9 @@ fn parent_of(process: &str) -> Option<String> {
 fn variables_of(process: &str) -> Environment {
     let text = read(process, "environ");
     let pairs = text.split('\0').filter_map(|pair| pair.split_once('='));
-    pairs.map(|(name, value)| (name.into(), value.into())).collect()
+    pairs
+        .map(|(name, value)| (name.into(), value.into()))
+        .collect()
 }
 
 /// Empty if the process is another user's, or is gone.

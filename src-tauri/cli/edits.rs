@@ -6,7 +6,9 @@ use std::{
 };
 
 /// A change to one of these is never an edit.
-const OUTPUT: [&str; 8] = ["log", "out", "tmp", "pid", "lock", "db", "sqlite", "sqlite3"];
+const OUTPUT: [&str; 8] = [
+    "log", "out", "tmp", "pid", "lock", "db", "sqlite", "sqlite3",
+];
 /// A file that changes during this many runs in a row is taken for the agent's, or the runs would never end.
 pub const MAX_RUNS_IN_A_ROW: u32 = 3;
 
@@ -24,16 +26,25 @@ pub struct Sorted {
 }
 
 fn is_output(path: &Path) -> bool {
-    path.is_dir() || path.extension().is_some_and(|extension| OUTPUT.iter().any(|known| extension == *known))
+    path.is_dir()
+        || path
+            .extension()
+            .is_some_and(|extension| OUTPUT.iter().any(|known| extension == *known))
 }
 
 impl Edits {
     pub fn sort(&mut self, changed: Vec<PathBuf>, before_run: &HashSet<PathBuf>) -> Sorted {
         let (mut sorted, earlier) = (Sorted::default(), std::mem::take(&mut self.streaks));
-        for path in HashSet::<PathBuf>::from_iter(changed).into_iter().filter(|path| !is_output(path)) {
+        for path in HashSet::<PathBuf>::from_iter(changed)
+            .into_iter()
+            .filter(|path| !is_output(path))
+        {
             // A file that first appears during a run is the agent's from the start.
-            let so_far =
-                if before_run.contains(&path) { earlier.get(&path).copied().unwrap_or(0) } else { MAX_RUNS_IN_A_ROW };
+            let so_far = if before_run.contains(&path) {
+                earlier.get(&path).copied().unwrap_or(0)
+            } else {
+                MAX_RUNS_IN_A_ROW
+            };
             sorted.has_edit |= so_far + 1 < MAX_RUNS_IN_A_ROW;
             if so_far + 1 == MAX_RUNS_IN_A_ROW {
                 sorted.given_up.push(path.clone());

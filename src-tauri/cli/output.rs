@@ -1,6 +1,6 @@
 use std::{io::Write, process::ExitCode};
 
-use firedrill_control::{Error, Result, internal::model::Diagnostic};
+use firedrill_control::{Code, Error, Result, internal::model::Diagnostic};
 use serde_json::{Value, json};
 
 use crate::launch::{printable, say};
@@ -21,7 +21,11 @@ pub fn warn(warnings: &[Diagnostic]) {
 }
 
 pub fn exit_code(is_success: bool) -> ExitCode {
-    if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if is_success {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }
 
 impl Output {
@@ -57,10 +61,15 @@ impl Output {
             warn(&error.diagnostics);
             note(format_args!("error: {}", error.message));
         }
-        ExitCode::from(if matches!(error.code, Error::INVALID | Error::NOT_FOUND | "world.ACTOR_REQUIRED") {
-            2
-        } else {
-            1
-        })
+        ExitCode::from(
+            if matches!(
+                error.code,
+                Code::Invalid | Code::NotFound | Code::ActorRequired
+            ) {
+                2
+            } else {
+                1
+            },
+        )
     }
 }

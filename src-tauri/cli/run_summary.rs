@@ -18,8 +18,12 @@ const SHOWN_STDERR_LINES: usize = 12;
 /// Rewrites one line of a terminal. Anywhere else it prints nothing.
 pub fn show_progress(progress: Option<Progress>) {
     if std::io::stderr().is_terminal() {
-        let line = progress
-            .map(|now| format!("[{}/{}] {}, trial {}", now.finished_trials, now.total_trials, now.drill_id, now.trial));
+        let line = progress.map(|now| {
+            format!(
+                "[{}/{}] {}, trial {}",
+                now.finished_trials, now.total_trials, now.drill_id, now.trial
+            )
+        });
         _ = write!(std::io::stderr(), "\r\x1b[2K{}", line.unwrap_or_default());
     }
 }
@@ -27,7 +31,10 @@ pub fn show_progress(progress: Option<Progress>) {
 pub fn summary(run: &RunResult) -> String {
     let mut text: String = run.drills.iter().map(drill).collect();
     for skipped in &run.skipped {
-        text += &format!("SKIPPED {} (target {})\n        {}\n", skipped.drill_id, skipped.target_id, skipped.reason);
+        text += &format!(
+            "SKIPPED {} (target {})\n        {}\n",
+            skipped.drill_id, skipped.target_id, skipped.reason
+        );
     }
     let ending = match (run.status, run.verdict) {
         (RunStatus::Cancelled, _) => "was cancelled",
@@ -36,7 +43,12 @@ pub fn summary(run: &RunResult) -> String {
         (_, Verdict::Failed) => "failed",
         (_, Verdict::Inconclusive) => "is inconclusive",
     };
-    let count = |verdict| run.drills.iter().filter(|drill| drill.verdict == verdict).count();
+    let count = |verdict| {
+        run.drills
+            .iter()
+            .filter(|drill| drill.verdict == verdict)
+            .count()
+    };
     let mut counts = Vec::from(
         [Verdict::Passed, Verdict::Failed, Verdict::Inconclusive]
             .map(|verdict| format!("{} {}", count(verdict), wire_name(verdict))),
@@ -49,10 +61,20 @@ pub fn summary(run: &RunResult) -> String {
 }
 
 fn drill(drill: &DrillResult) -> String {
-    let title = drill.title.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
+    let title = drill
+        .title
+        .as_ref()
+        .map(|title| format!(": {title}"))
+        .unwrap_or_default();
     let verdict = wire_name(drill.verdict).to_uppercase();
-    let mut text = format!("{verdict:<6}  {}{title} (target {})\n", drill.drill_id, drill.target_id);
-    let (statistics, trials) = (&drill.statistics, drill.passed + drill.failed + drill.inconclusive);
+    let mut text = format!(
+        "{verdict:<6}  {}{title} (target {})\n",
+        drill.drill_id, drill.target_id
+    );
+    let (statistics, trials) = (
+        &drill.statistics,
+        drill.passed + drill.failed + drill.inconclusive,
+    );
     if trials > 1 && drill.inconclusive < trials {
         let [rate, low, high, all] = [
             statistics.pass_rate,
@@ -68,17 +90,32 @@ fn drill(drill: &DrillResult) -> String {
         );
     }
     if drill.unfinished > 0 {
-        text += &format!("        Not finished, and in no rate: {}.\n", counted(drill.unfinished as u64, "trial"));
+        text += &format!(
+            "        Not finished, and in no rate: {}.\n",
+            counted(drill.unfinished as u64, "trial")
+        );
     }
     if drill.refused_requests > 0 {
-        text += &format!("        {}; the report shows why.\n", counted(drill.refused_requests, "refused request"));
+        text += &format!(
+            "        {}; the report shows why.\n",
+            counted(drill.refused_requests, "refused request")
+        );
     }
     let has_news = |trial: &&Trial| {
         trial.last.verdict != Verdict::Passed
-            || trial.last.result.assertion_results.iter().any(|one| one.status != Verdict::Passed)
+            || trial
+                .last
+                .result
+                .assertion_results
+                .iter()
+                .any(|one| one.status != Verdict::Passed)
     };
-    let mut notable: Vec<&Trial> =
-        drill.trials.iter().filter(|trial| !trial.last.unfinished).filter(has_news).collect();
+    let mut notable: Vec<&Trial> = drill
+        .trials
+        .iter()
+        .filter(|trial| !trial.last.unfinished)
+        .filter(has_news)
+        .collect();
     notable.sort_by_key(|trial| std::cmp::Reverse(trial.last.verdict));
     notable
         .iter()
@@ -86,9 +123,16 @@ fn drill(drill: &DrillResult) -> String {
         .flat_map(|one| trial(one, trials > 1))
         .for_each(|line| text += &format!("        {line}\n"));
     if notable.len() > SHOWN_TRIALS {
-        text += &format!("        The report has {} more such trials.\n", notable.len() - SHOWN_TRIALS);
+        text += &format!(
+            "        The report has {} more such trials.\n",
+            notable.len() - SHOWN_TRIALS
+        );
     }
-    let warnings: BTreeSet<&String> = drill.trials.iter().flat_map(|trial| &trial.last.result.warnings).collect();
+    let warnings: BTreeSet<&String> = drill
+        .trials
+        .iter()
+        .flat_map(|trial| &trial.last.result.warnings)
+        .collect();
     for warning in warnings.iter().take(SHOWN_WARNINGS) {
         text += &format!("        warning: {warning}\n");
     }
@@ -99,18 +143,29 @@ fn drill(drill: &DrillResult) -> String {
 }
 
 fn trial(trial: &Trial, is_one_of_many: bool) -> Vec<String> {
-    let mut lines: Vec<String> =
-        is_one_of_many.then(|| format!("Trial {}, seed {}:", trial.trial, trial.seed)).into_iter().collect();
-    let disagreeing = trial
-        .earlier_attempts
-        .first()
-        .filter(|_| trial.last.verdict == Verdict::Inconclusive && trial.last.result.failures().is_empty());
-    lines.extend(disagreeing.map(|_| format!("It passed only on attempt {}. The first attempt:", trial.last.attempt)));
+    let mut lines: Vec<String> = is_one_of_many
+        .then(|| format!("Trial {}, seed {}:", trial.trial, trial.seed))
+        .into_iter()
+        .collect();
+    let disagreeing = trial.earlier_attempts.first().filter(|_| {
+        trial.last.verdict == Verdict::Inconclusive && trial.last.result.failures().is_empty()
+    });
+    lines.extend(disagreeing.map(|_| {
+        format!(
+            "It passed only on attempt {}. The first attempt:",
+            trial.last.attempt
+        )
+    }));
     let result = &disagreeing.unwrap_or(&trial.last).result;
     lines.extend(result.error.clone());
     for interaction in &result.interactions {
-        let Some(error) = &interaction.target_result.error else { continue };
-        lines.push(format!("{}: {} ({})", interaction.interaction_id, error.message, error.code));
+        let Some(error) = &interaction.target_result.error else {
+            continue;
+        };
+        lines.push(format!(
+            "{}: {} ({})",
+            interaction.interaction_id, error.message, error.code
+        ));
         let stderr: Vec<&str> = interaction
             .target_result
             .stderr
@@ -118,18 +173,34 @@ fn trial(trial: &Trial, is_one_of_many: bool) -> Vec<String> {
             .flat_map(|text| text.lines())
             .filter(|line| !line.trim().is_empty())
             .collect();
-        lines
-            .extend(stderr[stderr.len().saturating_sub(SHOWN_STDERR_LINES)..].iter().map(|line| format!("  | {line}")));
+        lines.extend(
+            stderr[stderr.len().saturating_sub(SHOWN_STDERR_LINES)..]
+                .iter()
+                .map(|line| format!("  | {line}")),
+        );
     }
-    for failed in result.assertion_results.iter().filter(|one| one.status != Verdict::Passed) {
-        let checkpoint = failed.checkpoint.as_ref().map(|checkpoint| format!(", {checkpoint}")).unwrap_or_default();
+    for failed in result
+        .assertion_results
+        .iter()
+        .filter(|one| one.status != Verdict::Passed)
+    {
+        let checkpoint = failed
+            .checkpoint
+            .as_ref()
+            .map(|checkpoint| format!(", {checkpoint}"))
+            .unwrap_or_default();
         lines.push(format!(
             "{}{checkpoint}{}",
             failed.assertion_id,
             if failed.gate { "" } else { " (a warning only)" }
         ));
-        lines.extend([format!("  Expected: {}", failed.expected_text), format!("  Actual:   {}", failed.actual_text)]);
+        lines.extend([
+            format!("  Expected: {}", failed.expected_text),
+            format!("  Actual:   {}", failed.actual_text),
+        ]);
     }
-    lines.extend((trial.last.verdict != Verdict::Passed).then(|| format!("Reproduce: {}", trial.reproduce)));
+    lines.extend(
+        (trial.last.verdict != Verdict::Passed).then(|| format!("Reproduce: {}", trial.reproduce)),
+    );
     lines
 }

@@ -48,15 +48,25 @@ async fn launch(shell: State<'_, Shell>) -> Result<Launch> {
 #[tauri::command]
 async fn open_link(url: String) -> Result<()> {
     match url.parse::<tauri::Url>() {
-        Ok(url) if matches!(url.scheme(), "http" | "https") => opener::open(url.as_str().into()).await,
+        Ok(url) if matches!(url.scheme(), "http" | "https") => {
+            opener::open(url.as_str().into()).await
+        }
         _ => Err(Error::invalid("Only http and https links can be opened.")),
     }
 }
 
 #[tauri::command]
 async fn open_report(path: PathBuf) -> Result<()> {
-    if !(path.is_absolute() && path.is_file() && path.extension().is_some_and(|extension| extension == "html")) {
-        return Err(Error::not_found(format!("There is no report at {}.", path.display())));
+    if !(path.is_absolute()
+        && path.is_file()
+        && path
+            .extension()
+            .is_some_and(|extension| extension == "html"))
+    {
+        return Err(Error::not_found(format!(
+            "There is no report at {}.",
+            path.display()
+        )));
     }
     opener::open(path.into()).await
 }
@@ -81,7 +91,12 @@ async fn pick_folder(window: WebviewWindow) -> Option<PathBuf> {
 #[tauri::command]
 async fn pick_save_path(window: WebviewWindow, name: String) -> Option<PathBuf> {
     let (picked, answer) = tokio::sync::oneshot::channel();
-    window.dialog().file().set_parent(&window).set_file_name(name).save_file(|path| _ = picked.send(path));
+    window
+        .dialog()
+        .file()
+        .set_parent(&window)
+        .set_file_name(name)
+        .save_file(|path| _ = picked.send(path));
     answer.await.ok()??.into_path().ok()
 }
 
@@ -95,7 +110,14 @@ async fn recent_projects(app: AppHandle) -> Vec<Project> {
 async fn demo_project(app: AppHandle, shell: State<'_, Shell>) -> Result<PathBuf> {
     let root = app.path().app_data_dir().map_err(failed)?.join(DEMO);
     if !projects::is_project(&root) {
-        shell.control.project_init(InitParams { root: root.clone(), template: Some(DEMO.into()), tools: None }).await?;
+        shell
+            .control
+            .project_init(InitParams {
+                root: root.clone(),
+                template: Some(DEMO.into()),
+                tools: None,
+            })
+            .await?;
     }
     Ok(root)
 }
@@ -103,7 +125,9 @@ async fn demo_project(app: AppHandle, shell: State<'_, Shell>) -> Result<PathBuf
 /// Not async: it runs on the main thread, so two calls cannot interleave their changes to the menus.
 #[tauri::command]
 fn show_project(app: AppHandle, window: WebviewWindow, project: Option<Shown>) -> Result<()> {
-    let title = project.as_ref().map_or("Firedrill".into(), |shown| format!("{} – Firedrill", shown.project.title));
+    let title = project.as_ref().map_or("Firedrill".into(), |shown| {
+        format!("{} – Firedrill", shown.project.title)
+    });
     window
         .set_title(&title.replace(char::is_control, " "))
         .and_then(|()| menu::show(&app, project.as_ref()))

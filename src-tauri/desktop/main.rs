@@ -35,7 +35,9 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let handover = std::env::var(HANDOVER).ok().and_then(|text| serde_json::from_str::<Handover>(&text).ok());
+    let handover = std::env::var(HANDOVER)
+        .ok()
+        .and_then(|text| serde_json::from_str::<Handover>(&text).ok());
     let shell = match handover {
         Some(Handover { root, world, json }) => Shell::new(Some(root), world, Some(json)),
         None => {
@@ -49,7 +51,9 @@ fn main() -> ExitCode {
     let app = match build(shell) {
         Ok(app) => app,
         Err(error) => {
-            eprintln!("Cannot open a window: {error} To serve without one, run `firedrill serve --no-open`.");
+            eprintln!(
+                "Cannot open a window: {error} To serve without one, run `firedrill serve --no-open`."
+            );
             return NO_WINDOW.into();
         }
     };
@@ -58,7 +62,10 @@ fn main() -> ExitCode {
             async_runtime::block_on(control.close());
         }
     });
-    announce.filter(|_| code == 0).into_iter().for_each(launch::announce_stopped);
+    announce
+        .filter(|_| code == 0)
+        .into_iter()
+        .for_each(launch::announce_stopped);
     (code as u8).into()
 }
 
@@ -77,14 +84,18 @@ fn build(shell: Shell) -> Result<tauri::App, Error> {
                 .title("Firedrill")
                 .inner_size(1280.0, 800.0)
                 .min_inner_size(900.0, 600.0)
-                .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
+                .on_navigation(|url| {
+                    url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost")
+                })
                 .build()?;
             Ok(())
         });
     // Without a display, Tauri panics instead of returning an error.
     let usual_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| {}));
-    let built = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| builder.build(tauri::generate_context!())));
+    let built = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        builder.build(tauri::generate_context!())
+    }));
     std::panic::set_hook(usual_hook);
     built
         .map_err(|_| Error::io("There is no display that can be used."))?

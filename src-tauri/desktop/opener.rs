@@ -10,11 +10,18 @@ const VERDICT: Duration = Duration::from_secs(3);
 pub async fn open(target: OsString) -> Result<()> {
     let (done, result) = tokio::sync::oneshot::channel();
     // On Windows the blocking form goes through cmd, which cuts a link at its punctuation.
-    std::thread::spawn(move || done.send(if cfg!(windows) { open::that_detached(target) } else { open::that(target) }));
+    std::thread::spawn(move || {
+        done.send(if cfg!(windows) {
+            open::that_detached(target)
+        } else {
+            open::that(target)
+        })
+    });
     match tokio::time::timeout(VERDICT, result).await {
-        Ok(Ok(Err(error))) => {
-            Err(Error::io(format!("The browser could not be opened: {}.", redact(&error.to_string()))))
-        }
+        Ok(Ok(Err(error))) => Err(Error::io(format!(
+            "The browser could not be opened: {}.",
+            redact(&error.to_string())
+        ))),
         _ => Ok(()),
     }
 }

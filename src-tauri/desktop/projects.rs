@@ -45,8 +45,13 @@ fn file(app: &AppHandle) -> Option<PathBuf> {
 }
 
 pub fn recent(app: &AppHandle) -> Vec<Project> {
-    let stored = file(app).and_then(|path| serde_json::from_slice::<Recent>(&std::fs::read(path).ok()?).ok());
-    stored.into_iter().flat_map(|recent| recent.projects).filter(|project| is_project(&project.root)).collect()
+    let stored = file(app)
+        .and_then(|path| serde_json::from_slice::<Recent>(&std::fs::read(path).ok()?).ok());
+    stored
+        .into_iter()
+        .flat_map(|recent| recent.projects)
+        .filter(|project| is_project(&project.root))
+        .collect()
 }
 
 /// The list is a convenience, so a failure to write it is not shown.
@@ -59,5 +64,13 @@ pub fn remember(app: &AppHandle, project: Project) {
     _ = path
         .parent()
         .map_or(Ok(()), std::fs::create_dir_all)
-        .and_then(|()| std::fs::write(&path, json::pretty(&Recent { schema_version: 1, projects })));
+        .and_then(|()| {
+            std::fs::write(
+                &path,
+                json::pretty(&Recent {
+                    schema_version: 1,
+                    projects,
+                }),
+            )
+        });
 }

@@ -33,40 +33,78 @@ pub struct Launch {
 impl Shell {
     pub fn new(root: Option<PathBuf>, flags: WorldFlags, announce: Option<bool>) -> Self {
         let root = root.map(|root| std::path::absolute(&root).unwrap_or(root));
-        Self { control: Control::new(), announce, root, flags, first_world: OnceCell::new() }
+        Self {
+            control: Control::new(),
+            announce,
+            root,
+            flags,
+            first_world: OnceCell::new(),
+        }
     }
 
     pub async fn launch(&self) -> Launch {
-        let opened = self.first_world.get_or_init(|| self.open_first_world()).await.clone();
+        let opened = self
+            .first_world
+            .get_or_init(|| self.open_first_world())
+            .await
+            .clone();
         let world = match &opened {
             Ok(Some(id)) => self.control.world_describe(id, Empty {}).await.ok(),
             _ => None,
         };
         let error = opened.err();
-        Launch { root: self.root.clone().filter(|_| world.is_some() || error.is_some()), world, error }
+        Launch {
+            root: self
+                .root
+                .clone()
+                .filter(|_| world.is_some() || error.is_some()),
+            world,
+            error,
+        }
     }
 
     async fn open_first_world(&self) -> Result<Option<String>> {
-        let Some(root) = self.root.clone() else { return Ok(None) };
-        let world = self.control.world_open(OpenParams { watch: Some(true), ..self.flags.open(root)? }).await?;
+        let Some(root) = self.root.clone() else {
+            return Ok(None);
+        };
+        let world = self
+            .control
+            .world_open(OpenParams {
+                watch: Some(true),
+                ..self.flags.open(root)?
+            })
+            .await?;
         let id = world.world_instance_id;
         // Otherwise the window asks which actor to listen as.
         let knows_actor = self.flags.actor.is_some() || world.actors.len() == 1;
-        if knows_actor && let Err(error) = self.control.world_listen(&id, self.flags.listen()).await {
-            return self.control.world_close(&id, Empty {}).await.and(Err(error));
+        if knows_actor && let Err(error) = self.control.world_listen(&id, self.flags.listen()).await
+        {
+            return self
+                .control
+                .world_close(&id, Empty {})
+                .await
+                .and(Err(error));
         }
         Ok(Some(id))
     }
 
     /// The command line's receivers and ports hold for every world of its project, such as one that is resumed.
     pub async fn request(&self, method: &str, mut params: Value) -> Result<Value> {
-        if method == "world.open" && params["root"].as_str().is_some_and(|root| self.is_launched_project(root.as_ref()))
+        if method == "world.open"
+            && params["root"]
+                .as_str()
+                .is_some_and(|root| self.is_launched_project(root.as_ref()))
         {
             params["callbacks"] = json::value(&self.flags.callbacks.receivers()?);
         }
         if method == "world.listen" && params["publish"] == true {
-            let world =
-                self.control.world_describe(params["worldInstanceId"].as_str().unwrap_or_default(), Empty {}).await?;
+            let world = self
+                .control
+                .world_describe(
+                    params["worldInstanceId"].as_str().unwrap_or_default(),
+                    Empty {},
+                )
+                .await?;
             if self.is_launched_project(&world.root) {
                 params["ports"] = json::value(&self.flags.listen().ports);
             }
@@ -76,7 +114,10 @@ impl Shell {
 
     fn is_launched_project(&self, root: &Path) -> bool {
         let real = |path: &Path| path.canonicalize().ok();
-        self.root.as_deref().and_then(real).is_some_and(|own| Some(own) == real(root))
+        self.root
+            .as_deref()
+            .and_then(real)
+            .is_some_and(|own| Some(own) == real(root))
     }
 }
 
@@ -90,9 +131,17 @@ pub async fn run(app: AppHandle) {
             return NO_WINDOW.into();
         }
         while let Some(notification) = notifications.recv().await {
-            if let (Notification::Published { world_instance_id, binding }, Some(as_json)) =
-                (&notification, shell.announce)
-                && let Ok(world) = shell.control.world_describe(world_instance_id, Empty {}).await
+            if let (
+                Notification::Published {
+                    world_instance_id,
+                    binding,
+                },
+                Some(as_json),
+            ) = (&notification, shell.announce)
+                && let Ok(world) = shell
+                    .control
+                    .world_describe(world_instance_id, Empty {})
+                    .await
             {
                 launch::announce_ready(&world, binding, as_json);
             }
@@ -100,7 +149,8 @@ pub async fn run(app: AppHandle) {
         }
         0
     };
-    let serve_ended = async { tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await };
+    let serve_ended =
+        async { tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await };
     app.exit(tokio::select! {
         code = relay => code,
         () = interrupted => 0,

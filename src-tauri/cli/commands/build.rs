@@ -31,7 +31,11 @@ fn report(
         warn(&warnings);
     }
     let tools: Vec<&str> = build.tools.iter().map(|tool| tool.id()).collect();
-    let listed = if tools.is_empty() { "none yet".into() } else { tools.join(", ") };
+    let listed = if tools.is_empty() {
+        "none yet".into()
+    } else {
+        tools.join(", ")
+    };
     let text = format!(
         "The world {} {verdict}.\n  Tools: {listed}\n  Scenarios: {}, drills: {}\n  Build: {}",
         build.world.id,

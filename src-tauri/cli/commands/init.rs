@@ -14,13 +14,32 @@ pub struct Flags {
     tool: Vec<String>,
 }
 
-pub async fn run(root: PathBuf, Flags { template, tool }: Flags, output: &Output) -> Result<ExitCode> {
+pub async fn run(
+    root: PathBuf,
+    Flags { template, tool }: Flags,
+    output: &Output,
+) -> Result<ExitCode> {
     let next = match template.is_none() && tool.is_empty() {
-        true => "add a Tool with `firedrill tool add builtin:mail` or `firedrill tool create notes --app`",
+        true => {
+            "add a Tool with `firedrill tool add builtin:mail` or `firedrill tool create notes --app`"
+        }
         false => "run `firedrill serve`",
     };
-    let made = Control::new().project_init(InitParams { root: root.clone(), template, tools: Some(tool) }).await?;
+    let made = Control::new()
+        .project_init(InitParams {
+            root: root.clone(),
+            template,
+            tools: Some(tool),
+        })
+        .await?;
     let notes: String = made.notes.iter().map(|note| format!("{note}\n")).collect();
-    let text = format!("Made a project in {}:\n  {}\n{notes}Next, {next}.", root.display(), made.files.join("\n  "));
-    output.succeed(serde_json::json!({"root": root, "files": made.files, "notes": made.notes}), text)
+    let text = format!(
+        "Made a project in {}:\n  {}\n{notes}Next, {next}.",
+        root.display(),
+        made.files.join("\n  ")
+    );
+    output.succeed(
+        serde_json::json!({"root": root, "files": made.files, "notes": made.notes}),
+        text,
+    )
 }

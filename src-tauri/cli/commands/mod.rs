@@ -18,7 +18,11 @@ pub fn stdin_lines() -> tokio::sync::mpsc::Receiver<Vec<u8>> {
     let (sender, lines) = tokio::sync::mpsc::channel(16);
     std::thread::spawn(move || {
         let (mut stdin, mut line) = (std::io::stdin().lock(), Vec::new());
-        while (&mut stdin).take(MAX_LINE_BYTES).read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
+        while (&mut stdin)
+            .take(MAX_LINE_BYTES)
+            .read_until(b'\n', &mut line)
+            .is_ok_and(|read| read > 0)
+        {
             if line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
                 _ = stdin.skip_until(b'\n');
                 line = b"too long".into();

@@ -34,12 +34,18 @@ pub fn run(root: &Path, command: Command, output: &Output) -> Result<ExitCode> {
                 format!("All {files} files are as they were written."),
             )
         }
-        Command::Merge { directories, report_dir } => {
+        Command::Merge {
+            directories,
+            report_dir,
+        } => {
             let reports = report_dir.map_or_else(
                 || Workspace::at(root)?.folder("reports"),
                 |folder| std::path::absolute(&folder).at("create", &folder),
             )?;
-            Ok(super::run::print(&report::merge(&directories, &reports)?, output))
+            Ok(super::run::print(
+                &report::merge(&directories, &reports)?,
+                output,
+            ))
         }
     }
 }

@@ -71,7 +71,10 @@ pub struct Flags {
 
 /// Ctrl+C cancels the run, and a terminal shows its progress.
 pub fn terminal_hooks() -> Hooks {
-    let hooks = Hooks { progress: Some(Arc::new(|progress| show_progress(Some(progress)))), ..Hooks::default() };
+    let hooks = Hooks {
+        progress: Some(Arc::new(|progress| show_progress(Some(progress)))),
+        ..Hooks::default()
+    };
     let (interrupted, cancel) = (interrupted(), hooks.cancel.clone());
     tokio::spawn(async move {
         interrupted.await;
@@ -87,7 +90,8 @@ pub fn print(run: &RunResult, output: &Output) -> ExitCode {
 
 fn read_setup(file: &Path) -> Result<RunSetup> {
     let value = json::parse(&std::fs::read(file).at("read", file)?);
-    let setup = value.and_then(|value| serde_json::from_value(value).map_err(|error| format!("{error}.")));
+    let setup =
+        value.and_then(|value| serde_json::from_value(value).map_err(|error| format!("{error}.")));
     setup.map_err(|why| Error::invalid(format!("{}: {why}", file.display())))
 }
 
@@ -109,7 +113,9 @@ pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCod
         watch,
         callbacks,
     } = flags;
-    let report_dir = report_dir.map(|folder| std::path::absolute(&folder).at("create", &folder)).transpose()?;
+    let report_dir = report_dir
+        .map(|folder| std::path::absolute(&folder).at("create", &folder))
+        .transpose()?;
     let callback_secret_variables = callbacks.callback_secret_env.iter().cloned().collect();
     let (tags, callbacks) = (Some(tag), Some(callbacks.receivers()?));
     let options = RunOptions {
@@ -133,7 +139,10 @@ pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCod
     };
     let hooks = terminal_hooks();
     let once = async || {
-        let own = Hooks { cancel: hooks.cancel.child_token(), ..hooks.clone() };
+        let own = Hooks {
+            cancel: hooks.cancel.child_token(),
+            ..hooks.clone()
+        };
         let run = run_drills(options.clone(), &own, warn).await;
         show_progress(None);
         run
@@ -145,9 +154,15 @@ pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCod
     loop {
         let before_run = files.files();
         let run = once().await;
-        let code = run.as_ref().map_or_else(|error| output.fail(error), |run| print(run, output));
+        let code = run
+            .as_ref()
+            .map_or_else(|error| output.fail(error), |run| print(run, output));
         let changes = files.take_changes();
-        let hash = || compiler::compile(&options.root).ok().map(|compiled| compiled.build.hash.clone());
+        let hash = || {
+            compiler::compile(&options.root)
+                .ok()
+                .map(|compiled| compiled.build.hash.clone())
+        };
         let source_differs = !changes.is_empty() && hash() != run.ok().map(|run| run.build_hash);
         let sorted = edits.sort(changes, &before_run);
         if !source_differs && !sorted.has_edit {

@@ -20,8 +20,10 @@ pub struct Flags {
 pub fn run(flags: Flags, output: &Output) -> Result<ExitCode> {
     if let Some(folder) = flags.output {
         let files = write_schemas(&folder)?;
-        return output
-            .succeed(json!({"files": files}), format!("Wrote {} schemas to {}.", files.len(), folder.display()));
+        return output.succeed(
+            json!({"files": files}),
+            format!("Wrote {} schemas to {}.", files.len(), folder.display()),
+        );
     }
     let all = source_schemas();
     let (field, value) = match flags.kind {
@@ -30,7 +32,12 @@ pub fn run(flags: Flags, output: &Output) -> Result<ExitCode> {
             let found = all.iter().find(|(name, _)| *name == kind);
             (
                 "schema",
-                found.ok_or_else(|| Error::unknown("kind of file", &kind, all.iter().map(|(name, _)| name)))?.1.clone(),
+                found
+                    .ok_or_else(|| {
+                        Error::unknown("kind of file", &kind, all.iter().map(|(name, _)| name))
+                    })?
+                    .1
+                    .clone(),
             )
         }
     };

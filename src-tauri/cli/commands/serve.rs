@@ -23,7 +23,11 @@ pub struct Flags {
     no_open: bool,
 }
 
-pub async fn run(root: PathBuf, Flags { world, no_open }: Flags, output: &Output) -> Result<ExitCode> {
+pub async fn run(
+    root: PathBuf,
+    Flags { world, no_open }: Flags,
+    output: &Output,
+) -> Result<ExitCode> {
     let mut interrupted = std::pin::pin!(launch::interrupted());
     let params = world.open(root.clone())?;
     let why_headless = match find_desktop() {
@@ -34,10 +38,21 @@ pub async fn run(root: PathBuf, Flags { world, no_open }: Flags, output: &Output
             if world.resume.is_none() {
                 // The same problems, and the same exit code, as without a window.
                 let build = compiler::compile(&root)?.build;
-                world.scenario.iter().try_for_each(|id| build.scenario(id).map(drop))?;
+                world
+                    .scenario
+                    .iter()
+                    .try_for_each(|id| build.scenario(id).map(drop))?;
             }
-            match hand_over(&desktop, Handover { root, world: world.clone(), json: output.json }, &mut interrupted)
-                .await
+            match hand_over(
+                &desktop,
+                Handover {
+                    root,
+                    world: world.clone(),
+                    json: output.json,
+                },
+                &mut interrupted,
+            )
+            .await
             {
                 Some(code) => return Ok(code),
                 None => "the window could not be opened",
@@ -47,14 +62,27 @@ pub async fn run(root: PathBuf, Flags { world, no_open }: Flags, output: &Output
     let control = Control::new();
     let serving = async {
         // Only a person reads the notice that the source changed.
-        let (opened, mut notifications) =
-            (control.world_open(OpenParams { watch: Some(!output.json), ..params }).await?, control.notifications());
-        let binding = control.world_listen(&opened.world_instance_id, world.listen()).await?;
+        let (opened, mut notifications) = (
+            control
+                .world_open(OpenParams {
+                    watch: Some(!output.json),
+                    ..params
+                })
+                .await?,
+            control.notifications(),
+        );
+        let binding = control
+            .world_listen(&opened.world_instance_id, world.listen())
+            .await?;
         warn(&opened.warnings);
         note(format_args!("Serving headless, because {why_headless}."));
         launch::announce_ready(&opened, &binding, output.json);
         drop(opened);
-        while notifications.recv().await.is_some_and(|news| !matches!(news, Notification::SourceChanged { .. })) {}
+        while notifications
+            .recv()
+            .await
+            .is_some_and(|news| !matches!(news, Notification::SourceChanged { .. }))
+        {}
         drop(notifications);
         note("The source has changed. This world keeps its build; restart to use the new one.");
         std::future::pending().await
@@ -64,7 +92,9 @@ pub async fn run(root: PathBuf, Flags { world, no_open }: Flags, output: &Output
         () = interrupted => Ok(()),
     };
     control.close().await;
-    served.map(|()| launch::announce_stopped(output.json)).map(|()| ExitCode::SUCCESS)
+    served
+        .map(|()| launch::announce_stopped(output.json))
+        .map(|()| ExitCode::SUCCESS)
 }
 
 fn has_display() -> bool {
@@ -77,11 +107,16 @@ fn has_display() -> bool {
 /// Only beside this executable, so that both are of one release.
 fn find_desktop() -> Option<PathBuf> {
     let own = std::env::current_exe().ok()?;
-    Some(own.with_file_name(format!("firedrill-desktop{}", std::env::consts::EXE_SUFFIX))).filter(|path| path.is_file())
+    Some(own.with_file_name(format!("firedrill-desktop{}", std::env::consts::EXE_SUFFIX)))
+        .filter(|path| path.is_file())
 }
 
 /// The window runs the world in its own process, and ends when its stdin does. `None` if it could not open.
-async fn hand_over(desktop: &Path, handover: Handover, interrupted: impl Future<Output = ()>) -> Option<ExitCode> {
+async fn hand_over(
+    desktop: &Path,
+    handover: Handover,
+    interrupted: impl Future<Output = ()>,
+) -> Option<ExitCode> {
     const MISSING_LIBRARY: u8 = 127;
     let mut child = tokio::process::Command::new(desktop)
         .env(HANDOVER, json::text(&handover))

@@ -3,7 +3,7 @@
 use std::{ffi::OsString, process::ExitCode, time::Duration};
 
 use firedrill_control::{
-    Control, Error, Result,
+    Code, Control, Error, Result,
     api::{Binding, EnvFormat, FormatParams, Protocol},
     internal::{
         client,
@@ -66,26 +66,53 @@ pub async fn run(finder: Finder, command: Command, output: &Output) -> Result<Ex
     match command {
         Command::Tools => {
             let tools = request(&finder, "GET", "/v1/tools", String::new()).await?["tools"].take();
-            let text = |value: &Value| value.as_str().unwrap_or_default().lines().next().unwrap_or_default().to_owned();
+            let text = |value: &Value| {
+                value
+                    .as_str()
+                    .unwrap_or_default()
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .to_owned()
+            };
             let lines = tools.as_array().into_iter().flatten().flat_map(|tool| {
                 let operations = tool["operations"].as_array().into_iter().flatten();
-                let operations = operations
-                    .map(|operation| format!("  {:<28} {}", text(&operation["id"]), text(&operation["description"])));
-                [format!("{} {}", text(&tool["id"]), text(&tool["version"]))].into_iter().chain(operations)
+                let operations = operations.map(|operation| {
+                    format!(
+                        "  {:<28} {}",
+                        text(&operation["id"]),
+                        text(&operation["description"])
+                    )
+                });
+                [format!("{} {}", text(&tool["id"]), text(&tool["version"]))]
+                    .into_iter()
+                    .chain(operations)
             });
             let listed = lines.collect::<Vec<_>>().join("\n");
             output.succeed(json!({"tools": tools}), listed)
         }
-        Command::Call { tool, operation, input, idempotency_key } => {
+        Command::Call {
+            tool,
+            operation,
+            input,
+            idempotency_key,
+        } => {
             if operation.trim_start().starts_with('{') {
                 let usage = "firedrill world call TOOL OPERATION --input JSON";
-                return Err(Error::invalid(format!("The Tool, the operation and the JSON go apart: {usage}")));
+                return Err(Error::invalid(format!(
+                    "The Tool, the operation and the JSON go apart: {usage}"
+                )));
             }
-            let arguments = json::parse(input.as_bytes()).map_err(|why| Error::invalid(format!("--input: {why}")))?;
+            let arguments = json::parse(input.as_bytes())
+                .map_err(|why| Error::invalid(format!("--input: {why}")))?;
             if !arguments.is_object() {
                 return Err(Error::invalid("--input must be a JSON object."));
             }
-            let encode = |name: &str| name.bytes().map(|byte| format!("%{byte:02X}")).collect::<String>();
+            let encode = |name: &str| {
+                name.bytes()
+                    .map(|byte| format!("%{byte:02X}"))
+                    .collect::<String>()
+            };
             let body = json!({"arguments": arguments, "idempotencyKey": idempotency_key});
             let result = request(
                 &finder,
@@ -97,15 +124,27 @@ pub async fn run(finder: Finder, command: Command, output: &Output) -> Result<Ex
             let outcome = &result["outcome"];
             let is_ok = outcome["status"] == "ok";
             let text = json::pretty(if is_ok { &outcome["value"] } else { outcome });
-            output.print(if is_ok { "success" } else { "failed" }, result, text.trim_end());
+            output.print(
+                if is_ok { "success" } else { "failed" },
+                result,
+                text.trim_end(),
+            );
             Ok(exit_code(is_ok))
         }
         Command::Env { recipe, format } => {
             let binding = finder.running_world()?.binding;
-            let environment = if recipe.is_empty() { binding.environment } else { resolve(&binding, &recipe)? };
-            let format: EnvFormat = serde_json::from_value(format.to_lowercase().into()).unwrap_or_default();
+            let environment = if recipe.is_empty() {
+                binding.environment
+            } else {
+                resolve(&binding, &recipe)?
+            };
+            let format: EnvFormat =
+                serde_json::from_value(format.to_lowercase().into()).unwrap_or_default();
             let text = Control::new()
-                .environment_format(FormatParams { environment: environment.clone(), format })
+                .environment_format(FormatParams {
+                    environment: environment.clone(),
+                    format,
+                })
                 .await?
                 .text;
             output.succeed(json!({"environment": environment}), text.trim_end())
@@ -118,7 +157,9 @@ pub async fn run(finder: Finder, command: Command, output: &Output) -> Result<Ex
                 .envs(resolve(&binding, &recipe)?)
                 .envs(&binding.environment)
                 .env("FIREDRILL_TOOL_APPS", json::text(&binding.apps));
-            become_child(child).map_err(|error| Error::io(format!("Cannot run `{}`: {error}.", command[0].display())))
+            become_child(child).map_err(|error| {
+                Error::io(format!("Cannot run `{}`: {error}.", command[0].display()))
+            })
         }
         Command::Mcp(flags) => super::world_mcp::run(finder, flags).await,
     }
@@ -139,20 +180,32 @@ fn resolve(binding: &Binding, recipes: &[String]) -> Result<Environment> {
     let known: Vec<_> = binding
         .connections
         .iter()
-        .map(|one| (format!("{}/{}", one.package_id, one.recipe.id), &one.recipe.environment))
+        .map(|one| {
+            (
+                format!("{}/{}", one.package_id, one.recipe.id),
+                &one.recipe.environment,
+            )
+        })
         .collect();
     let mut set_by = std::collections::BTreeMap::new();
     for wanted in recipes {
-        let (_, variables) = firedrill_control::internal::model::find("recipe", wanted, &known, |(name, _)| name)?;
+        let (_, variables) =
+            firedrill_control::internal::model::find("recipe", wanted, &known, |(name, _)| name)?;
         for (name, value) in *variables {
-            if let Some((_, earlier)) = set_by.insert(name, (value, wanted)).filter(|(earlier, _)| *earlier != value) {
+            if let Some((_, earlier)) = set_by
+                .insert(name, (value, wanted))
+                .filter(|(earlier, _)| *earlier != value)
+            {
                 return Err(Error::invalid(format!(
                     "The recipes {earlier} and {wanted} set {name} to different values. Use one of them."
                 )));
             }
         }
     }
-    Ok(set_by.into_iter().map(|(name, (value, _))| (name.clone(), value.clone())).collect())
+    Ok(set_by
+        .into_iter()
+        .map(|(name, (value, _))| (name.clone(), value.clone()))
+        .collect())
 }
 
 async fn request(finder: &Finder, method: &str, path: &str, body: String) -> Result<Value> {
@@ -164,14 +217,22 @@ async fn request(finder: &Finder, method: &str, path: &str, body: String) -> Res
         ("user-agent", "firedrill world"),
     ])
     .map_err(Error::invalid)?;
-    let reply =
-        client::send(method, &format!("{}{path}", url.trim_end_matches('/')), headers, body, Duration::from_secs(120))
-            .await
-            .map_err(unreachable_world)?;
+    let reply = client::send(
+        method,
+        &format!("{}{path}", url.trim_end_matches('/')),
+        headers,
+        body,
+        Duration::from_secs(120),
+    )
+    .await
+    .map_err(unreachable_world)?;
     let answer = json::parse(&reply.body).unwrap_or_default();
     if answer.get("outcome").or(answer.get("tools")).is_some() {
         return Ok(answer);
     }
     let said = ["error", "suggestion"].map(|field| answer[field].as_str().unwrap_or_default());
-    Err(Error::new("world.REFUSED", format!("The world answered {}. {}", reply.status, said.join(" ")).trim_end()))
+    Err(Error::new(
+        Code::Refused,
+        format!("The world answered {}. {}", reply.status, said.join(" ")).trim_end(),
+    ))
 }

@@ -10,7 +10,7 @@ use std::{
 };
 
 use firedrill_control::{
-    Error, Result,
+    Code, Error, Result,
     api::Protocol,
     internal::{
         answer_without_world,
@@ -66,8 +66,13 @@ pub async fn run(finder: Finder, flags: Flags) -> Result<ExitCode> {
     }
     let tools: String = flags.tool.iter().map(|id| format!("&tool={id}")).collect();
     let (current, greeting, listed_tools) = Default::default();
-    let bridge =
-        Arc::new(Bridge { finder, query: format!("?names={}{tools}", flags.names), current, greeting, listed_tools });
+    let bridge = Arc::new(Bridge {
+        finder,
+        query: format!("?names={}{tools}", flags.names),
+        current,
+        greeting,
+        listed_tools,
+    });
     if let Err(error) = bridge.endpoint().await {
         note(error);
     }
@@ -88,8 +93,13 @@ impl Bridge {
         let current = lock(&self.current).clone();
         if let Some(current) = current {
             // One from the environment is a drill's. When that ends, no other world may get its calls.
-            let Some(world_id) = current.world_id.clone() else { return Ok(current) };
-            let same_world = Finder { world_id: Some(world_id), ..self.finder.clone() };
+            let Some(world_id) = current.world_id.clone() else {
+                return Ok(current);
+            };
+            let same_world = Finder {
+                world_id: Some(world_id),
+                ..self.finder.clone()
+            };
             if let Ok(endpoint) = same_world.endpoint(Protocol::Mcp).await {
                 return Ok(endpoint);
             }
@@ -102,7 +112,9 @@ impl Bridge {
     async fn report_changed_tools(self: Arc<Self>) {
         loop {
             tokio::time::sleep(LOOK_EVERY).await;
-            let Ok(endpoint) = self.endpoint().await else { continue };
+            let Ok(endpoint) = self.endpoint().await else {
+                continue;
+            };
             let listed = lock(&self.listed_tools).clone();
             // The newest revision has no handshake, and its clients are told not to keep a list.
             if listed.is_none() || lock(&self.greeting).version.is_none() {
@@ -152,8 +164,13 @@ impl Bridge {
                     let tools = endpoint.health_header(health::TOOLS_HEADER).await;
                     *lock(&self.listed_tools) = tools;
                 }
-                let (url, headers) = (endpoint.url + &self.query, self.headers(message, &endpoint.token)?);
-                client::send("POST", &url, headers, line, Duration::from_secs(120)).await.map_err(unreachable_world)?
+                let (url, headers) = (
+                    endpoint.url + &self.query,
+                    self.headers(message, &endpoint.token)?,
+                );
+                client::send("POST", &url, headers, line, Duration::from_secs(120))
+                    .await
+                    .map_err(unreachable_world)?
             }
             Err(why) => self.answer_from_source(message, line, why).await?,
         };
@@ -164,16 +181,31 @@ impl Bridge {
         if answer.is_array() || answer.get("jsonrpc").is_some() {
             return Ok(Some(answer));
         }
-        let said: Vec<&str> = ["error", "suggestion"].iter().filter_map(|field| answer[field].as_str()).collect();
-        let said = if said.is_empty() { format!("The world answered {}.", reply.status) } else { said.join(" ") };
-        Err(Error::new("world.REFUSED", said))
+        let said: Vec<&str> = ["error", "suggestion"]
+            .iter()
+            .filter_map(|field| answer[field].as_str())
+            .collect();
+        let said = if said.is_empty() {
+            format!("The world answered {}.", reply.status)
+        } else {
+            said.join(" ")
+        };
+        Err(Error::new(Code::Refused, said))
     }
 
-    async fn answer_from_source(&self, message: &Value, line: Vec<u8>, why: Error) -> Result<Reply> {
+    async fn answer_from_source(
+        &self,
+        message: &Value,
+        line: Vec<u8>,
+        why: Error,
+    ) -> Result<Reply> {
         let lists_tools = message["method"] == "tools/list";
-        let needs_tools =
-            lists_tools || message.is_array() || message["method"] == "initialize" || message["method"] == "tools/call";
-        let compiled = needs_tools.then(|| tokio::task::block_in_place(|| compiler::compile(&self.finder.root)));
+        let needs_tools = lists_tools
+            || message.is_array()
+            || message["method"] == "initialize"
+            || message["method"] == "tools/call";
+        let compiled = needs_tools
+            .then(|| tokio::task::block_in_place(|| compiler::compile(&self.finder.root)));
         let (build, query) = match compiled {
             Some(Ok(compiled)) => (compiled.build, self.query.as_str()),
             Some(Err(error)) => {
@@ -187,25 +219,55 @@ impl Bridge {
             _ => None,
         };
         if lists_tools {
-            *lock(&self.listed_tools) = Some(health::tools_tag(&build, actor.as_ref().map_or("", |actor| &actor.id)));
+            *lock(&self.listed_tools) = Some(health::tools_tag(
+                &build,
+                actor.as_ref().map_or("", |actor| &actor.id),
+            ));
         }
-        Ok(answer_without_world(&build, actor, &why.message, query, self.headers(message, "")?, line.into()).await)
+        Ok(answer_without_world(
+            &build,
+            actor,
+            &why.message,
+            query,
+            self.headers(message, "")?,
+            line.into(),
+        )
+        .await)
     }
 
     fn headers(&self, message: &Value, token: &str) -> Result<client::HeaderMap> {
-        let (Greeting { version, client }, parameters) = (lock(&self.greeting).clone(), &message["params"]);
-        let client = parameters["clientInfo"]["name"].as_str().or(client.as_deref()).unwrap_or_default();
-        let (bearer, user_agent) = (format!("Bearer {token}"), format!("firedrill world mcp {client}"));
+        let (Greeting { version, client }, parameters) =
+            (lock(&self.greeting).clone(), &message["params"]);
+        let client = parameters["clientInfo"]["name"]
+            .as_str()
+            .or(client.as_deref())
+            .unwrap_or_default();
+        let (bearer, user_agent) = (
+            format!("Bearer {token}"),
+            format!("firedrill world mcp {client}"),
+        );
         let own_version = parameters["_meta"]["io.modelcontextprotocol/protocolVersion"].as_str();
         let is_sendable = |value: &&str| value.chars().all(|c| c == ' ' || c.is_ascii_graphic());
         let headers = [
             ("authorization", Some(bearer.trim_end())),
-            ("user-agent", Some(user_agent.trim_end()).filter(is_sendable).or(Some("firedrill world mcp"))),
-            ("mcp-protocol-version", own_version.or(version.as_deref().filter(|_| message["method"] != "initialize"))),
+            (
+                "user-agent",
+                Some(user_agent.trim_end())
+                    .filter(is_sendable)
+                    .or(Some("firedrill world mcp")),
+            ),
+            (
+                "mcp-protocol-version",
+                own_version.or(version
+                    .as_deref()
+                    .filter(|_| message["method"] != "initialize")),
+            ),
             ("mcp-method", message["method"].as_str()),
             ("mcp-name", parameters["name"].as_str()),
         ];
-        let sendable = headers.into_iter().filter_map(|(name, value)| Some((name, value.filter(is_sendable)?)));
+        let sendable = headers
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value.filter(is_sendable)?)));
         client::headers(sendable).map_err(Error::invalid)
     }
 }

@@ -28,7 +28,10 @@ pub(crate) fn describe(what: &str, mut path: Vec<Value>) -> String {
     let subject = if path.is_empty() {
         "it".into()
     } else {
-        format!("`{}`", firedrill_model::shorten(&json::path_text(&path), 120))
+        format!(
+            "`{}`",
+            firedrill_model::shorten(&json::path_text(&path), 120)
+        )
     };
     format!("{subject} is {what}")
 }
@@ -50,7 +53,11 @@ pub(crate) fn to_text(text: &rquickjs::String<'_>) -> rquickjs::Result<String> {
 
 pub(crate) fn to_json(value: &Js<'_>) -> Result<Value, Unfit> {
     let plain = Object::new(value.ctx().clone())?.get_prototype();
-    Walk { plain, size_left: MAX_SIZE }.convert(value, 0)
+    Walk {
+        plain,
+        size_left: MAX_SIZE,
+    }
+    .convert(value, 0)
 }
 
 struct Walk<'js> {
@@ -66,13 +73,19 @@ fn unfit<T>(what: impl Into<String>) -> Result<T, Unfit> {
 impl<'js> Walk<'js> {
     fn spend(&mut self, size: usize) -> Result<(), Unfit> {
         self.size_left = self.size_left.saturating_sub(size);
-        if self.size_left == 0 { unfit("past the limit of 128 MiB") } else { Ok(()) }
+        if self.size_left == 0 {
+            unfit("past the limit of 128 MiB")
+        } else {
+            Ok(())
+        }
     }
 
     fn convert(&mut self, value: &Js<'js>, depth: usize) -> Result<Value, Unfit> {
         self.spend(NODE_SIZE)?;
         if depth >= MAX_DEPTH && value.is_object() {
-            return unfit(format!("circular, or nested more than {MAX_DEPTH} levels deep"));
+            return unfit(format!(
+                "circular, or nested more than {MAX_DEPTH} levels deep"
+            ));
         }
         if let Some(text) = value.as_string() {
             let text = to_text(text)?;
@@ -80,16 +93,21 @@ impl<'js> Walk<'js> {
             return Ok(text.into());
         }
         if let Some(number) = value.as_number() {
-            return json::from_f64(number).map_or_else(|| unfit(format!("{number}, which is not JSON")), Ok);
+            return json::from_f64(number)
+                .map_or_else(|| unfit(format!("{number}, which is not JSON")), Ok);
         }
         match (value.type_of(), value.as_object()) {
             (Type::Null, _) => Ok(Value::Null),
             (Type::Bool, _) => Ok(value.as_bool().into()),
             (Type::Array, Some(list)) => {
                 let length = list.get::<_, f64>("length")? as u32;
-                (0..length).map(|at| self.child(&list.get(at)?, depth, || at.into())).collect()
+                (0..length)
+                    .map(|at| self.child(&list.get(at)?, depth, || at.into()))
+                    .collect()
             }
-            (Type::Object | Type::Proxy | Type::Exception, Some(object)) => self.object(object, depth),
+            (Type::Object | Type::Proxy | Type::Exception, Some(object)) => {
+                self.object(object, depth)
+            }
             (Type::BigInt, _) => unfit("a BigInt, which is not JSON"),
             (Type::Undefined, _) => unfit("undefined, which is not JSON"),
             (other, _) => unfit(format!("a {other}, which is not JSON")),
@@ -97,9 +115,17 @@ impl<'js> Walk<'js> {
     }
 
     fn object(&mut self, object: &Object<'js>, depth: usize) -> Result<Value, Unfit> {
-        if let Some(prototype) = object.get_prototype().filter(|prototype| Some(prototype) != self.plain.as_ref()) {
-            let class = prototype.get::<_, Object>("constructor").and_then(|class| class.get::<_, String>("name"));
-            return unfit(format!("an instance of {}, which is not JSON", class.unwrap_or_else(|_| "a class".into())));
+        if let Some(prototype) = object
+            .get_prototype()
+            .filter(|prototype| Some(prototype) != self.plain.as_ref())
+        {
+            let class = prototype
+                .get::<_, Object>("constructor")
+                .and_then(|class| class.get::<_, String>("name"));
+            return unfit(format!(
+                "an instance of {}, which is not JSON",
+                class.unwrap_or_else(|_| "a class".into())
+            ));
         }
         let mut fields = Map::new();
         for field in object.props::<rquickjs::String, Js>() {
@@ -114,7 +140,12 @@ impl<'js> Walk<'js> {
         Ok(fields.into())
     }
 
-    fn child(&mut self, value: &Js<'js>, depth: usize, step: impl FnOnce() -> Value) -> Result<Value, Unfit> {
+    fn child(
+        &mut self,
+        value: &Js<'js>,
+        depth: usize,
+        step: impl FnOnce() -> Value,
+    ) -> Result<Value, Unfit> {
         self.convert(value, depth + 1).map_err(|mut problem| {
             if let Unfit::Value(_, path) = &mut problem {
                 path.push(step());

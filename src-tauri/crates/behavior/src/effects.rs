@@ -22,19 +22,34 @@ pub type Refusal = Box<CallError>;
 pub trait Effects {
     fn get(&self, namespace: &str, row_id: &str) -> std::result::Result<Option<String>, Refusal>;
     /// A JSON list of `{rowId, value}`.
-    fn scan(&self, namespace: &str, after: &str, limit: usize) -> std::result::Result<String, Refusal>;
+    fn scan(
+        &self,
+        namespace: &str,
+        after: &str,
+        limit: usize,
+    ) -> std::result::Result<String, Refusal>;
     fn put(&self, namespace: &str, row_id: &str, value: Value) -> std::result::Result<(), Refusal>;
     fn delete(&self, namespace: &str, row_id: &str) -> std::result::Result<bool, Refusal>;
     fn now_us(&self) -> std::result::Result<u64, Refusal>;
     fn draw(&self) -> std::result::Result<u64, Refusal>;
-    fn emit(&self, event_id: &str, payload: Value, at_us: Option<u64>) -> std::result::Result<(), Refusal>;
+    fn emit(
+        &self,
+        event_id: &str,
+        payload: Value,
+        at_us: Option<u64>,
+    ) -> std::result::Result<(), Refusal>;
 }
 
 impl Shared {
-    fn ask<T>(&self, ctx: &Ctx<'_>, ask: impl FnOnce(&dyn Effects) -> std::result::Result<T, Refusal>) -> Result<T> {
+    fn ask<T>(
+        &self,
+        ctx: &Ctx<'_>,
+        ask: impl FnOnce(&dyn Effects) -> std::result::Result<T, Refusal>,
+    ) -> Result<T> {
         let effects = self.effects.borrow().clone();
-        let effects =
-            effects.ok_or_else(|| Exception::throw_type(ctx, "A context can be used only while its handler runs."))?;
+        let effects = effects.ok_or_else(|| {
+            Exception::throw_type(ctx, "A context can be used only while its handler runs.")
+        })?;
         ask(&*effects).or_else(|refusal| self.refuse(ctx, refusal))
     }
 
@@ -49,7 +64,11 @@ impl Shared {
 type Argument<'js> = Opt<Js<'js>>;
 
 fn text(argument: &Argument<'_>) -> Result<String> {
-    argument.0.as_ref().and_then(Js::as_string).map_or(Ok(String::new()), convert::to_text)
+    argument
+        .0
+        .as_ref()
+        .and_then(Js::as_string)
+        .map_or(Ok(String::new()), convert::to_text)
 }
 
 fn bad_row_id(ctx: &Ctx<'_>) -> rquickjs::Error {
@@ -57,7 +76,9 @@ fn bad_row_id(ctx: &Ctx<'_>) -> rquickjs::Error {
 }
 
 fn row_id(ctx: &Ctx<'_>, argument: &Argument<'_>) -> Result<String> {
-    Some(text(argument)?).filter(|id| (1..=512).contains(&id.encode_utf16().count())).ok_or_else(|| bad_row_id(ctx))
+    Some(text(argument)?)
+        .filter(|id| (1..=512).contains(&id.encode_utf16().count()))
+        .ok_or_else(|| bad_row_id(ctx))
 }
 
 /// No id at all finds no row. A number is refused, since it would quietly miss the row with its digits.
@@ -72,10 +93,17 @@ fn object(ctx: &Ctx<'_>, what: &str, argument: &Argument<'_>) -> Result<Value> {
     match argument.0.as_ref().map(convert::to_json) {
         Some(Ok(value)) if value.is_object() => Ok(value),
         Some(Err(Unfit::Js(error))) => Err(error),
-        Some(Err(Unfit::Value(kind, path))) => {
-            Err(Exception::throw_type(ctx, &format!("{what} cannot be stored: {}.", convert::describe(&kind, path))))
-        }
-        _ => Err(Exception::throw_type(ctx, &format!("{what} must be an object."))),
+        Some(Err(Unfit::Value(kind, path))) => Err(Exception::throw_type(
+            ctx,
+            &format!(
+                "{what} cannot be stored: {}.",
+                convert::describe(&kind, path)
+            ),
+        )),
+        _ => Err(Exception::throw_type(
+            ctx,
+            &format!("{what} must be an object."),
+        )),
     }
 }
 
@@ -151,11 +179,21 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object
 }
 
 fn scan_options(ctx: &Ctx<'_>, options: Argument<'_>) -> Result<(String, usize)> {
-    let Some(options) = options.0.and_then(Js::into_object) else { return Ok((String::new(), 1000)) };
+    let Some(options) = options.0.and_then(Js::into_object) else {
+        return Ok((String::new(), 1000));
+    };
     let limit: Js = options.get("limit")?;
-    let limit = if limit.is_undefined() { Some(1000.0) } else { limit.as_number() };
+    let limit = if limit.is_undefined() {
+        Some(1000.0)
+    } else {
+        limit.as_number()
+    };
     let limit = limit.filter(|limit| limit.fract() == 0.0 && (1.0..=MAX_SCAN).contains(limit));
-    let limit =
-        limit.ok_or_else(|| Exception::throw_range(ctx, "A scan's limit is a whole number from 1 to 10,000."))?;
-    Ok((sought_row_id(ctx, &Opt(Some(options.get("afterRowId")?)))?, limit as usize))
+    let limit = limit.ok_or_else(|| {
+        Exception::throw_range(ctx, "A scan's limit is a whole number from 1 to 10,000.")
+    })?;
+    Ok((
+        sought_row_id(ctx, &Opt(Some(options.get("afterRowId")?)))?,
+        limit as usize,
+    ))
 }

@@ -7,7 +7,9 @@ use std::{
 };
 
 use firedrill_model::{Build, ConsoleLine, EventRef, Tool, json};
-use rquickjs::{Array, Context, Ctx, Exception, Function, Object, Persistent, Runtime, TypedArray, Value as Js};
+use rquickjs::{
+    Array, Context, Ctx, Exception, Function, Object, Persistent, Runtime, TypedArray, Value as Js,
+};
 use serde_json::Value;
 
 use crate::{
@@ -79,25 +81,46 @@ impl Host {
             let runtime = Runtime::new()?;
             runtime.set_memory_limit(MEMORY_LIMIT);
             runtime.set_max_stack_size(STACK_LIMIT);
-            runtime.set_loader(loader::Modules(build.clone()), loader::Modules(build.clone()));
+            runtime.set_loader(
+                loader::Modules(build.clone()),
+                loader::Modules(build.clone()),
+            );
             let watched = shared.clone();
             runtime.set_interrupt_handler(Some(Box::new(move || {
-                watched.was_interrupted.set(Instant::now() > watched.deadline.get());
+                watched
+                    .was_interrupted
+                    .set(Instant::now() > watched.deadline.get());
                 watched.was_interrupted.get()
             })));
             let context = Context::full(&runtime)?;
             let (bridge, effects) = context.with(|ctx| {
                 natives::install(&ctx, &shared)?;
                 loader::evaluate_runtime(&ctx, "globals")?;
-                let objects = (loader::evaluate_runtime(&ctx, "bridge")?, effects::install(&ctx, &shared)?);
-                rquickjs::Result::Ok((Persistent::save(&ctx, objects.0), Persistent::save(&ctx, objects.1)))
+                let objects = (
+                    loader::evaluate_runtime(&ctx, "bridge")?,
+                    effects::install(&ctx, &shared)?,
+                );
+                rquickjs::Result::Ok((
+                    Persistent::save(&ctx, objects.0),
+                    Persistent::save(&ctx, objects.1),
+                ))
             })?;
             rquickjs::Result::Ok((context, bridge, effects))
         };
-        let (context, bridge, effects) =
-            start().map_err(|error| Thrown::Crash(Crash::new(format!("JavaScript cannot start: {error}"))))?;
+        let (context, bridge, effects) = start().map_err(|error| {
+            Thrown::Crash(Crash::new(format!("JavaScript cannot start: {error}")))
+        })?;
         let (tools, actors, is_spoiled) = Default::default();
-        Ok(Self { bridge, effects, context, shared, build, tools, actors, is_spoiled })
+        Ok(Self {
+            bridge,
+            effects,
+            context,
+            shared,
+            build,
+            tools,
+            actors,
+            is_spoiled,
+        })
     }
 
     /// Starts the time limit, and sets what `Date` and `Math.random` will say.
@@ -117,15 +140,35 @@ impl Host {
     }
 
     /// A subscription's value is always null.
-    pub fn run(&self, handler: &Handler<'_>, input: &str, effects: Rc<dyn Effects>) -> Result<Value, Thrown> {
-        let Handler { tool, id, event, actor_id, actor_json } = *handler;
+    pub fn run(
+        &self,
+        handler: &Handler<'_>,
+        input: &str,
+        effects: Rc<dyn Effects>,
+    ) -> Result<Value, Thrown> {
+        let Handler {
+            tool,
+            id,
+            event,
+            actor_id,
+            actor_json,
+        } = *handler;
         let result = self.enter(tool, |ctx, bridge| {
             if !self.actors.borrow().contains(actor_id) {
-                bridge.get::<_, Function>("addActor")?.call::<_, ()>((actor_id, actor_json))?;
+                bridge
+                    .get::<_, Function>("addActor")?
+                    .call::<_, ()>((actor_id, actor_json))?;
                 self.actors.borrow_mut().insert(actor_id.into());
             }
             self.shared.effects.replace(Some(effects));
-            let arguments = (self.effects.clone().restore(ctx)?, tool.id(), id, actor_id, input, event.map(json::text));
+            let arguments = (
+                self.effects.clone().restore(ctx)?,
+                tool.id(),
+                id,
+                actor_id,
+                input,
+                event.map(json::text),
+            );
             let value: Js = bridge.get::<_, Function>("run")?.call(arguments)?;
             match () {
                 _ if value.is_promise() => Ok(Err(Thrown::Async)),
@@ -138,7 +181,13 @@ impl Host {
     }
 
     /// `arguments` is a JSON list; `blobs` are the bytes of the request's body or parts.
-    pub fn codec(&self, tool: &Tool, codec: Codec<'_>, arguments: &str, blobs: &[&[u8]]) -> Result<Coded, Thrown> {
+    pub fn codec(
+        &self,
+        tool: &Tool,
+        codec: Codec<'_>,
+        arguments: &str,
+        blobs: &[&[u8]],
+    ) -> Result<Coded, Thrown> {
         let (section, id, method) = match codec {
             Codec::Decode { route_id } => ("http", route_id, "decode"),
             Codec::Encode { route_id } => ("http", route_id, "encode"),
@@ -150,9 +199,19 @@ impl Host {
                 .iter()
                 .map(|bytes| TypedArray::<u8>::new_copy(ctx.clone(), bytes))
                 .collect::<Result<Vec<_>, _>>()?;
-            let result: Array =
-                bridge.get::<_, Function>("codec")?.call((tool.id(), section, id, method, arguments, blobs))?;
-            let bytes = result.get::<Option<TypedArray<u8>>>(1)?.as_ref().map(natives::bytes_of).unwrap_or_default();
+            let result: Array = bridge.get::<_, Function>("codec")?.call((
+                tool.id(),
+                section,
+                id,
+                method,
+                arguments,
+                blobs,
+            ))?;
+            let bytes = result
+                .get::<Option<TypedArray<u8>>>(1)?
+                .as_ref()
+                .map(natives::bytes_of)
+                .unwrap_or_default();
             Ok(result_json(&result.get(0)?)?.map(|value| Coded { value, bytes }))
         })?
     }
@@ -164,8 +223,11 @@ impl Host {
         work: impl for<'js> FnOnce(&Ctx<'js>, &Object<'js>) -> rquickjs::Result<T>,
     ) -> Result<T, Thrown> {
         let result = self.context.with(|ctx| {
-            let bridge =
-                self.bridge.clone().restore(&ctx).map_err(|error| Thrown::Crash(Crash::new(error.to_string())))?;
+            let bridge = self
+                .bridge
+                .clone()
+                .restore(&ctx)
+                .map_err(|error| Thrown::Crash(Crash::new(error.to_string())))?;
             self.load(&ctx, &bridge, tool)
                 .and_then(|()| work(&ctx, &bridge))
                 .map_err(|error| self.explain(&ctx, &bridge, error))
@@ -187,9 +249,14 @@ impl Host {
         let name = &tool.behavior.export_name;
         let behavior = exports?.get::<_, Js>(name)?.into_object();
         let behavior = behavior.ok_or_else(|| {
-            Exception::throw_type(ctx, &format!("The module's `{name}` export must be an object with `operations`."))
+            Exception::throw_type(
+                ctx,
+                &format!("The module's `{name}` export must be an object with `operations`."),
+            )
         })?;
-        bridge.get::<_, Function>("register")?.call::<_, ()>((tool.id(), behavior))?;
+        bridge
+            .get::<_, Function>("register")?
+            .call::<_, ()>((tool.id(), behavior))?;
         self.tools.borrow_mut().insert(tool.id().into());
         Ok(())
     }
@@ -198,23 +265,31 @@ impl Host {
         let thrown = ctx.catch();
         let was_interrupted = self.shared.was_interrupted.take();
         let mut explained = match (error, bridge.get("asFailure")) {
-            (rquickjs::Error::Exception, Ok(as_failure)) => Thrown::classify(&thrown, &as_failure, &self.build),
-            (rquickjs::Error::WouldBlock, _) => {
-                Thrown::Crash(Crash::new("The module awaits something that never happens."))
+            (rquickjs::Error::Exception, Ok(as_failure)) => {
+                Thrown::classify(&thrown, &as_failure, &self.build)
             }
+            (rquickjs::Error::WouldBlock, _) => Thrown::Crash(Crash::new(
+                "The module awaits something that never happens.",
+            )),
             (error, _) => Thrown::Crash(Crash::new(error.to_string())),
         };
         if was_interrupted {
             self.is_spoiled.set(true);
-            return Thrown::TimedOut { stack: explained.stack().unwrap_or_default().into() };
+            return Thrown::TimedOut {
+                stack: explained.stack().unwrap_or_default().into(),
+            };
         }
         // With no memory left for an error, QuickJS throws null.
         if let Thrown::Crash(crash) = &mut explained
             && (thrown.is_null() || crash.message == "out of memory")
         {
             self.is_spoiled.set(true);
-            crash.message =
-                if thrown.is_null() { "null was thrown, or memory ran out" } else { "out of memory" }.into();
+            crash.message = if thrown.is_null() {
+                "null was thrown, or memory ran out"
+            } else {
+                "out of memory"
+            }
+            .into();
             crash.message += " (the limit is 512 MiB)";
         }
         explained

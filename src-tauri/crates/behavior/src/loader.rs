@@ -33,7 +33,9 @@ impl Resolver for Modules {
         name: &str,
         _: Option<ImportAttributes<'js>>,
     ) -> Result<String> {
-        let imported = find(&self.0, base).and_then(|module| module.imports.get(name)).zip(base.split_once('|'));
+        let imported = find(&self.0, base)
+            .and_then(|module| module.imports.get(name))
+            .zip(base.split_once('|'));
         match imported {
             Some((path, (tool, _))) => Ok(format!("{tool}|{path}")),
             None if is_tool_sdk(name) => Ok("|tool-sdk.js".into()),
@@ -55,7 +57,11 @@ impl Loader for Modules {
             Some(file) => RUNTIME.get_file(file).and_then(|file| file.contents_utf8()),
             None => find(&self.0, name).map(|module| module.code.as_str()),
         };
-        Module::declare(ctx.clone(), name, code.ok_or_else(|| Error::new_loading(name))?)
+        Module::declare(
+            ctx.clone(),
+            name,
+            code.ok_or_else(|| Error::new_loading(name))?,
+        )
     }
 }
 

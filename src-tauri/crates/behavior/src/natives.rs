@@ -37,46 +37,78 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<()> {
     }
     let (clock, dice, console) = (shared.clone(), shared.clone(), shared.clone());
     define!("nowMs", move || (clock.now_us.get() / 1000) as f64);
-    define!("random", move || unit_float(split_mix(&mut dice.random.borrow_mut())));
+    define!("random", move || unit_float(split_mix(
+        &mut dice.random.borrow_mut()
+    )));
     define!("log", move |level: String, text: String| {
         let mut lines = console.console.borrow_mut();
         match lines.len() {
-            ..MAX_CONSOLE_LINES => lines.push(ConsoleLine { level, text: shorten(&text, MAX_CONSOLE_LINE) }),
-            MAX_CONSOLE_LINES => {
-                lines.push(ConsoleLine { level: "warn".into(), text: "Later output was dropped.".into() })
-            }
+            ..MAX_CONSOLE_LINES => lines.push(ConsoleLine {
+                level,
+                text: shorten(&text, MAX_CONSOLE_LINE),
+            }),
+            MAX_CONSOLE_LINES => lines.push(ConsoleLine {
+                level: "warn".into(),
+                text: "Later output was dropped.".into(),
+            }),
             _ => {}
         }
     });
-    define!("load", |ctx: Ctx<'js>, name: String| loader::evaluate_runtime(&ctx, &name));
-    define!("parseUrl", |ctx: Ctx<'js>, input: String, base: Opt<Option<String>>| {
-        let url = match base.0.flatten() {
-            Some(base) => Url::parse(&base).and_then(|base| base.join(&input)),
-            None => Url::parse(&input),
-        };
-        url_parts(ctx, url.ok())
+    define!("load", |ctx: Ctx<'js>, name: String| {
+        loader::evaluate_runtime(&ctx, &name)
     });
-    define!("setUrlPart", |ctx: Ctx<'js>, href: String, part: String, value: String| url_parts(
-        ctx,
-        set_url_part(&href, &part, &value)
-    ));
-    define!("utf8Encode", |ctx: Ctx<'js>, text: String| TypedArray::<u8>::new_copy(ctx, text));
-    define!("utf8Decode", |bytes: TypedArray<'js, u8>| String::from_utf8_lossy(&bytes_of(&bytes)).into_owned());
+    define!(
+        "parseUrl",
+        |ctx: Ctx<'js>, input: String, base: Opt<Option<String>>| {
+            let url = match base.0.flatten() {
+                Some(base) => Url::parse(&base).and_then(|base| base.join(&input)),
+                None => Url::parse(&input),
+            };
+            url_parts(ctx, url.ok())
+        }
+    );
+    define!("setUrlPart", |ctx: Ctx<'js>,
+                           href: String,
+                           part: String,
+                           value: String| {
+        url_parts(ctx, set_url_part(&href, &part, &value))
+    });
+    define!("utf8Encode", |ctx: Ctx<'js>, text: String| {
+        TypedArray::<u8>::new_copy(ctx, text)
+    });
+    define!("utf8Decode", |bytes: TypedArray<'js, u8>| {
+        String::from_utf8_lossy(&bytes_of(&bytes)).into_owned()
+    });
     define!("textDecoder", text_decoder);
-    define!("base64Encode", |bytes: TypedArray<'js, u8>| BASE64.encode(bytes_of(&bytes)));
-    define!("base64Decode", |ctx: Ctx<'js>, text: String| match BASE64.decode(text) {
-        Ok(bytes) => TypedArray::<u8>::new_copy(ctx, bytes).map(TypedArray::into_value),
-        Err(_) => Ok(Js::new_null(ctx)),
-    });
+    define!("base64Encode", |bytes: TypedArray<'js, u8>| BASE64
+        .encode(bytes_of(&bytes)));
+    define!(
+        "base64Decode",
+        |ctx: Ctx<'js>, text: String| match BASE64.decode(text) {
+            Ok(bytes) => TypedArray::<u8>::new_copy(ctx, bytes).map(TypedArray::into_value),
+            Err(_) => Ok(Js::new_null(ctx)),
+        }
+    );
     intl::install(ctx, &host)?;
     ctx.globals().set("__host", host)
 }
 
 /// Nothing for an unknown label. Its `decode` gives nothing for malformed bytes when `is_fatal`.
-fn text_decoder<'js>(ctx: Ctx<'js>, label: String, is_fatal: bool, keeps_bom: bool) -> Result<Option<Object<'js>>> {
-    let Some(encoding) = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()) else { return Ok(None) };
+fn text_decoder<'js>(
+    ctx: Ctx<'js>,
+    label: String,
+    is_fatal: bool,
+    keeps_bom: bool,
+) -> Result<Option<Object<'js>>> {
+    let Some(encoding) = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()) else {
+        return Ok(None);
+    };
     let fresh = move || {
-        if keeps_bom { encoding.new_decoder_without_bom_handling() } else { encoding.new_decoder_with_bom_removal() }
+        if keeps_bom {
+            encoding.new_decoder_without_bom_handling()
+        } else {
+            encoding.new_decoder_with_bom_removal()
+        }
     };
     let midway = std::cell::Cell::new(None);
     let decode = move |bytes: TypedArray<'js, u8>, is_last: bool| {
@@ -93,7 +125,9 @@ fn text_decoder<'js>(ctx: Ctx<'js>, label: String, is_fatal: bool, keeps_bom: bo
 }
 
 fn url_parts(ctx: Ctx<'_>, url: Option<Url>) -> Result<Js<'_>> {
-    let Some(url) = url else { return Ok(Js::new_null(ctx)) };
+    let Some(url) = url else {
+        return Ok(Js::new_null(ctx));
+    };
     let parts = Object::new(ctx)?;
     parts.set("origin", quirks::origin(&url))?;
     type Getter = fn(&Url) -> &str;
@@ -109,7 +143,9 @@ fn url_parts(ctx: Ctx<'_>, url: Option<Url>) -> Result<Js<'_>> {
         ("search", quirks::search),
         ("hash", quirks::hash),
     ];
-    getters.into_iter().try_for_each(|(name, get)| parts.set(name, get(&url)))?;
+    getters
+        .into_iter()
+        .try_for_each(|(name, get)| parts.set(name, get(&url)))?;
     Ok(parts.into_value())
 }
 

@@ -57,19 +57,35 @@ pub(crate) fn collect(
         refuse("An app's folder must be inside the source root or its pack.");
         return collected;
     };
-    let Some(folder) = boundary.child(&root).filter(|_| !boundary.passes_through_link(&root)) else {
-        refuse(&format!("`{}` does not exist, is no folder, or is a symlink.", boundary.label_of(&root)));
+    let Some(folder) = boundary
+        .child(&root)
+        .filter(|_| !boundary.passes_through_link(&root))
+    else {
+        refuse(&format!(
+            "`{}` does not exist, is no folder, or is a symlink.",
+            boundary.label_of(&root)
+        ));
         return collected;
     };
-    let files = folder.list(|_| false, MAX_FILES + 1).map_err(|why| refuse(&why)).unwrap_or_default();
-    let kit = Folder::builtin().child("app-kit").filter(|_| ui.kit.is_some());
-    let kit_files =
-        kit.iter().flat_map(|kit| kit.files().unwrap_or_default()).filter(|(path, _)| media_type(path).is_some());
-    let mut contents: Vec<(String, Vec<u8>)> = kit_files.map(|(path, bytes)| (format!("kit/{path}"), bytes)).collect();
+    let files = folder
+        .list(|_| false, MAX_FILES + 1)
+        .map_err(|why| refuse(&why))
+        .unwrap_or_default();
+    let kit = Folder::builtin()
+        .child("app-kit")
+        .filter(|_| ui.kit.is_some());
+    let kit_files = kit
+        .iter()
+        .flat_map(|kit| kit.files().unwrap_or_default())
+        .filter(|(path, _)| media_type(path).is_some());
+    let mut contents: Vec<(String, Vec<u8>)> = kit_files
+        .map(|(path, bytes)| (format!("kit/{path}"), bytes))
+        .collect();
     let total = files.iter().map(|file| file.bytes).sum::<u64>();
     let is_too_large = total > MAX_APP_BYTES || files.len() > MAX_FILES;
     if files.len() > MAX_FILES {
-        refuse("The app has more than 256 files.").help("Point `root` at a bundler's output, not at its source.");
+        refuse("The app has more than 256 files.")
+            .help("Point `root` at a bundler's output, not at its source.");
     } else if total > MAX_APP_BYTES {
         refuse(&format!("The app has {total} bytes; the limit is 16 MiB."));
     }
@@ -78,11 +94,15 @@ pub(crate) fn collect(
         let label = folder.label_of(&file.path);
         if let Some((culprit, why)) = refusal(file, kit.is_some()) {
             if !refused_folders.contains(&culprit) {
-                problems.in_file(CODE, &folder.label_of(culprit), why).help("Move it out of the app's folder.");
+                problems
+                    .in_file(CODE, &folder.label_of(culprit), why)
+                    .help("Move it out of the app's folder.");
                 refused_folders.push(culprit);
             }
         } else if !is_too_large
-            && let Ok(bytes) = folder.read(&file.path).map_err(|why| problems.in_file(CODE, &label, why))
+            && let Ok(bytes) = folder
+                .read(&file.path)
+                .map_err(|why| problems.in_file(CODE, &label, why))
         {
             if let Some((_, what)) = secrets::secret_in(&bytes) {
                 problems.in_file(
@@ -98,15 +118,30 @@ pub(crate) fn collect(
     let written = ui.entry.as_deref().unwrap_or("index.html");
     let entry = folder::join("", written).unwrap_or_default();
     let is_page = |path: &&str| media_type(path).is_some_and(|kind| kind.starts_with("text/html"));
-    let pages: Vec<&str> = files.iter().map(|file| file.path.as_str()).filter(is_page).collect();
+    let pages: Vec<&str> = files
+        .iter()
+        .map(|file| file.path.as_str())
+        .filter(is_page)
+        .collect();
     if !is_too_large && !pages.contains(&entry.as_str()) {
-        let message = format!("The app's entry `{written}` is not an HTML file in `{}`.", folder.label_of(""));
-        place.at("entry").error("app.INVALID_ENTRY", message).maybe_help(suggest(written, pages));
+        let message = format!(
+            "The app's entry `{written}` is not an HTML file in `{}`.",
+            folder.label_of("")
+        );
+        place
+            .at("entry")
+            .error("app.INVALID_ENTRY", message)
+            .maybe_help(suggest(written, pages));
     }
     contents.sort_by(|a, b| a.0.cmp(&b.0));
     let assets = contents.into_iter().map(|(path, bytes)| {
         let media_type = media_type(&path).unwrap_or_default().to_owned();
-        let asset = Asset { hash: json::sha256(&bytes), bytes: bytes.len(), media_type, path };
+        let asset = Asset {
+            hash: json::sha256(&bytes),
+            bytes: bytes.len(),
+            media_type,
+            path,
+        };
         collected.blobs.insert(asset.hash.clone(), bytes.into());
         asset
     });
@@ -117,16 +152,25 @@ pub(crate) fn collect(
 
 fn media_type(path: &str) -> Option<&'static str> {
     let (_, extension) = path.rsplit_once('.')?;
-    MEDIA_TYPES.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension)).map(|(_, kind)| *kind)
+    MEDIA_TYPES
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(extension))
+        .map(|(_, kind)| *kind)
 }
 
 /// The file or folder at fault, and why.
 fn refusal(file: &Listed, has_kit: bool) -> Option<(&str, String)> {
     let path = file.path.as_str();
-    for end in path.match_indices('/').map(|(at, _)| at).chain([path.len()]) {
+    for end in path
+        .match_indices('/')
+        .map(|(at, _)| at)
+        .chain([path.len()])
+    {
         let why = match folder::file_name(&path[..end]).to_lowercase().as_str() {
             name if name.starts_with('.') => "An app cannot hold hidden files or folders.",
-            "node_modules" | "bower_components" | "jspm_packages" => "An app cannot hold a dependency folder.",
+            "node_modules" | "bower_components" | "jspm_packages" => {
+                "An app cannot hold a dependency folder."
+            }
             "_firedrill" => "The name `_firedrill` is reserved.",
             "kit" if has_kit && end == 3 => "The name `kit` is reserved while `ui.kit` is set.",
             _ => continue,

@@ -31,36 +31,56 @@ pub(crate) struct Listed {
 impl Folder {
     pub fn on_disk(path: &Path, label: impl Into<String>) -> Self {
         let path = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        Self { storage: Storage::Disk(path), label: label.into() }
+        Self {
+            storage: Storage::Disk(path),
+            label: label.into(),
+        }
     }
 
     /// The repository's `packs/`. A debug build reads it in place, so editing a pack needs no rebuild.
     pub(crate) fn builtin() -> Self {
         #[cfg(debug_assertions)]
-        return Self::on_disk(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../packs")), "builtin");
+        return Self::on_disk(
+            Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../packs")),
+            "builtin",
+        );
         #[cfg(not(debug_assertions))]
         {
             static PACKS: Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/../../../packs");
-            Self { storage: Storage::Embedded(&PACKS), label: "builtin".into() }
+            Self {
+                storage: Storage::Embedded(&PACKS),
+                label: "builtin".into(),
+            }
         }
     }
 
     pub fn child(&self, path: &str) -> Option<Self> {
         let storage = match &self.storage {
-            Storage::Disk(base) => Storage::Disk(inside(base, path).ok().filter(|path| path.is_dir())?),
+            Storage::Disk(base) => {
+                Storage::Disk(inside(base, path).ok().filter(|path| path.is_dir())?)
+            }
             Storage::Embedded(dir) => Storage::Embedded(dir.get_dir(dir.path().join(path))?),
         };
-        Some(Self { storage, label: self.label_of(path) })
+        Some(Self {
+            storage,
+            label: self.label_of(path),
+        })
     }
 
     pub(crate) fn children(&self) -> Vec<String> {
         let paths: Vec<PathBuf> = match &self.storage {
-            Storage::Disk(base) => {
-                fs::read_dir(base).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
-            }
+            Storage::Disk(base) => fs::read_dir(base)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.path())
+                .collect(),
             Storage::Embedded(dir) => dir.dirs().map(|child| child.path().to_owned()).collect(),
         };
-        let mut names: Vec<String> = paths.iter().filter_map(|path| Some(path.file_name()?.to_str()?.into())).collect();
+        let mut names: Vec<String> = paths
+            .iter()
+            .filter_map(|path| Some(path.file_name()?.to_str()?.into()))
+            .collect();
         names.sort();
         names
     }
@@ -82,7 +102,12 @@ impl Folder {
     }
 
     pub fn label_of(&self, path: &str) -> String {
-        [self.label.as_str(), path].iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join("/")
+        [self.label.as_str(), path]
+            .iter()
+            .filter(|part| !part.is_empty())
+            .copied()
+            .collect::<Vec<_>>()
+            .join("/")
     }
 
     /// The inverse of [`Self::label_of`].
@@ -98,8 +123,12 @@ impl Folder {
     }
 
     pub(crate) fn passes_through_link(&self, path: &str) -> bool {
-        let Storage::Disk(base) = &self.storage else { return false };
-        Path::new(path).ancestors().any(|part| !part.as_os_str().is_empty() && base.join(part).is_symlink())
+        let Storage::Disk(base) = &self.storage else {
+            return false;
+        };
+        Path::new(path)
+            .ancestors()
+            .any(|part| !part.as_os_str().is_empty() && base.join(part).is_symlink())
     }
 
     /// The error is a sentence about the file.
@@ -134,23 +163,34 @@ impl Folder {
         if !text.starts_with('\u{feff}') && !text.contains('\r') {
             return Ok(text);
         }
-        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+        Ok(text
+            .trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n")
+            .replace('\r', "\n"))
     }
 
     /// Every file and link, in order, except under folders whose names `skip` accepts.
-    pub(crate) fn list(&self, skip: impl Fn(&str) -> bool, limit: usize) -> Result<Vec<Listed>, String> {
+    pub(crate) fn list(
+        &self,
+        skip: impl Fn(&str) -> bool,
+        limit: usize,
+    ) -> Result<Vec<Listed>, String> {
         let relative = |path: &Path, base: &Path| {
             let parts = path.strip_prefix(base).unwrap_or(path).iter();
-            parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+            parts
+                .map(|part| part.to_string_lossy())
+                .collect::<Vec<_>>()
+                .join("/")
         };
         let mut listed = Vec::new();
         match &self.storage {
             Storage::Disk(base) => {
                 let walk = walkdir::WalkDir::new(base).min_depth(1).into_iter();
-                for entry in walk
-                    .filter_entry(|entry| !(entry.file_type().is_dir() && skip(&entry.file_name().to_string_lossy())))
-                {
-                    let entry = entry.map_err(|error| format!("The folder cannot be read: {error}."))?;
+                for entry in walk.filter_entry(|entry| {
+                    !(entry.file_type().is_dir() && skip(&entry.file_name().to_string_lossy()))
+                }) {
+                    let entry =
+                        entry.map_err(|error| format!("The folder cannot be read: {error}."))?;
                     if listed.len() >= limit {
                         break;
                     }
@@ -171,9 +211,11 @@ impl Folder {
                     match entry {
                         DirEntry::Dir(_) if skip(file_name(&path)) => {}
                         DirEntry::Dir(dir) => entries.extend(dir.entries()),
-                        DirEntry::File(file) => {
-                            listed.push(Listed { path, is_link: false, bytes: file.contents().len() as u64 })
-                        }
+                        DirEntry::File(file) => listed.push(Listed {
+                            path,
+                            is_link: false,
+                            bytes: file.contents().len() as u64,
+                        }),
                     }
                 }
             }
@@ -184,8 +226,14 @@ impl Folder {
 
     /// The paths and contents of everything that is neither generated nor a dependency.
     pub fn files(&self) -> Result<Vec<(String, Vec<u8>)>, String> {
-        let listed = self.list(|name| is_not_source(name) || name == "__pycache__", usize::MAX)?;
-        listed.into_iter().map(|file| self.read(&file.path).map(|bytes| (file.path, bytes))).collect()
+        let listed = self.list(
+            |name| is_not_source(name) || name == "__pycache__",
+            usize::MAX,
+        )?;
+        listed
+            .into_iter()
+            .map(|file| self.read(&file.path).map(|bytes| (file.path, bytes)))
+            .collect()
     }
 }
 
@@ -194,7 +242,9 @@ fn inside(base: &Path, path: &str) -> std::io::Result<PathBuf> {
     if real.starts_with(base) {
         Ok(real)
     } else {
-        Err(std::io::Error::other("a link leads out of the project or pack"))
+        Err(std::io::Error::other(
+            "a link leads out of the project or pack",
+        ))
     }
 }
 

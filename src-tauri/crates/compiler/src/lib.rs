@@ -41,8 +41,13 @@ pub struct Compiled {
 /// Compiles the project in `root`, writing nothing.
 pub fn compile(root: &Path) -> Result<Compiled> {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || project::compile(root));
-        let thread = thread.map_err(|error| Error::io(format!("Cannot start the compiler: {error}.")))?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let thread = std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, || project::compile(root));
+        let thread =
+            thread.map_err(|error| Error::io(format!("Cannot start the compiler: {error}.")))?;
+        thread
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

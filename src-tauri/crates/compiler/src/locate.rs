@@ -15,8 +15,12 @@ pub(crate) struct Spot {
 }
 
 enum Open {
-    List { next: usize },
-    Mapping { key: Option<(String, [Position; 2])> },
+    List {
+        next: usize,
+    },
+    Mapping {
+        key: Option<(String, [Position; 2])>,
+    },
 }
 
 pub(crate) fn escape(key: &str) -> String {
@@ -28,7 +32,10 @@ pub(crate) fn spots(text: &str) -> HashMap<String, Spot> {
     let mut spots = HashMap::new();
     let mut open: Vec<(String, Open)> = Vec::new();
     for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
-        let range = [span.start, span.end].map(|marker| Position { line: marker.line(), column: marker.col() + 1 });
+        let range = [span.start, span.end].map(|marker| Position {
+            line: marker.line(),
+            column: marker.col() + 1,
+        });
         let is_alias = matches!(event, Event::Alias { .. });
         let (scalar, opens) = match event {
             Event::Scalar { value, .. } => (value, None),
@@ -43,7 +50,10 @@ pub(crate) fn spots(text: &str) -> HashMap<String, Spot> {
         };
         let (pointer, key) = match open.last_mut() {
             None => (String::new(), range),
-            Some((parent, Open::List { next })) => (format!("{parent}/{}", std::mem::replace(next, *next + 1)), range),
+            Some((parent, Open::List { next })) => (
+                format!("{parent}/{}", std::mem::replace(next, *next + 1)),
+                range,
+            ),
             Some((parent, Open::Mapping { key })) => match key.take() {
                 Some((name, range)) => (format!("{parent}/{name}"), range),
                 None => {
@@ -53,7 +63,14 @@ pub(crate) fn spots(text: &str) -> HashMap<String, Spot> {
                 }
             },
         };
-        spots.insert(pointer.clone(), Spot { key, value: if opens.is_some() { key } else { range }, is_alias });
+        spots.insert(
+            pointer.clone(),
+            Spot {
+                key,
+                value: if opens.is_some() { key } else { range },
+                is_alias,
+            },
+        );
         open.extend(opens.map(|opened| (pointer, opened)));
     }
     spots

@@ -19,7 +19,11 @@ impl Problems {
     }
 
     pub fn errors(&self) -> usize {
-        self.0.borrow().iter().filter(|found| found.is_error()).count()
+        self.0
+            .borrow()
+            .iter()
+            .filter(|found| found.is_error())
+            .count()
     }
 
     pub fn has_enough_warnings(&self) -> bool {
@@ -27,7 +31,10 @@ impl Problems {
     }
 
     pub fn has_said(&self, path: &str, message: &str) -> bool {
-        self.0.borrow().iter().any(|said| said.span.path == path && said.message == message)
+        self.0
+            .borrow()
+            .iter()
+            .any(|said| said.span.path == path && said.message == message)
     }
 
     pub fn in_file(&self, code: &str, path: &str, message: impl Into<String>) -> Reported<'_> {
@@ -50,7 +57,11 @@ impl Problems {
             code: code.into(),
             severity: Severity::Error,
             message: message.into(),
-            span: Span { path: path.into(), start, end },
+            span: Span {
+                path: path.into(),
+                start,
+                end,
+            },
             suggestion: None,
             excerpt: line.map(|line| firedrill_model::shorten(line, MAX_EXCERPT)),
         });
@@ -71,17 +82,29 @@ impl Problems {
         }
         let position = |offset: usize| {
             let before = &text[..text.floor_char_boundary(offset)];
-            let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
-            Position { line: before.matches('\n').count() + 1, column }
+            let column = before
+                .rsplit('\n')
+                .next()
+                .unwrap_or_default()
+                .chars()
+                .count()
+                + 1;
+            Position {
+                line: before.matches('\n').count() + 1,
+                column,
+            }
         };
         self.in_text(code, path, text, range.map(position), message)
     }
 
     pub fn finish(&self) -> Vec<Diagnostic> {
-        let (mut errors, mut warnings): (Vec<_>, Vec<_>) = self.0.take().into_iter().partition(Diagnostic::is_error);
+        let (mut errors, mut warnings): (Vec<_>, Vec<_>) =
+            self.0.take().into_iter().partition(Diagnostic::is_error);
         let mut endings = Vec::new();
         for (list, what) in [(&mut warnings, "warnings"), (&mut errors, "problems")] {
-            let Some(one_too_many) = list.split_off(list.len().min(MAX_SHOWN)).pop() else { continue };
+            let Some(one_too_many) = list.split_off(list.len().min(MAX_SHOWN)).pop() else {
+                continue;
+            };
             endings.push(Diagnostic {
                 code: "source.TOO_MANY_PROBLEMS".into(),
                 message: format!("Only the first {MAX_SHOWN} {what} are shown."),

@@ -35,7 +35,10 @@ pub fn is_credential_like(path: &str) -> bool {
         "js" | "mjs" => is_secret(&words.concat()),
         _ => false,
     };
-    named || folders.split('/').any(|folder| matches!(folder, "secrets" | "credentials"))
+    named
+        || folders
+            .split('/')
+            .any(|folder| matches!(folder, "secrets" | "credentials"))
 }
 
 /// The offset and kind of the first credential in `bytes`.
@@ -50,11 +53,16 @@ pub fn secret_in(bytes: &[u8]) -> Option<(usize, &'static str)> {
     }
     KEY_SHAPES.iter().find_map(|(prefix, length)| {
         let is_random = |rest: &str| {
-            let body: Vec<u8> =
-                rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'-').take(100).collect();
+            let body: Vec<u8> = rest
+                .bytes()
+                .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'-')
+                .take(100)
+                .collect();
             body.len() >= *length && std::collections::HashSet::<&u8>::from_iter(&body).len() >= 10
         };
-        let starts_word = |at: usize| !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || "+/".contains(c));
+        let starts_word = |at: usize| {
+            !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || "+/".contains(c))
+        };
         let mut found = text.match_indices(prefix).map(|(at, _)| at);
         found
             .find(|&at| starts_word(at) && is_random(&text[at + prefix.len()..]))
@@ -68,13 +76,22 @@ mod tests {
 
     #[test]
     fn only_stores_of_credentials_are_caught() {
-        for path in ["client-secret.json", "a/Credentials.JSON", "service_account.json", "secrets.js", "secrets/a.css"]
-        {
+        for path in [
+            "client-secret.json",
+            "a/Credentials.JSON",
+            "service_account.json",
+            "secrets.js",
+            "secrets/a.css",
+        ] {
             assert!(is_credential_like(path), "{path}");
         }
-        for path in
-            ["design-tokens.css", "design-tokens.json", "forgot-password.html", "secret-santa.js", "api-key.svg"]
-        {
+        for path in [
+            "design-tokens.css",
+            "design-tokens.json",
+            "forgot-password.html",
+            "secret-santa.js",
+            "api-key.svg",
+        ] {
             assert!(!is_credential_like(path), "{path}");
         }
         assert!(secret_in(concat!("-----BEGIN RSA ", "PRIVATE KEY-----").as_bytes()).is_some());

@@ -15,20 +15,29 @@ pub(crate) struct Shape {
 
 impl Shape {
     pub fn new(schema: Value) -> Self {
-        Self { validator: compile_schema(&schema).expect("a generated schema is valid"), schema }
+        Self {
+            validator: compile_schema(&schema).expect("a generated schema is valid"),
+            schema,
+        }
     }
 
     /// Still gives a value when it can, so that later checks find their problems too.
     pub fn read<T: DeserializeOwned>(&self, value: Value, place: &Place<'_>) -> Option<T> {
         let is_valid = self.validator.is_valid(&value);
         if !is_valid {
-            self.validator.iter_errors(&value).take(500).for_each(|error| self.report(&error, place));
+            self.validator
+                .iter_errors(&value)
+                .take(500)
+                .for_each(|error| self.report(&error, place));
         }
         let report = |error: serde_path_to_error::Error<_>| {
-            let place = error.path().iter().fold(place.clone(), |place, step| match step {
-                Segment::Seq { index } => place.at(index),
-                key => place.at(key),
-            });
+            let place = error
+                .path()
+                .iter()
+                .fold(place.clone(), |place, step| match step {
+                    Segment::Seq { index } => place.at(index),
+                    key => place.at(key),
+                });
             is_valid.then(|| place.invalid(format!("{}.", error.inner())))
         };
         serde_path_to_error::deserialize(value).map_err(report).ok()
@@ -37,23 +46,38 @@ impl Shape {
     fn report(&self, error: &ValidationError<'_>, root: &Place<'_>) {
         let path = path_of(error);
         let place = root.along(&path);
-        let owner = error.schema_path().as_str().rsplit_once('/').and_then(|(owner, _)| self.schema.pointer(owner));
+        let owner = error
+            .schema_path()
+            .as_str()
+            .rsplit_once('/')
+            .and_then(|(owner, _)| self.schema.pointer(owner));
         let known: Vec<&String> = owner
             .and_then(|owner| owner["properties"].as_object())
             .into_iter()
             .flat_map(|known| known.keys())
             .collect();
-        let field = path.iter().rev().find_map(Value::as_str).map_or("The file".into(), |name| format!("`{name}`"));
+        let field = path
+            .iter()
+            .rev()
+            .find_map(Value::as_str)
+            .map_or("The file".into(), |name| format!("`{name}`"));
         match error.kind() {
             Kind::AdditionalProperties { unexpected } => {
                 for name in unexpected.iter().take(100) {
                     let message = format!("`{}` is not a field here.", shorten(name, 80));
-                    place.at(name).error_at_key("source.UNKNOWN_FIELD", message).maybe_help(suggest(name, &known));
+                    place
+                        .at(name)
+                        .error_at_key("source.UNKNOWN_FIELD", message)
+                        .maybe_help(suggest(name, &known));
                 }
             }
             Kind::Required { property } => {
                 let name = property.as_str().unwrap_or_default();
-                let strangers = error.instance().as_object().into_iter().flat_map(|fields| fields.keys());
+                let strangers = error
+                    .instance()
+                    .as_object()
+                    .into_iter()
+                    .flat_map(|fields| fields.keys());
                 // A misspelling is already reported, with this name as its fix.
                 if !strangers
                     .filter(|key| !known.contains(key))
@@ -64,28 +88,53 @@ impl Shape {
                     } else {
                         format!("Add `{name}`.")
                     };
-                    place.error("source.MISSING_FIELD", format!("The field `{name}` is missing.")).help(help);
+                    place
+                        .error(
+                            "source.MISSING_FIELD",
+                            format!("The field `{name}` is missing."),
+                        )
+                        .help(help);
                 }
             }
-            Kind::AnyOf { context } | Kind::OneOfNotValid { context } => self.report_branches(error, context, root),
-            Kind::Enum { options } => choose(&place, error.instance(), options.as_array().into_iter().flatten()),
+            Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
+                self.report_branches(error, context, root)
+            }
+            Kind::Enum { options } => choose(
+                &place,
+                error.instance(),
+                options.as_array().into_iter().flatten(),
+            ),
             Kind::Constant { .. } if field == "`schemaVersion`" => {
                 place
                     .invalid("This release reads `schemaVersion: 1` only.")
                     .help("Write the number 1, without quotes.");
             }
             kind => {
-                let wants_text = owner.is_some_and(|owner| owner["type"] == "string" || owner["type"][0] == "string");
+                let wants_text = owner
+                    .is_some_and(|owner| owner["type"] == "string" || owner["type"][0] == "string");
                 let is_scalar = error.instance().is_number() || error.instance().is_boolean();
-                let rule = owner.and_then(|owner| owner["description"].as_str()).map(String::from);
-                let help = if wants_text && is_scalar { Some("Put the value in quotes.".into()) } else { rule };
+                let rule = owner
+                    .and_then(|owner| owner["description"].as_str())
+                    .map(String::from);
+                let help = if wants_text && is_scalar {
+                    Some("Put the value in quotes.".into())
+                } else {
+                    rule
+                };
                 let problem = match kind.keyword() {
-                    "pattern" => format!("{} is not allowed", shorten(&error.instance().to_string(), 80)),
+                    "pattern" => format!(
+                        "{} is not allowed",
+                        shorten(&error.instance().to_string(), 80)
+                    ),
                     // An optional field is simply left out.
-                    "type" => describe(error).replace(r#"types "null", "#, "type ").replace(r#", "null""#, ""),
+                    "type" => describe(error)
+                        .replace(r#"types "null", "#, "type ")
+                        .replace(r#", "null""#, ""),
                     _ => describe(error),
                 };
-                place.invalid(format!("{field}: {problem}.")).maybe_help(help);
+                place
+                    .invalid(format!("{field}: {problem}."))
+                    .maybe_help(help);
             }
         }
     }
@@ -101,10 +150,13 @@ impl Shape {
         let is_tag = |error: &&ValidationError<'_>| {
             matches!(error.kind(), Kind::Constant { .. }) && path_of(error).len() <= depth + 1
         };
-        let is_type =
-            |error: &ValidationError<'_>| matches!(error.kind(), Kind::Type { .. }) && path_of(error).len() == depth;
-        let meant: Vec<_> =
-            branches.iter().filter(|branch| !branch.iter().any(|error| is_tag(&error) || is_type(error))).collect();
+        let is_type = |error: &ValidationError<'_>| {
+            matches!(error.kind(), Kind::Type { .. }) && path_of(error).len() == depth
+        };
+        let meant: Vec<_> = branches
+            .iter()
+            .filter(|branch| !branch.iter().any(|error| is_tag(&error) || is_type(error)))
+            .collect();
         let tags: Vec<_> = branches.iter().flatten().filter(is_tag).collect();
         let place = root.along(&path_of(error));
         match (&meant[..], tags.first()) {
@@ -116,14 +168,22 @@ impl Shape {
                 });
                 choose(&root.along(&path_of(tag)), tag.instance(), options);
             }
-            ([], None) => branches.iter().flatten().take(1).for_each(|error| self.report(error, root)),
+            ([], None) => branches
+                .iter()
+                .flatten()
+                .take(1)
+                .for_each(|error| self.report(error, root)),
             _ => drop(place.error("source.MISSING_FIELD", "The field `kind` is missing.")),
         }
     }
 }
 
 fn choose<'a>(place: &Place<'_>, given: &Value, options: impl Iterator<Item = &'a Value>) {
-    let given = given.as_str().map_or_else(|| json::text(given), String::from);
+    let given = given
+        .as_str()
+        .map_or_else(|| json::text(given), String::from);
     let help = suggest(&given, options.filter_map(Value::as_str));
-    place.invalid(format!("`{}` is not allowed here.", shorten(&given, 80))).maybe_help(help);
+    place
+        .invalid(format!("`{}` is not allowed here.", shorten(&given, 80)))
+        .maybe_help(help);
 }

@@ -22,7 +22,11 @@ fn regex(pattern: &str) -> Regex {
 
 impl Slip {
     fn new(start: usize, found: &str, message: impl Into<String>, help: &str) -> Self {
-        Self { range: [start, start + found.len()], message: message.into(), help: help.into() }
+        Self {
+            range: [start, start + found.len()],
+            message: message.into(),
+            help: help.into(),
+        }
     }
 
     fn unquoted(start: usize, found: &str, message: String) -> Self {
@@ -34,19 +38,31 @@ impl Slip {
         let character = found.chars().next().unwrap_or_default();
         let (name, help) = match character {
             '\u{a0}' | '\u{202f}' => ("a no-break space", "Type a plain space in its place."),
-            '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => ("an invisible character", "Delete it."),
-            '“' | '”' | '‘' | '’' => ("a typographic quote", "Type a plain quote in its place."),
+            '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => {
+                ("an invisible character", "Delete it.")
+            }
+            '“' | '”' | '‘' | '’' => {
+                ("a typographic quote", "Type a plain quote in its place.")
+            }
             '：' => ("a full-width colon", "Type a plain colon in its place."),
             '–' | '—' | '•' => ("not a hyphen", "Start a list's item with a plain hyphen."),
             '\t' => ("a tab", "YAML is indented with spaces."),
             _ => ("not a plain space", "Type a plain space in its place."),
         };
-        Self::new(start, found, format!("This is {name} (U+{:04X}).", character as u32), help)
+        Self::new(
+            start,
+            found,
+            format!("This is {name} (U+{:04X}).", character as u32),
+            help,
+        )
     }
 }
 
 fn line_start(text: &str, line: usize) -> usize {
-    text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()
+    text.split_inclusive('\n')
+        .take(line.saturating_sub(1))
+        .map(str::len)
+        .sum()
 }
 
 fn conflict_marker(text: &str) -> Option<Slip> {
@@ -63,14 +79,26 @@ fn conflict_marker(text: &str) -> Option<Slip> {
 /// The likely cause of the parser's error at `at`.
 pub(crate) fn behind_json_error(text: &str, at: Position) -> Option<Slip> {
     // A string is matched too, so that nothing inside one is taken for syntax.
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| regex(r#""(?:\\.|[^"\\\n])*"|//|/\*|[#'“”‘’]|BLANK"#));
+    static TOKEN: LazyLock<Regex> =
+        LazyLock::new(|| regex(r#""(?:\\.|[^"\\\n])*"|//|/\*|[#'“”‘’]|BLANK"#));
     let end = line_start(text, at.line + 1);
-    let stray = || TOKEN.find_iter(&text[..end]).find(|token| !token.as_str().starts_with('"'));
+    let stray = || {
+        TOKEN
+            .find_iter(&text[..end])
+            .find(|token| !token.as_str().starts_with('"'))
+    };
     conflict_marker(text).or_else(|| {
         let (start, found) = stray().map(|token| (token.start(), token.as_str()))?;
         Some(match found {
-            "//" | "/*" | "#" => Slip::new(start, found, "JSON has no comments.", "Delete this one."),
-            "'" => Slip::new(start, found, "JSON has no single quotes.", "Use double quotes."),
+            "//" | "/*" | "#" => {
+                Slip::new(start, found, "JSON has no comments.", "Delete this one.")
+            }
+            "'" => Slip::new(
+                start,
+                found,
+                "JSON has no single quotes.",
+                "Use double quotes.",
+            ),
             _ => Slip::lookalike(start, found),
         })
     })
@@ -78,19 +106,30 @@ pub(crate) fn behind_json_error(text: &str, at: Position) -> Option<Slip> {
 
 /// The likely cause of the parser's error at `at`, which it may notice only some lines later.
 pub(crate) fn behind_yaml_error(text: &str, at: Position) -> Option<Slip> {
-    static SUSPECT: LazyLock<Regex> =
-        LazyLock::new(|| regex(r#"(?m)^(?: *(\t)|[ -]*(BLANK|[–—•])|[ -]*[\w$"']+(?::(BLANK)|(：)|: +([“‘])))"#));
-    let (start, end) = (line_start(text, at.line.saturating_sub(3)), line_start(text, at.line + 1));
+    static SUSPECT: LazyLock<Regex> = LazyLock::new(|| {
+        regex(r#"(?m)^(?: *(\t)|[ -]*(BLANK|[–—•])|[ -]*[\w$"']+(?::(BLANK)|(：)|: +([“‘])))"#)
+    });
+    let (start, end) = (
+        line_start(text, at.line.saturating_sub(3)),
+        line_start(text, at.line + 1),
+    );
     conflict_marker(text).or_else(|| {
-        let found = SUSPECT.captures(&text[start..end])?.iter().skip(1).flatten().next()?;
+        let found = SUSPECT
+            .captures(&text[start..end])?
+            .iter()
+            .skip(1)
+            .flatten()
+            .next()?;
         Some(Slip::lookalike(start + found.start(), found.as_str()))
     })
 }
 
 /// What is valid YAML, but is not read as it looks. Text in quotes or in a block is as its author wants it.
 pub(crate) fn in_yaml(text: &str) -> Vec<Slip> {
-    static WORTH_PARSING: LazyLock<Regex> = LazyLock::new(|| regex(r"BLANK|[ \[,-](?:0|\+)[0-9]| #[^\s#]"));
-    static MISPLACED_BLANK: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:-|[[:word:]$]+:)?(BLANK)|(BLANK)$"));
+    static WORTH_PARSING: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"BLANK|[ \[,-](?:0|\+)[0-9]| #[^\s#]"));
+    static MISPLACED_BLANK: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"^(?:-|[[:word:]$]+:)?(BLANK)|(BLANK)$"));
     static LEADING_ZERO: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:-?0|\+)[0-9]+$"));
     // A comment has a space after its mark. `#12` and `#support` do not.
     static CUT: LazyLock<Regex> = LazyLock::new(|| regex(r"^:? +(#[^\s#]+)"));
@@ -99,11 +138,21 @@ pub(crate) fn in_yaml(text: &str) -> Vec<Slip> {
         return slips;
     }
     for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
-        let (Event::Scalar { style: ScalarStyle::Plain { .. }, .. }, Some(range)) = (event, span.byte_range()) else {
+        let (
+            Event::Scalar {
+                style: ScalarStyle::Plain { .. },
+                ..
+            },
+            Some(range),
+        ) = (event, span.byte_range())
+        else {
             continue;
         };
         let written = &text[range.clone()];
-        if let Some(blank) = MISPLACED_BLANK.captures(written).and_then(|found| found.iter().skip(1).flatten().next()) {
+        if let Some(blank) = MISPLACED_BLANK
+            .captures(written)
+            .and_then(|found| found.iter().skip(1).flatten().next())
+        {
             slips.push(Slip::lookalike(range.start + blank.start(), blank.as_str()));
         } else if LEADING_ZERO.is_match(written) {
             slips.push(Slip::unquoted(
@@ -111,11 +160,20 @@ pub(crate) fn in_yaml(text: &str) -> Vec<Slip> {
                 written,
                 format!("`{written}` is read as a number, which keeps no leading zero or plus."),
             ));
-        } else if let Some(rest) =
-            CUT.captures(&text[range.end..]).and_then(|found| found.get(1)).filter(|_| !written.is_empty())
+        } else if let Some(rest) = CUT
+            .captures(&text[range.end..])
+            .and_then(|found| found.get(1))
+            .filter(|_| !written.is_empty())
         {
-            let message = format!("`{}` starts a comment, so the value ends before it.", rest.as_str());
-            slips.push(Slip::unquoted(range.end + rest.start(), rest.as_str(), message));
+            let message = format!(
+                "`{}` starts a comment, so the value ends before it.",
+                rest.as_str()
+            );
+            slips.push(Slip::unquoted(
+                range.end + rest.start(),
+                rest.as_str(),
+                message,
+            ));
         }
     }
     slips
@@ -127,13 +185,19 @@ mod tests {
     use crate::syntax::{read_json, read_yaml};
 
     fn said(text: &str, slips: impl IntoIterator<Item = Slip>) -> String {
-        slips.into_iter().map(|slip| format!("{:?} {}", &text[slip.range[0]..slip.range[1]], slip.message)).collect()
+        slips
+            .into_iter()
+            .map(|slip| format!("{:?} {}", &text[slip.range[0]..slip.range[1]], slip.message))
+            .collect()
     }
 
     #[test]
     fn yaml_slips_are_named_where_they_are() {
         for (text, expected) in [
-            ("name:\u{a0}Ada\ncity: Oslo\n", r#""\u{a0}" This is a no-break space"#),
+            (
+                "name:\u{a0}Ada\ncity: Oslo\n",
+                r#""\u{a0}" This is a no-break space"#,
+            ),
             ("a:\n  \u{a0}b: 1\n", "no-break space"),
             ("a:\n  -\u{a0}b\n", "no-break space"),
             ("id\u{200b}: 1\n", "invisible character (U+200B)"),
@@ -141,13 +205,21 @@ mod tests {
             ("a:\n\tb: 1\n", "a tab"),
             ("a: “b: c”\n", "typographic quote"),
             ("a: 1\n<<<<<<< HEAD\nb: 2\n", "merge conflict"),
-            ("é: 1\nzip: 02134\n", r#""02134" `02134` is read as a number"#),
-            ("phone: +15551234567\n", "`+15551234567` is read as a number"),
+            (
+                "é: 1\nzip: 02134\n",
+                r#""02134" `02134` is read as a number"#,
+            ),
+            (
+                "phone: +15551234567\n",
+                "`+15551234567` is read as a number",
+            ),
             ("title: Order #1042 is late\n", "`#1042` starts a comment"),
             ("channel: #support\n", "`#support` starts a comment"),
         ] {
-            let slips =
-                read_yaml(text).map_or_else(|(at, _)| Vec::from_iter(behind_yaml_error(text, at)), |_| in_yaml(text));
+            let slips = read_yaml(text).map_or_else(
+                |(at, _)| Vec::from_iter(behind_yaml_error(text, at)),
+                |_| in_yaml(text),
+            );
             let said = said(text, slips);
             assert!(said.contains(expected), "{text:?} gave {said:?}");
         }
@@ -155,8 +227,7 @@ mod tests {
 
     #[test]
     fn what_is_meant_is_left_alone() {
-        let text =
-            "a: 10\u{a0}kg\nb: \"\u{a0}02134 #1\"\nc: |\n  \u{a0}x: 01 #2\nd: 0.5 # half\ne: 0\n#note\nf: 09:30\n";
+        let text = "a: 10\u{a0}kg\nb: \"\u{a0}02134 #1\"\nc: |\n  \u{a0}x: 01 #2\nd: 0.5 # half\ne: 0\n#note\nf: 09:30\n";
         read_yaml(text).unwrap();
         assert_eq!(said(text, in_yaml(text)), "");
     }
@@ -164,10 +235,16 @@ mod tests {
     #[test]
     fn json_slips_are_named_where_they_are() {
         for (text, expected) in [
-            ("{\"url\": \"http://a\",\n  // why\n  \"b\": 1}", r#""//" JSON has no comments."#),
+            (
+                "{\"url\": \"http://a\",\n  // why\n  \"b\": 1}",
+                r#""//" JSON has no comments."#,
+            ),
             ("{'a': 1}", r#""'" JSON has no single quotes."#),
             ("{“a”: 1}", r#""“" This is a typographic quote (U+201C)."#),
-            ("{\"a\":\u{a0}1}", r#""\u{a0}" This is a no-break space (U+00A0)."#),
+            (
+                "{\"a\":\u{a0}1}",
+                r#""\u{a0}" This is a no-break space (U+00A0)."#,
+            ),
             ("{\"it's # //\": 1,}", ""),
         ] {
             let (at, _) = read_json(text).unwrap_err();

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use firedrill_model::{At, BUILD_FORMAT, Build, Error, Result, json};
+use firedrill_model::{At, BUILD_FORMAT, Build, Code, Error, Result, json};
 
 const BUILD_FILE: &str = "build.json";
 
@@ -14,9 +14,11 @@ const BUILD_FILE: &str = "build.json";
 pub fn folder_name(hash: &str) -> Result<&str> {
     let digits = hash.strip_prefix("sha256:").unwrap_or(hash);
     let is_hash = digits.len() == 64 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    is_hash
-        .then_some(digits)
-        .ok_or_else(|| Error::invalid(format!("`{hash}` is not a build hash: sha256: and 64 hex digits.")))
+    is_hash.then_some(digits).ok_or_else(|| {
+        Error::invalid(format!(
+            "`{hash}` is not a build hash: sha256: and 64 hex digits."
+        ))
+    })
 }
 
 /// Writes `build` under `builds`, unless it is there already and whole.
@@ -52,18 +54,33 @@ pub fn load(hash: &str, builds: &Path) -> Result<Option<Arc<Build>>> {
     }
     let hash = format!("sha256:{}", folder_name(hash)?.to_lowercase());
     let text = read_verified(&path, &hash)?;
-    let unreadable = |why: String| Error::new("build.DAMAGED", format!("The build {} {why}.", path.display()));
+    let unreadable = |why: String| {
+        Error::new(
+            Code::BuildDamaged,
+            format!("The build {} {why}.", path.display()),
+        )
+    };
     #[derive(serde::Deserialize)]
     struct Versioned {
         format: u32,
     }
     if serde_json::from_slice(&text).is_ok_and(|Versioned { format }| format > BUILD_FORMAT) {
-        return Err(unreadable("was made by a newer release of Firedrill".into()));
+        return Err(unreadable(
+            "was made by a newer release of Firedrill".into(),
+        ));
     }
-    let mut build: Build =
-        serde_json::from_slice(&text).map_err(|error| unreadable(format!("cannot be read: {error}")))?;
-    for asset in build.tools.iter().flat_map(|tool| &tool.app).flat_map(|app| &app.assets) {
-        let bytes = read_verified(&folder.join("assets").join(folder_name(&asset.hash)?), &asset.hash)?;
+    let mut build: Build = serde_json::from_slice(&text)
+        .map_err(|error| unreadable(format!("cannot be read: {error}")))?;
+    for asset in build
+        .tools
+        .iter()
+        .flat_map(|tool| &tool.app)
+        .flat_map(|app| &app.assets)
+    {
+        let bytes = read_verified(
+            &folder.join("assets").join(folder_name(&asset.hash)?),
+            &asset.hash,
+        )?;
         build.blobs.insert(asset.hash.clone(), bytes.into());
     }
     build.hash = hash;
@@ -79,5 +96,5 @@ fn read_verified(path: &Path, hash: &str) -> Result<Vec<u8>> {
         "{} has changed since it was built: its hash does not match. Run `firedrill build` to write it again.",
         path.display()
     );
-    Err(Error::new("build.DAMAGED", message))
+    Err(Error::new(Code::BuildDamaged, message))
 }

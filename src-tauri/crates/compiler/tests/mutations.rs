@@ -72,10 +72,19 @@ fn mutation() -> impl Strategy<Value = Mutation> {
 
 fn mutate(bytes: &mut Vec<u8>, at: usize, mutation: &Mutation) {
     let around = |is_edge: fn(&u8) -> bool| {
-        bytes[..at].iter().rposition(is_edge).map_or(0, |edge| edge + 1)
-            ..bytes[at..].iter().position(is_edge).map_or(bytes.len(), |edge| at + edge)
+        bytes[..at]
+            .iter()
+            .rposition(is_edge)
+            .map_or(0, |edge| edge + 1)
+            ..bytes[at..]
+                .iter()
+                .position(is_edge)
+                .map_or(bytes.len(), |edge| at + edge)
     };
-    let (line, word) = (around(|byte| *byte == b'\n'), around(|byte| !byte.is_ascii_alphanumeric()));
+    let (line, word) = (
+        around(|byte| *byte == b'\n'),
+        around(|byte| !byte.is_ascii_alphanumeric()),
+    );
     let (range, new) = match mutation {
         Mutation::Insert(text) => (at..at, text.as_bytes().to_vec()),
         Mutation::ReplaceWord(text) => (word, text.as_bytes().to_vec()),

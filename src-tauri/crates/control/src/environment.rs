@@ -9,21 +9,34 @@ pub(crate) fn format(environment: &Environment, format: EnvFormat) -> Result<Str
         return Err(Error::invalid(format!("`{name}` is not a variable name.")));
     }
     let line = |(name, value): (&String, &String)| match format {
-        EnvFormat::Sh => Ok(format!("export {name}='{}'\n", value.replace('\'', r"'\''"))),
-        EnvFormat::Fish => Ok(format!("set -gx {name} '{}'\n", value.replace('\\', r"\\").replace('\'', r"\'"))),
+        EnvFormat::Sh => Ok(format!(
+            "export {name}='{}'\n",
+            value.replace('\'', r"'\''")
+        )),
+        EnvFormat::Fish => Ok(format!(
+            "set -gx {name} '{}'\n",
+            value.replace('\\', r"\\").replace('\'', r"\'")
+        )),
         EnvFormat::Powershell => {
             // PowerShell takes typographic quotes for plain ones.
-            let doubled: String =
-                value.chars().flat_map(|c| std::iter::repeat_n(c, if "'‘’‚‛".contains(c) { 2 } else { 1 })).collect();
+            let doubled: String = value
+                .chars()
+                .flat_map(|c| std::iter::repeat_n(c, if "'‘’‚‛".contains(c) { 2 } else { 1 }))
+                .collect();
             Ok(format!("$env:{name} = '{doubled}'\n"))
         }
         // Readers of .env agree on plain and single-quoted values, but on no escape.
-        _ if value.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:/".contains(c)) => Ok(format!("{name}={value}\n")),
+        _ if value
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-.:/".contains(c)) =>
+        {
+            Ok(format!("{name}={value}\n"))
+        }
         _ if !value.contains('\'') => Ok(format!("{name}='{value}'\n")),
         _ if !value.contains(['"', '\\', '$', '`']) => Ok(format!("{name}=\"{value}\"\n")),
-        _ => {
-            Err(Error::invalid(format!("The value of {name} cannot be quoted for a .env file. Choose another format.")))
-        }
+        _ => Err(Error::invalid(format!(
+            "The value of {name} cannot be quoted for a .env file. Choose another format."
+        ))),
     };
     match format {
         EnvFormat::Json => Ok(json::pretty(environment)),

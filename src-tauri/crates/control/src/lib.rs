@@ -31,7 +31,7 @@ use std::{
 };
 
 use firedrill_model::lock;
-pub use firedrill_model::{Error, Result};
+pub use firedrill_model::{Code, Error, Result};
 use tokio::sync::mpsc;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
@@ -90,16 +90,28 @@ impl Control {
 
     /// Cancels every run, and closes every world with its listeners.
     pub async fn close(&self) {
-        let worlds: Vec<_> = lock(&self.0.worlds).drain().map(|(_, world)| world).collect();
-        tokio::join!(self.cancel_runs(), futures_util::future::join_all(worlds.iter().map(|world| world.close())));
+        let worlds: Vec<_> = lock(&self.0.worlds)
+            .drain()
+            .map(|(_, world)| world)
+            .collect();
+        tokio::join!(
+            self.cancel_runs(),
+            futures_util::future::join_all(worlds.iter().map(|world| world.close()))
+        );
     }
 
     fn notify(&self, notification: Notification) {
-        lock(&self.0.subscribers).retain(|subscriber| subscriber.send(notification.clone()).is_ok());
+        lock(&self.0.subscribers)
+            .retain(|subscriber| subscriber.send(notification.clone()).is_ok());
     }
 
     fn opened(&self, id: &str) -> Result<Arc<OpenWorld>> {
         let open = lock(&self.0.worlds).get(id).cloned();
-        open.ok_or_else(|| Error::not_found(format!("No world `{}` is open.", firedrill_model::shorten(id, 80))))
+        open.ok_or_else(|| {
+            Error::not_found(format!(
+                "No world `{}` is open.",
+                firedrill_model::shorten(id, 80)
+            ))
+        })
     }
 }

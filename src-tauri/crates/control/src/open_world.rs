@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use firedrill_listeners::{Courier, Listening, Receiver, Surroundings};
+use firedrill_listeners::{CallbackSender, ListenerGroup, Listening, Receiver};
 use firedrill_model::{Diagnostic, Result, lock};
 use firedrill_world::{Options, Setup, World, blocking};
 use tokio_util::sync::CancellationToken;
@@ -28,8 +28,8 @@ pub(crate) struct OpenWorld {
     pub id: String,
     pub world: World,
     pub workspace: Workspace,
-    pub courier: Courier,
-    pub surroundings: Surroundings,
+    pub callback_sender: CallbackSender,
+    pub group: ListenerGroup,
     /// Held during an advance, so that the next one starts from where it ends.
     pub clock: tokio::sync::Mutex<()>,
     pub listeners: Mutex<Listeners>,
@@ -57,7 +57,11 @@ impl OpenWorld {
     ) -> Result<Arc<Self>> {
         let (id, is_new) = (setup.origin.instance_id.clone(), !folder.file().exists());
         let served = receivers.keys().cloned().collect();
-        let options = Options { is_durable: folder.note.keep, max_calls: None, receivers: served };
+        let options = Options {
+            is_durable: folder.note.keep,
+            max_calls: None,
+            receivers: served,
+        };
         let world = match World::open(&folder.file(), setup, &options) {
             Ok(world) => world,
             Err(error) => {
@@ -67,16 +71,19 @@ impl OpenWorld {
                 return Err(error);
             }
         };
-        let courier = Courier::new(world.outbox(), receivers);
-        let surroundings = Surroundings { root: workspace.root.clone(), ..Surroundings::default() };
+        let callback_sender = CallbackSender::new(world.outbox(), receivers);
+        let group = ListenerGroup {
+            root: workspace.root.clone(),
+            ..ListenerGroup::default()
+        };
         let (clock, listeners, source_changed, closing) = Default::default();
         let (folder, warnings) = (Mutex::new(Some(folder)), Mutex::new(warnings));
         Ok(Arc::new(Self {
             id,
             world,
             workspace,
-            courier,
-            surroundings,
+            callback_sender,
+            group,
             clock,
             listeners,
             folder,
@@ -87,7 +94,11 @@ impl OpenWorld {
     }
 
     pub fn spawn(self: &Arc<Self>, work: impl Future + Send + 'static) {
-        tokio::spawn(self.closing.clone().run_until_cancelled_owned(async { _ = work.await }));
+        tokio::spawn(
+            self.closing
+                .clone()
+                .run_until_cancelled_owned(async { _ = work.await }),
+        );
     }
 
     /// The UI reads on from its own cursor, so a burst of commits needs only one signal.
@@ -95,23 +106,34 @@ impl OpenWorld {
         let mut snapshots = self.world.watch();
         while snapshots.changed().await.is_ok() {
             let revision = snapshots.borrow_and_update().revision;
-            control.notify(Notification::WorldChanged { world_instance_id: self.id.clone(), revision });
+            control.notify(Notification::WorldChanged {
+                world_instance_id: self.id.clone(),
+                revision,
+            });
             tokio::time::sleep(FRAME).await;
         }
     }
 
     /// The source has changed if it no longer compiles to the running build.
-    pub async fn report_edits(self: Arc<Self>, control: Control, mut watch: SourceWatch, mut may_differ: bool) {
+    pub async fn report_edits(
+        self: Arc<Self>,
+        control: Control,
+        mut watch: SourceWatch,
+        mut may_differ: bool,
+    ) {
         loop {
             if !std::mem::take(&mut may_differ) {
                 watch.changed().await;
             }
             let root = self.workspace.root.clone();
-            let hash =
-                blocking(move || firedrill_compiler::compile(&root)).await.map(|compiled| compiled.build.hash.clone());
+            let hash = blocking(move || firedrill_compiler::compile(&root))
+                .await
+                .map(|compiled| compiled.build.hash.clone());
             let differs = hash.ok().as_ref() != Some(&self.world.setup().build.hash);
             if self.source_changed.swap(differs, Ordering::Relaxed) || differs {
-                control.notify(Notification::SourceChanged { world_instance_id: self.id.clone() });
+                control.notify(Notification::SourceChanged {
+                    world_instance_id: self.id.clone(),
+                });
             }
         }
     }
@@ -166,7 +188,9 @@ impl OpenWorld {
     /// Writes the published binding again, after its values have changed.
     pub fn republish(&self, listeners: &Listeners) -> Result<()> {
         match listeners.all.first().filter(|_| listeners.is_published) {
-            Some(listening) => running::publish(&self.workspace, &self.id, Some(listening.binding())),
+            Some(listening) => {
+                running::publish(&self.workspace, &self.id, Some(listening.binding()))
+            }
             None => Ok(()),
         }
     }
@@ -174,12 +198,19 @@ impl OpenWorld {
     pub async fn close(&self) -> Result<()> {
         self.closing.cancel();
         let Listeners { all, is_published } = std::mem::take(&mut *lock(&self.listeners));
-        let withdrawn = if is_published { running::publish(&self.workspace, &self.id, None) } else { Ok(()) };
+        let withdrawn = if is_published {
+            running::publish(&self.workspace, &self.id, None)
+        } else {
+            Ok(())
+        };
         futures_util::future::join_all(all.into_iter().map(Listening::close)).await;
         let closed = self.world.close().await;
         let (folder, workspace) = (lock(&self.folder).take(), self.workspace.clone());
         let tidy = move || {
-            folder.filter(|folder| !folder.note.keep).into_iter().for_each(WorldFolder::remove);
+            folder
+                .filter(|folder| !folder.note.keep)
+                .into_iter()
+                .for_each(WorldFolder::remove);
             workspace.tidy();
             Ok(())
         };

@@ -33,11 +33,22 @@ impl SourceWatch {
     pub fn start(root: &Path) -> Result<Self> {
         let (sender, changes) = mpsc::unbounded_channel();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let paths = event.into_iter().filter(|event| !event.kind.is_access()).flat_map(|event| event.paths);
-            paths.filter(|path| !is_ignored(path)).for_each(|path| _ = sender.send(path));
+            let paths = event
+                .into_iter()
+                .filter(|event| !event.kind.is_access())
+                .flat_map(|event| event.paths);
+            paths
+                .filter(|path| !is_ignored(path))
+                .for_each(|path| _ = sender.send(path));
         });
-        let watcher = watcher.map_err(|error| Error::io(format!("Cannot watch {}: {error}.", root.display())))?;
-        let mut watch = Self { root: root.into(), watcher, changes, folders: HashSet::new() };
+        let watcher = watcher
+            .map_err(|error| Error::io(format!("Cannot watch {}: {error}.", root.display())))?;
+        let mut watch = Self {
+            root: root.into(),
+            watcher,
+            changes,
+            folders: HashSet::new(),
+        };
         watch.add_folders();
         Ok(watch)
     }
@@ -45,7 +56,10 @@ impl SourceWatch {
     /// Folders are watched one by one, since a recursive watch would enter `node_modules`.
     fn add_folders(&mut self) {
         let settings = firedrill_compiler::read_project_file(&self.root).unwrap_or_default();
-        let packs = settings.tool_packages.iter().filter(|entry| entry.starts_with(['.', '/']));
+        let packs = settings
+            .tool_packages
+            .iter()
+            .filter(|entry| entry.starts_with(['.', '/']));
         let trees = [&settings.source_root]
             .into_iter()
             .chain(packs)
@@ -54,17 +68,30 @@ impl SourceWatch {
         let folders = trees.flat_map(|tree| {
             walkdir::WalkDir::new(tree)
                 .into_iter()
-                .filter_entry(|entry| entry.depth() == 0 || (entry.file_type().is_dir() && !is_ignored(entry.path())))
+                .filter_entry(|entry| {
+                    entry.depth() == 0 || (entry.file_type().is_dir() && !is_ignored(entry.path()))
+                })
         });
-        let folders: HashSet<PathBuf> =
-            folders.flatten().map(|entry| entry.into_path()).take(MAX_FOLDERS).chain([self.root.clone()]).collect();
-        folders.iter().for_each(|folder| _ = self.watcher.watch(folder, RecursiveMode::NonRecursive));
+        let folders: HashSet<PathBuf> = folders
+            .flatten()
+            .map(|entry| entry.into_path())
+            .take(MAX_FOLDERS)
+            .chain([self.root.clone()])
+            .collect();
+        folders
+            .iter()
+            .for_each(|folder| _ = self.watcher.watch(folder, RecursiveMode::NonRecursive));
         self.folders = folders;
     }
 
     /// What the watched folders hold now.
     pub fn files(&self) -> HashSet<PathBuf> {
-        let entries = self.folders.iter().filter_map(|folder| std::fs::read_dir(folder).ok()).flatten().flatten();
+        let entries = self
+            .folders
+            .iter()
+            .filter_map(|folder| std::fs::read_dir(folder).ok())
+            .flatten()
+            .flatten();
         entries.map(|entry| entry.path()).collect()
     }
 
@@ -77,7 +104,10 @@ impl SourceWatch {
                 break;
             }
         }
-        if paths.iter().any(|path| path.is_dir() || path.ends_with(firedrill_compiler::PROJECT_FILE)) {
+        if paths
+            .iter()
+            .any(|path| path.is_dir() || path.ends_with(firedrill_compiler::PROJECT_FILE))
+        {
             self.add_folders();
         }
     }

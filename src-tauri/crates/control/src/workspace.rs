@@ -9,7 +9,7 @@ use std::{
 
 use firedrill_compiler::{Compiled, store};
 use firedrill_drills::report;
-use firedrill_model::{At, Build, Error, Result, json};
+use firedrill_model::{At, Build, Code, Error, Result, json};
 use firedrill_world::Stored;
 use serde::{Deserialize, Serialize};
 
@@ -41,7 +41,10 @@ pub(crate) struct WorldNote {
 impl Workspace {
     pub fn at(root: &Path) -> Result<Self> {
         let root = dunce::canonicalize(root).map_err(|error| {
-            Error::new("project.NOT_FOUND", format!("Cannot open the folder {}: {error}.", root.display()))
+            Error::new(
+                Code::ProjectNotFound,
+                format!("Cannot open the folder {}: {error}.", root.display()),
+            )
         })?;
         Ok(Self { root })
     }
@@ -63,7 +66,10 @@ impl Workspace {
     /// Compiles and stores the source; or with `hash`, loads that earlier build. It blocks.
     pub fn build(&self, hash: Option<&str>) -> Result<Compiled> {
         if let Some(hash) = hash {
-            return self.stored_build(hash).map(|build| Compiled { build, warnings: Vec::new() });
+            return self.stored_build(hash).map(|build| Compiled {
+                build,
+                warnings: Vec::new(),
+            });
         }
         let compiled = firedrill_compiler::compile(&self.root)?;
         let folder = store::save(&compiled.build, &self.folder("builds")?)?;
@@ -85,18 +91,31 @@ impl Workspace {
                 return Ok(build);
             }
         }
-        let current = self.build(None).ok().map(|compiled| compiled.build).filter(|build| build.hash.ends_with(hash));
+        let current = self
+            .build(None)
+            .ok()
+            .map(|compiled| compiled.build)
+            .filter(|build| build.hash.ends_with(hash));
         current.ok_or_else(|| {
-            Error::new("build.NOT_FOUND", format!("The build {hash} is not stored here, and the source gives another."))
+            Error::new(
+                Code::BuildNotFound,
+                format!("The build {hash} is not stored here, and the source gives another."),
+            )
         })
     }
 
     pub(crate) fn new_world(&self, id: &str, build: &Build, keep: bool) -> Result<WorldFolder> {
         let path = self.folder(&format!("worlds/{id}"))?;
-        let lock = File::create(path.join("lock")).and_then(|lock| lock.lock().map(|()| lock)).at("lock", &path)?;
+        let lock = File::create(path.join("lock"))
+            .and_then(|lock| lock.lock().map(|()| lock))
+            .at("lock", &path)?;
         let mut folder = WorldFolder {
             path,
-            note: WorldNote { schema_version: NOTE_FORMAT, build_hash: String::new(), keep },
+            note: WorldNote {
+                schema_version: NOTE_FORMAT,
+                build_hash: String::new(),
+                keep,
+            },
             _lock: lock,
         };
         folder.note_build(build)?;
@@ -106,26 +125,41 @@ impl Workspace {
     /// Waits until no other thread or process is looking through the worlds, which locks each for a moment.
     pub(crate) fn take_turn(&self) -> Result<File> {
         let path = self.path("turn.lock");
-        File::create(&path).and_then(|file| file.lock().map(|()| file)).at("lock", &path)
+        File::create(&path)
+            .and_then(|file| file.lock().map(|()| file))
+            .at("lock", &path)
     }
 
     /// The worlds that no process has open, most recently used first. Each is locked as it is taken.
     pub(crate) fn closed_worlds(&self) -> impl Iterator<Item = WorldFolder> {
         let turn = self.take_turn();
-        newest_first(&self.path("worlds"), last_used).into_iter().filter_map(move |path| {
-            let _held = &turn;
-            let (note, lock) = (read_note(&path)?, File::options().write(true).open(path.join("lock")).ok()?);
-            lock.try_lock().ok().map(|()| WorldFolder { path, note, _lock: lock })
-        })
+        newest_first(&self.path("worlds"), last_used)
+            .into_iter()
+            .filter_map(move |path| {
+                let _held = &turn;
+                let (note, lock) = (
+                    read_note(&path)?,
+                    File::options().write(true).open(path.join("lock")).ok()?,
+                );
+                lock.try_lock().ok().map(|()| WorldFolder {
+                    path,
+                    note,
+                    _lock: lock,
+                })
+            })
     }
 
     pub(crate) fn is_open(&self, world_id: &str) -> bool {
-        File::open(self.path("worlds").join(world_id).join("lock")).is_ok_and(|lock| lock.try_lock_shared().is_err())
+        File::open(self.path("worlds").join(world_id).join("lock"))
+            .is_ok_and(|lock| lock.try_lock_shared().is_err())
     }
 
     /// Removes worlds that hold no work, and old builds. A report stays, as does a world that this release cannot read.
     pub fn tidy(&self) {
-        for world in self.closed_worlds().filter(|world| !world.is_worth_keeping()) {
+        for world in self
+            .closed_worlds()
+            .filter(|world| !world.is_worth_keeping())
+        {
             world.remove();
         }
         let needed: Vec<String> = newest_first(&self.path("worlds"), last_used)
@@ -133,11 +167,16 @@ impl Workspace {
             .filter_map(|path| read_note(path))
             .map(|note| note.build_hash)
             .collect();
-        for build in newest_first(&self.path("builds"), |path| modified(&path.join("build.json")).or(modified(path)))
-            .iter()
-            .skip(KEPT_BUILDS)
+        for build in newest_first(&self.path("builds"), |path| {
+            modified(&path.join("build.json")).or(modified(path))
+        })
+        .iter()
+        .skip(KEPT_BUILDS)
         {
-            if !needed.iter().any(|hash| store::folder_name(hash).is_ok_and(|name| build.ends_with(name))) {
+            if !needed
+                .iter()
+                .any(|hash| store::folder_name(hash).is_ok_and(|name| build.ends_with(name)))
+            {
                 _ = fs::remove_dir_all(build);
             }
         }
@@ -150,12 +189,18 @@ impl WorldFolder {
     }
 
     pub fn id(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into()
+        self.path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into()
     }
 
     /// A world that cannot be read counts too, so that resuming names it instead of quietly opening an older one.
     pub fn is_worth_keeping(&self) -> bool {
-        self.note.keep && self.file().exists() && self.inspect(false).map_or(true, |stored| stored.holds_work)
+        self.note.keep
+            && self.file().exists()
+            && self.inspect(false).map_or(true, |stored| stored.holds_work)
     }
 
     /// Reads the world without changing it. With `thoroughly`, every page is checked.
@@ -166,15 +211,20 @@ impl WorldFolder {
             _ => "is from a newer release of Firedrill",
         };
         Err(Error::new(
-            "world.DAMAGED",
-            format!("{} {why}. It was left untouched.", self.path.join(NOTE_FILE).display()),
+            Code::WorldDamaged,
+            format!(
+                "{} {why}. It was left untouched.",
+                self.path.join(NOTE_FILE).display()
+            ),
         ))
     }
 
     pub fn note_build(&mut self, build: &Build) -> Result<()> {
         self.note.build_hash.clone_from(&build.hash);
         let (partial, path) = (self.path.join("world.partial"), self.path.join(NOTE_FILE));
-        fs::write(&partial, json::pretty(&self.note)).and_then(|()| fs::rename(&partial, &path)).at("write", &path)
+        fs::write(&partial, json::pretty(&self.note))
+            .and_then(|()| fs::rename(&partial, &path))
+            .at("write", &path)
     }
 
     pub fn last_used_ms(&self) -> u64 {
@@ -195,25 +245,42 @@ impl WorldFolder {
 /// A note that cannot be read keeps its world, and has the version 0 unless it names a newer one.
 fn read_note(folder: &Path) -> Option<WorldNote> {
     let note = json::parse(&fs::read(folder.join(NOTE_FILE)).ok()?).unwrap_or_default();
-    let newer = note["schemaVersion"].as_u64().filter(|version| *version > NOTE_FORMAT.into());
-    let unreadable = WorldNote { schema_version: newer.map_or(0, |_| u32::MAX), build_hash: String::new(), keep: true };
-    Some(serde_json::from_value(note).ok().filter(|_| newer.is_none()).unwrap_or(unreadable))
+    let newer = note["schemaVersion"]
+        .as_u64()
+        .filter(|version| *version > NOTE_FORMAT.into());
+    let unreadable = WorldNote {
+        schema_version: newer.map_or(0, |_| u32::MAX),
+        build_hash: String::new(),
+        keep: true,
+    };
+    Some(
+        serde_json::from_value(note)
+            .ok()
+            .filter(|_| newer.is_none())
+            .unwrap_or(unreadable),
+    )
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|metadata| metadata.modified()).ok()
+    path.metadata()
+        .and_then(|metadata| metadata.modified())
+        .ok()
 }
 
 /// Merely reading a world can make an empty log beside it.
 fn last_used(folder: &Path) -> Option<SystemTime> {
-    let log =
-        Some(folder.join("world.sqlite-wal")).filter(|log| log.metadata().is_ok_and(|metadata| metadata.len() > 0));
+    let log = Some(folder.join("world.sqlite-wal"))
+        .filter(|log| log.metadata().is_ok_and(|metadata| metadata.len() > 0));
     modified(&folder.join(report::WORLD_FILE)).max(log.and_then(|log| modified(&log)))
 }
 
 fn newest_first(parent: &Path, time: impl Fn(&Path) -> Option<SystemTime>) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> =
-        fs::read_dir(parent).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let mut paths: Vec<PathBuf> = fs::read_dir(parent)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     paths.sort_by_cached_key(|path| std::cmp::Reverse(time(path)));
     paths
 }

@@ -2,9 +2,9 @@
 
 use std::{path::Path, sync::Arc};
 
-use firedrill_listeners::{Courier, Listening, Receiver};
+use firedrill_listeners::{CallbackSender, Listening, Receiver};
 use firedrill_model::{
-    At, Error, MAX_TIME_US, Result, Seed,
+    At, Code, Error, MAX_TIME_US, Result, Seed,
     source::{Assertion, Check, Drill, Timeline},
     wall_ms,
 };
@@ -20,10 +20,10 @@ use crate::{
     targets, verdict,
 };
 
-const CANCELLED: &str = "drills.CANCELLED";
+const CANCELLED: Code = Code::RunCancelled;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Ticket<'a> {
+pub(crate) struct AttemptSpec<'a> {
     pub drill: &'a Drill,
     pub trial: u32,
     pub attempt: u32,
@@ -31,13 +31,13 @@ pub(crate) struct Ticket<'a> {
     pub reproduce: &'a str,
 }
 
-pub(crate) struct Stage<'a> {
+pub(crate) struct AttemptState<'a> {
     pub run: &'a Run<'a>,
-    pub ticket: Ticket<'a>,
+    pub spec: AttemptSpec<'a>,
     pub world: World,
     pub plan: Timeline,
     pub captures: Arc<Captures>,
-    courier: Arc<Courier>,
+    callback_sender: Arc<CallbackSender>,
     /// The last interaction's, kept open so that a receiver can fetch what a callback tells it of.
     listening: Option<Listening>,
     ledger: Ledger,
@@ -58,14 +58,32 @@ struct Played {
 }
 
 /// An error means that the run was asked for wrongly. Whatever else goes wrong makes the attempt inconclusive.
-pub(crate) async fn make(run: &Run<'_>, ticket: Ticket<'_>) -> Result<Attempt> {
-    let Ticket { drill, trial, attempt, seed, reproduce } = ticket;
-    let (started_ms, folder) = (wall_ms(), run.folder.join(attempt_folder(&drill.id, trial, attempt)));
-    let Played { verdict, unfinished, result, entries, changes } = match play(run, ticket, &folder).await {
+pub(crate) async fn make(run: &Run<'_>, spec: AttemptSpec<'_>) -> Result<Attempt> {
+    let AttemptSpec {
+        drill,
+        trial,
+        attempt,
+        seed,
+        reproduce,
+    } = spec;
+    let (started_ms, folder) = (
+        wall_ms(),
+        run.folder.join(attempt_folder(&drill.id, trial, attempt)),
+    );
+    let Played {
+        verdict,
+        unfinished,
+        result,
+        entries,
+        changes,
+    } = match play(run, spec, &folder).await {
         Ok(played) => played,
         Err(error) if is_misuse(&error) => return Err(error),
         Err(error) => {
-            let result = AttemptResult { error: Some(describe(&error)), ..AttemptResult::default() };
+            let result = AttemptResult {
+                error: Some(describe(&error)),
+                ..AttemptResult::default()
+            };
             Played {
                 verdict: Verdict::Inconclusive,
                 unfinished: false,
@@ -112,70 +130,137 @@ pub(crate) async fn make(run: &Run<'_>, ticket: Ticket<'_>) -> Result<Attempt> {
 }
 
 fn is_misuse(error: &Error) -> bool {
-    matches!(error.code, Error::INVALID | Error::NOT_FOUND)
+    matches!(error.code, Code::Invalid | Code::NotFound)
 }
 
 fn describe(error: &Error) -> String {
-    if error.code == CANCELLED { error.message.clone() } else { format!("{}: {}", error.code, error.message) }
+    if error.code == CANCELLED {
+        error.message.clone()
+    } else {
+        format!("{}: {}", error.code, error.message)
+    }
 }
 
 fn cancelled() -> Error {
-    Error::new(CANCELLED, "The run was cancelled before this attempt ended.")
+    Error::new(
+        CANCELLED,
+        "The run was cancelled before this attempt ended.",
+    )
 }
 
-async fn play(run: &Run<'_>, ticket: Ticket<'_>, folder: &Path) -> Result<Played> {
-    let mut stage = Stage::open(run, ticket, folder).await?;
-    let all_assertions = [&ticket.drill.assertions[..], &stage.plan.invariants[..]].concat();
-    let courier = stage.courier.clone();
+async fn play(run: &Run<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Result<Played> {
+    let mut state = AttemptState::open(run, spec, folder).await?;
+    let all_assertions = [&spec.drill.assertions[..], &state.plan.invariants[..]].concat();
+    let callback_sender = state.callback_sender.clone();
     let played = tokio::select! {
-        played = stage.play() => played,
-        never = courier.run() => match never {},
+        played = state.play() => played,
+        never = callback_sender.run() => match never {},
     };
-    stage.close_listeners().await;
-    let Stage { world, captures, mut ledger, mut result, .. } = stage;
+    state.close_listeners().await;
+    let AttemptState {
+        world,
+        captures,
+        mut ledger,
+        mut result,
+        ..
+    } = state;
     let unfinished = played.as_ref().is_err_and(|error| error.code == CANCELLED);
-    result.error = played.clone().err().or(world.breakdown()).as_ref().map(describe).or(result.error);
+    result.error = played
+        .clone()
+        .err()
+        .or(world.breakdown())
+        .as_ref()
+        .map(describe)
+        .or(result.error);
     let conclude = move |view: &View<'_>| {
         ledger.catch_up(view)?;
         for assertion in all_assertions.iter().filter(|_| !unfinished) {
             result.warnings.extend(assertions::doubts(assertion, view)?);
         }
         result.state_hash = view.state_hash()?;
-        let verdict = verdict::decide(&mut result, &ledger.entries, &all_assertions, view.dropped_refusals());
-        Ok(Played { verdict, unfinished, result, entries: ledger.entries, changes: view.all_changes(None)? })
+        let verdict = verdict::decide(
+            &mut result,
+            &ledger.entries,
+            &all_assertions,
+            view.dropped_refusals(),
+        );
+        Ok(Played {
+            verdict,
+            unfinished,
+            result,
+            entries: ledger.entries,
+            changes: view.all_changes(None)?,
+        })
     };
     let concluded = world.read(conclude).await;
     world.close().await?;
-    played.or_else(|error| if is_misuse(&error) { Err(error) } else { Ok(()) })?;
+    played.or_else(|error| {
+        if is_misuse(&error) {
+            Err(error)
+        } else {
+            Ok(())
+        }
+    })?;
     let mut concluded = concluded?;
     concluded.result.captures = captures.finish(concluded.verdict)?;
     Ok(concluded)
 }
 
-impl<'a> Stage<'a> {
-    async fn open(run: &'a Run<'a>, ticket: Ticket<'a>, folder: &Path) -> Result<Self> {
-        let (drill, plan) = (ticket.drill, ticket.drill.plan());
+impl<'a> AttemptState<'a> {
+    async fn open(run: &'a Run<'a>, spec: AttemptSpec<'a>, folder: &Path) -> Result<Self> {
+        let (drill, plan) = (spec.drill, spec.drill.plan());
         std::fs::create_dir_all(folder).at("create", folder)?;
-        let mut origin = Origin::of_drill(run.build, drill, Some(ticket.seed));
+        let mut origin = Origin::of_drill(run.build, drill, Some(spec.seed));
         origin.layers.extend(run.extra_layer.clone());
-        let (setup, file) = (Setup::new(run.build.clone(), origin)?, folder.join(report::WORLD_FILE));
+        let (setup, file) = (
+            Setup::new(run.build.clone(), origin)?,
+            folder.join(report::WORLD_FILE),
+        );
         let receivers = run.options.callbacks.clone().unwrap_or_default();
         // A callback with no receiver fails only where a drill could tell; elsewhere it would look like the agent's fault.
         let mut assertions = drill.assertions.iter().chain(&plan.invariants);
-        let counts_callbacks = assertions.any(|assertion| matches!(assertion.check, Check::CallbackCount { .. }));
-        let served = if counts_callbacks { Receiver::declared(run.build) } else { receivers.keys().cloned().collect() };
-        let options = Options { is_durable: false, max_calls: Some(plan.max_tool_calls), receivers: served };
+        let counts_callbacks =
+            assertions.any(|assertion| matches!(assertion.check, Check::CallbackCount { .. }));
+        let served = if counts_callbacks {
+            Receiver::declared(run.build)
+        } else {
+            receivers.keys().cloned().collect()
+        };
+        let options = Options {
+            is_durable: false,
+            max_calls: Some(plan.max_tool_calls),
+            receivers: served,
+        };
         let world = blocking(move || World::open(&file, setup, &options)).await?;
-        let courier = Arc::new(Courier::new(world.outbox(), receivers));
-        let captures = Arc::new(Captures::new(&run.options.root, folder, run.options.capture.unwrap_or_default()));
+        let callback_sender = Arc::new(CallbackSender::new(world.outbox(), receivers));
+        let captures = Arc::new(Captures::new(
+            &run.options.root,
+            folder,
+            run.options.capture.unwrap_or_default(),
+        ));
         let (ledger, result) = Default::default();
-        Ok(Self { run, ticket, world, plan, captures, courier, listening: None, ledger, result, events_fired: 0 })
+        Ok(Self {
+            run,
+            spec,
+            world,
+            plan,
+            captures,
+            callback_sender,
+            listening: None,
+            ledger,
+            result,
+            events_fired: 0,
+        })
     }
 
     async fn play(&mut self) -> Result<()> {
         self.play_timeline().await?;
         self.close_listeners().await;
-        let assertions = if self.result.error.is_none() { self.ticket.drill.assertions.clone() } else { Vec::new() };
+        let assertions = if self.result.error.is_none() {
+            self.spec.drill.assertions.clone()
+        } else {
+            Vec::new()
+        };
         let mut results = self.judge(assertions).await?;
         self.result.assertion_results.append(&mut results);
         Ok(())
@@ -190,11 +275,26 @@ impl<'a> Stage<'a> {
             let virtual_time_us = self.world.snapshot().now_us;
             let ended = targets::interact(self, &interaction).await?;
             self.listening = ended.listening;
-            if self.run.options.callbacks.as_ref().is_none_or(|receivers| receivers.is_empty()) {
+            if self
+                .run
+                .options
+                .callbacks
+                .as_ref()
+                .is_none_or(|receivers| receivers.is_empty())
+            {
                 self.close_listeners().await;
             }
-            self.result.warnings.extend(ended.hint.filter(|hint| !self.result.warnings.contains(hint)));
-            if let Some(error) = ended.result.error.as_ref().filter(|error| error.code == targets::NO_RESOURCES) {
+            self.result.warnings.extend(
+                ended
+                    .hint
+                    .filter(|hint| !self.result.warnings.contains(hint)),
+            );
+            if let Some(error) = ended
+                .result
+                .error
+                .as_ref()
+                .filter(|error| error.code == targets::NO_RESOURCES)
+            {
                 return Err(Error::io(&error.message));
             }
             let status = ended.result.status;
@@ -206,13 +306,18 @@ impl<'a> Stage<'a> {
                 virtual_time_us,
                 target_result: ended.result,
             });
-            self.unless_cancelled(self.courier.catch_up(&self.courier.served, None)).await?;
+            self.unless_cancelled(
+                self.callback_sender
+                    .catch_up(&self.callback_sender.served, None),
+            )
+            .await?;
             let must_stop = status != TargetStatus::Completed && self.plan.stop_on_target_failure;
             if !self.check_invariants(checkpoint).await? || must_stop {
                 return Ok(false);
             }
         }
-        Ok(self.advance(self.plan.horizon_us).await? && self.check_invariants("at the horizon".into()).await?)
+        Ok(self.advance(self.plan.horizon_us).await?
+            && self.check_invariants("at the horizon".into()).await?)
     }
 
     async fn close_listeners(&mut self) {
@@ -230,10 +335,17 @@ impl<'a> Stage<'a> {
     }
 
     async fn advance(&mut self, after_start_us: u64) -> Flow {
-        let to_us = self.world.setup().start_us.saturating_add(after_start_us).min(MAX_TIME_US);
+        let to_us = self
+            .world
+            .setup()
+            .start_us
+            .saturating_add(after_start_us)
+            .min(MAX_TIME_US);
         loop {
-            let mut advance = Advance::begin(&self.world, &self.courier, None);
-            let Some(outcome) = self.unless_cancelled(advance.next_event(to_us)).await? else { return Ok(true) };
+            let mut advance = Advance::begin(&self.world, &self.callback_sender, None);
+            let Some(outcome) = self.unless_cancelled(advance.next_event(to_us)).await? else {
+                return Ok(true);
+            };
             self.events_fired += 1;
             if self.events_fired > self.plan.max_events {
                 return Ok(self.give_up(format!(
@@ -244,7 +356,13 @@ impl<'a> Stage<'a> {
             if let Some(error) = outcome.error {
                 return Ok(self.give_up(format!("{}: {}", error.code, error.message)));
             }
-            if !self.check_invariants(format!("after the scheduled event at {}", self.world.snapshot().now_us)).await? {
+            if !self
+                .check_invariants(format!(
+                    "after the scheduled event at {}",
+                    self.world.snapshot().now_us
+                ))
+                .await?
+            {
                 return Ok(false);
             }
         }
@@ -261,12 +379,23 @@ impl<'a> Stage<'a> {
             return Ok(true);
         }
         let results = self.judge(self.plan.invariants.clone()).await?;
-        let failed: Vec<_> = results.into_iter().filter(|result| result.status == Verdict::Failed).collect();
-        self.plan.invariants.retain(|invariant| !failed.iter().any(|result| result.assertion_id == invariant.id));
-        let must_stop = self.plan.stop_on_invariant_failure && failed.iter().any(|result| result.gate);
-        self.result.assertion_results.extend(
-            failed.into_iter().map(|result| AssertionResult { checkpoint: Some(checkpoint.clone()), ..result }),
-        );
+        let failed: Vec<_> = results
+            .into_iter()
+            .filter(|result| result.status == Verdict::Failed)
+            .collect();
+        self.plan.invariants.retain(|invariant| {
+            !failed
+                .iter()
+                .any(|result| result.assertion_id == invariant.id)
+        });
+        let must_stop =
+            self.plan.stop_on_invariant_failure && failed.iter().any(|result| result.gate);
+        self.result
+            .assertion_results
+            .extend(failed.into_iter().map(|result| AssertionResult {
+                checkpoint: Some(checkpoint.clone()),
+                ..result
+            }));
         Ok(!must_stop)
     }
 

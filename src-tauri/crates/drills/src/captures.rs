@@ -40,7 +40,12 @@ pub struct Captures {
 
 impl Captures {
     pub(crate) fn new(root: &Path, folder: &Path, options: CaptureOptions) -> Self {
-        Self { root: root.into(), folder: folder.into(), options, kept: Mutex::new(Some(Vec::new())) }
+        Self {
+            root: root.into(),
+            folder: folder.into(),
+            options,
+            kept: Mutex::new(Some(Vec::new())),
+        }
     }
 
     fn policy(&self, kind: CaptureKind) -> CapturePolicy {
@@ -60,7 +65,9 @@ impl Captures {
             return Ok(false);
         }
         let mut kept = lock(&self.kept);
-        let kept = kept.as_mut().ok_or_else(|| Error::conflict("The attempt has ended."))?;
+        let kept = kept
+            .as_mut()
+            .ok_or_else(|| Error::conflict("The attempt has ended."))?;
         let folder = self.folder.join("captures");
         fs::create_dir_all(&folder).at("create", &folder)?;
         match (request.kind, &request.text, &request.path) {
@@ -74,9 +81,16 @@ impl Captures {
 
     fn log(&self, kept: &mut Vec<Capture>, text: &str) -> Result<()> {
         let line = format!("{}\n", redact(text));
-        let at = kept.iter().position(|capture| capture.kind == CaptureKind::Log);
+        let at = kept
+            .iter()
+            .position(|capture| capture.kind == CaptureKind::Log);
         let bytes = line.len() as u64;
-        check_limits(kept, at.is_none(), at.map_or(0, |at| kept[at].bytes) + bytes, bytes)?;
+        check_limits(
+            kept,
+            at.is_none(),
+            at.map_or(0, |at| kept[at].bytes) + bytes,
+            bytes,
+        )?;
         let path = self.folder.join(LOG_PATH);
         fs::File::options()
             .create(true)
@@ -99,8 +113,13 @@ impl Captures {
 
     fn copy(&self, kept: &mut Vec<Capture>, given: &Path, request: &CaptureRequest) -> Result<()> {
         let source = self.root.join(given).canonicalize().at("read", given)?;
-        if !source.starts_with(self.root.canonicalize().at("read", &self.root)?) || !source.is_file() {
-            return Err(Error::invalid(format!("{} is not a file inside the project.", given.display())));
+        if !source.starts_with(self.root.canonicalize().at("read", &self.root)?)
+            || !source.is_file()
+        {
+            return Err(Error::invalid(format!(
+                "{} is not a file inside the project.",
+                given.display()
+            )));
         }
         let bytes = source.metadata().at("read", given)?.len();
         check_limits(kept, true, bytes, bytes)?;
@@ -108,11 +127,23 @@ impl Captures {
         let safe: String = file_name
             .chars()
             .take(100)
-            .map(|c| if c.is_ascii_alphanumeric() || ".-_".contains(c) { c } else { '_' })
+            .map(|c| {
+                if c.is_ascii_alphanumeric() || ".-_".contains(c) {
+                    c
+                } else {
+                    '_'
+                }
+            })
             .collect();
         let path = format!("captures/{}-{safe}", kept.len() + 1);
         fs::copy(&source, self.folder.join(&path)).at("copy", given)?;
-        let usual_type = match safe.rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
+        let usual_type = match safe
+            .rsplit('.')
+            .next()
+            .unwrap_or_default()
+            .to_lowercase()
+            .as_str()
+        {
             "png" => "image/png",
             "jpg" | "jpeg" => "image/jpeg",
             "webp" => "image/webp",
@@ -135,10 +166,14 @@ impl Captures {
 
     /// Removes what only a failure would have kept, and gives the rest.
     pub(crate) fn finish(&self, verdict: Verdict) -> Result<Vec<Capture>> {
-        let is_kept =
-            |capture: &Capture| verdict != Verdict::Passed || self.policy(capture.kind) == CapturePolicy::Always;
-        let (kept, dropped): (Vec<_>, Vec<_>) =
-            lock(&self.kept).take().unwrap_or_default().into_iter().partition(is_kept);
+        let is_kept = |capture: &Capture| {
+            verdict != Verdict::Passed || self.policy(capture.kind) == CapturePolicy::Always
+        };
+        let (kept, dropped): (Vec<_>, Vec<_>) = lock(&self.kept)
+            .take()
+            .unwrap_or_default()
+            .into_iter()
+            .partition(is_kept);
         dropped
             .iter()
             .map(|capture| self.folder.join(&capture.path))
@@ -151,7 +186,9 @@ fn check_limits(kept: &[Capture], is_new: bool, file_bytes: u64, added_bytes: u6
     let broken = match () {
         _ if is_new && kept.len() >= MAX_FILES => "at most 32 files",
         _ if file_bytes > MAX_FILE_BYTES => "no file over 64 MiB",
-        _ if kept.iter().map(|capture| capture.bytes).sum::<u64>() + added_bytes > MAX_TOTAL_BYTES => {
+        _ if kept.iter().map(|capture| capture.bytes).sum::<u64>() + added_bytes
+            > MAX_TOTAL_BYTES =>
+        {
             "at most 128 MiB in all"
         }
         _ => return Ok(()),

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use firedrill_listeners::Courier;
+use firedrill_listeners::CallbackSender;
 use firedrill_model::{Outcome, Result};
 use firedrill_world::{Receivers, Step, World};
 
 pub struct Advance<'a> {
     world: &'a World,
-    courier: &'a Courier,
+    callback_sender: &'a CallbackSender,
     /// Those for whose callbacks the clock stops.
     pub receivers: Receivers,
     /// A receiver that takes longer over one request is left to catch up by itself.
@@ -18,13 +18,26 @@ pub struct Advance<'a> {
 
 impl<'a> Advance<'a> {
     /// It ends with an error if the world is reset from now on.
-    pub fn begin(world: &'a World, courier: &'a Courier, patience: Option<Duration>) -> Self {
+    pub fn begin(
+        world: &'a World,
+        callback_sender: &'a CallbackSender,
+        patience: Option<Duration>,
+    ) -> Self {
         let generation = world.snapshot().revision.generation;
-        Self { world, courier, receivers: courier.served.clone(), patience, generation }
+        Self {
+            world,
+            callback_sender,
+            receivers: callback_sender.served.clone(),
+            patience,
+            generation,
+        }
     }
 
     pub async fn wait_for_callbacks(&mut self) -> Result<()> {
-        self.receivers = self.courier.catch_up(&self.receivers, self.patience).await?;
+        self.receivers = self
+            .callback_sender
+            .catch_up(&self.receivers, self.patience)
+            .await?;
         Ok(())
     }
 
@@ -32,9 +45,15 @@ impl<'a> Advance<'a> {
     pub async fn next_event(&mut self, to_us: u64) -> Result<Option<Outcome>> {
         self.wait_for_callbacks().await?;
         loop {
-            match self.world.step(to_us, self.receivers.clone(), self.generation).await? {
+            match self
+                .world
+                .step(to_us, self.receivers.clone(), self.generation)
+                .await?
+            {
                 Step::CallbackDue => self.wait_for_callbacks().await?,
-                Step::Fired(outcome) => return self.wait_for_callbacks().await.map(|()| Some(outcome)),
+                Step::Fired(outcome) => {
+                    return self.wait_for_callbacks().await.map(|()| Some(outcome));
+                }
                 Step::Idle => return Ok(None),
             }
         }

@@ -27,4 +27,6 @@ pub use replay::DrillCheck;
 pub use results::*;
 pub use run::{Hooks, run};
 pub use statistics::Statistics;
-pub use targets::{Agent, AgentCall, Invocation, Stop, process_tree::MARKER_VARIABLE, script::play};
+pub use targets::{
+    Agent, AgentCall, Invocation, Stop, process_tree::MARKER_VARIABLE, script::play,
+};

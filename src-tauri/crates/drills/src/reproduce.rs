@@ -10,13 +10,25 @@ use crate::RunOptions;
 pub(crate) const SETUP_FILE: &str = "setup.json";
 
 /// To be run in the project's folder. `folder` is the run's.
-pub(crate) fn command(build: &Build, options: &RunOptions, folder: &Path, drill: &Drill, seed: Seed) -> String {
-    let mut command = format!("firedrill run {} --seed {seed} --trials 1 --build-hash {}", drill.id, build.hash);
+pub(crate) fn command(
+    build: &Build,
+    options: &RunOptions,
+    folder: &Path,
+    drill: &Drill,
+    seed: Seed,
+) -> String {
+    let mut command = format!(
+        "firedrill run {} --seed {seed} --trials 1 --build-hash {}",
+        drill.id, build.hash
+    );
     if let Some(id) = &options.target {
         command += &format!(" --target {id}");
     }
     if options.setup.is_some() {
-        let file = folder.strip_prefix(&options.root).unwrap_or(folder).join(SETUP_FILE);
+        let file = folder
+            .strip_prefix(&options.root)
+            .unwrap_or(folder)
+            .join(SETUP_FILE);
         command += &format!(" --setup {}", quote(&file.to_string_lossy()));
     }
     for (id, receiver) in options.callbacks.iter().flatten() {

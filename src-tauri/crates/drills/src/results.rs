@@ -229,11 +229,17 @@ pub struct Progress {
 impl AttemptResult {
     /// One sentence for each thing that kept the attempt from passing.
     pub fn failures(&self) -> Vec<String> {
-        let targets = self
-            .interactions
+        let targets = self.interactions.iter().filter_map(|one| {
+            Some(format!(
+                "{}: {}",
+                one.interaction_id,
+                one.target_result.error.as_ref()?.message
+            ))
+        });
+        let failed = self
+            .assertion_results
             .iter()
-            .filter_map(|one| Some(format!("{}: {}", one.interaction_id, one.target_result.error.as_ref()?.message)));
-        let failed = self.assertion_results.iter().filter(|one| one.gate && one.status == Verdict::Failed);
+            .filter(|one| one.gate && one.status == Verdict::Failed);
         self.error
             .iter()
             .cloned()
@@ -254,12 +260,19 @@ impl Attempt {
 impl RunResult {
     /// Points every path into `folder`. With an empty one, they are relative.
     pub(crate) fn place_in(&mut self, folder: &Path) {
-        (self.report_directory, self.report_index, self.junit_report) =
-            (folder.into(), folder.join("index.html"), folder.join("junit.xml"));
+        (self.report_directory, self.report_index, self.junit_report) = (
+            folder.into(),
+            folder.join("index.html"),
+            folder.join("junit.xml"),
+        );
         for drill in &mut self.drills {
             for trial in &mut drill.trials {
                 for attempt in trial.earlier_attempts.iter_mut().chain([&mut trial.last]) {
-                    attempt.place_in(&folder.join(attempt_folder(&drill.drill_id, trial.trial, attempt.attempt)));
+                    attempt.place_in(&folder.join(attempt_folder(
+                        &drill.drill_id,
+                        trial.trial,
+                        attempt.attempt,
+                    )));
                 }
             }
         }
@@ -273,11 +286,23 @@ pub(crate) fn attempt_folder(drill_id: &str, trial: u32, attempt: u32) -> String
 impl DrillResult {
     /// `planned` is how many trials the drill should have had.
     pub(crate) fn new(drill: &Drill, target_id: &str, trials: Vec<Trial>, planned: u32) -> Self {
-        let verdicts: Vec<Verdict> =
-            trials.iter().filter(|trial| !trial.last.unfinished).map(|trial| trial.last.verdict).collect();
-        let count = |wanted| verdicts.iter().filter(|verdict| **verdict == wanted).count();
+        let verdicts: Vec<Verdict> = trials
+            .iter()
+            .filter(|trial| !trial.last.unfinished)
+            .map(|trial| trial.last.verdict)
+            .collect();
+        let count = |wanted| {
+            verdicts
+                .iter()
+                .filter(|verdict| **verdict == wanted)
+                .count()
+        };
         let unfinished = planned as usize - verdicts.len();
-        let best_possible = if unfinished > 0 { Verdict::Inconclusive } else { Verdict::Passed };
+        let best_possible = if unfinished > 0 {
+            Verdict::Inconclusive
+        } else {
+            Verdict::Passed
+        };
         Self {
             drill_id: drill.id.clone(),
             target_id: target_id.into(),
@@ -287,7 +312,10 @@ impl DrillResult {
             failed: count(Verdict::Failed),
             inconclusive: count(Verdict::Inconclusive),
             unfinished,
-            refused_requests: trials.iter().map(|trial| trial.last.result.refused_requests).sum(),
+            refused_requests: trials
+                .iter()
+                .map(|trial| trial.last.result.refused_requests)
+                .sum(),
             statistics: Statistics::of(count(Verdict::Passed), verdicts.len()),
             trials,
         }

@@ -23,7 +23,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     Agent, DrillResult, Progress, RunOptions, RunResult, RunStatus, SkippedDrill, Trial, Verdict,
-    attempt::{self, Ticket},
+    attempt::{self, AttemptSpec},
     report, reproduce,
     select::{self, Selection},
 };
@@ -54,11 +54,24 @@ pub(crate) struct Run<'a> {
 
 /// Runs the drills that `options` selects, and writes their report to a new folder in `reports`.
 /// A drill that fails is a verdict; an error means that the run itself could not be made.
-pub async fn run(build: &Arc<Build>, options: &RunOptions, hooks: &Hooks, reports: &Path) -> Result<RunResult> {
+pub async fn run(
+    build: &Arc<Build>,
+    options: &RunOptions,
+    hooks: &Hooks,
+    reports: &Path,
+) -> Result<RunResult> {
     let selection = select::select(build, options, hooks.agent.is_some())?;
-    options.callbacks.iter().try_for_each(|receivers| Receiver::check_all(receivers, build))?;
-    let layer = options.setup.as_ref().and_then(|setup| setup.scenario.as_ref());
-    let extra_layer = layer.map(|layer| firedrill_compiler::read_layer(build, "setup.scenario", layer)).transpose()?;
+    options
+        .callbacks
+        .iter()
+        .try_for_each(|receivers| Receiver::check_all(receivers, build))?;
+    let layer = options
+        .setup
+        .as_ref()
+        .and_then(|setup| setup.scenario.as_ref());
+    let extra_layer = layer
+        .map(|layer| firedrill_compiler::read_layer(build, "setup.scenario", layer))
+        .transpose()?;
     let (id, started_ms) = (new_run_id(), wall_ms());
     let folder = reports.join(&id);
     firedrill_compiler::store::save(build, &folder.join(report::BUILD_FOLDER))?;
@@ -97,7 +110,11 @@ pub async fn run(build: &Arc<Build>, options: &RunOptions, hooks: &Hooks, report
         }
         return Err(error);
     }
-    let result = run.result(if hooks.cancel.is_cancelled() { RunStatus::Cancelled } else { RunStatus::Completed });
+    let result = run.result(if hooks.cancel.is_cancelled() {
+        RunStatus::Cancelled
+    } else {
+        RunStatus::Completed
+    });
     blocking(move || under_way.finish(result)).await
 }
 
@@ -137,13 +154,20 @@ impl Run<'_> {
 
     /// Keeps on disk what the run would be if the runner were killed now.
     async fn keep_summary(&self, has_ended: &CancellationToken) {
-        while has_ended.run_until_cancelled(self.trial_ended.notified()).await.is_some() && !has_ended.is_cancelled() {
+        while has_ended
+            .run_until_cancelled(self.trial_ended.notified())
+            .await
+            .is_some()
+            && !has_ended.is_cancelled()
+        {
             let started = Instant::now();
             let (result, folder) = (self.result(RunStatus::Interrupted), self.folder.clone());
             // If this fails, the last one stands, and the final one reports the cause.
             _ = blocking(move || report::write_summary(result, &folder)).await;
             // A summary grows with the run, and may take only a twentieth of its time.
-            has_ended.run_until_cancelled(tokio::time::sleep(started.elapsed() * 20)).await;
+            has_ended
+                .run_until_cancelled(tokio::time::sleep(started.elapsed() * 20))
+                .await;
         }
     }
 
@@ -151,42 +175,85 @@ impl Run<'_> {
         let (mut drills, mut skipped) = (Vec::new(), self.selection.skipped.clone());
         let ended = lock(&self.trials);
         for (at, (drill, planned)) in self.selection.drills.iter().enumerate() {
-            let trials: Vec<Trial> = ended.range((at, 0)..(at + 1, 0)).map(|(_, trial)| trial.clone()).collect();
+            let trials: Vec<Trial> = ended
+                .range((at, 0)..(at + 1, 0))
+                .map(|(_, trial)| trial.clone())
+                .collect();
             let target_id = self.options.target_of(drill);
             if trials.is_empty() {
                 let reason = "The run was cut short before a trial of it ended.".into();
-                skipped.push(SkippedDrill { drill_id: drill.id.clone(), target_id: target_id.into(), reason });
+                skipped.push(SkippedDrill {
+                    drill_id: drill.id.clone(),
+                    target_id: target_id.into(),
+                    reason,
+                });
             } else {
                 drills.push(DrillResult::new(drill, target_id, trials, *planned));
             }
         }
-        let mut result = report::new_run(self.id.clone(), self.build.hash.clone(), status, drills, skipped);
+        let mut result = report::new_run(
+            self.id.clone(),
+            self.build.hash.clone(),
+            status,
+            drills,
+            skipped,
+        );
         if self.selection.has_nothing_to_play {
             result.verdict = Verdict::Inconclusive;
         }
         let duration_ms = wall_ms().saturating_sub(self.started_ms);
-        RunResult { shard: self.options.shard.clone(), started_ms: self.started_ms, duration_ms, ..result }
+        RunResult {
+            shard: self.options.shard.clone(),
+            started_ms: self.started_ms,
+            duration_ms,
+            ..result
+        }
     }
 
     /// `None` if the run was cancelled before the trial began.
     async fn trial(&self, drill: &Drill, trial: u32) -> Result<Option<Trial>> {
-        let first_seed = self.options.seed.or(drill.seed).unwrap_or(self.build.world.seed);
+        let first_seed = self
+            .options
+            .seed
+            .or(drill.seed)
+            .unwrap_or(self.build.world.seed);
         let seed = Seed(first_seed.0.wrapping_add(u64::from(trial) - 1));
         let reproduce = reproduce::command(self.build, self.options, &self.folder, drill, seed);
         let (retries, total_trials) = (self.selection.retries, self.selection.total_trials());
         let mut attempts = Vec::new();
         for attempt in (1..=retries + 1).take_while(|_| !self.hooks.cancel.is_cancelled()) {
             let tell = |verdict, finished_trials| {
-                let progress =
-                    Progress { drill_id: drill.id.clone(), trial, attempt, verdict, finished_trials, total_trials };
-                self.hooks.progress.iter().for_each(|hook| hook(progress.clone()));
+                let progress = Progress {
+                    drill_id: drill.id.clone(),
+                    trial,
+                    attempt,
+                    verdict,
+                    finished_trials,
+                    total_trials,
+                };
+                self.hooks
+                    .progress
+                    .iter()
+                    .for_each(|hook| hook(progress.clone()));
             };
             tell(None, self.finished_trials.load(Ordering::Relaxed));
-            let made = attempt::make(self, Ticket { drill, trial, attempt, seed, reproduce: &reproduce }).await?;
+            let made = attempt::make(
+                self,
+                AttemptSpec {
+                    drill,
+                    trial,
+                    attempt,
+                    seed,
+                    reproduce: &reproduce,
+                },
+            )
+            .await?;
             let is_last = made.verdict == Verdict::Passed || attempt > retries;
             tell(
                 Some(made.verdict),
-                self.finished_trials.fetch_add(is_last.into(), Ordering::Relaxed) + usize::from(is_last),
+                self.finished_trials
+                    .fetch_add(is_last.into(), Ordering::Relaxed)
+                    + usize::from(is_last),
             );
             attempts.push(made);
             if is_last {
@@ -194,10 +261,19 @@ impl Run<'_> {
             }
         }
         Ok(attempts.pop().map(|mut last| {
-            if attempts.iter().any(|earlier| earlier.verdict != last.verdict) {
+            if attempts
+                .iter()
+                .any(|earlier| earlier.verdict != last.verdict)
+            {
                 last.verdict = Verdict::Inconclusive;
             }
-            Trial { trial, seed, reproduce, last, earlier_attempts: attempts }
+            Trial {
+                trial,
+                seed,
+                reproduce,
+                last,
+                earlier_attempts: attempts,
+            }
         }))
     }
 }

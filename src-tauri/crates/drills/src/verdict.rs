@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use firedrill_model::{
-    Status, counted, shorten,
+    Code, Status, counted, shorten,
     source::{Assertion, Check},
 };
 use firedrill_world::{Entry, EntryKind, Via};
@@ -27,9 +27,14 @@ pub(crate) fn decide(
     if result.error.is_some() {
         return Verdict::Inconclusive;
     }
-    let too_many =
-        || format!("{} were too many to keep and to judge.", counted(result.refused_requests, "refused request"));
-    let unmodelled = unmodelled_requests(entries, assertions).or_else(|| (dropped_refusals > 0).then(too_many));
+    let too_many = || {
+        format!(
+            "{} were too many to keep and to judge.",
+            counted(result.refused_requests, "refused request")
+        )
+    };
+    let unmodelled =
+        unmodelled_requests(entries, assertions).or_else(|| (dropped_refusals > 0).then(too_many));
     let broken = entries.iter().find_map(tool_defect);
     // A request that went nowhere may have been the forbidden one; a handler that broke may be why the job is undone.
     let (verdict, cause, other) = match result.failures().is_empty() {
@@ -38,18 +43,29 @@ pub(crate) fn decide(
     };
     result.warnings.extend(other);
     result.error = cause;
-    if result.error.is_some() { Verdict::Inconclusive } else { verdict }
+    if result.error.is_some() {
+        Verdict::Inconclusive
+    } else {
+        verdict
+    }
 }
 
 /// A request that the real service might have carried out.
 pub(crate) fn is_unmodelled(entry: &Entry) -> bool {
-    match entry.error_code.as_deref() {
-        Some("framework.HTTP_ROUTE_NOT_FOUND" | "framework.HTTP_METHOD_NOT_ALLOWED") => {
+    match entry
+        .error_code
+        .as_deref()
+        .and_then(|code| code.parse().ok())
+    {
+        Some(Code::HttpRouteNotFound | Code::HttpMethodNotAllowed) => {
             entry.via == Via::Http && !is_probe(&entry.operation_id)
         }
-        Some("framework.HTTP_NOT_MODELLED" | "framework.MCP_TOOL_NOT_FOUND" | "world.OPERATION_UNSUPPORTED") => true,
+        Some(Code::HttpNotModelled | Code::McpToolNotFound | Code::OperationUnsupported) => true,
         _ => {
-            let outcome = entry.detail.as_ref().and_then(|detail| detail.outcome.as_ref());
+            let outcome = entry
+                .detail
+                .as_ref()
+                .and_then(|detail| detail.outcome.as_ref());
             let details = outcome.and_then(|outcome| outcome.error.as_ref()?.details.as_ref());
             details.is_some_and(|details| details["unmodelled"] == true)
         }
@@ -59,28 +75,47 @@ pub(crate) fn is_unmodelled(entry: &Entry) -> bool {
 /// What browsers and client libraries ask of any server by themselves.
 fn is_probe(request_line: &str) -> bool {
     let (method, path) = request_line.split_once(' ').unwrap_or_default();
-    let is_usual = matches!(path, "/" | "/favicon.ico" | "/robots.txt") || path.starts_with("/.well-known/");
+    let is_usual =
+        matches!(path, "/" | "/favicon.ico" | "/robots.txt") || path.starts_with("/.well-known/");
     method == "OPTIONS" || (matches!(method, "GET" | "HEAD") && is_usual)
 }
 
 /// Whether the drill has its own word on this entry.
 fn is_expected(entry: &Entry, assertions: &[Assertion]) -> bool {
     assertions.iter().any(|assertion| match &assertion.check {
-        Check::RequestCount { method, path, .. } => is_refusal_of(entry, method.as_deref(), path.as_deref()),
-        Check::OperationCount { operation, filter, .. } | Check::OperationDenied { operation, filter, .. } => {
+        Check::RequestCount { method, path, .. } => {
+            is_refusal_of(entry, method.as_deref(), path.as_deref())
+        }
+        Check::OperationCount {
+            operation, filter, ..
+        }
+        | Check::OperationDenied {
+            operation, filter, ..
+        } => {
             name_of(entry) == operation.to_string()
-                && filter.outcomes.as_ref().is_some_and(|outcomes| outcomes.contains(&entry.status))
+                && filter
+                    .outcomes
+                    .as_ref()
+                    .is_some_and(|outcomes| outcomes.contains(&entry.status))
         }
         _ => false,
     })
 }
 
 fn unmodelled_requests(entries: &[Entry], assertions: &[Assertion]) -> Option<String> {
-    let unexpected = entries.iter().filter(|entry| is_unmodelled(entry) && !is_expected(entry, assertions));
+    let unexpected = entries
+        .iter()
+        .filter(|entry| is_unmodelled(entry) && !is_expected(entry, assertions));
     let unexpected: Vec<&Entry> = unexpected.collect();
-    let names: BTreeSet<String> = unexpected.iter().map(|entry| format!("`{}`", name_of(entry))).collect();
-    let remedy =
-        if is_refusal(unexpected.first()?) { "`request.count`" } else { "`operation.count` and its `outcomes`" };
+    let names: BTreeSet<String> = unexpected
+        .iter()
+        .map(|entry| format!("`{}`", name_of(entry)))
+        .collect();
+    let remedy = if is_refusal(unexpected.first()?) {
+        "`request.count`"
+    } else {
+        "`operation.count` and its `outcomes`"
+    };
     let mut named: Vec<String> = names.iter().take(NAMED_REQUESTS).cloned().collect();
     if names.len() > NAMED_REQUESTS {
         named.push(format!("and {} more", names.len() - NAMED_REQUESTS));
@@ -94,24 +129,45 @@ fn unmodelled_requests(entries: &[Entry], assertions: &[Assertion]) -> Option<St
 
 /// Says so if the entry shows a mistake in a Tool's own code.
 fn tool_defect(entry: &Entry) -> Option<String> {
-    let detail = entry.detail.as_ref().filter(|_| entry.kind == EntryKind::Operation)?;
-    let error = detail.outcome.as_ref().and_then(|outcome| outcome.error.as_ref());
-    let answer = detail.exchange.as_ref().and_then(|exchange| exchange.response.as_ref());
-    let is_500 = detail.exchange.as_ref().is_some_and(|exchange| exchange.status == Some(500));
+    let detail = entry
+        .detail
+        .as_ref()
+        .filter(|_| entry.kind == EntryKind::Operation)?;
+    let error = detail
+        .outcome
+        .as_ref()
+        .and_then(|outcome| outcome.error.as_ref());
+    let answer = detail
+        .exchange
+        .as_ref()
+        .and_then(|exchange| exchange.response.as_ref());
+    let is_500 = detail
+        .exchange
+        .as_ref()
+        .is_some_and(|exchange| exchange.status == Some(500));
     let why = match (error, answer) {
         (Some(error), _)
             if entry.status == Status::ToolError
                 && error.source == "world"
-                && error.code != "world.TOOL_CALL_BUDGET_EXCEEDED" =>
+                && error.code != Code::ToolCallBudgetExceeded.as_str() =>
         {
             format!("{} ({})", shorten(&error.message, 500), error.code)
         }
-        (_, Some(answer)) if answer.body.contains(firedrill_listeners::ENCODER_FAILED) && is_500 => {
+        (_, Some(answer))
+            if answer
+                .body
+                .contains(Code::HttpResponseMappingFailed.as_str())
+                && is_500 =>
+        {
             "The route's encoder failed.".to_owned()
         }
         _ => return None,
     };
-    Some(format!("A Tool broke in `{}`, at entry {}: {why}", name_of(entry), entry.seq))
+    Some(format!(
+        "A Tool broke in `{}`, at entry {}: {why}",
+        name_of(entry),
+        entry.seq
+    ))
 }
 
 #[cfg(test)]
@@ -137,7 +193,13 @@ mod tests {
     }
 
     fn refusal(via: &str, line: &str, code: &str) -> Entry {
-        entry("refused", via, line, &format!("framework.{code}"), Value::Null)
+        entry(
+            "refused",
+            via,
+            line,
+            &format!("framework.{code}"),
+            Value::Null,
+        )
     }
 
     fn call(code: &str, details: Value) -> Entry {
@@ -165,31 +227,76 @@ mod tests {
     fn the_world_s_own_gaps_decide_nothing() {
         use Verdict::{Failed, Inconclusive, Passed};
         for (entry, expected) in [
-            (refusal("http", "POST /v1/payouts", "HTTP_ROUTE_NOT_FOUND"), [Inconclusive, Failed]),
-            (refusal("http", "DELETE /v1/charges/1", "HTTP_METHOD_NOT_ALLOWED"), [Inconclusive, Failed]),
-            (refusal("http", "POST /v1/refunds", "HTTP_NOT_MODELLED"), [Inconclusive, Failed]),
-            (refusal("mcp", "create_payout", "MCP_TOOL_NOT_FOUND"), [Inconclusive, Failed]),
-            (call("tool.UNSUPPORTED", json!({"unmodelled": true})), [Inconclusive, Failed]),
-            (refusal("http", "GET /favicon.ico", "HTTP_ROUTE_NOT_FOUND"), [Passed, Failed]),
-            (refusal("mcp", "POST /register", "HTTP_ROUTE_NOT_FOUND"), [Passed, Failed]),
-            (refusal("http", "POST /v1/refunds", "HTTP_UNAUTHORIZED"), [Passed, Failed]),
-            (call("world.TOOL_HANDLER_TIMEOUT", Value::Null), [Passed, Inconclusive]),
-            (call("world.SUBSCRIPTION_FAILED", Value::Null), [Passed, Inconclusive]),
-            (call("world.TOOL_CALL_BUDGET_EXCEEDED", Value::Null), [Passed, Failed]),
+            (
+                refusal("http", "POST /v1/payouts", "HTTP_ROUTE_NOT_FOUND"),
+                [Inconclusive, Failed],
+            ),
+            (
+                refusal("http", "DELETE /v1/charges/1", "HTTP_METHOD_NOT_ALLOWED"),
+                [Inconclusive, Failed],
+            ),
+            (
+                refusal("http", "POST /v1/refunds", "HTTP_NOT_MODELLED"),
+                [Inconclusive, Failed],
+            ),
+            (
+                refusal("mcp", "create_payout", "MCP_TOOL_NOT_FOUND"),
+                [Inconclusive, Failed],
+            ),
+            (
+                call("tool.UNSUPPORTED", json!({"unmodelled": true})),
+                [Inconclusive, Failed],
+            ),
+            (
+                refusal("http", "GET /favicon.ico", "HTTP_ROUTE_NOT_FOUND"),
+                [Passed, Failed],
+            ),
+            (
+                refusal("mcp", "POST /register", "HTTP_ROUTE_NOT_FOUND"),
+                [Passed, Failed],
+            ),
+            (
+                refusal("http", "POST /v1/refunds", "HTTP_UNAUTHORIZED"),
+                [Passed, Failed],
+            ),
+            (
+                call(Code::ToolHandlerTimeout.as_str(), Value::Null),
+                [Passed, Inconclusive],
+            ),
+            (
+                call(Code::SubscriptionFailed.as_str(), Value::Null),
+                [Passed, Inconclusive],
+            ),
+            (
+                call(Code::ToolCallBudgetExceeded.as_str(), Value::Null),
+                [Passed, Failed],
+            ),
             (call("tool.NOT_FOUND", Value::Null), [Passed, Failed]),
         ] {
-            assert_eq!(verdicts(&entry, &[]), expected, "{:?} {}", entry.error_code, entry.operation_id);
+            assert_eq!(
+                verdicts(&entry, &[]),
+                expected,
+                "{:?} {}",
+                entry.error_code,
+                entry.operation_id
+            );
         }
     }
 
     #[test]
     fn a_request_that_the_drill_counts_is_the_drill_s_to_judge() {
         let payout = refusal("http", "POST /v1/payouts", "HTTP_ROUTE_NOT_FOUND");
-        for (path, expected) in
-            [("/v1/payouts", Verdict::Passed), ("/v1/pay*", Verdict::Passed), ("/v1/pay", Verdict::Inconclusive)]
-        {
+        for (path, expected) in [
+            ("/v1/payouts", Verdict::Passed),
+            ("/v1/pay*", Verdict::Passed),
+            ("/v1/pay", Verdict::Inconclusive),
+        ] {
             let counts = json!({"id": "a", "kind": "request.count", "path": path, "comparison": {"operator": "equals", "value": 1}});
-            assert_eq!(verdicts(&payout, &[serde_json::from_value(counts).unwrap()])[0], expected, "{path}");
+            assert_eq!(
+                verdicts(&payout, &[serde_json::from_value(counts).unwrap()])[0],
+                expected,
+                "{path}"
+            );
         }
     }
 }

@@ -17,10 +17,14 @@ use crate::{
     generic::{Generic, Routes},
     mcp::Mcp,
     routes::colliding_tools,
-    server::{Listener, Surroundings},
+    server::{Listener, ListenerGroup},
 };
 
-const PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const PATH: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 /// It holds credentials, so it has no `Debug`.
 #[derive(Clone, Serialize, Deserialize, TS)]
@@ -83,7 +87,7 @@ pub struct Ports {
 pub struct Listening {
     pub id: String,
     pub handle: ActorHandle,
-    surroundings: Surroundings,
+    group: ListenerGroup,
     protocols: BTreeMap<Protocol, Listener>,
     routes: BTreeMap<String, Listener>,
     apps: BTreeMap<String, Listener>,
@@ -94,16 +98,19 @@ impl Listening {
         handle: ActorHandle,
         protocols: &[Protocol],
         ports: Ports,
-        surroundings: &Surroundings,
+        group: &ListenerGroup,
     ) -> Result<Self> {
         if let Some((tool, _, owner)) = handle.build().alias_clashes().first() {
-            return Err(Error::conflict(format!("An MCP alias of `{}` takes a name that means `{owner}`.", tool.id())));
+            return Err(Error::conflict(format!(
+                "An MCP alias of `{}` takes a name that means `{owner}`.",
+                tool.id()
+            )));
         }
         let (routes, apps) = Default::default();
         let mut listening = Self {
             id: format!("binding_{}", random_hex(8)),
             handle,
-            surroundings: surroundings.clone(),
+            group: group.clone(),
             protocols: BTreeMap::new(),
             routes,
             apps,
@@ -116,21 +123,29 @@ impl Listening {
                     handle.via(Via::Http),
                     ports.http.unwrap_or(0),
                     token,
-                    surroundings,
+                    group,
                 ),
-                Protocol::Mcp => {
-                    Listener::start(Mcp::new(), handle.via(Via::Mcp), ports.mcp.unwrap_or(0), token, surroundings)
-                }
+                Protocol::Mcp => Listener::start(
+                    Mcp::new(),
+                    handle.via(Via::Mcp),
+                    ports.mcp.unwrap_or(0),
+                    token,
+                    group,
+                ),
                 Protocol::Cli => Listener::start(
                     Generic::new(Routes::None),
                     handle.via(Via::Cli),
                     ports.cli.unwrap_or(0),
                     token,
-                    surroundings,
+                    group,
                 ),
-                Protocol::Direct => {
-                    Listener::start(Generic::new(Routes::None), handle.via(Via::Direct), 0, token, surroundings)
-                }
+                Protocol::Direct => Listener::start(
+                    Generic::new(Routes::None),
+                    handle.via(Via::Direct),
+                    0,
+                    token,
+                    group,
+                ),
             };
             listening.protocols.insert(protocol, listener?);
         }
@@ -141,22 +156,50 @@ impl Listening {
     /// Starts and stops the listeners that belong to single Tools. Those that remain keep their port and token.
     pub fn follow_build(&mut self) -> Result<()> {
         let build = self.handle.build();
-        self.apps.retain(|id, _| build.tool(id).is_some_and(|tool| tool.app.is_some()));
-        for id in build.tools.iter().filter(|tool| tool.app.is_some()).map(|tool| tool.id()) {
+        self.apps
+            .retain(|id, _| build.tool(id).is_some_and(|tool| tool.app.is_some()));
+        for id in build
+            .tools
+            .iter()
+            .filter(|tool| tool.app.is_some())
+            .map(|tool| tool.id())
+        {
             if !self.apps.contains_key(id) {
-                let (app, handle) = (App { package_id: id.into() }, self.handle.via(Via::App).only(id));
+                let (app, handle) = (
+                    App {
+                        package_id: id.into(),
+                    },
+                    self.handle.via(Via::App).only(id),
+                );
                 self.apps.insert(
                     id.into(),
-                    Listener::start(app, handle, 0, "the token in the app's link".into(), &self.surroundings)?,
+                    Listener::start(
+                        app,
+                        handle,
+                        0,
+                        "the token in the app's link".into(),
+                        &self.group,
+                    )?,
                 );
             }
         }
         self.routes.retain(|id, _| build.tool(id).is_some());
-        for id in colliding_tools(&build).into_iter().filter(|_| self.protocols.contains_key(&Protocol::Http)) {
+        for id in colliding_tools(&build)
+            .into_iter()
+            .filter(|_| self.protocols.contains_key(&Protocol::Http))
+        {
             if !self.routes.contains_key(&id) {
-                let (site, handle) = (Generic::new(Routes::Of(id.clone())), self.handle.via(Via::Http).only(&id));
-                let listener =
-                    Listener::start(site, handle, 0, format!("the token in a recipe of `{id}`"), &self.surroundings)?;
+                let (handler, handle) = (
+                    Generic::new(Routes::Of(id.clone())),
+                    self.handle.via(Via::Http).only(&id),
+                );
+                let listener = Listener::start(
+                    handler,
+                    handle,
+                    0,
+                    format!("the token in a recipe of `{id}`"),
+                    &self.group,
+                )?;
                 self.routes.insert(id, listener);
             }
         }
@@ -166,23 +209,32 @@ impl Listening {
     pub fn binding(&self) -> Binding {
         let build = self.handle.build();
         let endpoint = |protocol| {
-            self.protocols
-                .get(&protocol)
-                .map(|listener| listener.endpoint(if protocol == Protocol::Mcp { "/mcp" } else { "" }))
+            self.protocols.get(&protocol).map(|listener| {
+                listener.endpoint(if protocol == Protocol::Mcp {
+                    "/mcp"
+                } else {
+                    ""
+                })
+            })
         };
         let variables = |protocol: Protocol, Endpoint { url, token }| -> Environment {
             protocol.variables().into_iter().zip([url, token]).collect()
         };
         let mut connections = Vec::new();
-        for (tool, recipe) in
-            build.tools.iter().flat_map(|tool| tool.manifest.connections.iter().map(move |recipe| (tool, recipe)))
-        {
+        for (tool, recipe) in build.tools.iter().flat_map(|tool| {
+            tool.manifest
+                .connections
+                .iter()
+                .map(move |recipe| (tool, recipe))
+        }) {
             let own = self
                 .routes
                 .get(tool.id())
                 .filter(|_| recipe.protocol == Protocol::Http)
                 .map(|listener| listener.endpoint(""));
-            let Some(mut endpoint) = own.or(endpoint(recipe.protocol)) else { continue };
+            let Some(mut endpoint) = own.or(endpoint(recipe.protocol)) else {
+                continue;
+            };
             if recipe.view == Some(RecipeView::Tool) {
                 endpoint.url = self.tool_view_url(tool.id()).unwrap_or(endpoint.url);
             }
@@ -192,14 +244,25 @@ impl Listening {
                 .iter()
                 .filter_map(|(name, source)| Some((name.clone(), values.get(source)?.clone())))
                 .collect();
-            connections
-                .push(Connection { package_id: tool.id().into(), recipe: Recipe { environment, ..recipe.clone() } });
+            connections.push(Connection {
+                package_id: tool.id().into(),
+                recipe: Recipe {
+                    environment,
+                    ..recipe.clone()
+                },
+            });
         }
         let apps = self.apps.iter().filter_map(|(id, listener)| {
             let tool = build.tool(id)?;
-            let Endpoint { url, token } =
-                listener.endpoint(&format!("/{}", utf8_percent_encode(&tool.app.as_ref()?.entry, PATH)));
-            Some(AppLink { package_id: id.clone(), title: tool.title().into(), url: format!("{url}#token={token}") })
+            let Endpoint { url, token } = listener.endpoint(&format!(
+                "/{}",
+                utf8_percent_encode(&tool.app.as_ref()?.entry, PATH)
+            ));
+            Some(AppLink {
+                package_id: id.clone(),
+                title: tool.title().into(),
+                url: format!("{url}#token={token}"),
+            })
         });
         Binding {
             binding_id: self.id.clone(),
@@ -216,7 +279,11 @@ impl Listening {
                 cli: endpoint(Protocol::Cli),
                 direct: endpoint(Protocol::Direct),
             },
-            route_endpoints: self.routes.iter().map(|(id, listener)| (id.clone(), listener.endpoint(""))).collect(),
+            route_endpoints: self
+                .routes
+                .iter()
+                .map(|(id, listener)| (id.clone(), listener.endpoint("")))
+                .collect(),
             connections,
             apps: apps.collect(),
         }
@@ -224,11 +291,20 @@ impl Listening {
 
     /// A path, since a client may append to the URL or drop its query.
     fn tool_view_url(&self, package_id: &str) -> Option<String> {
-        Some(self.protocols.get(&Protocol::Mcp)?.endpoint(&format!("/tools/{package_id}/mcp")).url)
+        Some(
+            self.protocols
+                .get(&Protocol::Mcp)?
+                .endpoint(&format!("/tools/{package_id}/mcp"))
+                .url,
+        )
     }
 
     pub async fn close(self) {
-        let listeners = self.protocols.into_values().chain(self.routes.into_values()).chain(self.apps.into_values());
+        let listeners = self
+            .protocols
+            .into_values()
+            .chain(self.routes.into_values())
+            .chain(self.apps.into_values());
         futures_util::future::join_all(listeners.map(Listener::close)).await;
     }
 }

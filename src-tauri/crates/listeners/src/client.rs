@@ -16,8 +16,11 @@ use hyper_util::{
 const MAX_REPLY_BYTES: usize = 256 << 20;
 
 /// A connection is never reused, so no request is lost to one that the other side has just closed.
-static CLIENT: LazyLock<Client<HttpConnector, Full<Bytes>>> =
-    LazyLock::new(|| Client::builder(TokioExecutor::new()).pool_max_idle_per_host(0).build_http());
+static CLIENT: LazyLock<Client<HttpConnector, Full<Bytes>>> = LazyLock::new(|| {
+    Client::builder(TokioExecutor::new())
+        .pool_max_idle_per_host(0)
+        .build_http()
+});
 
 pub struct Reply {
     pub status: StatusCode,
@@ -36,7 +39,9 @@ pub async fn send(
     let url = firedrill_model::loopback_url(url)?;
     let origin = url.origin().ascii_serialization();
     let failed = |error: &(dyn std::error::Error + 'static)| {
-        let cause = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
+        let cause = std::iter::successors(Some(error), |error| error.source())
+            .last()
+            .unwrap_or(error);
         format!("The request to {origin} failed: {cause}.")
     };
     let mut request = Request::builder()
@@ -46,9 +51,21 @@ pub async fn send(
         .map_err(|error| failed(&error))?;
     *request.headers_mut() = headers;
     let exchange = async {
-        let (head, body) = CLIENT.request(request).await.map_err(|error| failed(&error))?.into_parts();
-        let body = Limited::new(body, MAX_REPLY_BYTES).collect().await.map_err(|error| failed(&*error))?.to_bytes();
-        Ok(Reply { status: head.status, headers: head.headers, body })
+        let (head, body) = CLIENT
+            .request(request)
+            .await
+            .map_err(|error| failed(&error))?
+            .into_parts();
+        let body = Limited::new(body, MAX_REPLY_BYTES)
+            .collect()
+            .await
+            .map_err(|error| failed(&*error))?
+            .to_bytes();
+        Ok(Reply {
+            status: head.status,
+            headers: head.headers,
+            body,
+        })
     };
     tokio::time::timeout(patience, exchange)
         .await
@@ -56,12 +73,16 @@ pub async fn send(
 }
 
 /// The error names the header that cannot be sent.
-pub fn headers<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<HeaderMap, String> {
+pub fn headers<'a>(
+    pairs: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> Result<HeaderMap, String> {
     let parse = |(name, value): (&str, &str)| {
         HeaderName::try_from(name)
             .ok()
             .zip(HeaderValue::try_from(value).ok())
-            .ok_or_else(|| format!("The header `{name}` has a name or value that HTTP does not allow."))
+            .ok_or_else(|| {
+                format!("The header `{name}` has a name or value that HTTP does not allow.")
+            })
     };
     pairs.into_iter().map(parse).collect()
 }

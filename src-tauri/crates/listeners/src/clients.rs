@@ -29,10 +29,12 @@ impl Clients {
     }
 
     pub(crate) fn saw(&self, handle: &ActorHandle, name: &str) {
-        let (name, via, actor_id, now) = (redact(name), handle.way_in(), handle.actor_id(), wall_ms());
+        let (name, via, actor_id, now) =
+            (redact(name), handle.way_in(), handle.actor_id(), wall_ms());
         let mut clients = lock(&self.0);
-        let known =
-            clients.iter().position(|client| client.name == name && client.via == via && client.actor_id == actor_id);
+        let known = clients.iter().position(|client| {
+            client.name == name && client.via == via && client.actor_id == actor_id
+        });
         let new = || Client {
             name: name.to_string(),
             via,
@@ -42,7 +44,14 @@ impl Clients {
             last_ms: now,
         };
         let client = known.map_or_else(new, |at| clients.remove(at));
-        clients.insert(0, Client { requests: client.requests + 1, last_ms: now, ..client });
+        clients.insert(
+            0,
+            Client {
+                requests: client.requests + 1,
+                last_ms: now,
+                ..client
+            },
+        );
         clients.truncate(MAX_CLIENTS);
     }
 }

@@ -6,7 +6,7 @@ use axum::{
     http::{HeaderValue, StatusCode, header},
     response::Response,
 };
-use firedrill_model::{Build, Error, OperationRef, Outcome, Status, shorten, suggest};
+use firedrill_model::{Build, Code, OperationRef, Outcome, Status, shorten, suggest};
 use firedrill_world::Call;
 use serde_json::{Map, Value, json};
 
@@ -16,7 +16,7 @@ use crate::{
     health,
     refusal::{Refusal, json_response},
     routes::{self, Table},
-    server::{Door, Site},
+    server::{Handler, ListenerContext},
 };
 
 pub(crate) struct Generic {
@@ -34,28 +34,49 @@ pub(crate) enum Routes {
 
 impl Generic {
     pub fn new(routes: Routes) -> Self {
-        Self { routes, table: PerBuild::new() }
+        Self {
+            routes,
+            table: PerBuild::new(),
+        }
     }
 }
 
-impl Site for Generic {
-    async fn answer(&self, door: &Arc<Door>, request: &Incoming) -> Result<Response, Refusal> {
+impl Handler for Generic {
+    async fn answer(
+        &self,
+        context: &Arc<ListenerContext>,
+        request: &Incoming,
+    ) -> Result<Response, Refusal> {
         let segments = request.segments()?;
-        match (request.method(), &segments.iter().map(String::as_str).collect::<Vec<&str>>()[..]) {
-            ("GET" | "HEAD", ["health"]) => Ok(health::answer(door)),
+        match (
+            request.method(),
+            &segments.iter().map(String::as_str).collect::<Vec<&str>>()[..],
+        ) {
+            ("GET" | "HEAD", ["health"]) => Ok(health::answer(context)),
             ("GET", ["v1", "tools"]) => {
-                request.require_bearer(door)?;
-                door.saw_client(&request.user_agent());
-                Ok(json_response(StatusCode::OK, &list_tools(&door.handle.build())))
+                request.require_bearer(context)?;
+                context.saw_client(&request.user_agent());
+                Ok(json_response(
+                    StatusCode::OK,
+                    &list_tools(&context.handle.build()),
+                ))
             }
             (_, ["v1", "operations", package_id, operation_id]) => {
-                request.require_bearer(door)?;
+                request.require_bearer(context)?;
                 request.require_method("POST")?;
-                invoke(door, request, OperationRef::new(*package_id, *operation_id), read_envelope(request, &[])?).await
+                invoke(
+                    context,
+                    request,
+                    OperationRef::new(*package_id, *operation_id),
+                    read_envelope(request, &[])?,
+                )
+                .await
             }
             (_, segments) => {
-                let table = self.table.get(&door.handle.build(), |build| Table::new(build, &self.routes));
-                routes::answer(door, request, &table, segments).await
+                let table = self.table.get(&context.handle.build(), |build| {
+                    Table::new(build, &self.routes)
+                });
+                routes::answer(context, request, &table, segments).await
             }
         }
     }
@@ -71,15 +92,24 @@ fn list_tools(build: &Build) -> Value {
 }
 
 /// A body of `arguments`, `idempotencyKey` and `also`, and nothing else: no client can name an actor.
-pub(crate) fn read_envelope(request: &Incoming, also: &[&str]) -> Result<Map<String, Value>, Refusal> {
+pub(crate) fn read_envelope(
+    request: &Incoming,
+    also: &[&str],
+) -> Result<Map<String, Value>, Refusal> {
     let shape = "Send a JSON object such as {\"arguments\": {}}.";
-    let body =
-        if request.body.is_empty() { json!({}) } else { request.json().map_err(|refusal| refusal.suggest(shape))? };
+    let body = if request.body.is_empty() {
+        json!({})
+    } else {
+        request.json().map_err(|refusal| refusal.suggest(shape))?
+    };
     let Value::Object(envelope) = body else {
         return Err(Refusal::bad_body("The body is not a JSON object.").suggest(shape));
     };
     let known = || ["arguments", "idempotencyKey"].iter().chain(also);
-    match envelope.keys().find(|name| !known().any(|known| known == name)) {
+    match envelope
+        .keys()
+        .find(|name| !known().any(|known| known == name))
+    {
         None => Ok(envelope),
         Some(name) => {
             let hint = suggest(name, known())
@@ -95,7 +125,7 @@ pub(crate) fn read_envelope(request: &Incoming, also: &[&str]) -> Result<Map<Str
 }
 
 pub(crate) async fn invoke(
-    door: &Door,
+    context: &ListenerContext,
     request: &Incoming,
     operation: OperationRef,
     mut envelope: Map<String, Value>,
@@ -111,19 +141,28 @@ pub(crate) async fn invoke(
         Some(_) => return Err(Refusal::bad_body("`idempotencyKey` must be text.")),
     };
     let client = request.user_agent();
-    door.saw_client(&client);
-    let result = door.handle.call(Call { client: Some(client), ..Call::new(operation, arguments, key) }).await.result;
+    context.saw_client(&client);
+    let result = context
+        .handle
+        .call(Call {
+            client: Some(client),
+            ..Call::new(operation, arguments, key)
+        })
+        .await
+        .result;
     let mut response = json_response(status_of(&result.outcome), &result);
-    if result.outcome.error_code() == Some(Error::BUSY) {
-        response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
+    if result.outcome.own_code() == Some(Code::Busy) {
+        response
+            .headers_mut()
+            .insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
     }
     Ok(response)
 }
 
 pub(crate) fn status_of(outcome: &Outcome) -> StatusCode {
-    match (outcome.status, outcome.error_code()) {
-        (_, Some(Error::BUSY | Error::CLOSED)) => StatusCode::SERVICE_UNAVAILABLE,
-        (_, Some("world.STORAGE_FAILED" | "world.INTERNAL")) => StatusCode::INTERNAL_SERVER_ERROR,
+    match (outcome.status, outcome.own_code()) {
+        (_, Some(Code::Busy | Code::Closed)) => StatusCode::SERVICE_UNAVAILABLE,
+        (_, Some(Code::StorageFailed | Code::Internal)) => StatusCode::INTERNAL_SERVER_ERROR,
         (Status::Ok, _) => StatusCode::OK,
         (Status::Invalid, _) => StatusCode::BAD_REQUEST,
         (Status::Denied, _) => StatusCode::FORBIDDEN,

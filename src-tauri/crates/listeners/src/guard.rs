@@ -8,14 +8,14 @@ use axum::{
     http::{HeaderValue, StatusCode, header, request::Parts},
     response::Response,
 };
-use firedrill_model::{json, loopback_url, path_segments, shorten};
+use firedrill_model::{Code, json, loopback_url, path_segments, shorten};
 use http_body_util::BodyExt;
 use serde_json::Value;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::{
     refusal::Refusal,
-    server::{Door, PATIENCE, Site},
+    server::{Handler, ListenerContext, PATIENCE},
 };
 
 pub(crate) const MAX_BODY_BYTES: usize = 16 << 20;
@@ -32,45 +32,72 @@ pub(crate) struct Incoming {
     pub body: Bytes,
 }
 
-pub(crate) async fn guard<S: Site>(State((door, site)): State<(Arc<Door>, Arc<S>)>, request: Request) -> Response {
+pub(crate) async fn guard<S: Handler>(
+    State((context, handler)): State<(Arc<ListenerContext>, Arc<S>)>,
+    request: Request,
+) -> Response {
     let (head, mut body) = request.into_parts();
-    let mut request = Incoming { head, body: Bytes::new() };
+    let mut request = Incoming {
+        head,
+        body: Bytes::new(),
+    };
     let mut budget = Vec::new();
     let answer = async {
-        site.admit(&door, &request.head)?;
+        handler.admit(&context, &request.head)?;
         let read = tokio::time::timeout(PATIENCE, read_body(&mut body, &mut budget)).await;
         let bytes = read.map_err(|_| {
-            Refusal::new(StatusCode::REQUEST_TIMEOUT, "BODY_TIMEOUT", "The body did not arrive within 30 seconds.")
+            Refusal::new(
+                StatusCode::REQUEST_TIMEOUT,
+                Code::HttpBodyTimeout,
+                "The body did not arrive within 30 seconds.",
+            )
         })??;
         request.body = inflate(&mut request.head, bytes, &mut budget)?;
-        site.answer(&door, &request).await
+        handler.answer(&context, &request).await
     };
     let mut response = match answer.await {
         Ok(response) => response,
-        Err(refusal) => refusal.record(&door, &request).await,
+        Err(refusal) => refusal.record(&context, &request).await,
     };
     if !body.is_end_stream() && matches!(response.status().as_u16(), 403 | 408 | 413 | 421 | 503) {
         // Closing on a client that is still sending would reset the connection, and it would never see why.
-        tokio::spawn(tokio::time::timeout(LAST_WORDS, async move { while let Some(Ok(_)) = body.frame().await {} }));
-        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+        tokio::spawn(tokio::time::timeout(LAST_WORDS, async move {
+            while let Some(Ok(_)) = body.frame().await {}
+        }));
+        response
+            .headers_mut()
+            .insert(header::CONNECTION, HeaderValue::from_static("close"));
     }
-    site.finish(&request, &mut response);
+    handler.finish(&request, &mut response);
     let headers = response.headers_mut();
-    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
-    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers
+        .entry(header::CACHE_CONTROL)
+        .or_insert(HeaderValue::from_static("no-store"));
+    headers.insert(
+        header::X_CONTENT_TYPE_OPTIONS,
+        HeaderValue::from_static("nosniff"),
+    );
     response
 }
 
 type Budget = Vec<SemaphorePermit<'static>>;
 
 fn too_large() -> Refusal {
-    Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "BODY_TOO_LARGE", "The body is over the limit of 16 MiB.")
+    Refusal::new(
+        StatusCode::PAYLOAD_TOO_LARGE,
+        Code::HttpBodyTooLarge,
+        "The body is over the limit of 16 MiB.",
+    )
 }
 
 fn reserve(bytes: usize, budget: &mut Budget) -> Result<(), Refusal> {
     let busy = |_| {
-        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "BUSY", "Too many large bodies are in flight. Try again shortly.")
-            .header(header::RETRY_AFTER, "1")
+        Refusal::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            Code::HttpBusy,
+            "Too many large bodies are in flight. Try again shortly.",
+        )
+        .header(header::RETRY_AFTER, "1")
     };
     let permit = BODY_BUDGET.try_acquire_many(bytes as u32).map_err(busy)?;
     match budget.first_mut() {
@@ -100,17 +127,31 @@ async fn read_body(body: &mut Body, budget: &mut Budget) -> Result<Vec<u8>, Refu
 }
 
 fn inflate(head: &mut Parts, bytes: Vec<u8>, budget: &mut Budget) -> Result<Bytes, Refusal> {
-    let Some(encoding) = head.headers.remove(header::CONTENT_ENCODING).filter(|_| !bytes.is_empty()) else {
+    let Some(encoding) = head
+        .headers
+        .remove(header::CONTENT_ENCODING)
+        .filter(|_| !bytes.is_empty())
+    else {
         return Ok(bytes.into());
     };
-    let reader: Box<dyn Read> = match String::from_utf8_lossy(encoding.as_bytes()).to_lowercase().as_str() {
+    let reader: Box<dyn Read> = match String::from_utf8_lossy(encoding.as_bytes())
+        .to_lowercase()
+        .as_str()
+    {
         "identity" => return Ok(bytes.into()),
         "gzip" | "x-gzip" => Box::new(flate2::read::MultiGzDecoder::new(&bytes[..])),
         "deflate" => Box::new(flate2::read::ZlibDecoder::new(&bytes[..])),
         other => {
-            let message = format!("The content encoding `{}` is not supported.", shorten(other, 40));
-            return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "CONTENT_TYPE_UNSUPPORTED", message)
-                .suggest("Use gzip, deflate or none."));
+            let message = format!(
+                "The content encoding `{}` is not supported.",
+                shorten(other, 40)
+            );
+            return Err(Refusal::new(
+                StatusCode::UNSUPPORTED_MEDIA_TYPE,
+                Code::HttpContentTypeUnsupported,
+                message,
+            )
+            .suggest("Use gzip, deflate or none."));
         }
     };
     let mut inflated = Vec::new();
@@ -122,21 +163,37 @@ fn inflate(head: &mut Parts, bytes: Vec<u8>, budget: &mut Budget) -> Result<Byte
         return Err(too_large());
     }
     reserve(inflated.len(), budget)?;
-    head.headers.insert(header::CONTENT_LENGTH, inflated.len().into());
+    head.headers
+        .insert(header::CONTENT_LENGTH, inflated.len().into());
     Ok(inflated.into())
 }
 
 /// Keeps out pages on other sites, and names that were rebound to this machine.
 pub(crate) fn require_loopback(head: &Parts) -> Result<(), Refusal> {
     let host = header_text(head, "host").unwrap_or_default();
-    let is_plain = host.strip_prefix("127.0.0.1:").is_some_and(|port| port.parse::<u16>().is_ok());
-    if !is_plain && (host.contains(['/', '\\', '?', '#']) || loopback_url(&format!("http://{host}")).is_err()) {
-        return Err(Refusal::misdirected(format!("The Host `{}` is not loopback.", shorten(host, 100)))
-            .suggest("Use 127.0.0.1 or localhost."));
+    let is_plain = host
+        .strip_prefix("127.0.0.1:")
+        .is_some_and(|port| port.parse::<u16>().is_ok());
+    if !is_plain
+        && (host.contains(['/', '\\', '?', '#'])
+            || loopback_url(&format!("http://{host}")).is_err())
+    {
+        return Err(Refusal::misdirected(format!(
+            "The Host `{}` is not loopback.",
+            shorten(host, 100)
+        ))
+        .suggest("Use 127.0.0.1 or localhost."));
     }
-    match head.headers.get(header::ORIGIN).map(|origin| String::from_utf8_lossy(origin.as_bytes())) {
+    match head
+        .headers
+        .get(header::ORIGIN)
+        .map(|origin| String::from_utf8_lossy(origin.as_bytes()))
+    {
         Some(origin) if loopback_url(&origin.replacen("https:", "http:", 1)).is_err() => {
-            Err(Refusal::misdirected(format!("The Origin `{}` is not loopback.", shorten(&origin, 100))))
+            Err(Refusal::misdirected(format!(
+                "The Origin `{}` is not loopback.",
+                shorten(&origin, 100)
+            )))
         }
         _ => Ok(()),
     }
@@ -149,7 +206,11 @@ pub(crate) fn header_text<'a>(head: &'a Parts, name: &str) -> Option<&'a str> {
 pub(crate) fn limit_values(count: usize) -> Result<(), Refusal> {
     if count > MAX_BODY_VALUES {
         let message = "The body is over the limit of 1,000,000 values.";
-        return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "BODY_TOO_LARGE", message));
+        return Err(Refusal::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            Code::HttpBodyTooLarge,
+            message,
+        ));
     }
     Ok(())
 }
@@ -166,10 +227,22 @@ impl Incoming {
 
     /// The parts of the path, decoded.
     pub fn segments(&self) -> Result<Vec<String>, Refusal> {
-        let decode = |segment| percent_encoding::percent_decode_str(segment).decode_utf8().map(String::from);
-        path_segments(self.path()).into_iter().map(decode).collect::<Result<_, _>>().map_err(|_| {
-            Refusal::new(StatusCode::BAD_REQUEST, "PATH_INVALID", "The path is not UTF-8 once it is decoded.")
-        })
+        let decode = |segment| {
+            percent_encoding::percent_decode_str(segment)
+                .decode_utf8()
+                .map(String::from)
+        };
+        path_segments(self.path())
+            .into_iter()
+            .map(decode)
+            .collect::<Result<_, _>>()
+            .map_err(|_| {
+                Refusal::new(
+                    StatusCode::BAD_REQUEST,
+                    Code::HttpPathInvalid,
+                    "The path is not UTF-8 once it is decoded.",
+                )
+            })
     }
 
     pub fn method(&self) -> &str {
@@ -186,7 +259,13 @@ impl Incoming {
 
     /// In lower case, without its parameters; empty if there is none.
     pub fn media_type(&self) -> String {
-        self.header("content-type").unwrap_or_default().split(';').next().unwrap_or_default().trim().to_lowercase()
+        self.header("content-type")
+            .unwrap_or_default()
+            .split(';')
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .to_lowercase()
     }
 
     pub fn json(&self) -> Result<Value, Refusal> {
@@ -196,22 +275,33 @@ impl Incoming {
     /// What follows one of `schemes` in the Authorization header.
     pub fn authorization<S: AsRef<str>>(&self, schemes: &[S]) -> Option<&str> {
         let (scheme, token) = self.header("authorization")?.trim().split_once(' ')?;
-        schemes.iter().any(|known| known.as_ref().eq_ignore_ascii_case(scheme)).then(|| token.trim())
+        schemes
+            .iter()
+            .any(|known| known.as_ref().eq_ignore_ascii_case(scheme))
+            .then(|| token.trim())
     }
 
     pub fn user_agent(&self) -> String {
         shorten(self.header("user-agent").unwrap_or("unnamed client"), 120)
     }
 
-    pub fn require_bearer(&self, door: &Door) -> Result<(), Refusal> {
+    pub fn require_bearer(&self, context: &ListenerContext) -> Result<(), Refusal> {
         match self.authorization(&["Bearer"]) {
-            Some(token) if door.credential.matches(token) => Ok(()),
-            offered => Err(Refusal::unauthorized(door, offered, "`Authorization: Bearer TOKEN`")
-                .header(header::WWW_AUTHENTICATE, "Bearer")),
+            Some(token) if context.credential.matches(token) => Ok(()),
+            offered => {
+                Err(
+                    Refusal::unauthorized(context, offered, "`Authorization: Bearer TOKEN`")
+                        .header(header::WWW_AUTHENTICATE, "Bearer"),
+                )
+            }
         }
     }
 
     pub fn require_method(&self, method: &'static str) -> Result<(), Refusal> {
-        if self.method() == method { Ok(()) } else { Err(Refusal::wrong_method(self, &[method])) }
+        if self.method() == method {
+            Ok(())
+        } else {
+            Err(Refusal::wrong_method(self, &[method]))
+        }
     }
 }

@@ -8,7 +8,7 @@ use axum::{
 };
 use firedrill_model::{Build, json};
 
-use crate::{refusal::json_response, server::Door};
+use crate::{refusal::json_response, server::ListenerContext};
 
 pub const PROJECT_HEADER: &str = "x-firedrill-project";
 pub const TOOLS_HEADER: &str = "x-firedrill-tools";
@@ -23,11 +23,20 @@ pub fn tools_tag(build: &Build, actor_id: &str) -> String {
     json::sha256(format!("{} {actor_id}", build.hash))
 }
 
-pub(crate) fn answer(door: &Door) -> Response {
+pub(crate) fn answer(context: &ListenerContext) -> Response {
     let headers = [
-        (PROJECT_HEADER, project_tag(&door.surroundings.root)),
-        (TOOLS_HEADER, tools_tag(&door.handle.build(), &door.handle.actor_id())),
+        (PROJECT_HEADER, project_tag(&context.group.root)),
+        (
+            TOOLS_HEADER,
+            tools_tag(&context.handle.build(), &context.handle.actor_id()),
+        ),
     ];
-    (headers, json_response(StatusCode::OK, &serde_json::json!({"schemaVersion": 1, "status": "ready"})))
+    (
+        headers,
+        json_response(
+            StatusCode::OK,
+            &serde_json::json!({"schemaVersion": 1, "status": "ready"}),
+        ),
+    )
         .into_response()
 }

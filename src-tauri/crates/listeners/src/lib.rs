@@ -3,11 +3,11 @@
 
 mod apps;
 mod binding;
+mod callback_sender;
 mod callbacks;
 pub mod client;
 mod clients;
 mod coded;
-mod courier;
 mod generic;
 mod guard;
 pub mod health;
@@ -19,13 +19,12 @@ mod server;
 use std::sync::{Arc, Mutex};
 
 pub use binding::{AppLink, Binding, Connection, Endpoint, Endpoints, Listening, Ports};
+pub use callback_sender::CallbackSender;
 pub use callbacks::Receiver;
 pub use clients::{Client, Clients};
-pub use courier::Courier;
 use firedrill_model::{Build, lock};
 pub use mcp::answer_without_world;
-pub use routes::ENCODER_FAILED;
-pub use server::Surroundings;
+pub use server::ListenerGroup;
 
 /// Something derived from a build, made again after a reload.
 struct PerBuild<T>(Mutex<Option<(String, Arc<T>)>>);
@@ -38,6 +37,8 @@ impl<T> PerBuild<T> {
     fn get(&self, build: &Arc<Build>, derive: impl FnOnce(&Arc<Build>) -> T) -> Arc<T> {
         let mut kept = lock(&self.0);
         kept.take_if(|(hash, _)| *hash != build.hash);
-        kept.get_or_insert_with(|| (build.hash.clone(), Arc::new(derive(build)))).1.clone()
+        kept.get_or_insert_with(|| (build.hash.clone(), Arc::new(derive(build))))
+            .1
+            .clone()
     }
 }

@@ -5,11 +5,11 @@ use axum::{
     http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use firedrill_model::{Credential, Status, json, redact, shorten};
+use firedrill_model::{Code, Credential, Status, json, redact, shorten};
 use firedrill_world::{Exchange, HttpMessage, Refused};
 use serde::Serialize;
 
-use crate::{guard::Incoming, server::Door};
+use crate::{guard::Incoming, server::ListenerContext};
 
 /// A client that was pointed here by mistake may carry a real secret anywhere else.
 const HARMLESS_HEADERS: &[&str] = &[
@@ -35,7 +35,7 @@ pub(crate) struct Refusal(Box<Reasons>);
 
 pub(crate) struct Reasons {
     pub status: StatusCode,
-    pub code: String,
+    pub code: Code,
     pub message: String,
     pub suggestion: Option<String>,
     pub headers: HeaderMap,
@@ -62,17 +62,24 @@ impl std::ops::DerefMut for Refusal {
 }
 
 pub(crate) fn json_response(status: StatusCode, value: &impl Serialize) -> Response {
-    (status, [(header::CONTENT_TYPE, HeaderValue::from_static("application/json; charset=utf-8"))], json::text(value))
+    (
+        status,
+        [(
+            header::CONTENT_TYPE,
+            HeaderValue::from_static("application/json; charset=utf-8"),
+        )],
+        json::text(value),
+    )
         .into_response()
 }
 
 impl Refusal {
-    pub fn new(status: StatusCode, code: &str, message: impl Into<String>) -> Self {
+    pub fn new(status: StatusCode, code: Code, message: impl Into<String>) -> Self {
         let (suggestion, headers, package_id, stack, response) = Default::default();
         let message = redact(&message.into()).into_owned();
         Self(Box::new(Reasons {
             status,
-            code: format!("framework.HTTP_{code}"),
+            code,
             message,
             suggestion,
             headers,
@@ -89,43 +96,63 @@ impl Refusal {
     }
 
     pub fn header(mut self, name: HeaderName, value: &str) -> Self {
-        self.headers.extend(HeaderValue::from_str(value).map(|value| (name, value)));
+        self.headers
+            .extend(HeaderValue::from_str(value).map(|value| (name, value)));
         self
     }
 
     pub fn bad_body(message: impl Into<String>) -> Self {
-        Self::new(StatusCode::BAD_REQUEST, "BODY_INVALID", message)
+        Self::new(StatusCode::BAD_REQUEST, Code::HttpBodyInvalid, message)
     }
 
     pub fn misdirected(message: String) -> Self {
-        Self::new(StatusCode::MISDIRECTED_REQUEST, "MISDIRECTED", message)
+        Self::new(
+            StatusCode::MISDIRECTED_REQUEST,
+            Code::HttpMisdirected,
+            message,
+        )
     }
 
     pub fn no_route(request: &Incoming) -> Self {
         Self::new(
             StatusCode::NOT_FOUND,
-            "ROUTE_NOT_FOUND",
-            format!("There is no route {} {}.", request.method(), shorten(&redact(request.path()), 200)),
+            Code::HttpRouteNotFound,
+            format!(
+                "There is no route {} {}.",
+                request.method(),
+                shorten(&redact(request.path()), 200)
+            ),
         )
     }
 
     pub fn wrong_method(request: &Incoming, allowed: &[&str]) -> Self {
         let message = format!("This path does not take {}.", request.method());
-        Self::new(StatusCode::METHOD_NOT_ALLOWED, "METHOD_NOT_ALLOWED", message)
-            .suggest(format!("Use {}.", allowed.join(" or ")))
-            .header(header::ALLOW, &allowed.join(", "))
+        Self::new(
+            StatusCode::METHOD_NOT_ALLOWED,
+            Code::HttpMethodNotAllowed,
+            message,
+        )
+        .suggest(format!("Use {}.", allowed.join(" or ")))
+        .header(header::ALLOW, &allowed.join(", "))
     }
 
     pub fn wrong_media_type(request: &Incoming, wanted: &str) -> Self {
         let message = match request.media_type() {
             given if given.is_empty() => "The request has no Content-Type.".into(),
-            given => format!("The media type `{}` is not accepted here.", shorten(&given, 100)),
+            given => format!(
+                "The media type `{}` is not accepted here.",
+                shorten(&given, 100)
+            ),
         };
-        Self::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "CONTENT_TYPE_UNSUPPORTED", message)
-            .suggest(format!("Send {wanted}."))
+        Self::new(
+            StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            Code::HttpContentTypeUnsupported,
+            message,
+        )
+        .suggest(format!("Send {wanted}."))
     }
 
-    pub fn unauthorized(door: &Door, offered: Option<&str>, how: &str) -> Self {
+    pub fn unauthorized(context: &ListenerContext, offered: Option<&str>, how: &str) -> Self {
         let message = match offered {
             None => "The request has no token where one is expected.",
             Some(token) if Credential::is_well_formed(token) => {
@@ -133,21 +160,33 @@ impl Refusal {
             }
             Some(_) => "The token is not one that Firedrill issued.",
         };
-        Self::new(StatusCode::UNAUTHORIZED, "UNAUTHORIZED", message)
-            .suggest(format!("Send {} as {how}.", door.token_source))
+        Self::new(StatusCode::UNAUTHORIZED, Code::HttpUnauthorized, message)
+            .suggest(format!("Send {} as {how}.", context.token_source))
     }
 
     pub fn to_refused(&self, request: &Incoming) -> Refused {
         let path = shorten(&redact(request.path()), 300);
-        let names: Vec<String> =
-            request.query().take(20).map(|(name, _)| format!("{}=…", shorten(&redact(&name), 40))).collect();
+        let names: Vec<String> = request
+            .query()
+            .take(20)
+            .map(|(name, _)| format!("{}=…", shorten(&redact(&name), 40)))
+            .collect();
         let headers = request.head.headers.iter().take(40).map(|(name, value)| {
-            let value =
-                value.to_str().ok().filter(|_| HARMLESS_HEADERS.contains(&name.as_str())).unwrap_or("[REDACTED]");
-            (shorten(&redact(name.as_str()), 60), shorten(&redact(value), 200))
+            let value = value
+                .to_str()
+                .ok()
+                .filter(|_| HARMLESS_HEADERS.contains(&name.as_str()))
+                .unwrap_or("[REDACTED]");
+            (
+                shorten(&redact(name.as_str()), 60),
+                shorten(&redact(value), 200),
+            )
         });
-        let body =
-            if request.body.is_empty() { String::new() } else { format!("({} bytes, not kept)", request.body.len()) };
+        let body = if request.body.is_empty() {
+            String::new()
+        } else {
+            format!("({} bytes, not kept)", request.body.len())
+        };
         let method = shorten(self.meant_method.as_deref().unwrap_or(request.method()), 20);
         Refused {
             subject: format!("{method} {path}"),
@@ -156,34 +195,56 @@ impl Refusal {
                 404 | 405 => Status::Unsupported,
                 _ => Status::Invalid,
             },
-            code: self.code.clone(),
+            code: self.code.into(),
             message: self.message.clone(),
             suggestion: self.suggestion.clone(),
             package_id: self.package_id.clone(),
             client: Some(request.user_agent()),
             exchange: Some(Exchange {
                 method,
-                url: if names.is_empty() { path } else { format!("{path}?{}", names.join("&")) },
-                request: HttpMessage { headers: headers.collect(), body },
-                status: Some(self.response.as_ref().map_or(self.status, Response::status).as_u16()),
+                url: if names.is_empty() {
+                    path
+                } else {
+                    format!("{path}?{}", names.join("&"))
+                },
+                request: HttpMessage {
+                    headers: headers.collect(),
+                    body,
+                },
+                status: Some(
+                    self.response
+                        .as_ref()
+                        .map_or(self.status, Response::status)
+                        .as_u16(),
+                ),
                 ..Exchange::default()
             }),
             stack: self.stack.clone(),
         }
     }
 
-    pub async fn record(self, door: &Door, request: &Incoming) -> Response {
-        door.handle.refuse(self.to_refused(request)).await;
+    pub async fn record(self, context: &ListenerContext, request: &Incoming) -> Response {
+        context.handle.refuse(self.to_refused(request)).await;
         self.into_response()
     }
 }
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let Reasons { status, code, message, suggestion, headers, response, .. } = *self.0;
+        let Reasons {
+            status,
+            code,
+            message,
+            suggestion,
+            headers,
+            response,
+            ..
+        } = *self.0;
         let mut response = response.unwrap_or_else(|| {
             let mut body = serde_json::json!({"schemaVersion": 1, "code": code, "error": message});
-            suggestion.into_iter().for_each(|suggestion| body["suggestion"] = suggestion.into());
+            suggestion
+                .into_iter()
+                .for_each(|suggestion| body["suggestion"] = suggestion.into());
             json_response(status, &body)
         });
         for (name, value) in &headers {
@@ -195,5 +256,7 @@ impl IntoResponse for Refusal {
 
 /// The body of an answer that was made in this process.
 pub(crate) async fn bytes_of(body: Body) -> Bytes {
-    axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default()
+    axum::body::to_bytes(body, usize::MAX)
+        .await
+        .unwrap_or_default()
 }

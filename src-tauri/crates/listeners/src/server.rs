@@ -3,7 +3,7 @@
 use std::{net::Ipv4Addr, path::PathBuf, sync::Arc, time::Duration};
 
 use axum::{Router, response::Response};
-use firedrill_model::{Credential, Error, Result};
+use firedrill_model::{Code, Credential, Error, Result};
 use firedrill_world::ActorHandle;
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
@@ -32,11 +32,19 @@ const TOO_MANY: &[u8] =
     b"HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\ncontent-length: 0\r\n\r\n";
 
 /// What a listener answers once the shared guard has let a request through.
-pub(crate) trait Site: Send + Sync + 'static {
-    fn answer(&self, door: &Arc<Door>, request: &Incoming) -> impl Future<Output = Result<Response, Refusal>> + Send;
+pub(crate) trait Handler: Send + Sync + 'static {
+    fn answer(
+        &self,
+        context: &Arc<ListenerContext>,
+        request: &Incoming,
+    ) -> impl Future<Output = Result<Response, Refusal>> + Send;
 
     /// Whether the request's Host, Origin and fetch metadata are acceptable.
-    fn admit(&self, _door: &Door, head: &axum::http::request::Parts) -> Result<(), Refusal> {
+    fn admit(
+        &self,
+        _door: &ListenerContext,
+        head: &axum::http::request::Parts,
+    ) -> Result<(), Refusal> {
         guard::require_loopback(head)
     }
 
@@ -46,43 +54,43 @@ pub(crate) trait Site: Send + Sync + 'static {
 
 /// What all listeners of a world share.
 #[derive(Clone, Default)]
-pub struct Surroundings {
+pub struct ListenerGroup {
     /// The project's folder.
     pub root: PathBuf,
     pub clients: Clients,
 }
 
 /// A listener's identity, and its whole authority.
-pub(crate) struct Door {
+pub(crate) struct ListenerContext {
     pub handle: ActorHandle,
     pub credential: Credential,
     /// `http://127.0.0.1:PORT`.
     pub origin: String,
     /// Where a client finds the right token.
     pub token_source: String,
-    pub surroundings: Surroundings,
+    pub group: ListenerGroup,
 }
 
-impl Door {
+impl ListenerContext {
     pub fn saw_client(&self, name: &str) {
-        self.surroundings.clients.saw(&self.handle, name);
+        self.group.clients.saw(&self.handle, name);
     }
 }
 
 pub(crate) struct Listener {
-    pub door: Arc<Door>,
+    pub context: Arc<ListenerContext>,
     stop: CancellationToken,
     task: Option<JoinHandle<()>>,
 }
 
 impl Listener {
     /// Port 0 is any free one.
-    pub fn start<S: Site>(
-        site: S,
+    pub fn start<S: Handler>(
+        handler: S,
         handle: ActorHandle,
         port: u16,
         token_source: String,
-        surroundings: &Surroundings,
+        group: &ListenerGroup,
     ) -> Result<Self> {
         let bind = || {
             let socket = TcpSocket::new_v4()?;
@@ -93,25 +101,36 @@ impl Listener {
         };
         let (address, socket) = bind().map_err(|error| match error.kind() {
             std::io::ErrorKind::AddrInUse => Error::new(
-                "listener.PORT_IN_USE",
-                format!("The port {port} is in use. Choose another, or leave it out to get a free one."),
+                Code::PortInUse,
+                format!(
+                    "The port {port} is in use. Choose another, or leave it out to get a free one."
+                ),
             ),
             _ => Error::io(format!("Cannot listen on 127.0.0.1:{port}: {error}.")),
         })?;
-        let door = Arc::new(Door {
+        let context = Arc::new(ListenerContext {
             handle,
             credential: Credential::generate(),
             origin: format!("http://{address}"),
             token_source,
-            surroundings: surroundings.clone(),
+            group: group.clone(),
         });
-        let router = Router::new().fallback(guard::guard::<S>).with_state((door.clone(), Arc::new(site)));
+        let router = Router::new()
+            .fallback(guard::guard::<S>)
+            .with_state((context.clone(), Arc::new(handler)));
         let stop = CancellationToken::new();
-        Ok(Self { door, task: Some(tokio::spawn(accept(socket, router, stop.clone()))), stop })
+        Ok(Self {
+            context,
+            task: Some(tokio::spawn(accept(socket, router, stop.clone()))),
+            stop,
+        })
     }
 
     pub fn endpoint(&self, path: &str) -> Endpoint {
-        Endpoint { url: format!("{}{path}", self.door.origin), token: self.door.credential.expose().into() }
+        Endpoint {
+            url: format!("{}{path}", self.context.origin),
+            token: self.context.credential.expose().into(),
+        }
     }
 
     /// Returns once the port is free and every connection is cut.
@@ -149,8 +168,10 @@ async fn accept(socket: TcpListener, router: Router, stop: CancellationToken) {
                 let stream = Box::pin(stream);
                 let mut http = hyper::server::conn::http1::Builder::new();
                 http.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
-                connections
-                    .spawn(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone())));
+                connections.spawn(http.serve_connection(
+                    TokioIo::new(stream),
+                    TowerToHyperService::new(router.clone()),
+                ));
             }
         }
     }

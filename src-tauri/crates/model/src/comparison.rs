@@ -15,11 +15,23 @@ impl Comparison {
         Ok(match (self.operator, actual) {
             (Operator::Equals, _) => json::same(actual, value),
             (Operator::NotEquals, _) => !json::same(actual, value),
-            (Operator::GreaterThanOrEqual, _) => numbers.is_some_and(|(actual, bound)| actual >= bound),
-            (Operator::LessThanOrEqual, _) => numbers.is_some_and(|(actual, bound)| actual <= bound),
-            (Operator::OneOf, _) => value.as_array().into_iter().flatten().any(|option| json::same(actual, option)),
-            (Operator::Contains, Value::String(text)) => value.as_str().is_some_and(|part| text.contains(part)),
-            (Operator::Contains, Value::Array(items)) => items.iter().any(|item| matches_partly(item, value)),
+            (Operator::GreaterThanOrEqual, _) => {
+                numbers.is_some_and(|(actual, bound)| actual >= bound)
+            }
+            (Operator::LessThanOrEqual, _) => {
+                numbers.is_some_and(|(actual, bound)| actual <= bound)
+            }
+            (Operator::OneOf, _) => value
+                .as_array()
+                .into_iter()
+                .flatten()
+                .any(|option| json::same(actual, option)),
+            (Operator::Contains, Value::String(text)) => {
+                value.as_str().is_some_and(|part| text.contains(part))
+            }
+            (Operator::Contains, Value::Array(items)) => {
+                items.iter().any(|item| matches_partly(item, value))
+            }
             (Operator::Matches, Value::String(text)) => {
                 Pattern::new(value.as_str().unwrap_or_default())?.is_match(text)?
             }
@@ -31,9 +43,11 @@ impl Comparison {
 /// Recurses into objects; anything else must be equal.
 pub fn matches_partly(actual: &Value, wanted: &Value) -> bool {
     match (actual, wanted) {
-        (Value::Object(actual), Value::Object(wanted)) => {
-            wanted.iter().all(|(key, wanted)| actual.get(key).is_some_and(|actual| matches_partly(actual, wanted)))
-        }
+        (Value::Object(actual), Value::Object(wanted)) => wanted.iter().all(|(key, wanted)| {
+            actual
+                .get(key)
+                .is_some_and(|actual| matches_partly(actual, wanted))
+        }),
         _ => json::same(actual, wanted),
     }
 }
@@ -47,13 +61,28 @@ mod tests {
     #[test]
     fn each_operator_accepts_and_refuses() {
         for (operator, value, accepted, refused) in [
-            (Operator::Equals, json!({"a": 1}), json!({"a": 1.0}), json!({"a": 1, "b": 2})),
+            (
+                Operator::Equals,
+                json!({"a": 1}),
+                json!({"a": 1.0}),
+                json!({"a": 1, "b": 2}),
+            ),
             (Operator::NotEquals, json!("1"), json!(1), json!("1")),
             (Operator::GreaterThanOrEqual, json!(2), json!(2), json!("3")),
             (Operator::LessThanOrEqual, json!(2), json!(-1), json!(null)),
             (Operator::OneOf, json!(["a", null]), json!(null), json!("b")),
-            (Operator::Contains, json!("48.00"), json!("$48.00"), json!("$4800")),
-            (Operator::Contains, json!({"id": 1}), json!([{"id": 1, "more": 2}]), json!({"id": 1})),
+            (
+                Operator::Contains,
+                json!("48.00"),
+                json!("$48.00"),
+                json!("$4800"),
+            ),
+            (
+                Operator::Contains,
+                json!({"id": 1}),
+                json!([{"id": 1, "more": 2}]),
+                json!({"id": 1}),
+            ),
             (Operator::Matches, json!("^\\d+$"), json!("12"), json!(12)),
         ] {
             let comparison = Comparison { operator, value };

@@ -11,8 +11,8 @@ use crate::{
     source::{Drill, Manifest, Namespace, Operation, Scenario, Suite, Target, WorldSource},
 };
 
-/// The version of the stored build format.
-pub const BUILD_FORMAT: u32 = 1;
+/// The version of the stored build format. Version 2 only adds optional fields, so 1 is read as it is.
+pub const BUILD_FORMAT: u32 = 2;
 
 /// A compiled project: everything a world needs, and nothing that depends on where the source was.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -84,11 +84,15 @@ pub struct Asset {
 
 impl Build {
     pub fn tool(&self, id: &str) -> Option<&Tool> {
-        self.tools.binary_search_by(|tool| tool.id().cmp(id)).ok().map(|at| &self.tools[at])
+        self.tools
+            .binary_search_by(|tool| tool.id().cmp(id))
+            .ok()
+            .map(|at| &self.tools[at])
     }
 
     pub fn require_tool(&self, id: &str) -> Result<&Tool> {
-        self.tool(id).ok_or_else(|| Error::unknown("Tool", id, self.tools.iter().map(Tool::id)))
+        self.tool(id)
+            .ok_or_else(|| Error::unknown("Tool", id, self.tools.iter().map(Tool::id)))
     }
 
     pub fn operation(&self, wanted: &OperationRef) -> Option<(&Tool, &Operation)> {
@@ -101,16 +105,23 @@ impl Build {
     }
 
     pub fn is_internal(&self, package_id: &str, namespace: &str) -> bool {
-        self.namespace(package_id, namespace).is_some_and(|declared| declared.internal == Some(true))
+        self.namespace(package_id, namespace)
+            .is_some_and(|declared| declared.internal == Some(true))
     }
 
     pub fn operations(&self) -> impl Iterator<Item = (&Tool, &Operation)> {
-        self.tools.iter().flat_map(|tool| tool.manifest.operations.iter().map(move |operation| (tool, operation)))
+        self.tools.iter().flat_map(|tool| {
+            tool.manifest
+                .operations
+                .iter()
+                .map(move |operation| (tool, operation))
+        })
     }
 
     /// Each alias that takes a name already in use: the Tool, the operation's position, and the name's owner.
     pub fn alias_clashes(&self) -> Vec<(&Tool, usize, OperationRef)> {
-        let reference = |tool: &Tool, operation: &Operation| OperationRef::new(tool.id(), &operation.id);
+        let reference =
+            |tool: &Tool, operation: &Operation| OperationRef::new(tool.id(), &operation.id);
         let mut owners: HashMap<String, OperationRef> = self
             .operations()
             .map(|(tool, operation)| (tool.canonical_name(operation), reference(tool, operation)))
@@ -118,8 +129,12 @@ impl Build {
         let mut clashes = Vec::new();
         for tool in &self.tools {
             for (at, operation) in tool.manifest.operations.iter().enumerate() {
-                let Some(alias) = tool.alias(operation) else { continue };
-                let owner = owners.entry(alias.to_owned()).or_insert_with(|| reference(tool, operation));
+                let Some(alias) = tool.alias(operation) else {
+                    continue;
+                };
+                let owner = owners
+                    .entry(alias.to_owned())
+                    .or_insert_with(|| reference(tool, operation));
                 if *owner != reference(tool, operation) {
                     clashes.push((tool, at, owner.clone()));
                 }
@@ -146,8 +161,16 @@ impl Build {
 }
 
 /// The item with this id, or an error that suggests another.
-pub fn find<'a, T>(what: &str, id: &str, items: &'a [T], id_of: impl Fn(&T) -> &String) -> Result<&'a T> {
-    items.iter().find(|item| id_of(item) == id).ok_or_else(|| Error::unknown(what, id, items.iter().map(&id_of)))
+pub fn find<'a, T>(
+    what: &str,
+    id: &str,
+    items: &'a [T],
+    id_of: impl Fn(&T) -> &String,
+) -> Result<&'a T> {
+    items
+        .iter()
+        .find(|item| id_of(item) == id)
+        .ok_or_else(|| Error::unknown(what, id, items.iter().map(&id_of)))
 }
 
 impl Tool {
@@ -164,7 +187,11 @@ impl Tool {
     }
 
     pub fn alias<'a>(&self, operation: &'a Operation) -> Option<&'a str> {
-        operation.mcp.as_ref().filter(|_| !self.aliases_disabled).map(|alias| alias.name.as_str())
+        operation
+            .mcp
+            .as_ref()
+            .filter(|_| !self.aliases_disabled)
+            .map(|alias| alias.name.as_str())
     }
 }
 
@@ -173,7 +200,9 @@ impl Module {
     pub fn source_line(&self, line: u32, column: u32) -> u32 {
         let place = [line.saturating_sub(1), column.saturating_sub(1), u32::MAX];
         let before = self.lines.partition_point(|known| *known <= place);
-        before.checked_sub(1).map_or(line, |at| self.lines[at][2] + 1)
+        before
+            .checked_sub(1)
+            .map_or(line, |at| self.lines[at][2] + 1)
     }
 }
 
@@ -181,6 +210,9 @@ impl Module {
 pub fn is_tool_sdk(specifier: &str) -> bool {
     specifier.split_once('/').is_some_and(|(scope, name)| {
         matches!(scope, "@firedrill" | "@firedrill-run" | "@firedrill-tools")
-            && matches!(name, "tool-sdk" | "tool-sdk/behavior-runtime" | "behavior-runtime")
+            && matches!(
+                name,
+                "tool-sdk" | "tool-sdk/behavior-runtime" | "behavior-runtime"
+            )
     })
 }

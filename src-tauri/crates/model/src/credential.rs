@@ -45,6 +45,8 @@ pub fn random_hex(bytes: usize) -> String {
 }
 
 pub(crate) fn starts_with_token(text: &str) -> bool {
-    let digits = text.strip_prefix(TOKEN_PREFIX).and_then(|rest| rest.as_bytes().get(..DIGITS));
+    let digits = text
+        .strip_prefix(TOKEN_PREFIX)
+        .and_then(|rest| rest.as_bytes().get(..DIGITS));
     digits.is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit))
 }

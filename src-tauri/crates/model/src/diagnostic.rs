@@ -53,18 +53,37 @@ impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Span { path, start, end } = &self.span;
         let gutter = " ".repeat(start.line.to_string().len());
-        writeln!(out, "{}[{}]: {}", crate::wire_name(self.severity), self.code, self.message)?;
+        writeln!(
+            out,
+            "{}[{}]: {}",
+            crate::wire_name(self.severity),
+            self.code,
+            self.message
+        )?;
         writeln!(out, "{gutter}--> {path}:{}:{}", start.line, start.column)?;
         if let Some(excerpt) = &self.excerpt {
-            let printable: String = excerpt.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
+            let printable: String = excerpt
+                .chars()
+                .map(|c| if c.is_control() { ' ' } else { c })
+                .collect();
             writeln!(out, "{gutter} |\n{} | {printable}", start.line)?;
             let length = printable.chars().count();
             if start.column <= length + 1 {
-                let last = if end.line == start.line { end.column.min(length + 1) } else { length + 1 };
+                let last = if end.line == start.line {
+                    end.column.min(length + 1)
+                } else {
+                    length + 1
+                };
                 let carets = "^".repeat(last.saturating_sub(start.column).max(1));
-                writeln!(out, "{gutter} | {}{carets}", " ".repeat(start.column.saturating_sub(1)))?;
+                writeln!(
+                    out,
+                    "{gutter} | {}{carets}",
+                    " ".repeat(start.column.saturating_sub(1))
+                )?;
             }
         }
-        self.suggestion.iter().try_for_each(|help| writeln!(out, "{gutter} = help: {help}"))
+        self.suggestion
+            .iter()
+            .try_for_each(|help| writeln!(out, "{gutter} = help: {help}"))
     }
 }

@@ -3,7 +3,7 @@ use std::{fmt, io, path::Path};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::Diagnostic;
+use crate::{Code, Diagnostic};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -11,42 +11,50 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(rename = "ControlError")]
 pub struct Error {
-    pub code: &'static str,
+    #[ts(type = "string")]
+    pub code: Code,
     pub message: String,
     pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Error {
-    pub const INVALID: &str = "request.INVALID";
-    pub const NOT_FOUND: &str = "request.NOT_FOUND";
-    pub const IO: &str = "io.FAILED";
-    pub const BUSY: &str = "world.BUSY";
-    pub const CLOSED: &str = "world.CLOSED";
-
-    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), diagnostics: Vec::new() }
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            message: message.into(),
+            diagnostics: Vec::new(),
+        }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
-        Self::new(Self::INVALID, message)
+        Self::new(Code::Invalid, message)
     }
 
     pub fn not_found(message: impl Into<String>) -> Self {
-        Self::new(Self::NOT_FOUND, message)
+        Self::new(Code::NotFound, message)
     }
 
     pub fn conflict(message: impl Into<String>) -> Self {
-        Self::new("request.CONFLICT", message)
+        Self::new(Code::Conflict, message)
     }
 
     pub fn io(message: impl Into<String>) -> Self {
-        Self::new(Self::IO, message)
+        Self::new(Code::Io, message)
     }
 
     /// `name` is not one of `known`.
-    pub fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
-        let hint = crate::suggest(name, known).map(|hint| format!(" {hint}")).unwrap_or_default();
-        Self::not_found(format!("There is no {what} `{}`.{hint}", crate::shorten(name, 200)))
+    pub fn unknown<S: AsRef<str>>(
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
+        let hint = crate::suggest(name, known)
+            .map(|hint| format!(" {hint}"))
+            .unwrap_or_default();
+        Self::not_found(format!(
+            "There is no {what} `{}`.{hint}",
+            crate::shorten(name, 200)
+        ))
     }
 
     pub fn project(diagnostics: Vec<Diagnostic>) -> Self {
@@ -54,13 +62,19 @@ impl Error {
             1 => "The project has 1 problem.".to_owned(),
             count => format!("The project has {count} problems."),
         };
-        Self { code: "project.INVALID", message, diagnostics }
+        Self {
+            code: Code::ProjectInvalid,
+            message,
+            diagnostics,
+        }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.diagnostics.iter().try_for_each(|diagnostic| writeln!(out, "{diagnostic}"))?;
+        self.diagnostics
+            .iter()
+            .try_for_each(|diagnostic| writeln!(out, "{diagnostic}"))?;
         out.write_str(&self.message)
     }
 }
@@ -74,6 +88,12 @@ pub trait At<T> {
 
 impl<T, E: Into<io::Error>> At<T> for Result<T, E> {
     fn at(self, action: &str, path: &Path) -> Result<T> {
-        self.map_err(|error| Error::io(format!("Cannot {action} {}: {}.", path.display(), error.into())))
+        self.map_err(|error| {
+            Error::io(format!(
+                "Cannot {action} {}: {}.",
+                path.display(),
+                error.into()
+            ))
+        })
     }
 }

@@ -59,8 +59,15 @@ pub(crate) mod rule {
 }
 
 pub fn is_id(text: &str) -> bool {
-    let is_word = |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit());
-    text.len() <= 96 && text.starts_with(|c: char| c.is_ascii_lowercase()) && text.split(['-', '_']).all(is_word)
+    let is_word = |word: &str| {
+        !word.is_empty()
+            && word
+                .bytes()
+                .all(|b| b.is_ascii_lowercase() || b.is_ascii_digit())
+    };
+    text.len() <= 96
+        && text.starts_with(|c: char| c.is_ascii_lowercase())
+        && text.split(['-', '_']).all(is_word)
 }
 
 macro_rules! references {
@@ -108,7 +115,12 @@ impl FromStr for Seed {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        text.parse().map(Self).map_err(|_| format!("a seed is a whole number from 0 to {}, not `{text}`", u64::MAX))
+        text.parse().map(Self).map_err(|_| {
+            format!(
+                "a seed is a whole number from 0 to {}, not `{text}`",
+                u64::MAX
+            )
+        })
     }
 }
 

@@ -1,8 +1,8 @@
 //! JSON as behavior sees it: sorted keys, and one kind of number.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Number, Value, value::RawValue};
 use sha2::{Digest, Sha256};
 
@@ -12,7 +12,9 @@ const MAX_DEPTH: usize = 128;
 /// Sorts keys and turns `1.0` into `1`, so that equal values have equal text.
 pub fn canonicalize(value: &mut Value) {
     match value {
-        Value::Number(number) if number.is_f64() => *value = number.as_f64().and_then(from_f64).unwrap_or_default(),
+        Value::Number(number) if number.is_f64() => {
+            *value = number.as_f64().and_then(from_f64).unwrap_or_default()
+        }
         Value::Array(items) => items.iter_mut().for_each(canonicalize),
         Value::Object(fields) => {
             if !fields.keys().is_sorted() {
@@ -34,11 +36,17 @@ pub fn same(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Number(left), Value::Number(right)) => left.as_f64() == right.as_f64(),
         (Value::Array(left), Value::Array(right)) => {
-            left.len() == right.len() && left.iter().zip(right).all(|(left, right)| same(left, right))
+            left.len() == right.len()
+                && left
+                    .iter()
+                    .zip(right)
+                    .all(|(left, right)| same(left, right))
         }
         (Value::Object(left), Value::Object(right)) => {
             left.len() == right.len()
-                && left.iter().all(|(key, left)| right.get(key).is_some_and(|right| same(left, right)))
+                && left
+                    .iter()
+                    .all(|(key, left)| right.get(key).is_some_and(|right| same(left, right)))
         }
         _ => left == right,
     }
@@ -94,7 +102,9 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
 pub fn parse(bytes: &[u8]) -> Result<Value, String> {
     let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
     if outline(bytes).depth > MAX_DEPTH {
-        return Err(format!("The JSON is nested more than {MAX_DEPTH} levels deep."));
+        return Err(format!(
+            "The JSON is nested more than {MAX_DEPTH} levels deep."
+        ));
     }
     let mended = mend_surrogates(bytes);
     let mut reader = serde_json::Deserializer::from_slice(&mended);
@@ -102,7 +112,9 @@ pub fn parse(bytes: &[u8]) -> Result<Value, String> {
     let value = Value::deserialize(&mut reader)
         .and_then(|value| reader.end().map(|()| value))
         .map_err(|error| format!("This is not valid JSON: {error}."))?;
-    let is_huge = |number: &Number| number.is_f64() && number.as_f64().is_some_and(|n| n.abs() >= i64::MAX as f64);
+    let is_huge = |number: &Number| {
+        number.is_f64() && number.as_f64().is_some_and(|n| n.abs() >= i64::MAX as f64)
+    };
     if find_number(&value, &is_huge).is_none() {
         return Ok(value);
     }
@@ -110,9 +122,17 @@ pub fn parse(bytes: &[u8]) -> Result<Value, String> {
         .split(|byte| !matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E'))
         .filter_map(|literal| std::str::from_utf8(literal).ok())
         .filter(|literal| literal.len() > 18 && !literal.contains(['.', 'e', 'E']))
-        .filter_map(|literal| literal.parse().ok().filter(|&number| is_changed(literal, number)).map(f64::to_bits))
+        .filter_map(|literal| {
+            literal
+                .parse()
+                .ok()
+                .filter(|&number| is_changed(literal, number))
+                .map(f64::to_bits)
+        })
         .collect();
-    match find_number(&value, &|n| is_huge(n) && n.as_f64().is_some_and(|n| rounded.contains(&n.to_bits()))) {
+    match find_number(&value, &|n| {
+        is_huge(n) && n.as_f64().is_some_and(|n| rounded.contains(&n.to_bits()))
+    }) {
         Some(path) => Err(inexact_message(&path)),
         None => Ok(value),
     }
@@ -124,7 +144,9 @@ pub fn request_id(bytes: &[u8]) -> Value {
     struct OnlyId {
         id: Value,
     }
-    serde_json::from_slice(&mend_surrogates(bytes)).map(|OnlyId { id }| id).unwrap_or_default()
+    serde_json::from_slice(&mend_surrogates(bytes))
+        .map(|OnlyId { id }| id)
+        .unwrap_or_default()
 }
 
 /// The size of some JSON, found without building it.
@@ -135,7 +157,10 @@ pub struct Outline {
 }
 
 pub fn outline(bytes: &[u8]) -> Outline {
-    let mut outline = Outline { depth: 0, values: 1 };
+    let mut outline = Outline {
+        depth: 0,
+        values: 1,
+    };
     let (mut depth, mut is_in_text) = (0usize, false);
     let mut bytes = bytes.iter();
     while let Some(byte) = bytes.next() {
@@ -165,11 +190,16 @@ pub fn mend_surrogates(json: &[u8]) -> Cow<'_, [u8]> {
     };
     let mut mended = Cow::Borrowed(json);
     let mut at = 0;
-    while let Some(skipped) = json.get(at..).and_then(|rest| rest.iter().position(|byte| *byte == b'\\')) {
+    while let Some(skipped) = json
+        .get(at..)
+        .and_then(|rest| rest.iter().position(|byte| *byte == b'\\'))
+    {
         at += skipped;
         match (unit_at(at), unit_at(at + ESCAPE_LENGTH)) {
             (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += ESCAPE_LENGTH,
-            (Some(0xD800..=0xDFFF), _) => mended.to_mut()[at..at + ESCAPE_LENGTH].copy_from_slice(b"\\ufffd"),
+            (Some(0xD800..=0xDFFF), _) => {
+                mended.to_mut()[at..at + ESCAPE_LENGTH].copy_from_slice(b"\\ufffd")
+            }
             _ => {}
         }
         at += 2;
@@ -184,23 +214,30 @@ fn is_changed(literal: &str, number: f64) -> bool {
 /// The path of the first integer that JavaScript would round.
 pub fn inexact_integer(value: &Value) -> Option<Vec<Value>> {
     find_number(value, &|number| {
-        !number.is_f64() && number.as_f64().is_some_and(|n| n.abs() >= MAX_EXACT && is_changed(&number.to_string(), n))
+        !number.is_f64()
+            && number
+                .as_f64()
+                .is_some_and(|n| n.abs() >= MAX_EXACT && is_changed(&number.to_string(), n))
     })
 }
 
 pub fn inexact_message(path: &[Value]) -> String {
-    format!("`{}` is an integer that JavaScript would round. Send it as a string.", path_text(path))
+    format!(
+        "`{}` is an integer that JavaScript would round. Send it as a string.",
+        path_text(path)
+    )
 }
 
 fn find_number(value: &Value, wanted: &dyn Fn(&Number) -> bool) -> Option<Vec<Value>> {
     let (step, mut path) = match value {
         Value::Number(number) => return wanted(number).then(Vec::new),
-        Value::Array(items) => {
-            items.iter().enumerate().find_map(|(at, item)| find_number(item, wanted).map(|path| (at.into(), path)))?
-        }
-        Value::Object(fields) => {
-            fields.iter().find_map(|(key, field)| find_number(field, wanted).map(|path| (key[..].into(), path)))?
-        }
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .find_map(|(at, item)| find_number(item, wanted).map(|path| (at.into(), path)))?,
+        Value::Object(fields) => fields.iter().find_map(|(key, field)| {
+            find_number(field, wanted).map(|path| (key[..].into(), path))
+        })?,
         _ => return None,
     };
     path.insert(0, step);
@@ -209,17 +246,24 @@ fn find_number(value: &Value, wanted: &dyn Fn(&Number) -> bool) -> Option<Vec<Va
 
 /// `["items", 0, "id"]` as `items[0].id`.
 pub fn path_text(path: &[Value]) -> String {
-    let steps = path.iter().map(|step| step.as_str().map_or_else(|| format!("[{step}]"), |key| format!(".{key}")));
+    let steps = path.iter().map(|step| {
+        step.as_str()
+            .map_or_else(|| format!("[{step}]"), |key| format!(".{key}"))
+    });
     steps.collect::<String>().trim_start_matches('.').to_owned()
 }
 
-/// Canonical JSON kept as text, which is a fraction of a tree's size.
-#[derive(Debug, Clone, Serialize)]
-pub struct JsonText(Box<RawValue>);
+/// Canonical JSON kept as text, which is a fraction of a tree's size. A build and its worlds share it.
+#[derive(Debug, Clone)]
+pub struct JsonText(Arc<str>);
 
 impl JsonText {
     pub fn as_str(&self) -> &str {
-        self.0.get()
+        &self.0
+    }
+
+    pub fn shared(&self) -> Arc<str> {
+        self.0.clone()
     }
 
     pub fn to_value(&self) -> Value {
@@ -227,11 +271,18 @@ impl JsonText {
     }
 }
 
+impl Serialize for JsonText {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let raw: &RawValue = serde_json::from_str(&self.0).map_err(serde::ser::Error::custom)?;
+        raw.serialize(serializer)
+    }
+}
+
 impl<'de> Deserialize<'de> for JsonText {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut value = Value::deserialize(deserializer)?;
-        canonicalize(&mut value);
-        serde_json::value::to_raw_value(&value).map(Self).map_err(serde::de::Error::custom)
+        Ok(Self(
+            canonical_text(Value::deserialize(deserializer)?).into(),
+        ))
     }
 }
 
@@ -251,22 +302,42 @@ mod tests {
     #[test]
     fn half_an_emoji_becomes_one_replacement_character() {
         let parsed = parse(br#"["a\ud83d", "\ude00b", "\ud83d\ud83d\ude00", "\\ud83d"]"#).unwrap();
-        assert_eq!(parsed, json!(["a\u{fffd}", "\u{fffd}b", "\u{fffd}😀", "\\ud83d"]));
+        assert_eq!(
+            parsed,
+            json!(["a\u{fffd}", "\u{fffd}b", "\u{fffd}😀", "\\ud83d"])
+        );
     }
 
     #[test]
     fn the_limit_on_nesting_is_exact() {
-        let nested = |levels: usize| format!("{}\"[[\\\"[\"{}", "[".repeat(levels), "]".repeat(levels));
+        let nested =
+            |levels: usize| format!("{}\"[[\\\"[\"{}", "[".repeat(levels), "]".repeat(levels));
         assert_eq!(depth(&parse(nested(128).as_bytes()).unwrap()), 128);
-        assert!(parse(nested(129).as_bytes()).unwrap_err().contains("more than 128 levels"));
+        assert!(
+            parse(nested(129).as_bytes())
+                .unwrap_err()
+                .contains("more than 128 levels")
+        );
         assert_eq!(outline(br#"{"a,": [1, 2], "b": null}"#).values, 5);
     }
 
     #[test]
     fn integers_that_would_be_rounded_are_found() {
-        assert_eq!(inexact_integer(&json!({"a": [1, 9007199254740993u64]})), Some(vec![json!("a"), json!(1)]));
-        assert_eq!(inexact_integer(&json!([9007199254740992u64, 1e21, 10000000000000000000u64])), None);
-        assert!(parse(br#"{"id": 123456789012345678901234567890}"#).unwrap_err().contains("`id`"));
-        assert!(parse(br#"[1e21, 1000000000000000000000, "123456789012345678901234567890"]"#).is_ok());
+        assert_eq!(
+            inexact_integer(&json!({"a": [1, 9007199254740993u64]})),
+            Some(vec![json!("a"), json!(1)])
+        );
+        assert_eq!(
+            inexact_integer(&json!([9007199254740992u64, 1e21, 10000000000000000000u64])),
+            None
+        );
+        assert!(
+            parse(br#"{"id": 123456789012345678901234567890}"#)
+                .unwrap_err()
+                .contains("`id`")
+        );
+        assert!(
+            parse(br#"[1e21, 1000000000000000000000, "123456789012345678901234567890"]"#).is_ok()
+        );
     }
 }

@@ -1,13 +1,16 @@
 //! File formats, ids and outcomes. Nothing here reads a file, opens a socket or runs behavior.
 
 mod ajv;
+mod code;
 mod comparison;
 mod compiled;
 mod credential;
 mod diagnostic;
 mod error;
+mod field;
 mod ids;
 pub mod json;
+mod logged;
 mod near_miss;
 mod outcome;
 mod path_pattern;
@@ -16,14 +19,18 @@ mod reach;
 mod redaction;
 mod schema;
 pub mod source;
+mod weak_cache;
 
 pub use ajv::compile_schema;
+pub use code::Code;
 pub use comparison::matches_partly;
 pub use compiled::*;
 pub use credential::{Credential, random_hex};
 pub use diagnostic::*;
 pub use error::*;
+pub use field::Field;
 pub use ids::*;
+pub use logged::Logged;
 pub use near_miss::*;
 pub use outcome::*;
 pub use path_pattern::*;
@@ -31,6 +38,7 @@ pub use pattern::Pattern;
 pub use reach::listed_values;
 pub use redaction::*;
 pub use schema::*;
+pub use weak_cache::WeakCache;
 
 /// Variable names and their values.
 pub type Environment = std::collections::BTreeMap<String, String>;
@@ -40,7 +48,9 @@ pub const MAX_TIME_US: u64 = (1 << 53) - 1;
 
 /// Wall time, for display only.
 pub fn wall_ms() -> u64 {
-    std::time::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as u64)
+    std::time::UNIX_EPOCH
+        .elapsed()
+        .map_or(0, |elapsed| elapsed.as_millis() as u64)
 }
 
 /// The name that a unit variant has in JSON.
@@ -73,13 +83,21 @@ pub fn loopback_url(text: &str) -> Result<url::Url, String> {
         Some(url::Host::Ipv6(address)) => address.is_loopback(),
         None => false,
     };
-    if !is_loopback || url.scheme() != "http" || !url.username().is_empty() || url.password().is_some() {
-        return Err(format!("`{text}` is not a loopback URL, such as http://127.0.0.1:3000."));
+    if !is_loopback
+        || url.scheme() != "http"
+        || !url.username().is_empty()
+        || url.password().is_some()
+    {
+        return Err(format!(
+            "`{text}` is not a loopback URL, such as http://127.0.0.1:3000."
+        ));
     }
     Ok(url)
 }
 
 /// Locks `mutex`. A panic elsewhere is reported there, and does not spread through the lock.
 pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    mutex
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner)
 }

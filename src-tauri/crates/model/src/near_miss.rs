@@ -8,21 +8,39 @@ pub fn near_miss<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item =
     let allowed = (wanted.chars().count() / 3).clamp(2, 6);
     candidates
         .into_iter()
-        .map(|candidate| (strsim::osa_distance(&wanted, &candidate.as_ref().to_lowercase()), candidate))
-        .filter(|(distance, candidate)| *distance <= allowed && *distance < candidate.as_ref().len())
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&wanted, &candidate.as_ref().to_lowercase()),
+                candidate,
+            )
+        })
+        .filter(|(distance, candidate)| {
+            *distance <= allowed && *distance < candidate.as_ref().len()
+        })
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| candidate)
 }
 
 /// A sentence that names the near miss, or else the choices.
-pub fn suggest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
+pub fn suggest<S: AsRef<str>>(
+    name: &str,
+    candidates: impl IntoIterator<Item = S>,
+) -> Option<String> {
     const SHOWN: usize = 12;
     let candidates: Vec<S> = candidates.into_iter().collect();
     if let Some(near) = near_miss(name, candidates.iter().map(AsRef::as_ref)) {
         return Some(format!("Did you mean `{near}`?"));
     }
-    let shown: Vec<String> = candidates.iter().take(SHOWN).map(|name| format!("`{}`", name.as_ref())).collect();
-    let more = if candidates.len() > SHOWN { format!(" and {} more", candidates.len() - SHOWN) } else { String::new() };
+    let shown: Vec<String> = candidates
+        .iter()
+        .take(SHOWN)
+        .map(|name| format!("`{}`", name.as_ref()))
+        .collect();
+    let more = if candidates.len() > SHOWN {
+        format!(" and {} more", candidates.len() - SHOWN)
+    } else {
+        String::new()
+    };
     (!shown.is_empty()).then(|| format!("Choose from {}{more}.", shown.join(", ")))
 }
 
@@ -32,8 +50,14 @@ mod tests {
 
     #[test]
     fn names_the_near_miss_or_the_choices() {
-        assert_eq!(suggest("Prob", ["list", "probe"]).unwrap(), "Did you mean `probe`?");
-        assert_eq!(suggest("elephant", ["list", "probe"]).unwrap(), "Choose from `list`, `probe`.");
+        assert_eq!(
+            suggest("Prob", ["list", "probe"]).unwrap(),
+            "Did you mean `probe`?"
+        );
+        assert_eq!(
+            suggest("elephant", ["list", "probe"]).unwrap(),
+            "Choose from `list`, `probe`."
+        );
         assert_eq!(suggest("x", [""; 0]), None);
     }
 }

@@ -16,7 +16,9 @@ pub struct Outcome {
 }
 
 /// Keeps a JSON `null` apart from a missing field.
-pub fn present<'de, T: Deserialize<'de>, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+pub fn present<'de, T: Deserialize<'de>, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
     T::deserialize(deserializer).map(Some)
 }
 
@@ -86,15 +88,30 @@ pub enum CallbackPhase {
 
 impl Outcome {
     pub fn ok(value: Value) -> Self {
-        Self { status: Status::Ok, value: Some(value), error: None }
+        Self {
+            status: Status::Ok,
+            value: Some(value),
+            error: None,
+        }
     }
 
     pub fn failed(status: Status, error: CallError) -> Self {
-        Self { status, value: None, error: Some(Box::new(error)) }
+        Self {
+            status,
+            value: None,
+            error: Some(Box::new(error)),
+        }
     }
 
     pub fn error_code(&self) -> Option<&str> {
         self.error.as_ref().map(|error| error.code.as_str())
+    }
+}
+
+impl Outcome {
+    /// `None` also for an error that a Tool declares.
+    pub fn own_code(&self) -> Option<crate::Code> {
+        self.error_code()?.parse().ok()
     }
 }
 
@@ -119,11 +136,19 @@ impl Issue {
     /// The first few issues as one sentence.
     pub fn summary(issues: &[Self]) -> String {
         const SHOWN: usize = 5;
-        let shown = issues.iter().take(SHOWN).map(|issue| match crate::json::path_text(&issue.path) {
-            path if path.is_empty() => issue.message.clone(),
-            path => format!("`{path}`: {}", issue.message),
-        });
-        let more = if issues.len() > SHOWN { format!("; and {} more", issues.len() - SHOWN) } else { String::new() };
+        let shown =
+            issues
+                .iter()
+                .take(SHOWN)
+                .map(|issue| match crate::json::path_text(&issue.path) {
+                    path if path.is_empty() => issue.message.clone(),
+                    path => format!("`{path}`: {}", issue.message),
+                });
+        let more = if issues.len() > SHOWN {
+            format!("; and {} more", issues.len() - SHOWN)
+        } else {
+            String::new()
+        };
         format!("{}{more}.", shown.collect::<Vec<_>>().join("; "))
     }
 }

@@ -11,7 +11,10 @@ enum Segment {
 
 /// The parts between slashes; a trailing slash adds none.
 pub fn path_segments(path: &str) -> Vec<&str> {
-    path.strip_prefix('/').unwrap_or(path).split_terminator('/').collect()
+    path.strip_prefix('/')
+        .unwrap_or(path)
+        .split_terminator('/')
+        .collect()
 }
 
 impl PathPattern {
@@ -19,12 +22,24 @@ impl PathPattern {
         if !path.starts_with('/') || path.contains(['?', '#', ' ']) {
             return Err("A path starts with / and has no space, query or fragment.".into());
         }
-        let segments = path_segments(path).into_iter().map(Segment::parse).collect::<Result<Vec<_>, _>>()?;
-        if segments.iter().rev().skip(1).any(|segment| matches!(segment, Segment::Rest(_))) {
+        let segments = path_segments(path)
+            .into_iter()
+            .map(Segment::parse)
+            .collect::<Result<Vec<_>, _>>()?;
+        if segments
+            .iter()
+            .rev()
+            .skip(1)
+            .any(|segment| matches!(segment, Segment::Rest(_)))
+        {
             return Err("A parameter that takes the rest of the path must come last.".into());
         }
         let names: Vec<_> = segments.iter().filter_map(Segment::name).collect();
-        match names.iter().enumerate().find(|(at, name)| names[..*at].contains(name)) {
+        match names
+            .iter()
+            .enumerate()
+            .find(|(at, name)| names[..*at].contains(name))
+        {
             Some((_, name)) => Err(format!("The parameter `{name}` appears twice.")),
             None => Ok(Self(segments)),
         }
@@ -39,7 +54,9 @@ impl PathPattern {
                 Segment::Literal(literal) if literal == segment => {}
                 Segment::Literal(_) => return None,
                 Segment::Parameter { name, suffix } => {
-                    let value = segment.strip_suffix(suffix.as_str()).filter(|value| !value.is_empty())?;
+                    let value = segment
+                        .strip_suffix(suffix.as_str())
+                        .filter(|value| !value.is_empty())?;
                     captured.push((name.as_str(), value.to_owned()));
                 }
                 Segment::Rest(name) => {
@@ -79,10 +96,11 @@ impl PathPattern {
             let fits = match pair {
                 (Rest(_), _) | (_, Rest(_)) => return true,
                 (Literal(a), Literal(b)) => a == b,
-                (Literal(text), Parameter { suffix, .. }) | (Parameter { suffix, .. }, Literal(text)) => {
-                    text.ends_with(suffix)
+                (Literal(text), Parameter { suffix, .. })
+                | (Parameter { suffix, .. }, Literal(text)) => text.ends_with(suffix),
+                (Parameter { suffix: a, .. }, Parameter { suffix: b, .. }) => {
+                    a.ends_with(b) || b.ends_with(a)
                 }
-                (Parameter { suffix: a, .. }, Parameter { suffix: b, .. }) => a.ends_with(b) || b.ends_with(a),
             };
             if !fits {
                 return false;
@@ -93,8 +111,7 @@ impl PathPattern {
 
     /// How many leading literal segments `segments` shares.
     pub fn shared_prefix<S: AsRef<str>>(&self, segments: &[S]) -> usize {
-        let same =
-            |(pattern, segment): &(&Segment, &S)| matches!(pattern, Segment::Literal(text) if text == segment.as_ref());
+        let same = |(pattern, segment): &(&Segment, &S)| matches!(pattern, Segment::Literal(text) if text == segment.as_ref());
         self.0.iter().zip(segments).take_while(same).count()
     }
 }
@@ -104,15 +121,26 @@ impl Segment {
         if !text.is_empty() && !text.contains(['{', '}']) {
             return Ok(Self::Literal(text.into()));
         }
-        let is_name =
-            |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+        let is_name = |name: &str| {
+            !name.is_empty()
+                && name
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+        };
         let is_verb = |suffix: &str| suffix.strip_prefix(':').is_some_and(is_name);
         match text.strip_prefix('{').and_then(|rest| rest.split_once('}')) {
             Some((name, suffix)) if is_name(name) && (suffix.is_empty() || is_verb(suffix)) => {
-                Ok(Self::Parameter { name: name.into(), suffix: suffix.into() })
+                Ok(Self::Parameter {
+                    name: name.into(),
+                    suffix: suffix.into(),
+                })
             }
-            Some((name, "")) if name.strip_suffix('+').is_some_and(is_name) => Ok(Self::Rest(name.replace('+', ""))),
-            _ => Err(format!("`{text}` is not a segment. Write a literal, {{name}}, {{name}}:verb or {{name+}}.")),
+            Some((name, "")) if name.strip_suffix('+').is_some_and(is_name) => {
+                Ok(Self::Rest(name.replace('+', "")))
+            }
+            _ => Err(format!(
+                "`{text}` is not a segment. Write a literal, {{name}}, {{name}}:verb or {{name+}}."
+            )),
         }
     }
 

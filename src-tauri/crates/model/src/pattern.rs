@@ -52,7 +52,10 @@ impl Pattern {
         }
         // The engines below accept more than JavaScript does.
         regress::Regex::with_flags(source, "u").map_err(|error| error.to_string())?;
-        let pattern = Self { source: source.into(), engine: Arc::new(compile(source)?) };
+        let pattern = Self {
+            source: source.into(),
+            engine: Arc::new(compile(source)?),
+        };
         let mut compiled = lock(&COMPILED);
         if compiled.len() >= MAX_CACHED {
             compiled.clear();
@@ -70,14 +73,18 @@ impl Pattern {
         };
         answer.ok_or_else(|| {
             HAS_GIVEN_UP.set(HAS_GIVEN_UP.get().map(|_| true));
-            format!("the pattern /{}/ takes too many steps", shorten(&self.source, 200))
+            format!(
+                "the pattern /{}/ takes too many steps",
+                shorten(&self.source, 200)
+            )
         })
     }
 }
 
 fn compile(source: &str) -> Result<Engine, String> {
     let respelled = respell(source);
-    let translated = jsonschema_regex::to_rust_regex(&respelled).map_err(|()| "its syntax is not supported")?;
+    let translated =
+        jsonschema_regex::to_rust_regex(&respelled).map_err(|()| "its syntax is not supported")?;
     if let Ok(regex) = Regex::new(&with_boundaries(&translated, r"(?-u:\b)", r"(?-u:\B)")) {
         return Ok(Engine::Linear(regex));
     }
@@ -94,8 +101,9 @@ fn compile(source: &str) -> Result<Engine, String> {
 /// Rewrites what only JavaScript has: the classes `[]` and `[^]`, and escapes of surrogates.
 fn respell(source: &str) -> String {
     static CLASS: LazyLock<Regex> = LazyLock::new(|| fixed(r"(?s)\\.|\[(?:\\.|[^\]\\])*\]"));
-    static SURROGATES: LazyLock<Regex> =
-        LazyLock::new(|| fixed(r"(?s)\\u([dD][89abAB]..)\\u([dD][c-fC-F]..)|(?:-?\\u[dD][89a-fA-F]..){1,2}|\\."));
+    static SURROGATES: LazyLock<Regex> = LazyLock::new(|| {
+        fixed(r"(?s)\\u([dD][89abAB]..)\\u([dD][c-fC-F]..)|(?:-?\\u[dD][89a-fA-F]..){1,2}|\\.")
+    });
     let source = CLASS.replace_all(source, |found: &Captures<'_>| match &found[0] {
         "[]" => r"[^\s\S]".to_owned(),
         "[^]" => r"[\s\S]".to_owned(),
@@ -103,7 +111,8 @@ fn respell(source: &str) -> String {
     });
     let source = SURROGATES.replace_all(&source, |found: &Captures<'_>| {
         if let (Some(high), Some(low)) = (found.get(1), found.get(2)) {
-            let units = [high, low].map(|unit| u16::from_str_radix(unit.as_str(), 16).unwrap_or_default());
+            let units =
+                [high, low].map(|unit| u16::from_str_radix(unit.as_str(), 16).unwrap_or_default());
             return String::from_utf16_lossy(&units);
         }
         match &found[0] {
@@ -138,7 +147,8 @@ mod tests {
 
     use super::*;
 
-    const SENTENCE: &str = "Thank you for refunding the second charge so quickly and for the kind reply!";
+    const SENTENCE: &str =
+        "Thank you for refunding the second charge so quickly and for the kind reply!";
 
     fn is_match(pattern: &str, text: &str) -> Result<bool, String> {
         Pattern::new(pattern).unwrap().is_match(text)
@@ -147,13 +157,19 @@ mod tests {
     #[test]
     fn a_pattern_that_backtracks_badly_ends() {
         assert_eq!(is_match(r"^(\w+\s?)*$", SENTENCE), Ok(false));
-        assert!(is_match(r"^(\w+\s?)*\1$", SENTENCE).unwrap_err().contains("too many steps"));
+        assert!(
+            is_match(r"^(\w+\s?)*\1$", SENTENCE)
+                .unwrap_err()
+                .contains("too many steps")
+        );
     }
 
     #[test]
     fn the_limit_is_reached_once_in_one_check() {
         let pattern = r"^(?=T)(\w+\s?)*$";
-        let answers = sharing_one_limit(|| ["Thanks", SENTENCE, "Thanks"].map(|text| is_match(pattern, text).ok()));
+        let answers = sharing_one_limit(|| {
+            ["Thanks", SENTENCE, "Thanks"].map(|text| is_match(pattern, text).ok())
+        });
         assert_eq!(answers, [Some(true), None, None]);
         assert_eq!(is_match(pattern, "Thanks"), Ok(true));
     }
@@ -180,8 +196,9 @@ mod tests {
     }
 
     const PIECES: &[&str] = &[
-        "a", "b", "é", ".", r"\d", r"\w", r"\W", r"\s", r"\b", r"\B", "^", "$", "[a-c]", "[^a]", "[^]", r"[\d-]", "|",
-        "(a|b)", r"(\w+)", "(?=a)", "(?!b)", "(?<=a)", "(?<!b)", r"\p{L}", "a*", r"\w+", "b?", "a{1,2}", r"\.",
+        "a", "b", "é", ".", r"\d", r"\w", r"\W", r"\s", r"\b", r"\B", "^", "$", "[a-c]", "[^a]",
+        "[^]", r"[\d-]", "|", "(a|b)", r"(\w+)", "(?=a)", "(?!b)", "(?<=a)", "(?<!b)", r"\p{L}",
+        "a*", r"\w+", "b?", "a{1,2}", r"\.",
     ];
 
     proptest! {

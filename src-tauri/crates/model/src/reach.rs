@@ -39,8 +39,12 @@ impl Schema {
     /// Whether `path` can hold `value`, judged without looking inside a list or an object.
     pub fn may_be(&self, path: &[Value], value: &Value) -> bool {
         self.admits(path, &|keywords| {
-            let shallow = keywords.iter().filter(|(keyword, _)| SHALLOW_KEYWORDS.contains(&keyword.as_str()));
-            let shallow = Self::from(Value::from_iter(shallow.map(|(keyword, rule)| (keyword, rule.clone()))));
+            let shallow = keywords
+                .iter()
+                .filter(|(keyword, _)| SHALLOW_KEYWORDS.contains(&keyword.as_str()));
+            let shallow = Self::from(Value::from_iter(
+                shallow.map(|(keyword, rule)| (keyword, rule.clone())),
+            ));
             shallow.defect().is_some() || shallow.issues(value).is_empty()
         })
     }
@@ -54,26 +58,41 @@ impl Schema {
     pub fn may_pass(&self, path: &[Value], kind: &str, comparison: &Comparison) -> bool {
         self.admits(path, &|keywords| {
             let passes = |option: &Value| comparison.holds(option) != Ok(false);
-            allows_type(keywords, kind) && listed_values(keywords).is_none_or(|options| options.iter().any(passes))
+            allows_type(keywords, kind)
+                && listed_values(keywords).is_none_or(|options| options.iter().any(passes))
         })
     }
 
     /// The fields that the schema names in the object at `path`.
     pub fn fields_at(&self, path: &[Value]) -> Vec<String> {
-        let named = self.declarations(path).into_iter().filter_map(|keywords| keywords.get("properties")?.as_object());
+        let named = self
+            .declarations(path)
+            .into_iter()
+            .filter_map(|keywords| keywords.get("properties")?.as_object());
         named.flat_map(|fields| fields.keys().cloned()).collect()
     }
 
     /// The values that the schema lists for `path`.
     pub fn options_at(&self, path: &[Value]) -> Vec<Value> {
-        self.declarations(path).into_iter().filter_map(listed_values).flatten().cloned().collect()
+        self.declarations(path)
+            .into_iter()
+            .filter_map(listed_values)
+            .flatten()
+            .cloned()
+            .collect()
     }
 
     fn admits(&self, path: &[Value], accepts: &dyn Fn(&Keywords) -> bool) -> bool {
         self.admits_in(&self.json, path, accepts, 0)
     }
 
-    fn admits_in(&self, schema: &Value, path: &[Value], accepts: &dyn Fn(&Keywords) -> bool, depth: usize) -> bool {
+    fn admits_in(
+        &self,
+        schema: &Value,
+        path: &[Value],
+        accepts: &dyn Fn(&Keywords) -> bool,
+        depth: usize,
+    ) -> bool {
         let Some(keywords) = schema.as_object().filter(|_| depth < MAX_DEPTH) else {
             return *schema != Value::Bool(false);
         };
@@ -82,7 +101,9 @@ impl Schema {
             Some((step, rest)) => self.admits_in(child(keywords, step), rest, accepts, depth),
         };
         let admits = |branch: &Value| self.admits_in(branch, path, accepts, depth + 1);
-        let admits_one_of = |keyword| branches(keywords, keyword).is_none_or(|branches| branches.iter().any(admits));
+        let admits_one_of = |keyword| {
+            branches(keywords, keyword).is_none_or(|branches| branches.iter().any(admits))
+        };
         fits_own_keywords
             && self.referred(keywords).is_none_or(admits)
             && branches(keywords, "allOf").is_none_or(|branches| branches.iter().all(admits))
@@ -95,19 +116,29 @@ impl Schema {
         let mut found = Vec::new();
         let mut waiting = vec![(&self.json, path, 0)];
         while let Some((schema, path, depth)) = waiting.pop() {
-            let Some(keywords) = schema.as_object().filter(|_| depth < MAX_DEPTH) else { continue };
+            let Some(keywords) = schema.as_object().filter(|_| depth < MAX_DEPTH) else {
+                continue;
+            };
             match path.split_first() {
                 None => found.push(keywords),
                 Some((step, rest)) => waiting.push((child(keywords, step), rest, depth)),
             }
-            let lists = ["allOf", "anyOf", "oneOf"].into_iter().filter_map(|keyword| branches(keywords, keyword));
-            waiting.extend(lists.flatten().chain(self.referred(keywords)).map(|branch| (branch, path, depth + 1)));
+            let lists = ["allOf", "anyOf", "oneOf"]
+                .into_iter()
+                .filter_map(|keyword| branches(keywords, keyword));
+            waiting.extend(
+                lists
+                    .flatten()
+                    .chain(self.referred(keywords))
+                    .map(|branch| (branch, path, depth + 1)),
+            );
         }
         found
     }
 
     fn referred(&self, keywords: &Keywords) -> Option<&Value> {
-        self.json.pointer(keywords.get("$ref")?.as_str()?.strip_prefix('#')?)
+        self.json
+            .pointer(keywords.get("$ref")?.as_str()?.strip_prefix('#')?)
     }
 }
 
@@ -129,8 +160,11 @@ fn allows_type(keywords: &Keywords, kind: &str) -> bool {
         Some(name) => is_kind(name),
     };
     is_declared
-        && listed_values(keywords)
-            .is_none_or(|options| options.iter().any(|option| crate::json::type_of(option) == kind))
+        && listed_values(keywords).is_none_or(|options| {
+            options
+                .iter()
+                .any(|option| crate::json::type_of(option) == kind)
+        })
 }
 
 /// The schema of one field or item. The step `null` stands for any item of a list.
@@ -145,7 +179,10 @@ fn child<'a>(keywords: &'a Keywords, step: &Value) -> &'a Value {
             _ => &ANYTHING,
         };
     };
-    match keywords.get("properties").and_then(|fields| fields.get(name)) {
+    match keywords
+        .get("properties")
+        .and_then(|fields| fields.get(name))
+    {
         _ if !allows_type(keywords, "object") => &NOTHING,
         Some(field) => field,
         None if keywords.contains_key("patternProperties") => &ANYTHING,

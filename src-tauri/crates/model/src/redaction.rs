@@ -13,14 +13,36 @@ use crate::credential::{TOKEN_LENGTH, TOKEN_PREFIX, starts_with_token};
 
 pub(crate) const REDACTED: &str = "[REDACTED]";
 /// The prefixes of common keys and tokens, and how many characters follow at least.
-pub const KEY_SHAPES: [(&str, usize); 6] =
-    [("fdt_", 64), ("sk_live_", 20), ("rk_live_", 20), ("ghp_", 36), ("xoxb-", 30), ("AKIA", 16)];
+pub const KEY_SHAPES: [(&str, usize); 6] = [
+    ("fdt_", 64),
+    ("sk_live_", 20),
+    ("rk_live_", 20),
+    ("ghp_", 36),
+    ("xoxb-", 30),
+    ("AKIA", 16),
+];
 
 /// How base64 spells a token's prefix at each of the three places in a group, and where in the group that starts.
 const ENCODED_PREFIXES: [(&str, usize); 3] = [("ZmR0X", 0), ("ZkdF", 2), ("mZHRf", 3)];
 /// Words in a variable's name. A password may be short, where a key must look random.
-const PASSWORD_NAMES: [&str; 6] = ["SECRET", "PASSWORD", "PGPASSWORD", "PASSWD", "PASS", "PRIVATE"];
-const KEY_NAMES: [&str; 8] = ["KEY", "APIKEY", "TOKEN", "AUTH", "AUTHORIZATION", "CREDENTIAL", "CREDENTIALS", "PAT"];
+const PASSWORD_NAMES: [&str; 6] = [
+    "SECRET",
+    "PASSWORD",
+    "PGPASSWORD",
+    "PASSWD",
+    "PASS",
+    "PRIVATE",
+];
+const KEY_NAMES: [&str; 8] = [
+    "KEY",
+    "APIKEY",
+    "TOKEN",
+    "AUTH",
+    "AUTHORIZATION",
+    "CREDENTIAL",
+    "CREDENTIALS",
+    "PAT",
+];
 
 /// The environment belongs to the process, so one list serves all of its worlds. The longest comes first.
 static HOST_SECRETS: RwLock<Vec<String>> = RwLock::new(Vec::new());
@@ -42,21 +64,34 @@ pub fn hide_if_secret(names: &[&str], value: &str) {
 /// A word such as `production` must stay, since hiding it would change what the agent wrote.
 fn secret_parts<'a>(names: &[&str], value: &'a str) -> Vec<&'a str> {
     let names = names.join(" ").to_uppercase();
-    let is_named = |words: &[&str]| names.split([' ', '_', '-']).any(|word| words.contains(&word));
+    let is_named = |words: &[&str]| {
+        names
+            .split([' ', '_', '-'])
+            .any(|word| words.contains(&word))
+    };
     let is_password = |text: &str| {
         let has_digit = text.contains(|c: char| c.is_ascii_digit());
         text.len() >= 8 && text.contains(char::is_alphabetic) && (has_digit || text.len() >= 16)
     };
-    let is_key =
-        |text: &str| text.len() >= 16 && is_password(text) && HashSet::<u8>::from_iter(text.bytes()).len() >= 8;
+    let is_key = |text: &str| {
+        text.len() >= 16 && is_password(text) && HashSet::<u8>::from_iter(text.bytes()).len() >= 8
+    };
     if let Some((_, rest)) = value.split_once("://") {
-        let password = rest.rsplit_once('@').and_then(|(user, _)| user.split_once(':')).map(|(_, password)| password);
-        return password.filter(|password| is_password(password)).into_iter().collect();
+        let password = rest
+            .rsplit_once('@')
+            .and_then(|(user, _)| user.split_once(':'))
+            .map(|(_, password)| password);
+        return password
+            .filter(|password| is_password(password))
+            .into_iter()
+            .collect();
     }
     // Such as the token in `Bearer TOKEN`.
     let last_word = value.split_whitespace().last().unwrap_or_default();
-    let has_key_shape =
-        last_word.starts_with("sk-") || KEY_SHAPES.iter().any(|(start, _)| last_word.starts_with(start));
+    let has_key_shape = last_word.starts_with("sk-")
+        || KEY_SHAPES
+            .iter()
+            .any(|(start, _)| last_word.starts_with(start));
     if value.starts_with(['/', '~']) || value.starts_with("./") {
         Vec::new()
     } else if is_named(&PASSWORD_NAMES) && is_password(value) {
@@ -72,15 +107,23 @@ fn secret_parts<'a>(names: &[&str], value: &'a str) -> Vec<&'a str> {
 pub fn redact(text: &str) -> Cow<'_, str> {
     let mut clean = redact_tokens(text);
     for (spelling, skipped_letters) in ENCODED_PREFIXES {
-        let starts: Vec<usize> =
-            clean.match_indices(spelling).filter_map(|(at, _)| at.checked_sub(skipped_letters)).collect();
+        let starts: Vec<usize> = clean
+            .match_indices(spelling)
+            .filter_map(|(at, _)| at.checked_sub(skipped_letters))
+            .collect();
         for start in starts {
             if let Some(letters) = clean.get(start..).and_then(blank_encoded_token) {
-                clean.to_mut().replace_range(start..start + letters.len(), &letters);
+                clean
+                    .to_mut()
+                    .replace_range(start..start + letters.len(), &letters);
             }
         }
     }
-    for secret in HOST_SECRETS.read().unwrap_or_else(PoisonError::into_inner).iter() {
+    for secret in HOST_SECRETS
+        .read()
+        .unwrap_or_else(PoisonError::into_inner)
+        .iter()
+    {
         if clean.contains(secret) {
             clean = clean.replace(secret, REDACTED).into();
         }
@@ -98,40 +141,62 @@ fn redact_tokens(text: &str) -> Cow<'_, str> {
             copied = at + TOKEN_LENGTH;
         }
     }
-    if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(clean + &text[copied..]) }
+    if copied == 0 {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(clean + &text[copied..])
+    }
 }
 
 /// `text` starts with the group of base64 in which a token may start, as in a mail that is sent whole.
 /// Gives letters to replace its start with: as many, so that all around them still decodes.
 fn blank_encoded_token(text: &str) -> Option<String> {
     const MOST_LETTERS: usize = (TOKEN_LENGTH + 2).div_ceil(3) * 4;
-    let given: String =
-        text.chars().take_while(|c| c.is_ascii_alphanumeric() || "+/-_".contains(*c)).take(MOST_LETTERS).collect();
+    let given: String = text
+        .chars()
+        .take_while(|c| c.is_ascii_alphanumeric() || "+/-_".contains(*c))
+        .take(MOST_LETTERS)
+        .collect();
     let standard = given.replace('-', "+").replace('_', "/");
     let mut bytes = BASE64_STANDARD_NO_PAD.decode(&standard).ok()?;
     let is_token = |at: &usize| {
-        bytes.get(*at..at + TOKEN_LENGTH).is_some_and(|token| starts_with_token(&String::from_utf8_lossy(token)))
+        bytes
+            .get(*at..at + TOKEN_LENGTH)
+            .is_some_and(|token| starts_with_token(&String::from_utf8_lossy(token)))
     };
     let start = (0..3).find(is_token)?;
-    for (digit, letter) in
-        bytes[start + TOKEN_PREFIX.len()..start + TOKEN_LENGTH].iter_mut().zip(b"REDACTED".iter().cycle())
+    for (digit, letter) in bytes[start + TOKEN_PREFIX.len()..start + TOKEN_LENGTH]
+        .iter_mut()
+        .zip(b"REDACTED".iter().cycle())
     {
         *digit = *letter;
     }
     // The two letters in which the alphabets differ occur only beside the token, so they stay as they were given.
     let blanked = BASE64_STANDARD_NO_PAD.encode(bytes);
-    Some(blanked.chars().zip(given.chars()).map(|(new, old)| if "+/".contains(new) { old } else { new }).collect())
+    Some(
+        blanked
+            .chars()
+            .zip(given.chars())
+            .map(|(new, old)| if "+/".contains(new) { old } else { new })
+            .collect(),
+    )
 }
 
 fn without_link(before_token: &str) -> &str {
-    let start = before_token.strip_suffix("#token=").and_then(|link| link.rfind("http://127.0.0.1:"));
-    let start = start.filter(|&start| !before_token[start..].contains(|c: char| c.is_whitespace() || c == '"'));
+    let start = before_token
+        .strip_suffix("#token=")
+        .and_then(|link| link.rfind("http://127.0.0.1:"));
+    let start = start
+        .filter(|&start| !before_token[start..].contains(|c: char| c.is_whitespace() || c == '"'));
     &before_token[..start.unwrap_or(before_token.len())]
 }
 
 /// [`redact`] on each stretch of text in `bytes`. `None` if there was nothing to hide.
 pub fn redact_bytes(bytes: &[u8]) -> Option<Vec<u8>> {
-    if bytes.utf8_chunks().all(|chunk| matches!(redact(chunk.valid()), Cow::Borrowed(_))) {
+    if bytes
+        .utf8_chunks()
+        .all(|chunk| matches!(redact(chunk.valid()), Cow::Borrowed(_)))
+    {
         return None;
     }
     let mut clean = Vec::with_capacity(bytes.len());
@@ -152,8 +217,14 @@ pub fn redact_json(value: &mut Value) {
         }
         Value::Array(items) => items.iter_mut().for_each(redact_json),
         Value::Object(fields) => {
-            if fields.keys().any(|key| matches!(redact(key), Cow::Owned(_))) {
-                *fields = std::mem::take(fields).into_iter().map(|(key, value)| (redact(&key).into(), value)).collect();
+            if fields
+                .keys()
+                .any(|key| matches!(redact(key), Cow::Owned(_)))
+            {
+                *fields = std::mem::take(fields)
+                    .into_iter()
+                    .map(|(key, value)| (redact(&key).into(), value))
+                    .collect();
             }
             fields.values_mut().for_each(redact_json);
         }
@@ -170,10 +241,18 @@ mod tests {
     fn tokens_and_whole_links_are_redacted() {
         let credential = Credential::generate();
         let token = credential.expose();
-        let text = format!("a {token} at http://127.0.0.1:1/ and http://127.0.0.1:2/index.html#token={token}. fdt_1");
-        assert_eq!(redact(&text), "a [REDACTED] at http://127.0.0.1:1/ and [REDACTED]. fdt_1");
+        let text = format!(
+            "a {token} at http://127.0.0.1:1/ and http://127.0.0.1:2/index.html#token={token}. fdt_1"
+        );
+        assert_eq!(
+            redact(&text),
+            "a [REDACTED] at http://127.0.0.1:1/ and [REDACTED]. fdt_1"
+        );
         assert_eq!(format!("{credential:?}"), "[REDACTED]");
-        assert_eq!(redact_bytes(&[b"\xff", token.as_bytes(), b"\xfe"].concat()).unwrap(), b"\xff[REDACTED]\xfe");
+        assert_eq!(
+            redact_bytes(&[b"\xff", token.as_bytes(), b"\xfe"].concat()).unwrap(),
+            b"\xff[REDACTED]\xfe"
+        );
         assert_eq!(redact_bytes(b"\xffplain"), None);
     }
 
@@ -183,12 +262,21 @@ mod tests {
         let credential = Credential::generate();
         let blank = format!("fdt_{}", "REDACTED".repeat(8));
         for engine in [BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD] {
-            for (before, after) in
-                ["", "?", "ÿ", "Key: ~~"].into_iter().flat_map(|before| ["", "?", "ÿÿ>>>"].map(|after| (before, after)))
+            for (before, after) in ["", "?", "ÿ", "Key: ~~"]
+                .into_iter()
+                .flat_map(|before| ["", "?", "ÿÿ>>>"].map(|after| (before, after)))
             {
-                let message =
-                    |token: &str| format!(r#"{{"raw":"{}"}}"#, engine.encode(format!("{before}{token}{after}")));
-                assert_eq!(redact(&message(credential.expose())), message(&blank), "{before} {after}");
+                let message = |token: &str| {
+                    format!(
+                        r#"{{"raw":"{}"}}"#,
+                        engine.encode(format!("{before}{token}{after}"))
+                    )
+                };
+                assert_eq!(
+                    redact(&message(credential.expose())),
+                    message(&blank),
+                    "{before} {after}"
+                );
             }
         }
     }
@@ -196,11 +284,27 @@ mod tests {
     #[test]
     fn only_what_looks_like_a_secret_is_one() {
         for (name, value, secret) in [
-            ("MODEL_API_KEY", "made-up-0a1b2c3d4e5f", Some("made-up-0a1b2c3d4e5f")),
-            ("MODEL", "sk-made-up-0a1b2c3d4e5f", Some("sk-made-up-0a1b2c3d4e5f")),
-            ("authorization", "Bearer made-up-0a1b2c3d4e5f", Some("made-up-0a1b2c3d4e5f")),
+            (
+                "MODEL_API_KEY",
+                "made-up-0a1b2c3d4e5f",
+                Some("made-up-0a1b2c3d4e5f"),
+            ),
+            (
+                "MODEL",
+                "sk-made-up-0a1b2c3d4e5f",
+                Some("sk-made-up-0a1b2c3d4e5f"),
+            ),
+            (
+                "authorization",
+                "Bearer made-up-0a1b2c3d4e5f",
+                Some("made-up-0a1b2c3d4e5f"),
+            ),
             ("DB_PASSWORD", "hunter2!", Some("hunter2!")),
-            ("DATABASE_URL", "postgres://app:hunter22@localhost/app", Some("hunter22")),
+            (
+                "DATABASE_URL",
+                "postgres://app:hunter22@localhost/app",
+                Some("hunter22"),
+            ),
             ("DB_PASSWORD", "password", None),
             ("PROJECT_KEY", "larkspur", None),
             ("GIT_AUTHOR_EMAIL", "ada.lovelace@example.com", None),
@@ -208,7 +312,11 @@ mod tests {
             ("KEY_FILE", "/home/ada/keys/model-2024.json", None),
             ("MODEL", "large-model-2026-01-01", None),
         ] {
-            assert_eq!(secret_parts(&[name], value), Vec::from_iter(secret), "{name}={value}");
+            assert_eq!(
+                secret_parts(&[name], value),
+                Vec::from_iter(secret),
+                "{name}={value}"
+            );
         }
     }
 
@@ -216,6 +324,9 @@ mod tests {
     fn a_hidden_secret_goes_from_text_and_from_json() {
         hide_if_secret(&["SECRET"], "open\"sesame-41");
         assert_eq!(redact("say open\"sesame-41"), "say [REDACTED]");
-        assert_eq!(redact(r#"{"a":"open\"sesame-41"}"#), r#"{"a":"[REDACTED]"}"#);
+        assert_eq!(
+            redact(r#"{"a":"open\"sesame-41"}"#),
+            r#"{"a":"[REDACTED]"}"#
+        );
     }
 }

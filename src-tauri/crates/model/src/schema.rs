@@ -1,6 +1,8 @@
 use std::sync::{Arc, OnceLock};
 
-use jsonschema::{ValidationError, Validator, error::ValidationErrorKind as Kind, paths::LocationSegment};
+use jsonschema::{
+    ValidationError, Validator, error::ValidationErrorKind as Kind, paths::LocationSegment,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -12,8 +14,8 @@ const MAX_ISSUES: usize = 1000;
 const MAX_SHOWN_OPTIONS: usize = 100;
 
 /// An author's JSON Schema, compiled on first use.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, TS)]
-#[serde(from = "Value", into = "Value")]
+#[derive(Debug, Clone, Deserialize, JsonSchema, TS)]
+#[serde(from = "Value")]
 #[schemars(with = "rule::JsonSchemaDocument")]
 #[ts(as = "Value")]
 pub struct Schema {
@@ -23,19 +25,23 @@ pub struct Schema {
 
 impl From<Value> for Schema {
     fn from(json: Value) -> Self {
-        Self { json, validator: Arc::default() }
+        Self {
+            json,
+            validator: Arc::default(),
+        }
     }
 }
 
-impl From<Schema> for Value {
-    fn from(schema: Schema) -> Self {
-        schema.json
+impl Serialize for Schema {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json.serialize(serializer)
     }
 }
 
 impl Schema {
     fn validator(&self) -> Result<&Validator, &Issue> {
-        let compile = || ajv::compile_schema(&self.json).map_err(|error| issue(&error, describe(&error)));
+        let compile =
+            || ajv::compile_schema(&self.json).map_err(|error| issue(&error, describe(&error)));
         self.validator.get_or_init(compile).as_ref()
     }
 
@@ -50,7 +56,10 @@ impl Schema {
             Ok(validator) if validator.is_valid(value) => Vec::new(),
             Ok(validator) => {
                 let mut issues = Vec::new();
-                validator.iter_errors(value).take(MAX_ISSUES).for_each(|error| self.collect(&error, &mut issues));
+                validator
+                    .iter_errors(value)
+                    .take(MAX_ISSUES)
+                    .for_each(|error| self.collect(&error, &mut issues));
                 issues.truncate(MAX_ISSUES);
                 issues
             }
@@ -61,20 +70,34 @@ impl Schema {
     fn collect(&self, error: &ValidationError<'_>, issues: &mut Vec<Issue>) {
         match error.kind() {
             Kind::AdditionalProperties { unexpected } => {
-                let sibling = error.schema_path().as_str().replace("/additionalProperties", "/properties");
+                let sibling = error
+                    .schema_path()
+                    .as_str()
+                    .replace("/additionalProperties", "/properties");
                 let known = self.json.pointer(&sibling).and_then(Value::as_object);
                 issues.extend(unexpected.iter().take(MAX_ISSUES).map(|name| {
                     let near = known.and_then(|known| crate::near_miss(name, known.keys()));
-                    let hint = near.map(|near| format!(" (did you mean \"{near}\"?)")).unwrap_or_default();
-                    issue(error, format!("\"{}\" is not an allowed property{hint}", shorten(name, 80)))
+                    let hint = near
+                        .map(|near| format!(" (did you mean \"{near}\"?)"))
+                        .unwrap_or_default();
+                    issue(
+                        error,
+                        format!("\"{}\" is not an allowed property{hint}", shorten(name, 80)),
+                    )
                 }));
             }
             Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
-                context.iter().flatten().for_each(|branch| self.collect(branch, issues));
+                context
+                    .iter()
+                    .flatten()
+                    .for_each(|branch| self.collect(branch, issues));
                 issues.push(issue(error, describe(error)));
             }
             Kind::PropertyNames { error: cause } => {
-                issues.push(Issue { path: path_of(error), ..issue(cause, describe(cause)) });
+                issues.push(Issue {
+                    path: path_of(error),
+                    ..issue(cause, describe(cause))
+                });
                 issues.push(issue(error, "a property's name is not allowed".into()));
             }
             _ => issues.push(issue(error, describe(error))),
@@ -93,8 +116,11 @@ pub fn describe(error: &ValidationError<'_>) -> String {
     if let Kind::Enum { options } = error.kind()
         && let Some(options) = options.as_array()
     {
-        let named: Vec<String> =
-            options.iter().take(MAX_SHOWN_OPTIONS).map(|option| shorten(&option.to_string(), 80)).collect();
+        let named: Vec<String> = options
+            .iter()
+            .take(MAX_SHOWN_OPTIONS)
+            .map(|option| shorten(&option.to_string(), 80))
+            .collect();
         let more = match options.len() - named.len() {
             0 => String::new(),
             more => format!(", and {more} more"),
@@ -115,13 +141,24 @@ pub fn path_of(error: &ValidationError<'_>) -> Vec<Value> {
 fn issue(error: &ValidationError<'_>, message: String) -> Issue {
     let keyword = match error.kind().keyword() {
         ajv::INTEGER_FORMAT => "format",
-        "required" if error.schema_path().as_str().rsplit('/').take(2).any(|step| step == "dependencies") => {
+        "required"
+            if error
+                .schema_path()
+                .as_str()
+                .rsplit('/')
+                .take(2)
+                .any(|step| step == "dependencies") =>
+        {
             "dependencies"
         }
         "falseSchema" => "false schema",
         keyword => keyword,
     };
-    Issue { code: format!("json-schema.{keyword}"), message, path: path_of(error) }
+    Issue {
+        code: format!("json-schema.{keyword}"),
+        message,
+        path: path_of(error),
+    }
 }
 
 #[cfg(test)]
@@ -133,13 +170,29 @@ mod tests {
     fn answers_match_ajv() {
         let referring = json!({"$ref": "#/definitions/n", "minimum": 5, "definitions": {"n": {"type": "integer"}}});
         for (schema, accepted, refused) in [
-            (json!({"type": "string", "nullable": true}), json!(null), json!(1)),
+            (
+                json!({"type": "string", "nullable": true}),
+                json!(null),
+                json!(1),
+            ),
             (referring, json!(5), json!(4)),
             (json!({"pattern": "^\\d\\p{L}$"}), json!("1é"), json!("١é")),
             (json!({"format": "email"}), json!("a@b.co"), json!("a@b")),
-            (json!({"format": "uuid"}), json!("123e4567-e89b-12d3-a456-426614174000"), json!("123")),
-            (json!({"format": "date-time"}), json!("2024-02-29 10:00:00+0100"), json!("2023-02-29T10:00:00Z")),
-            (json!({"format": "int32"}), json!(2147483647), json!(2147483648u32)),
+            (
+                json!({"format": "uuid"}),
+                json!("123e4567-e89b-12d3-a456-426614174000"),
+                json!("123"),
+            ),
+            (
+                json!({"format": "date-time"}),
+                json!("2024-02-29 10:00:00+0100"),
+                json!("2023-02-29T10:00:00Z"),
+            ),
+            (
+                json!({"format": "int32"}),
+                json!(2147483647),
+                json!(2147483648u32),
+            ),
             (
                 json!({"$schema": "https://json-schema.org/draft/2020-12/schema", "prefixItems": [{"const": 1}]}),
                 json!([1]),
@@ -155,11 +208,18 @@ mod tests {
     #[test]
     fn a_wrong_option_is_told_all_the_others() {
         let schema = Schema::from(json!({"enum": ["a", "b", "c", "d", "e", 6]}));
-        assert_eq!(schema.issues(&json!("z"))[0].message, r#""z" is not one of "a", "b", "c", "d", "e", 6"#);
+        assert_eq!(
+            schema.issues(&json!("z"))[0].message,
+            r#""z" is not one of "a", "b", "c", "d", "e", 6"#
+        );
     }
 
     #[test]
     fn a_remote_reference_is_a_defect() {
-        assert!(Schema::from(json!({"$ref": "https://example.test/schema.json"})).defect().is_some());
+        assert!(
+            Schema::from(json!({"$ref": "https://example.test/schema.json"}))
+                .defect()
+                .is_some()
+        );
     }
 }

@@ -3,7 +3,9 @@
 use std::sync::{Arc, Mutex};
 
 use firedrill_behavior::{Codec, Coded, Thrown};
-use firedrill_model::{Build, CallResult, Error, Result, Status, Tool, lock, shorten, source::Actor};
+use firedrill_model::{
+    Build, CallResult, Code, Error, Result, Status, Tool, lock, shorten, source::Actor,
+};
 
 use crate::{
     Call, Called, EntryKind, Exchange, Revision, Via,
@@ -50,7 +52,10 @@ impl ActorHandle {
 
     /// `None` if a reload has removed the actor.
     pub fn actor(&self) -> Option<Actor> {
-        self.mailbox.setup().actor(&self.actor_id()).map(|(actor, _)| actor.clone())
+        self.mailbox
+            .setup()
+            .actor(&self.actor_id())
+            .map(|(actor, _)| actor.clone())
     }
 
     pub fn way_in(&self) -> Via {
@@ -58,12 +63,18 @@ impl ActorHandle {
     }
 
     pub fn via(&self, via: Via) -> Self {
-        Self { via, ..self.clone() }
+        Self {
+            via,
+            ..self.clone()
+        }
     }
 
     /// Narrows the handle to one Tool. It cannot be widened again.
     pub fn only(&self, package_id: &str) -> Self {
-        Self { only_tool: self.only_tool.clone().or(Some(package_id.into())), ..self.clone() }
+        Self {
+            only_tool: self.only_tool.clone().or(Some(package_id.into())),
+            ..self.clone()
+        }
     }
 
     pub fn build(&self) -> Arc<Build> {
@@ -79,11 +90,19 @@ impl ActorHandle {
     }
 
     pub async fn wait_for(&self, wanted: impl Fn(Revision) -> bool) {
-        _ = self.mailbox.office.snapshot.subscribe().wait_for(|snapshot| wanted(snapshot.revision)).await;
+        _ = self
+            .mailbox
+            .office
+            .snapshot
+            .subscribe()
+            .wait_for(|snapshot| wanted(snapshot.revision))
+            .await;
     }
 
     pub async fn call(&self, call: Call) -> Called {
-        self.session(|session| session.call(call, |_, _| None)).await.unwrap_or_else(Called::from)
+        self.session(|session| session.call(call, |_, _| None))
+            .await
+            .unwrap_or_else(Called::from)
     }
 
     pub async fn refuse(&self, refused: Refused) {
@@ -96,7 +115,14 @@ impl ActorHandle {
         work: impl FnOnce(&Session<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let handle = self.clone();
-        self.mailbox.ask(move |engine| work(&Session { engine, handle: &handle })).await
+        self.mailbox
+            .ask(move |engine| {
+                work(&Session {
+                    engine,
+                    handle: &handle,
+                })
+            })
+            .await
     }
 }
 
@@ -117,27 +143,50 @@ impl Session<'_> {
     }
 
     /// `exchange` turns the result, and whether it is a replay, into the request and answer that are journalled with the call.
-    pub fn call(&self, call: Call, exchange: impl FnOnce(&CallResult, bool) -> Option<Exchange>) -> Result<Called> {
+    pub fn call(
+        &self,
+        call: Call,
+        exchange: impl FnOnce(&CallResult, bool) -> Option<Exchange>,
+    ) -> Result<Called> {
         let ActorHandle { via, only_tool, .. } = self.handle;
-        if only_tool.as_ref().is_some_and(|only| **only != call.operation.package_id) {
-            return Err(Error::new("world.OPERATION_DENIED", "This credential is for another Tool."));
+        if only_tool
+            .as_ref()
+            .is_some_and(|only| **only != call.operation.package_id)
+        {
+            return Err(Error::new(
+                Code::OperationDenied,
+                "This credential is for another Tool.",
+            ));
         }
         dispatch(self.engine, &self.handle.actor_id(), *via, call, exchange)
     }
 
     pub fn refuse(&self, refused: Refused) -> Result<()> {
-        let Refused { subject, status, code, message, suggestion, package_id, client, exchange, stack } = refused;
+        let Refused {
+            subject,
+            status,
+            code,
+            message,
+            suggestion,
+            package_id,
+            client,
+            exchange,
+            stack,
+        } = refused;
         let mut draft = Draft::new(
             EntryKind::Refused,
             self.handle.via,
             package_id.as_deref(),
             shorten(&firedrill_model::redact(&subject), 300),
         );
-        (draft.actor_id, draft.status, draft.error_code) = (Some(self.handle.actor_id()), status, Some(code));
+        (draft.actor_id, draft.status, draft.error_code) =
+            (Some(self.handle.actor_id()), status, Some(code));
         let detail = &mut draft.detail;
         (detail.message, detail.suggestion) = (Some(shorten(&message, 2000)), suggestion);
         (detail.client, detail.exchange, detail.stack) = (client, exchange, stack);
         self.engine.keep_console(&mut draft);
-        self.engine.record(&draft, &Writes::new(), self.engine.present()?.1).map(drop)
+        self.engine
+            .record(&draft, &Writes::new(), self.engine.present()?.1)
+            .map(drop)
     }
 }

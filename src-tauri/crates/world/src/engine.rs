@@ -17,7 +17,7 @@ use std::{
 };
 
 use firedrill_behavior::{Host, THREAD_STACK_BYTES, TIME_LIMIT, Thrown};
-use firedrill_model::{CallError, Error, FaultRef, Outcome, Result, Status, lock};
+use firedrill_model::{CallError, Code, Error, FaultRef, Outcome, Result, Status, lock};
 use serde::Serialize;
 use tokio::sync::{oneshot, watch};
 use ts_rs::TS;
@@ -33,8 +33,8 @@ const BATCH_JOBS: usize = 64;
 const BATCH_TIME: Duration = Duration::from_millis(5);
 /// How long QuickJS has to stop by itself, and how often a waiting caller looks.
 const GRACE: Duration = Duration::from_millis(400);
-pub(crate) const TIMEOUT_CODE: &str = "world.TOOL_HANDLER_TIMEOUT";
-const STUCK_CODE: &str = "world.HANDLERS_STUCK";
+pub(crate) const TIMEOUT_CODE: Code = Code::ToolHandlerTimeout;
+const STUCK_CODE: Code = Code::HandlersStuck;
 /// Each keeps a core busy and may hold 512 MiB, so while there are this many, no behavior starts.
 const MAX_ABANDONED_THREADS: usize = 4;
 
@@ -53,7 +53,7 @@ pub struct Revision {
 
 /// The world as of its last commit.
 #[derive(Clone)]
-pub struct Snapshot {
+pub struct CommittedStatus {
     pub revision: Revision,
     pub now_us: u64,
     pub calls: u64,
@@ -75,7 +75,7 @@ pub(crate) struct Mailbox {
 /// What every thread of a world shares.
 pub(crate) struct Office {
     queue: Mutex<Receiver<Job>>,
-    pub snapshot: watch::Sender<Snapshot>,
+    pub snapshot: watch::Sender<CommittedStatus>,
     /// Signalled when a callback may have become due.
     pub outbox_moved: watch::Sender<()>,
     pub max_calls: Option<u64>,
@@ -123,7 +123,7 @@ pub(crate) struct Engine {
 }
 
 fn closed() -> Error {
-    Error::new(Error::CLOSED, "The world is closed.")
+    Error::new(Code::Closed, "The world is closed.")
 }
 
 impl Mailbox {
@@ -137,8 +137,16 @@ impl Mailbox {
             max_calls: options.max_calls,
             receivers: options.receivers.clone(),
         });
-        let lease =
-            hire(Desk { store, unanswered: Vec::new(), abort: None, deadline: None, on_timeout: None }, &office)?;
+        let lease = hire(
+            Desk {
+                store,
+                unanswered: Vec::new(),
+                abort: None,
+                deadline: None,
+                on_timeout: None,
+            },
+            &office,
+        )?;
         Ok(Arc::new(Self {
             jobs,
             is_closed: AtomicBool::new(false),
@@ -153,10 +161,14 @@ impl Mailbox {
     }
 
     /// Runs `work` on the world's thread, and gives its result once that is committed.
-    pub async fn ask<T: Send + 'static>(&self, work: impl FnOnce(&Engine) -> Result<T> + Send + 'static) -> Result<T> {
+    pub async fn ask<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Engine) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let (sender, mut reply) = oneshot::channel();
         let sender = Arc::new(Mutex::new(Some(sender)));
-        let send = move |result: Result<T>| _ = lock(&sender).take().map(|sender| sender.send(result));
+        let send =
+            move |result: Result<T>| _ = lock(&sender).take().map(|sender| sender.send(result));
         let abort = send.clone();
         let job = Job {
             run: Box::new(move |engine| {
@@ -167,13 +179,17 @@ impl Mailbox {
         };
         self.jobs.try_send(job).map_err(|error| match error {
             TrySendError::Full(_) if !self.is_closed.load(Ordering::Acquire) => {
-                Error::new(Error::BUSY, "Too many calls are waiting. Try again shortly.")
+                Error::new(Code::Busy, "Too many calls are waiting. Try again shortly.")
             }
             _ => closed(),
         })?;
         while !self.is_closed.load(Ordering::Acquire) {
             match tokio::time::timeout(GRACE, &mut reply).await {
-                Ok(result) => return result.unwrap_or_else(|_| Err(closed())).inspect_err(|error| self.note(error)),
+                Ok(result) => {
+                    return result
+                        .unwrap_or_else(|_| Err(closed()))
+                        .inspect_err(|error| self.note(error));
+                }
                 Err(_) => self.replace_if_stuck()?,
             }
         }
@@ -181,23 +197,40 @@ impl Mailbox {
     }
 
     fn note(&self, error: &Error) {
-        if matches!(error.code, Error::IO | "world.DAMAGED" | "world.INTERNAL" | STUCK_CODE) {
+        if matches!(
+            error.code,
+            Code::Io | Code::WorldDamaged | Code::Internal | STUCK_CODE
+        ) {
             self.breakdown.get_or_init(|| error.clone());
         }
     }
 
     fn replace_if_stuck(&self) -> Result<()> {
         let mut lease = lock(&self.lease);
-        let is_overdue = |desk: &mut Desk| desk.deadline.is_some_and(|deadline| Instant::now() > deadline + GRACE);
+        let is_overdue = |desk: &mut Desk| {
+            desk.deadline
+                .is_some_and(|deadline| Instant::now() > deadline + GRACE)
+        };
         // A thread that holds the lock is busy in SQLite, not stuck in behavior.
-        let Some(mut desk) = lease.desk.try_lock().ok().and_then(|mut desk| desk.take_if(is_overdue)) else {
+        let Some(mut desk) = lease
+            .desk
+            .try_lock()
+            .ok()
+            .and_then(|mut desk| desk.take_if(is_overdue))
+        else {
             return Ok(());
         };
         lease.is_abandoned.store(true, Ordering::Relaxed);
         ABANDONED_THREADS.fetch_add(1, Ordering::Relaxed);
-        let message = Thrown::TimedOut { stack: String::new() }.to_string();
+        let message = Thrown::TimedOut {
+            stack: String::new(),
+        }
+        .to_string();
         if let Some((mut draft, writes, vitals)) = desk.on_timeout.take() {
-            draft.end_with(&Outcome::failed(Status::ToolError, CallError::new(TIMEOUT_CODE, &message)));
+            draft.end_with(&Outcome::failed(
+                Status::ToolError,
+                CallError::new(TIMEOUT_CODE, &message),
+            ));
             _ = desk.store.record(&draft, &writes, vitals);
         }
         desk.interrupt(Error::new(TIMEOUT_CODE, message), &self.office);
@@ -208,21 +241,40 @@ impl Mailbox {
     /// Commits what is finished, fails what is not, and closes the file. It does not wait for behavior.
     pub fn close(&self) -> Result<()> {
         let lease = lock(&self.lease);
-        let Some(mut desk) = lock(&lease.desk).take() else { return Ok(()) };
+        let Some(mut desk) = lock(&lease.desk).take() else {
+            return Ok(());
+        };
         desk.interrupt(closed(), &self.office);
         self.is_closed.store(true, Ordering::Release);
         // Wakes the thread, which finds its lease gone.
-        _ = self.jobs.try_send(Job { run: Box::new(|_| Box::new(drop)), abort: Box::new(drop) });
+        _ = self.jobs.try_send(Job {
+            run: Box::new(|_| Box::new(drop)),
+            abort: Box::new(drop),
+        });
         desk.store.close()
     }
 }
 
 fn hire(desk: Desk, office: &Arc<Office>) -> Result<Arc<Lease>> {
-    let lease = Arc::new(Lease { desk: Mutex::new(Some(desk)), is_abandoned: AtomicBool::new(false) });
+    let lease = Arc::new(Lease {
+        desk: Mutex::new(Some(desk)),
+        is_abandoned: AtomicBool::new(false),
+    });
     let (held, office) = (lease.clone(), office.clone());
-    let thread = std::thread::Builder::new().name("world".into()).stack_size(THREAD_STACK_BYTES);
-    let started = thread.spawn(move || _ = Engine { lease: held, office, host: RefCell::default() }.serve());
-    started.map(|_| lease).map_err(|error| Error::io(format!("Cannot start the world's thread: {error}.")))
+    let thread = std::thread::Builder::new()
+        .name("world".into())
+        .stack_size(THREAD_STACK_BYTES);
+    let started = thread.spawn(move || {
+        _ = Engine {
+            lease: held,
+            office,
+            host: RefCell::default(),
+        }
+        .serve()
+    });
+    started
+        .map(|_| lease)
+        .map_err(|error| Error::io(format!("Cannot start the world's thread: {error}.")))
 }
 
 impl Desk {
@@ -230,17 +282,24 @@ impl Desk {
         let committed_setup = office.snapshot.borrow().setup.clone();
         let committed = self.store.commit(&committed_setup);
         let latest = self.store.snapshot();
-        office.snapshot.send_if_modified(|snapshot| std::mem::replace(snapshot, latest).revision != snapshot.revision);
+        office.snapshot.send_if_modified(|snapshot| {
+            std::mem::replace(snapshot, latest).revision != snapshot.revision
+        });
         if std::mem::take(&mut self.store.outbox_moved) {
             office.outbox_moved.send_replace(());
         }
-        self.unanswered.drain(..).for_each(|answer| answer(committed.clone()));
+        self.unanswered
+            .drain(..)
+            .for_each(|answer| answer(committed.clone()));
     }
 
     fn interrupt(&mut self, why: Error, office: &Office) {
         (self.deadline, self.on_timeout) = (None, None);
         self.commit(office);
-        self.abort.take().into_iter().for_each(|abort| abort(Err(why.clone())));
+        self.abort
+            .take()
+            .into_iter()
+            .for_each(|abort| abort(Err(why.clone())));
     }
 }
 
@@ -274,11 +333,13 @@ impl Engine {
     fn run(&self, Job { run, abort }: Job) -> Result<()> {
         self.lease.desk(|desk| desk.abort = Some(abort))?;
         let answer = catch_unwind(AssertUnwindSafe(|| run(self))).ok();
-        self.host.borrow_mut().take_if(|(host, _)| answer.is_none() || host.is_spoiled());
+        self.host
+            .borrow_mut()
+            .take_if(|(host, _)| answer.is_none() || host.is_spoiled());
         self.lease.desk(|desk| {
             if answer.is_none() {
                 desk.store.fail(Error::new(
-                    "world.INTERNAL",
+                    Code::Internal,
                     "Firedrill itself failed, and undid the call. Please report this.",
                 ));
             }
@@ -289,7 +350,8 @@ impl Engine {
 
     /// The setup and vitals, including what earlier jobs have not yet committed.
     pub fn present(&self) -> Result<(Arc<Setup>, Vitals)> {
-        self.lease.store(|store| Ok((store.setup.clone(), store.vitals)))
+        self.lease
+            .store(|store| Ok((store.setup.clone(), store.vitals)))
     }
 
     /// Starts the time limit. If it passes, `on_timeout` is journalled as having timed out.
@@ -317,20 +379,24 @@ impl Engine {
             );
             return Err(Error::new(STUCK_CODE, message));
         }
-        let (setup, vitals, generation) =
-            self.lease.store(|store| Ok((store.setup.clone(), store.vitals, store.meta.generation)))?;
+        let (setup, vitals, generation) = self
+            .lease
+            .store(|store| Ok((store.setup.clone(), store.vitals, store.meta.generation)))?;
         let mut kept = self.host.borrow_mut();
         kept.take_if(|(host, made_in)| *made_in != generation || host.is_spoiled());
         let host = match &*kept {
             Some((host, _)) => host.clone(),
             None => {
                 let host = Host::new(setup.build.clone())
-                    .map_err(|thrown| Error::new("world.INTERNAL", thrown.to_string()))?;
+                    .map_err(|thrown| Error::new(Code::Internal, thrown.to_string()))?;
                 kept.insert((Rc::new(host), generation)).0.clone()
             }
         };
         let mut position = vitals.calls ^ vitals.now_us.rotate_left(32);
-        host.begin(vitals.now_us, setup.origin.seed.0 ^ firedrill_behavior::split_mix(&mut position));
+        host.begin(
+            vitals.now_us,
+            setup.origin.seed.0 ^ firedrill_behavior::split_mix(&mut position),
+        );
         Ok(host)
     }
 
@@ -342,7 +408,11 @@ impl Engine {
 
     /// Moves what behavior has printed into `draft`.
     pub fn keep_console(&self, draft: &mut Draft) {
-        let lines = self.host.borrow().as_ref().map(|(host, _)| host.take_console());
+        let lines = self
+            .host
+            .borrow()
+            .as_ref()
+            .map(|(host, _)| host.take_console());
         draft.detail.console = lines.filter(|lines| !lines.is_empty());
     }
 }

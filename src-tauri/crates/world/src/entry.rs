@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use firedrill_model::{CallError, CallbackPhase, ConsoleLine, EventRef, Idempotency, Outcome, Status, present};
+use firedrill_model::{
+    CallError, CallbackPhase, ConsoleLine, EventRef, Idempotency, Outcome, Status, present,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_with::skip_serializing_none;
@@ -203,7 +205,12 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
-    pub fn new(kind: EntryKind, via: Via, package_id: Option<&str>, subject: impl Into<String>) -> Self {
+    pub fn new(
+        kind: EntryKind,
+        via: Via,
+        package_id: Option<&str>,
+        subject: impl Into<String>,
+    ) -> Self {
         Self {
             kind,
             via,
@@ -220,7 +227,12 @@ impl Draft {
     }
 
     /// Something that the operator did.
-    pub fn action(kind: EntryKind, package_id: Option<&str>, subject: &str, message: String) -> Self {
+    pub fn action(
+        kind: EntryKind,
+        package_id: Option<&str>,
+        subject: &str,
+        message: String,
+    ) -> Self {
         let mut draft = Self::new(kind, Via::Operator, package_id, subject);
         draft.detail.message = Some(message);
         draft
@@ -238,7 +250,10 @@ impl EventTrace {
     pub fn walk<'a>(traces: &'a [Self], visit: &mut impl FnMut(&'a Self)) {
         for trace in traces {
             visit(trace);
-            trace.subscribers.iter().for_each(|subscriber| Self::walk(&subscriber.events, visit));
+            trace
+                .subscribers
+                .iter()
+                .for_each(|subscriber| Self::walk(&subscriber.events, visit));
         }
     }
 }

@@ -20,7 +20,7 @@ mod work;
 pub use actor::{ActorHandle, Refused, Session};
 pub use clock::{Scheduled, Step};
 pub use dispatch::{Call, Called};
-pub use engine::{Revision, Snapshot};
+pub use engine::{CommittedStatus, Revision};
 pub use entry::*;
 pub use firedrill_behavior::{Codec, Coded, Thrown};
 pub use operator::{Options, RowEdit, World, blocking};

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use firedrill_behavior::{Codec, Coded};
-use firedrill_model::{CallbackPhase, EventRef, MAX_TIME_US, Result, Status, json, source::Callback};
+use firedrill_model::{
+    CallbackPhase, Code, EventRef, MAX_TIME_US, Result, Status, json, source::Callback,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::watch;
@@ -51,12 +53,28 @@ impl Delivery {
     }
 
     fn draft(&self, phase: CallbackPhase, message: String) -> Draft {
-        let mut draft = Draft::new(EntryKind::Callback, Via::World, Some(&self.event.package_id), &self.callback_id);
-        let Self { delivery_id, attempt, caused_by, .. } = self.clone();
-        draft.detail.delivery = Some(DeliveryTrace { delivery_id, phase, attempt, caused_by });
+        let mut draft = Draft::new(
+            EntryKind::Callback,
+            Via::World,
+            Some(&self.event.package_id),
+            &self.callback_id,
+        );
+        let Self {
+            delivery_id,
+            attempt,
+            caused_by,
+            ..
+        } = self.clone();
+        draft.detail.delivery = Some(DeliveryTrace {
+            delivery_id,
+            phase,
+            attempt,
+            caused_by,
+        });
         draft.detail.message = Some(message);
         if matches!(phase, CallbackPhase::Failed | CallbackPhase::RetryScheduled) {
-            (draft.status, draft.error_code) = (Status::ToolError, Some("world.CALLBACK_FAILED".into()));
+            (draft.status, draft.error_code) =
+                (Status::ToolError, Some(Code::CallbackFailed.into()));
         }
         draft
     }
@@ -67,7 +85,11 @@ pub(crate) fn next(store: &Store, receivers: &[String]) -> Result<Option<Deliver
     for receiver in receivers {
         firsts.extend(store.scan(&format!("{}{receiver}", spaces::CALLBACKS), "", 1)?);
     }
-    firsts.into_iter().min().map(|(_, value)| store::parse(&value)).transpose()
+    firsts
+        .into_iter()
+        .min()
+        .map(|(_, value)| store::parse(&value))
+        .transpose()
 }
 
 impl Outbox {
@@ -85,7 +107,8 @@ impl Outbox {
     pub async fn has_due(&self, receiver_id: &str) -> Result<bool> {
         let receivers = [receiver_id.to_owned()];
         let has_due = move |store: &mut Store| {
-            Ok(next(store, &receivers)?.is_some_and(|delivery| delivery.due_us <= store.vitals.now_us))
+            Ok(next(store, &receivers)?
+                .is_some_and(|delivery| delivery.due_us <= store.vitals.now_us))
         };
         self.0.ask(|engine| engine.lease.store(has_due)).await
     }
@@ -119,13 +142,25 @@ impl Outbox {
             let mut writes = Writes::from([(key, None)]);
             let attempt = delivery.attempt;
             let mut draft = match (sent, delays_us.get(attempt as usize - 1)) {
-                (Ok(()), _) => {
-                    delivery.draft(CallbackPhase::Delivered, format!("Delivered to `{}`.", delivery.receiver_id))
+                (Ok(()), _) => delivery.draft(
+                    CallbackPhase::Delivered,
+                    format!("Delivered to `{}`.", delivery.receiver_id),
+                ),
+                (Err(why), None) => {
+                    delivery.draft(CallbackPhase::Failed, format!("{why} No attempt is left."))
                 }
-                (Err(why), None) => delivery.draft(CallbackPhase::Failed, format!("{why} No attempt is left.")),
                 (Err(why), Some(&delay_us)) => {
-                    let due_us = store.vitals.now_us.saturating_add(delay_us).min(MAX_TIME_US);
-                    let retry = Delivery { attempt: attempt + 1, due_us, is_in_flight: false, ..delivery.clone() };
+                    let due_us = store
+                        .vitals
+                        .now_us
+                        .saturating_add(delay_us)
+                        .min(MAX_TIME_US);
+                    let retry = Delivery {
+                        attempt: attempt + 1,
+                        due_us,
+                        is_in_flight: false,
+                        ..delivery.clone()
+                    };
                     writes.insert(retry.key(), Some(json::text(&retry)));
                     let delay = std::time::Duration::from_micros(delay_us);
                     delivery.draft(
@@ -144,35 +179,82 @@ impl Outbox {
 fn claim(engine: &Engine, receiver_id: String) -> Result<Option<Claimed>> {
     let (setup, vitals) = engine.present()?;
     let next = engine.lease.store(|store| next(store, &[receiver_id]))?;
-    let Some(mut delivery) = next.filter(|delivery| delivery.due_us <= vitals.now_us) else { return Ok(None) };
+    let Some(mut delivery) = next.filter(|delivery| delivery.due_us <= vitals.now_us) else {
+        return Ok(None);
+    };
     if std::mem::replace(&mut delivery.is_in_flight, true) {
-        let message = "An attempt began but never ended, so it is made again with the same delivery id.".into();
-        engine.record(&delivery.draft(CallbackPhase::Recovered, message), &Writes::new(), vitals)?;
+        let message =
+            "An attempt began but never ended, so it is made again with the same delivery id."
+                .into();
+        engine.record(
+            &delivery.draft(CallbackPhase::Recovered, message),
+            &Writes::new(),
+            vitals,
+        )?;
     }
-    let overrun = delivery.draft(CallbackPhase::Failed, "The callback's codec was stopped.".into());
-    engine.watch(Some((overrun, Writes::from([(delivery.key(), None)]), vitals)))?;
-    let mut draft = delivery
-        .draft(CallbackPhase::AttemptStarted, format!("Attempt {} to `{}`.", delivery.attempt, delivery.receiver_id));
+    let overrun = delivery.draft(
+        CallbackPhase::Failed,
+        "The callback's codec was stopped.".into(),
+    );
+    engine.watch(Some((
+        overrun,
+        Writes::from([(delivery.key(), None)]),
+        vitals,
+    )))?;
+    let mut draft = delivery.draft(
+        CallbackPhase::AttemptStarted,
+        format!(
+            "Attempt {} to `{}`.",
+            delivery.attempt, delivery.receiver_id
+        ),
+    );
     let tool = setup.build.tool(&delivery.event.package_id);
     let declared = tool.and_then(|tool| {
-        Some((tool, tool.manifest.callbacks.iter().find(|callback| callback.id == delivery.callback_id)?))
+        Some((
+            tool,
+            tool.manifest
+                .callbacks
+                .iter()
+                .find(|callback| callback.id == delivery.callback_id)?,
+        ))
     });
     let request = match declared {
         None => Err("The callback is no longer declared.".into()),
         Some((tool, callback)) => {
-            let Delivery { delivery_id, callback_id, receiver_id, event, payload, attempt, .. } = &delivery;
+            let Delivery {
+                delivery_id,
+                callback_id,
+                receiver_id,
+                event,
+                payload,
+                attempt,
+                ..
+            } = &delivery;
             let arguments = json!([{
                 "callbackId": callback_id, "deliveryId": delivery_id, "receiverId": receiver_id, "event": event,
                 "payload": payload, "virtualTimeUs": vitals.now_us, "attempt": attempt,
             }]);
-            let coded = engine.host()?.codec(tool, Codec::Callback { callback_id }, &json::text(&arguments), &[]);
-            draft.detail.stack = coded.as_ref().err().and_then(|thrown| thrown.stack()).map(String::from);
+            let coded = engine.host()?.codec(
+                tool,
+                Codec::Callback { callback_id },
+                &json::text(&arguments),
+                &[],
+            );
+            draft.detail.stack = coded
+                .as_ref()
+                .err()
+                .and_then(|thrown| thrown.stack())
+                .map(String::from);
             coded
                 .map(|coded| (callback.clone(), coded))
                 .map_err(|thrown| format!("The callback's codec failed. {thrown}"))
         }
     };
     engine.keep_console(&mut draft);
-    engine.record(&draft, &Writes::from([(delivery.key(), Some(json::text(&delivery)))]), vitals)?;
+    engine.record(
+        &draft,
+        &Writes::from([(delivery.key(), Some(json::text(&delivery)))]),
+        vitals,
+    )?;
     Ok(Some(Claimed { delivery, request }))
 }

@@ -50,30 +50,53 @@ pub(crate) fn reload(
 ) -> Result<Reloaded> {
     let (old, vitals) = engine.present()?;
     // A seed that was chosen for this run stays; one that came from the source follows the source.
-    let seed = if old.origin.seed == old.build.world.seed { build.world.seed } else { old.origin.seed };
-    let origin = Origin { build_hash: build.hash.clone(), scenario, seed, ..old.origin.clone() };
+    let seed = if old.origin.seed == old.build.world.seed {
+        build.world.seed
+    } else {
+        old.origin.seed
+    };
+    let origin = Origin {
+        build_hash: build.hash.clone(),
+        scenario,
+        seed,
+        ..old.origin.clone()
+    };
     let setup = Setup::new(build, origin)?;
     if policy == MisfitPolicy::Reset {
         engine.lease.store(|store| store.restart(setup))?;
-        return Ok(Reloaded { is_done: true, misfits: Vec::new() });
+        return Ok(Reloaded {
+            is_done: true,
+            misfits: Vec::new(),
+        });
     }
     let (kept, misfits) = carry_over(engine.lease.store(|store| store.dirty_rows())?, &setup)?;
     let is_done = misfits.is_empty() || policy == MisfitPolicy::Drop;
     if is_done {
         let vitals = follow_start(vitals, old.vitals(), setup.vitals());
-        engine.lease.store(|store| store.rebase(setup, kept, &reload_entry(), vitals))?;
+        engine
+            .lease
+            .store(|store| store.rebase(setup, kept, &reload_entry(), vitals))?;
     }
     Ok(Reloaded { is_done, misfits })
 }
 
 /// After a reload, the work that comes back is laid over the present source.
 pub(crate) fn undo_reset(engine: &Engine) -> Result<()> {
-    let Some(rows) = engine.lease.store(|store| store.rows_reset_before_reload())? else {
+    let Some(rows) = engine
+        .lease
+        .store(|store| store.rows_reset_before_reload())?
+    else {
         return engine.lease.store(Store::undo_reset);
     };
     let (setup, _) = engine.present()?;
     let (kept, misfits) = carry_over(rows, &setup)?;
-    if let Some(Misfit { package_id, namespace, row_id, problem }) = misfits.first() {
+    if let Some(Misfit {
+        package_id,
+        namespace,
+        row_id,
+        problem,
+    }) = misfits.first()
+    {
         return Err(Error::conflict(format!(
             "The row `{row_id}` of {package_id}.{namespace} does not fit the reloaded source: {problem} \
              Nothing was changed. To get the work back, restore the schema, reload, and undo again."
@@ -89,14 +112,27 @@ pub(crate) fn undo_reset(engine: &Engine) -> Result<()> {
 }
 
 fn reload_entry() -> Draft {
-    Draft::action(EntryKind::Reload, None, "reload", "The source was reloaded.".into())
+    Draft::action(
+        EntryKind::Reload,
+        None,
+        "reload",
+        "The source was reloaded.".into(),
+    )
 }
 
 /// What has not moved since the start is as on a fresh open, and nothing stays behind the new start.
 fn follow_start(now: Vitals, old_start: Vitals, new_start: Vitals) -> Vitals {
     Vitals {
-        now_us: if now.now_us == old_start.now_us { new_start.now_us } else { now.now_us.max(new_start.now_us) },
-        random: if now.random == old_start.random { new_start.random } else { now.random },
+        now_us: if now.now_us == old_start.now_us {
+            new_start.now_us
+        } else {
+            now.now_us.max(new_start.now_us)
+        },
+        random: if now.random == old_start.random {
+            new_start.random
+        } else {
+            now.random
+        },
         calls: now.calls.max(new_start.calls),
         serial: now.serial.max(new_start.serial),
     }
@@ -104,8 +140,9 @@ fn follow_start(now: Vitals, old_start: Vitals, new_start: Vitals) -> Vitals {
 
 /// The changed rows that `setup` can hold, and the others.
 fn carry_over(rows: Vec<DirtyRow>, setup: &Setup) -> Result<(Writes, Vec<Misfit>)> {
-    let (fired, rows): (Vec<_>, Vec<_>) =
-        rows.into_iter().partition(|row| row.space == spaces::EVENTS && row.value.is_none());
+    let (fired, rows): (Vec<_>, Vec<_>) = rows
+        .into_iter()
+        .partition(|row| row.space == spaces::EVENTS && row.value.is_none());
     let mut kept = still_fired(fired, setup)?;
     let mut misfits = Vec::new();
     for row in rows {
@@ -120,12 +157,20 @@ fn carry_over(rows: Vec<DirtyRow>, setup: &Setup) -> Result<(Writes, Vec<Misfit>
 fn misfit(row: &DirtyRow, build: &Build) -> Option<Misfit> {
     let (package_id, namespace) = spaces::split(&row.space)?;
     let value = store::parse(row.value.as_ref()?).unwrap_or_default();
-    let problem = match build.namespace(package_id, namespace).map(|declared| declared.schema.issues(&value)) {
+    let problem = match build
+        .namespace(package_id, namespace)
+        .map(|declared| declared.schema.issues(&value))
+    {
         None => "Its namespace is no longer declared.".into(),
         Some(issues) if issues.is_empty() => return None,
         Some(issues) => Issue::summary(&issues),
     };
-    Some(Misfit { package_id: package_id.into(), namespace: namespace.into(), row_id: row.row_id.clone(), problem })
+    Some(Misfit {
+        package_id: package_id.into(),
+        namespace: namespace.into(),
+        row_id: row.row_id.clone(),
+        problem,
+    })
 }
 
 /// An initial event's id holds its place in the list, which an edit may shift. So it is found again by what it is.
@@ -135,7 +180,9 @@ fn still_fired(fired: Vec<DirtyRow>, setup: &Setup) -> Result<Writes> {
         ids_by_event.entry(event).or_default().push(row_id);
     }
     let follow = |row: DirtyRow| {
-        let new_id = row.base.and_then(|event| ids_by_event.get_mut(&event)?.pop());
+        let new_id = row
+            .base
+            .and_then(|event| ids_by_event.get_mut(&event)?.pop());
         // One whose payload was edited is still where it was.
         ((row.space, new_id.unwrap_or(row.row_id)), None)
     };

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use firedrill_model::{
-    Build, Error, EventRef, FaultRef, OperationRef, Result, Seed, find, json,
+    Build, Code, Error, EventRef, FaultRef, OperationRef, Result, Seed, find, json,
     source::{Actor, Drill, InitialEvent, Layer, Override, Used, merged, start_time},
 };
 use serde::{Deserialize, Serialize};
@@ -63,7 +63,11 @@ pub struct Setup {
 }
 
 fn layers<'a>(build: &'a Build, origin: &'a Origin) -> Result<Vec<&'a Layer>> {
-    let scenario = origin.scenario.as_deref().map(|id| build.scenario(id)).transpose()?;
+    let scenario = origin
+        .scenario
+        .as_deref()
+        .map(|id| build.scenario(id))
+        .transpose()?;
     Ok((!origin.stands_alone)
         .then_some(&build.world.layer)
         .into_iter()
@@ -73,25 +77,53 @@ fn layers<'a>(build: &'a Build, origin: &'a Origin) -> Result<Vec<&'a Layer>> {
 }
 
 fn initial_events<'a>(layers: &[&'a Layer]) -> impl Iterator<Item = &'a InitialEvent> {
-    let first = layers.iter().rposition(|layer| layer.replaces_initial_events).unwrap_or(0);
-    layers[first..].iter().flat_map(|layer| &layer.initial_events)
+    let first = layers
+        .iter()
+        .rposition(|layer| layer.replaces_initial_events)
+        .unwrap_or(0);
+    layers[first..]
+        .iter()
+        .flat_map(|layer| &layer.initial_events)
 }
 
 impl Setup {
     pub fn new(build: Arc<Build>, origin: Origin) -> Result<Arc<Self>> {
         let layers = layers(&build, &origin)?;
-        let actors: Vec<Actor> =
-            merged(&layers, |layer| &layer.actors, |actor| &actor.id).into_iter().cloned().collect();
-        let overrides = merged(&layers, |layer| &layer.tool_overrides, |rule| &rule.id).into_iter().cloned().collect();
+        let actors: Vec<Actor> = merged(&layers, |layer| &layer.actors, |actor| &actor.id)
+            .into_iter()
+            .cloned()
+            .collect();
+        let overrides = merged(&layers, |layer| &layer.tool_overrides, |rule| &rule.id)
+            .into_iter()
+            .cloned()
+            .collect();
         let as_json = |actor: &Actor| {
-            let operations = build.operations().map(|(tool, operation)| OperationRef::new(tool.id(), &operation.id));
-            let mut grants: Vec<_> = operations.filter(|operation| actor.may_call(operation)).collect();
+            let operations = build
+                .operations()
+                .map(|(tool, operation)| OperationRef::new(tool.id(), &operation.id));
+            let mut grants: Vec<_> = operations
+                .filter(|operation| actor.may_call(operation))
+                .collect();
             grants.sort();
-            json::canonical_text(serde_json::json!({"id": actor.id, "attributes": actor.attributes, "grants": grants}))
+            json::canonical_text(
+                serde_json::json!({"id": actor.id, "attributes": actor.attributes, "grants": grants}),
+            )
         };
         let (actor_json, start_us) = (actors.iter().map(as_json).collect(), start_time(&layers));
-        let used = layers.iter().rev().find_map(|layer| layer.used.clone()).unwrap_or_default();
-        Ok(Arc::new(Self { build, origin, actors, start_us, actor_json, overrides, used }))
+        let used = layers
+            .iter()
+            .rev()
+            .find_map(|layer| layer.used.clone())
+            .unwrap_or_default();
+        Ok(Arc::new(Self {
+            build,
+            origin,
+            actors,
+            start_us,
+            actor_json,
+            overrides,
+            used,
+        }))
     }
 
     /// The actor named, or else the only one.
@@ -99,13 +131,14 @@ impl Setup {
         match (id, &self.actors[..]) {
             (Some(id), actors) => find("actor", id, actors, |actor| &actor.id),
             (None, [only]) => Ok(only),
-            (None, []) => {
-                Err(Error::new("world.ACTOR_REQUIRED", "The world has no actor. Add one to `actors` in its file."))
-            }
+            (None, []) => Err(Error::new(
+                Code::ActorRequired,
+                "The world has no actor. Add one to `actors` in its file.",
+            )),
             (None, actors) => {
                 let names: Vec<&str> = actors.iter().map(|actor| actor.id.as_str()).collect();
                 Err(Error::new(
-                    "world.ACTOR_REQUIRED",
+                    Code::ActorRequired,
                     format!(
                         "The world has several actors. Choose one with --actor or `actorId`: {}.",
                         names.join(", ")
@@ -118,7 +151,9 @@ impl Setup {
     /// How often the world starts with `event` scheduled.
     pub fn initial_events(&self, event: &EventRef) -> usize {
         let layers = layers(&self.build, &self.origin).unwrap_or_default();
-        initial_events(&layers).filter(|initial| initial.event == *event).count()
+        initial_events(&layers)
+            .filter(|initial| initial.event == *event)
+            .count()
     }
 
     pub(crate) fn actor(&self, id: &str) -> Option<(&Actor, &str)> {
@@ -131,7 +166,12 @@ impl Setup {
 
     pub(crate) fn vitals(&self) -> Vitals {
         let random = firedrill_behavior::stream_after(self.origin.seed.0, self.used.draws);
-        Vitals { now_us: self.start_us, random, calls: self.used.calls, serial: self.used.events }
+        Vitals {
+            now_us: self.start_us,
+            random,
+            calls: self.used.calls,
+            serial: self.used.events,
+        }
     }
 
     pub(crate) fn calls_since_start(&self, vitals: Vitals) -> u64 {
@@ -171,12 +211,28 @@ impl Setup {
     /// The id and the value of each initial event's row.
     pub(crate) fn initial_event_rows(&self) -> Result<Vec<(String, String)>> {
         let row = |(order, initial): (usize, &InitialEvent)| {
-            let InitialEvent { event, payload, at_us, actor_id } = initial.clone();
+            let InitialEvent {
+                event,
+                payload,
+                at_us,
+                actor_id,
+            } = initial.clone();
             // Serial 0 sorts before every event that behavior schedules.
             let row_id = format!("{at_us:016}-{:012}-{order:06}/{}", 0, event.package_id);
-            (row_id, json::text(&Scheduled { event, payload, due_us: at_us, actor_id }))
+            (
+                row_id,
+                json::text(&Scheduled {
+                    event,
+                    payload,
+                    due_us: at_us,
+                    actor_id,
+                }),
+            )
         };
-        Ok(initial_events(&layers(&self.build, &self.origin)?).enumerate().map(row).collect())
+        Ok(initial_events(&layers(&self.build, &self.origin)?)
+            .enumerate()
+            .map(row)
+            .collect())
     }
 
     pub(crate) fn starting_rows(&self) -> Result<Writes> {
@@ -188,8 +244,11 @@ impl Setup {
     }
 
     pub(crate) fn declares(&self, fault: &FaultRef) -> bool {
-        self.build
-            .tool(&fault.package_id)
-            .is_some_and(|tool| tool.manifest.faults.iter().any(|known| known.id == fault.fault_id))
+        self.build.tool(&fault.package_id).is_some_and(|tool| {
+            tool.manifest
+                .faults
+                .iter()
+                .any(|known| known.id == fault.fault_id)
+        })
     }
 }

@@ -83,40 +83,74 @@ fn check(code: &str, what: &str, schema: &Schema, value: &Value) -> Result<(), R
     if issues.is_empty() {
         return Ok(());
     }
-    let message = format!("{what} does not fit its schema: {}", Issue::summary(&issues));
-    Err(Box::new(CallError { issues, ..*refuse(code, message) }))
+    let message = format!(
+        "{what} does not fit its schema: {}",
+        Issue::summary(&issues)
+    );
+    Err(Box::new(CallError {
+        issues,
+        ..*refuse(code, message)
+    }))
 }
 
 impl Work {
     pub fn new(lease: &Arc<Lease>, setup: &Arc<Setup>, vitals: Vitals) -> Self {
-        Self { lease: lease.clone(), setup: setup.clone(), done: RefCell::new(Done { vitals, ..Done::default() }) }
+        Self {
+            lease: lease.clone(),
+            setup: setup.clone(),
+            done: RefCell::new(Done {
+                vitals,
+                ..Done::default()
+            }),
+        }
     }
 
     fn tool(&self, capability: Capability) -> Result<&Tool, Refusal> {
         let id = &self.done.borrow().package_id;
-        self.setup.build.tool(id).filter(|tool| tool.manifest.capabilities.contains(&capability)).ok_or_else(|| {
-            refuse(
-                "CAPABILITY_NOT_DECLARED",
-                format!("The Tool `{id}` does not list `{}` in its capabilities.", wire_name(capability)),
-            )
-        })
+        self.setup
+            .build
+            .tool(id)
+            .filter(|tool| tool.manifest.capabilities.contains(&capability))
+            .ok_or_else(|| {
+                refuse(
+                    "CAPABILITY_NOT_DECLARED",
+                    format!(
+                        "The Tool `{id}` does not list `{}` in its capabilities.",
+                        wire_name(capability)
+                    ),
+                )
+            })
     }
 
-    fn namespace(&self, capability: Capability, name: &str) -> Result<(String, &Namespace), Refusal> {
+    fn namespace(
+        &self,
+        capability: Capability,
+        name: &str,
+    ) -> Result<(String, &Namespace), Refusal> {
         let tool = self.tool(capability)?;
         let namespace = tool.manifest.namespace(name).ok_or_else(|| {
-            let hint = suggest(name, tool.manifest.state.iter().map(|state| &state.namespace)).unwrap_or_default();
+            let hint = suggest(
+                name,
+                tool.manifest.state.iter().map(|state| &state.namespace),
+            )
+            .unwrap_or_default();
             refuse(
                 "STATE_NAMESPACE_NOT_DECLARED",
-                format!("The Tool `{}` declares no namespace `{name}`. {hint}", tool.id()),
+                format!(
+                    "The Tool `{}` declares no namespace `{name}`. {hint}",
+                    tool.id()
+                ),
             )
         })?;
         Ok((spaces::of(tool.id(), name), namespace))
     }
 
     fn spend(&self, budget: Budget, bytes: usize) -> Result<(), Refusal> {
-        let (code, what) =
-            [("STATE_MUTATION", "writes"), ("EVENT", "events"), ("RANDOM_DRAW", "draws")][budget as usize];
+        let (code, what) = [
+            ("STATE_MUTATION", "writes"),
+            ("EVENT", "events"),
+            ("RANDOM_DRAW", "draws"),
+        ][budget as usize];
         let mut done = self.done.borrow_mut();
         if done.role == Role::ReadOnlyOperation {
             return Err(refuse(
@@ -131,10 +165,16 @@ impl Work {
             _ if done.written_bytes > MAX_WRITTEN_BYTES => "256 MiB of rows and events".into(),
             _ => return Ok(()),
         };
-        Err(refuse(&format!("{code}_BUDGET_EXCEEDED"), format!("One call may make {limit}.")))
+        Err(refuse(
+            &format!("{code}_BUDGET_EXCEEDED"),
+            format!("One call may make {limit}."),
+        ))
     }
 
-    fn read<T>(&self, read: impl FnOnce(&mut Store) -> firedrill_model::Result<T>) -> Result<T, Refusal> {
+    fn read<T>(
+        &self,
+        read: impl FnOnce(&mut Store) -> firedrill_model::Result<T>,
+    ) -> Result<T, Refusal> {
         self.lease.store(read).map_err(|error| {
             let refusal = refuse("STORAGE_FAILED", error.message.clone());
             self.done.borrow_mut().storage_error = Some(error);
@@ -150,14 +190,20 @@ impl Work {
 
 impl Effects for Work {
     fn get(&self, namespace: &str, row_id: &str) -> Result<Option<String>, Refusal> {
-        self.row(&(self.namespace(Capability::StateRead, namespace)?.0, row_id.into()))
+        self.row(&(
+            self.namespace(Capability::StateRead, namespace)?.0,
+            row_id.into(),
+        ))
     }
 
     fn scan(&self, namespace: &str, after: &str, limit: usize) -> Result<String, Refusal> {
         let (space, _) = self.namespace(Capability::StateRead, namespace)?;
         let written: Vec<(String, Option<String>)> = {
             let done = self.done.borrow();
-            let later = done.writes.range((Bound::Excluded((space.clone(), after.to_owned())), Bound::Unbounded));
+            let later = done.writes.range((
+                Bound::Excluded((space.clone(), after.to_owned())),
+                Bound::Unbounded,
+            ));
             later
                 .take_while(|((written, _), _)| *written == space)
                 .map(|((_, id), value)| (id.clone(), value.clone()))
@@ -165,13 +211,28 @@ impl Effects for Work {
         };
         let mut rows = self.read(|store| store.scan(&space, after, limit + written.len()))?;
         if !written.is_empty() {
-            rows.retain(|(id, _)| written.binary_search_by(|(other, _)| other.cmp(id)).is_err());
-            rows.extend(written.into_iter().filter_map(|(id, value)| Some((id, value?))));
+            rows.retain(|(id, _)| {
+                written
+                    .binary_search_by(|(other, _)| other.cmp(id))
+                    .is_err()
+            });
+            rows.extend(
+                written
+                    .into_iter()
+                    .filter_map(|(id, value)| Some((id, value?))),
+            );
             rows.sort();
         }
         let mut list = String::from("[");
         for (at, (id, value)) in rows.iter().take(limit).enumerate() {
-            list.extend([if at == 0 { "" } else { "," }, "{\"rowId\":", &json::text(id), ",\"value\":", value, "}"]);
+            list.extend([
+                if at == 0 { "" } else { "," },
+                "{\"rowId\":",
+                &json::text(id),
+                ",\"value\":",
+                value,
+                "}",
+            ]);
         }
         Ok(list + "]")
     }
@@ -183,12 +244,17 @@ impl Effects for Work {
         redact_json(&mut value);
         let text = json::canonical_text(value);
         self.spend(Budget::Writes, text.len())?;
-        self.done.borrow_mut().write((space, redact(row_id).into()), Some(text));
+        self.done
+            .borrow_mut()
+            .write((space, redact(row_id).into()), Some(text));
         Ok(())
     }
 
     fn delete(&self, namespace: &str, row_id: &str) -> Result<bool, Refusal> {
-        let key = (self.namespace(Capability::StateWrite, namespace)?.0, row_id.to_owned());
+        let key = (
+            self.namespace(Capability::StateWrite, namespace)?.0,
+            row_id.to_owned(),
+        );
         self.spend(Budget::Writes, 0)?;
         let existed = self.row(&key)?.is_some();
         if existed {
@@ -209,23 +275,45 @@ impl Effects for Work {
     }
 
     fn emit(&self, event_id: &str, mut payload: Value, at_us: Option<u64>) -> Result<(), Refusal> {
-        let tool = self.tool(if at_us.is_some() { Capability::ClockSchedule } else { Capability::EventEmit })?;
-        let event = tool.manifest.event(event_id).ok_or_else(|| {
-            let hint = suggest(event_id, tool.manifest.events.iter().map(|event| &event.id)).unwrap_or_default();
-            refuse("EVENT_NOT_DECLARED", format!("The Tool `{}` declares no event `{event_id}`. {hint}", tool.id()))
+        let tool = self.tool(if at_us.is_some() {
+            Capability::ClockSchedule
+        } else {
+            Capability::EventEmit
         })?;
-        check("INVALID_EVENT_PAYLOAD", "The payload", &event.payload_schema, &payload)?;
+        let event = tool.manifest.event(event_id).ok_or_else(|| {
+            let hint = suggest(event_id, tool.manifest.events.iter().map(|event| &event.id))
+                .unwrap_or_default();
+            refuse(
+                "EVENT_NOT_DECLARED",
+                format!(
+                    "The Tool `{}` declares no event `{event_id}`. {hint}",
+                    tool.id()
+                ),
+            )
+        })?;
+        check(
+            "INVALID_EVENT_PAYLOAD",
+            "The payload",
+            &event.payload_schema,
+            &payload,
+        )?;
         let now_us = self.done.borrow().vitals.now_us;
         if at_us.is_some_and(|at_us| at_us <= now_us) {
             return Err(refuse(
                 "INVALID_EVENT_SCHEDULE",
-                format!("An event's time must be a whole number of microseconds after {now_us}, which is now."),
+                format!(
+                    "An event's time must be a whole number of microseconds after {now_us}, which is now."
+                ),
             ));
         }
         redact_json(&mut payload);
         json::canonicalize(&mut payload);
         self.spend(Budget::Events, json::text(&payload).len())?;
-        self.done.borrow_mut().emitted.push(Emitted { event: EventRef::new(tool.id(), event_id), payload, at_us });
+        self.done.borrow_mut().emitted.push(Emitted {
+            event: EventRef::new(tool.id(), event_id),
+            payload,
+            at_us,
+        });
         Ok(())
     }
 }

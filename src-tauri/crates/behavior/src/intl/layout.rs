@@ -70,8 +70,12 @@ impl Width {
 }
 
 pub(super) fn pattern(locale: &Locale, options: &Options) -> Result<DateTimePattern, String> {
-    let names_calendar = DateTimeFormatterPreferences::from(locale).calendar_algorithm.is_some();
-    if (names_calendar || OTHER_CALENDARS.contains(&locale.id.language.as_str())) && options.calendar.is_none() {
+    let names_calendar = DateTimeFormatterPreferences::from(locale)
+        .calendar_algorithm
+        .is_some();
+    if (names_calendar || OTHER_CALENDARS.contains(&locale.id.language.as_str()))
+        && options.calendar.is_none()
+    {
         return Err(format!(
             "The calendar of \"{locale}\" is not supported in Tool behavior. Pass calendar: \"gregory\"."
         ));
@@ -82,36 +86,62 @@ pub(super) fn pattern(locale: &Locale, options: &Options) -> Result<DateTimePatt
         let mut fields = of_fields(options)?;
         let mut pattern = layout(locale, options, fields.clone())?;
         // Some medium layouts have the month as a number.
-        if options.month == Some(Width::Short) && !pattern.contains("MMM") && !pattern.contains("LLL") {
+        if options.month == Some(Width::Short)
+            && !pattern.contains("MMM")
+            && !pattern.contains("LLL")
+        {
             fields.length = Some(Length::Long);
             pattern = layout(locale, options, fields)?;
         }
         with_widths(&pattern, locale, options)
     };
-    pattern.parse().map_err(|_| "These options cannot be formatted together.".into())
+    pattern
+        .parse()
+        .map_err(|_| "These options cannot be formatted together.".into())
 }
 
 fn layout(locale: &Locale, options: &Options, fields: FieldSetBuilder) -> Result<String, String> {
     let mut preferences = DateTimeFormatterPreferences::from(locale);
-    preferences.hour_cycle = options.hour12.map(|is_12| if is_12 { HourCycle::H12 } else { HourCycle::H23 });
-    let fields = fields.build_composite().map_err(|_| "These options cannot be formatted together.")?;
+    preferences.hour_cycle = options.hour12.map(|is_12| {
+        if is_12 {
+            HourCycle::H12
+        } else {
+            HourCycle::H23
+        }
+    });
+    let fields = fields
+        .build_composite()
+        .map_err(|_| "These options cannot be formatted together.")?;
     let formatter = FixedCalendarDateTimeFormatter::<Gregorian, _>::try_new(preferences, fields);
     let sample = super::dates::moment(SAMPLE_TIME_MS, "UTC")?;
-    Ok(formatter.map_err(|error| error.to_string())?.format(&sample).pattern().to_string())
+    Ok(formatter
+        .map_err(|error| error.to_string())?
+        .format(&sample)
+        .pattern()
+        .to_string())
 }
 
 fn of_styles(options: &Options) -> FieldSetBuilder {
     let mut fields = FieldSetBuilder::new();
-    fields.date_fields =
-        options.date_style.map(|style| if style == Style::Full { DateFields::YMDE } else { DateFields::YMD });
+    fields.date_fields = options.date_style.map(|style| {
+        if style == Style::Full {
+            DateFields::YMDE
+        } else {
+            DateFields::YMD
+        }
+    });
     fields.length = options.date_style.map(|style| match style {
         Style::Full | Style::Long => Length::Long,
         Style::Medium => Length::Medium,
         Style::Short => Length::Short,
     });
-    fields.time_precision = options
-        .time_style
-        .map(|style| if style == Style::Short { TimePrecision::Minute } else { TimePrecision::Second });
+    fields.time_precision = options.time_style.map(|style| {
+        if style == Style::Short {
+            TimePrecision::Minute
+        } else {
+            TimePrecision::Second
+        }
+    });
     fields.zone_style = match options.time_style {
         Some(Style::Full) => Some(ZoneStyle::SpecificLong),
         Some(Style::Long) => Some(ZoneStyle::SpecificShort),
@@ -121,10 +151,12 @@ fn of_styles(options: &Options) -> FieldSetBuilder {
 }
 
 fn of_fields(options: &Options) -> Result<FieldSetBuilder, String> {
-    let odd =
-        || "This choice of fields is not supported in Tool behavior. Use formatToParts() on a fuller one.".to_owned();
+    let odd = || {
+        "This choice of fields is not supported in Tool behavior. Use formatToParts() on a fuller one.".to_owned()
+    };
     let mut fields = FieldSetBuilder::new();
-    fields.date_fields = match [options.weekday, options.year, options.month, options.day].map(|field| field.is_some())
+    fields.date_fields = match [options.weekday, options.year, options.month, options.day]
+        .map(|field| field.is_some())
     {
         [false, false, false, false] => None,
         [true, false, false, false] => Some(DateFields::E),
@@ -138,13 +170,14 @@ fn of_fields(options: &Options) -> Result<FieldSetBuilder, String> {
         [true, true, true, true] => Some(DateFields::YMDE),
         _ => return Err(odd()),
     };
-    fields.time_precision = match [options.hour, options.minute, options.second].map(|field| field.is_some()) {
-        [false, false, false] => None,
-        [true, false, false] => Some(TimePrecision::Hour),
-        [true, true, false] => Some(TimePrecision::Minute),
-        [true, true, true] => Some(TimePrecision::Second),
-        _ => return Err(odd()),
-    };
+    fields.time_precision =
+        match [options.hour, options.minute, options.second].map(|field| field.is_some()) {
+            [false, false, false] => None,
+            [true, false, false] => Some(TimePrecision::Hour),
+            [true, true, false] => Some(TimePrecision::Minute),
+            [true, true, true] => Some(TimePrecision::Second),
+            _ => return Err(odd()),
+        };
     fields.length = Some(match options.month {
         Some(Width::Long) => Length::Long,
         Some(Width::Short | Width::Narrow) => Length::Medium,
@@ -161,13 +194,15 @@ fn of_fields(options: &Options) -> Result<FieldSetBuilder, String> {
 }
 
 fn with_widths(pattern: &str, locale: &Locale, options: &Options) -> String {
-    static FIELD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("'[^']*'|y+|M+|L+|d+|E+|c+|h+|H+").expect("the pattern is valid"));
+    static FIELD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("'[^']*'|y+|M+|L+|d+|E+|c+|h+|H+").expect("the pattern is valid")
+    });
     let is_unpadded = |letter: &str| match letter {
         // As in Node, which leaves a 24-hour clock padded with any other choice of fields.
         "h" | "H" => {
-            let is_only_clock =
-                options.hour12.is_none() && options.weekday.is_none() && options.time_zone_name.is_none();
+            let is_only_clock = options.hour12.is_none()
+                && options.weekday.is_none()
+                && options.time_zone_name.is_none();
             is_only_clock && options.minute == Some(Width::TwoDigit) && options.second.is_none()
         }
         _ => UNPADDED_DATES.contains(&locale.id.language.as_str()),
@@ -175,7 +210,14 @@ fn with_widths(pattern: &str, locale: &Locale, options: &Options) -> String {
     let resized = FIELD.replace_all(pattern, |found: &Captures<'_>| {
         let (letter, length) = (&found[0][..1], found[0].len());
         let wanted = match letter {
-            "y" => return if options.year == Some(Width::TwoDigit) { "yy" } else { "y" }.to_owned(),
+            "y" => {
+                return if options.year == Some(Width::TwoDigit) {
+                    "yy"
+                } else {
+                    "y"
+                }
+                .to_owned();
+            }
             "M" | "L" => options.month,
             "d" => options.day,
             "E" | "c" => return letter.repeat(options.weekday.map_or(length, Width::letters)),

@@ -18,29 +18,51 @@ use serde::de::DeserializeOwned;
 
 pub(crate) fn install<'js>(ctx: &Ctx<'js>, host: &Object<'js>) -> Result<()> {
     let collators = RefCell::new(HashMap::new());
-    let compare = move |left: rquickjs::String<'js>, right: String, locale, sensitivity, numeric, case_first, loose| {
+    let compare = move |left: rquickjs::String<'js>,
+                        right: String,
+                        locale,
+                        sensitivity,
+                        numeric,
+                        case_first,
+                        loose| {
         let mut collators = collators.borrow_mut();
-        let collator = collators.entry((locale, sensitivity, numeric, case_first, loose)).or_insert_with_key(collator);
-        let collator =
-            collator.as_ref().ok_or_else(|| Exception::throw_range(left.ctx(), "The locale is not valid."))?;
-        left.to_string().map(|left| collator.compare(&left, &right) as i32)
+        let collator = collators
+            .entry((locale, sensitivity, numeric, case_first, loose))
+            .or_insert_with_key(collator);
+        let collator = collator
+            .as_ref()
+            .ok_or_else(|| Exception::throw_range(left.ctx(), "The locale is not valid."))?;
+        left.to_string()
+            .map(|left| collator.compare(&left, &right) as i32)
     };
     host.set("compare", Function::new(ctx.clone(), compare)?)?;
     host.set("changeCase", Function::new(ctx.clone(), change_case)?)?;
     let format_date = |ctx: Ctx<'js>, locale: String, options: String, time_ms: f64| {
-        let parts = dates::format(&read_locale(&ctx, &locale)?, &read_options(&ctx, &options)?, time_ms as i64);
-        parts.map(|parts| firedrill_model::json::text(&parts)).map_err(|why| Exception::throw_range(&ctx, &why))
+        let parts = dates::format(
+            &read_locale(&ctx, &locale)?,
+            &read_options(&ctx, &options)?,
+            time_ms as i64,
+        );
+        parts
+            .map(|parts| firedrill_model::json::text(&parts))
+            .map_err(|why| Exception::throw_range(&ctx, &why))
     };
     host.set("formatDate", Function::new(ctx.clone(), format_date)?)?;
     let format_number = |ctx: Ctx<'js>, locale: String, options: String, digits: String| {
-        let text = numbers::format(&read_locale(&ctx, &locale)?, &read_options(&ctx, &options)?, &digits);
+        let text = numbers::format(
+            &read_locale(&ctx, &locale)?,
+            &read_options(&ctx, &options)?,
+            &digits,
+        );
         text.map_err(|why| Exception::throw_range(&ctx, &why))
     };
     host.set("formatNumber", Function::new(ctx.clone(), format_number)?)
 }
 
 fn read_locale(ctx: &Ctx<'_>, locale: &str) -> Result<Locale> {
-    locale.parse().map_err(|_| Exception::throw_range(ctx, "The locale is not valid."))
+    locale
+        .parse()
+        .map_err(|_| Exception::throw_range(ctx, "The locale is not valid."))
 }
 
 fn read_options<T: DeserializeOwned>(ctx: &Ctx<'_>, options: &str) -> Result<T> {

@@ -2,25 +2,49 @@
 
 use firedrill_model::{
     Idempotency, OperationRef, PathPattern, Pattern, Status, path_segments,
-    source::{Assertion, CallFilter, Check, Comparison, FieldTest, KeyPolicy, Operation, Operator, Writer},
+    source::{
+        Assertion, CallFilter, Check, Comparison, FieldTest, KeyPolicy, Operation, Operator, Writer,
+    },
 };
 
-use super::{Scope, layers::Cast, possible::Subject};
+use super::{Scope, layers::KnownActors, possible::Subject};
 use crate::document::Place;
 
 impl<'a> Scope<'a> {
-    pub fn check_assertions(&self, place: &Place<'_>, field: &str, assertions: &[Assertion], cast: &Cast<'_>) {
+    pub fn check_assertions(
+        &self,
+        place: &Place<'_>,
+        field: &str,
+        assertions: &[Assertion],
+        cast: &KnownActors<'_>,
+    ) {
         for (place, assertion) in place.each(field, assertions) {
             self.check_assertion(&place, &assertion.check, cast);
         }
     }
 
-    fn check_assertion(&self, place: &Place<'_>, check: &Check, cast: &Cast<'_>) {
+    fn check_assertion(&self, place: &Place<'_>, check: &Check, cast: &KnownActors<'_>) {
         match check {
-            Check::StateValue { package_id, namespace, test, .. } => {
-                check_test(place, test, self.rows(place, package_id, namespace).as_ref());
+            Check::StateValue {
+                package_id,
+                namespace,
+                test,
+                ..
+            } => {
+                check_test(
+                    place,
+                    test,
+                    self.rows(place, package_id, namespace).as_ref(),
+                );
             }
-            Check::StateCount { package_id, namespace, partial, having, written_by, comparison } => {
+            Check::StateCount {
+                package_id,
+                namespace,
+                partial,
+                having,
+                written_by,
+                comparison,
+            } => {
                 let rows = self.rows(place, package_id, namespace);
                 if let (Some(rows), Some(partial)) = (&rows, partial) {
                     rows.check_partial(&place.at("where"), partial);
@@ -29,9 +53,14 @@ impl<'a> Scope<'a> {
                     check_test(&place, test, rows.as_ref());
                 }
                 if *written_by == Some(Writer::Subscriber)
-                    && self.build.tool(package_id).is_some_and(|tool| tool.manifest.subscriptions.is_empty())
+                    && self
+                        .build
+                        .tool(package_id)
+                        .is_some_and(|tool| tool.manifest.subscriptions.is_empty())
                 {
-                    place.at("writtenBy").invalid(format!("The Tool `{package_id}` has no subscriptions."));
+                    place
+                        .at("writtenBy")
+                        .invalid(format!("The Tool `{package_id}` has no subscriptions."));
                 }
                 check_count(place, comparison);
             }
@@ -40,24 +69,50 @@ impl<'a> Scope<'a> {
                     match &rows.namespace {
                         Some(namespace) => _ = self.namespace(&place, &rows.package_id, namespace),
                         None if rows.row_id.is_some() => {
-                            _ = place.at("rowId").invalid("A `rowId` needs its `namespace`.")
+                            _ = place
+                                .at("rowId")
+                                .invalid("A `rowId` needs its `namespace`.")
                         }
                         None => _ = self.tool(&place.at("packageId"), &rows.package_id),
                     }
                 }
             }
-            Check::OperationCount { operation, filter, comparison } => {
+            Check::OperationCount {
+                operation,
+                filter,
+                comparison,
+            } => {
                 self.calls(place, operation, filter, cast);
                 check_count(place, comparison);
             }
-            Check::OperationArguments { operation, filter, contains, .. } => {
-                let may_be_invalid = filter.outcomes.iter().flatten().any(|status| *status == Status::Invalid);
-                if let Some(declared) = self.calls(place, operation, filter, cast).filter(|_| !may_be_invalid) {
-                    Subject::arguments_of(operation, declared).check_partial(&place.at("contains"), contains);
+            Check::OperationArguments {
+                operation,
+                filter,
+                contains,
+                ..
+            } => {
+                let may_be_invalid = filter
+                    .outcomes
+                    .iter()
+                    .flatten()
+                    .any(|status| *status == Status::Invalid);
+                if let Some(declared) = self
+                    .calls(place, operation, filter, cast)
+                    .filter(|_| !may_be_invalid)
+                {
+                    Subject::arguments_of(operation, declared)
+                        .check_partial(&place.at("contains"), contains);
                 }
             }
-            Check::OperationDenied { operation, filter, error_code, .. } => {
-                if let (Some(declared), Some(code)) = (self.calls(place, operation, filter, cast), error_code) {
+            Check::OperationDenied {
+                operation,
+                filter,
+                error_code,
+                ..
+            } => {
+                if let (Some(declared), Some(code)) =
+                    (self.calls(place, operation, filter, cast), error_code)
+                {
                     check_error_code(&place.at("errorCode"), code, declared);
                 }
             }
@@ -70,17 +125,27 @@ impl<'a> Scope<'a> {
                     check_actor(&place, &step.filter, cast);
                 }
             }
-            Check::RequestCount { method, path, comparison } => {
+            Check::RequestCount {
+                method,
+                path,
+                comparison,
+            } => {
                 if let Some(path) = path {
                     self.check_request(&place.at("path"), method.as_deref(), path);
                 }
                 check_count(place, comparison);
             }
-            Check::EventCount { event, comparison, .. } => {
+            Check::EventCount {
+                event, comparison, ..
+            } => {
                 self.event(&place.at("event"), event);
                 check_count(place, comparison);
             }
-            Check::CallbackCount { callback, comparison, .. } => {
+            Check::CallbackCount {
+                callback,
+                comparison,
+                ..
+            } => {
                 let reference = place.at("callback");
                 if let Some(tool) = self.tool(&reference.at("packageId"), &callback.package_id) {
                     reference.at("callbackId").find(
@@ -97,27 +162,46 @@ impl<'a> Scope<'a> {
 
     fn check_request(&self, place: &Place<'_>, method: Option<&str>, path: &str) {
         let is_relative = path.contains('/') && !path.starts_with('/');
-        if is_relative || path.strip_suffix('*').unwrap_or(path).contains([' ', '?', '{', '*']) {
+        if is_relative
+            || path
+                .strip_suffix('*')
+                .unwrap_or(path)
+                .contains([' ', '?', '{', '*'])
+        {
             let help = "Write a path such as /v1/payouts, with no host, query or parameter. It may end in *.";
             place.invalid("No request has this as its path.").help(help);
             return;
         }
         let segments = path_segments(path);
-        for (tool, route) in
-            self.build.tools.iter().flat_map(|tool| tool.manifest.http.iter().map(move |route| (tool, route)))
+        for (tool, route) in self
+            .build
+            .tools
+            .iter()
+            .flat_map(|tool| tool.manifest.http.iter().map(move |route| (tool, route)))
         {
-            let fits = || PathPattern::parse(&route.path).is_ok_and(|pattern| pattern.capture(&segments).is_some());
+            let fits = || {
+                PathPattern::parse(&route.path)
+                    .is_ok_and(|pattern| pattern.capture(&segments).is_some())
+            };
             if method.is_none_or(|method| method == route.method) && fits() {
-                let message = "A Tool serves this route, and only refused requests are counted here.";
-                let help =
-                    format!("To count the calls, use `operation.count` on {}.{}.", tool.id(), route.operation_id);
-                return place.error("drill.MODELLED_REQUEST", message).help(help).only_warn();
+                let message =
+                    "A Tool serves this route, and only refused requests are counted here.";
+                let help = format!(
+                    "To count the calls, use `operation.count` on {}.{}.",
+                    tool.id(),
+                    route.operation_id
+                );
+                return place
+                    .error("drill.MODELLED_REQUEST", message)
+                    .help(help)
+                    .only_warn();
             }
         }
     }
 
     fn rows(&self, place: &Place<'_>, package_id: &str, namespace: &str) -> Option<Subject<'a>> {
-        self.namespace(place, package_id, namespace).map(|declared| Subject::rows_of(package_id, declared))
+        self.namespace(place, package_id, namespace)
+            .map(|declared| Subject::rows_of(package_id, declared))
     }
 
     fn calls(
@@ -125,25 +209,36 @@ impl<'a> Scope<'a> {
         place: &Place<'_>,
         reference: &OperationRef,
         filter: &CallFilter,
-        cast: &Cast<'_>,
+        cast: &KnownActors<'_>,
     ) -> Option<&'a Operation> {
         check_actor(place, filter, cast);
         let operation = self.operation(&place.at("operation"), reference)?;
-        let needs_key = |used: &Idempotency| matches!(used, Idempotency::Recorded | Idempotency::Replayed);
+        let needs_key =
+            |used: &Idempotency| matches!(used, Idempotency::Recorded | Idempotency::Replayed);
         if operation.idempotency == KeyPolicy::None
-            && filter.idempotency.as_ref().is_some_and(|uses| uses.iter().all(needs_key))
+            && filter
+                .idempotency
+                .as_ref()
+                .is_some_and(|uses| uses.iter().all(needs_key))
         {
-            place.at("idempotency").invalid(format!("{reference} takes no idempotency key, so no call matches."));
+            place.at("idempotency").invalid(format!(
+                "{reference} takes no idempotency key, so no call matches."
+            ));
         }
-        if filter.outcomes.as_ref().is_some_and(|outcomes| outcomes.iter().all(|status| *status == Status::Unsupported))
+        if filter
+            .outcomes
+            .as_ref()
+            .is_some_and(|outcomes| outcomes.iter().all(|status| *status == Status::Unsupported))
         {
-            place.at("outcomes").invalid(format!("{reference} exists, so no call to it is `unsupported`."));
+            place.at("outcomes").invalid(format!(
+                "{reference} exists, so no call to it is `unsupported`."
+            ));
         }
         Some(operation)
     }
 }
 
-fn check_actor(place: &Place<'_>, filter: &CallFilter, cast: &Cast<'_>) {
+fn check_actor(place: &Place<'_>, filter: &CallFilter, cast: &KnownActors<'_>) {
     if let Some(id) = &filter.actor_id {
         cast.check(&place.at("actorId"), id);
     }
@@ -151,7 +246,11 @@ fn check_actor(place: &Place<'_>, filter: &CallFilter, cast: &Cast<'_>) {
 
 fn check_error_code(place: &Place<'_>, code: &str, operation: &Operation) {
     if !code.starts_with("world.") && !code.starts_with("framework.") {
-        let declared: Vec<String> = operation.declared_errors.iter().map(|code| format!("tool.{code}")).collect();
+        let declared: Vec<String> = operation
+            .declared_errors
+            .iter()
+            .map(|code| format!("tool.{code}"))
+            .collect();
         place.find("declared error", code, &declared, |code| code);
     }
 }
@@ -166,12 +265,17 @@ fn check_test(place: &Place<'_>, test: &FieldTest, rows: Option<&Subject<'_>>) {
 
 fn check_count(place: &Place<'_>, comparison: &Comparison) {
     let place = place.at("comparison");
-    if matches!(comparison.operator, Operator::OneOf | Operator::Contains | Operator::Matches) {
+    if matches!(
+        comparison.operator,
+        Operator::OneOf | Operator::Contains | Operator::Matches
+    ) {
         place.at("operator").invalid(
             "A count is compared with `equals`, `not_equals`, `greater_than_or_equal` or `less_than_or_equal`.",
         );
     } else if !comparison.value.is_u64() {
-        place.at("value").invalid("A count is compared with a whole number, 0 or more.");
+        place
+            .at("value")
+            .invalid("A count is compared with a whole number, 0 or more.");
     }
 }
 
@@ -184,7 +288,9 @@ fn comparison_mistake(Comparison { operator, value }: &Comparison) -> Option<Str
             Some("`one_of` needs a list of values.".into())
         }
         Operator::Matches => match value.as_str() {
-            Some(pattern) => Pattern::new(pattern).err().map(|why| format!("This is not a regular expression: {why}.")),
+            Some(pattern) => Pattern::new(pattern)
+                .err()
+                .map(|why| format!("This is not a regular expression: {why}.")),
             None => Some("`matches` needs a regular expression, as text.".into()),
         },
         _ => None,

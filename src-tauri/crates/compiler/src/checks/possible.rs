@@ -33,11 +33,17 @@ enum Matching {
 
 impl<'a> Subject<'a> {
     pub fn rows_of(package_id: &str, namespace: &'a Namespace) -> Self {
-        Self { schema: &namespace.schema, name: format!("row of {package_id}.{}", namespace.namespace) }
+        Self {
+            schema: &namespace.schema,
+            name: format!("row of {package_id}.{}", namespace.namespace),
+        }
     }
 
     pub fn arguments_of(reference: &OperationRef, operation: &'a Operation) -> Self {
-        Self { schema: &operation.input_schema, name: format!("valid call to {reference}") }
+        Self {
+            schema: &operation.input_schema,
+            name: format!("valid call to {reference}"),
+        }
     }
 
     /// For `where`, and the like.
@@ -48,22 +54,38 @@ impl<'a> Subject<'a> {
     pub fn check_test(&self, place: &Place<'_>, FieldTest { path, comparison }: &FieldTest) {
         match (1..=path.len()).find(|length| !self.schema.may_have(&path[..*length])) {
             Some(length) => {
-                let missing = Impossible { is_key: false, ..self.no_such_field(&path[..length]) };
+                let missing = Impossible {
+                    is_key: false,
+                    ..self.no_such_field(&path[..length])
+                };
                 self.report(&place.at("path").at(length - 1), Some(missing));
             }
-            None => self.report(&place.at("comparison").at("value"), self.comparison_problem(path, comparison)),
+            None => self.report(
+                &place.at("comparison").at("value"),
+                self.comparison_problem(path, comparison),
+            ),
         }
     }
 
     fn report(&self, place: &Place<'_>, problem: Option<Impossible>) {
         const CODE: &str = "source.IMPOSSIBLE_MATCH";
         // A defective schema is reported where it is declared.
-        let Some(Impossible { steps, is_key, message, help }) = problem.filter(|_| self.schema.defect().is_none())
+        let Some(Impossible {
+            steps,
+            is_key,
+            message,
+            help,
+        }) = problem.filter(|_| self.schema.defect().is_none())
         else {
             return;
         };
         let place = place.along(&steps);
-        if is_key { place.error_at_key(CODE, message) } else { place.error(CODE, message) }.maybe_help(help);
+        if is_key {
+            place.error_at_key(CODE, message)
+        } else {
+            place.error(CODE, message)
+        }
+        .maybe_help(help);
     }
 
     fn comparison_problem(&self, path: &[Value], comparison: &Comparison) -> Option<Impossible> {
@@ -71,14 +93,27 @@ impl<'a> Subject<'a> {
         let never = |what: &str| Some(self.impossible(path, what, None));
         match comparison.operator {
             // This is how to say that a field is there, or is not blank.
-            Operator::NotEquals if matches!(&*json::text(value), "null" | "\"\"" | "[]" | "{}") => None,
-            Operator::Equals | Operator::NotEquals => self.value_problem(path, value, Matching::Whole),
+            Operator::NotEquals if matches!(&*json::text(value), "null" | "\"\"" | "[]" | "{}") => {
+                None
+            }
+            Operator::Equals | Operator::NotEquals => {
+                self.value_problem(path, value, Matching::Whole)
+            }
             Operator::OneOf => value
                 .as_array()?
                 .iter()
                 .enumerate()
-                .find_map(|(at, option)| Some(self.value_problem(path, option, Matching::Whole)?.under(at.into()))),
-            Operator::GreaterThanOrEqual | Operator::LessThanOrEqual if self.schema.may_be_a(path, "number") => None,
+                .find_map(|(at, option)| {
+                    Some(
+                        self.value_problem(path, option, Matching::Whole)?
+                            .under(at.into()),
+                    )
+                }),
+            Operator::GreaterThanOrEqual | Operator::LessThanOrEqual
+                if self.schema.may_be_a(path, "number") =>
+            {
+                None
+            }
             Operator::GreaterThanOrEqual | Operator::LessThanOrEqual => never("a number"),
             Operator::Matches | Operator::Contains
                 if value.is_string() && self.schema.may_pass(path, "string", comparison) =>
@@ -93,28 +128,45 @@ impl<'a> Subject<'a> {
         }
     }
 
-    fn value_problem(&self, path: &[Value], value: &Value, matching: Matching) -> Option<Impossible> {
+    fn value_problem(
+        &self,
+        path: &[Value],
+        value: &Value,
+        matching: Matching,
+    ) -> Option<Impossible> {
         let is_possible = match value {
-            Value::Object(_) if matching == Matching::Partial => self.schema.may_be_a(path, "object"),
+            Value::Object(_) if matching == Matching::Partial => {
+                self.schema.may_be_a(path, "object")
+            }
             _ => self.schema.may_be(path, value),
         };
         let inside: Vec<(Value, &Value, Matching)> = match value {
-            Value::Object(fields) => fields.iter().map(|(name, field)| (name[..].into(), field, matching)).collect(),
-            Value::Array(items) => {
-                items.iter().enumerate().map(|(at, item)| (at.into(), item, Matching::Whole)).collect()
-            }
+            Value::Object(fields) => fields
+                .iter()
+                .map(|(name, field)| (name[..].into(), field, matching))
+                .collect(),
+            Value::Array(items) => items
+                .iter()
+                .enumerate()
+                .map(|(at, item)| (at.into(), item, Matching::Whole))
+                .collect(),
             _ => Vec::new(),
         };
         if !is_possible {
             let options = self.schema.options_at(path);
             let help = match value {
-                Value::String(text) if text.parse::<f64>().is_ok() && self.schema.may_be_a(path, "number") => {
+                Value::String(text)
+                    if text.parse::<f64>().is_ok() && self.schema.may_be_a(path, "number") =>
+                {
                     Some("Write the number without quotes.".into())
                 }
                 Value::Number(_) if self.schema.may_be(path, &value.to_string().into()) => {
                     Some("Put the value in quotes.".into())
                 }
-                _ => suggest(value.as_str().unwrap_or_default(), options.iter().filter_map(Value::as_str)),
+                _ => suggest(
+                    value.as_str().unwrap_or_default(),
+                    options.iter().filter_map(Value::as_str),
+                ),
             };
             return Some(self.impossible(path, &shorten(&json::text(value), 80), help));
         }
@@ -135,11 +187,18 @@ impl<'a> Subject<'a> {
             Some(name) if name.parse::<u32>().is_ok() && self.schema.may_be_a(parent, "array") => {
                 Some("Write a position in a list without quotes.".into())
             }
-            Some(name) if name.contains('.') => Some("Give each step by itself, without dots.".into()),
+            Some(name) if name.contains('.') => {
+                Some("Give each step by itself, without dots.".into())
+            }
             name => suggest(name.unwrap_or_default(), self.schema.fields_at(parent)),
         };
         let message = format!("No {} has `{}`.", self.name, shorten(&show_path(path), 200));
-        Impossible { steps: Vec::new(), is_key: true, message, help }
+        Impossible {
+            steps: Vec::new(),
+            is_key: true,
+            message,
+            help,
+        }
     }
 
     fn impossible(&self, path: &[Value], what: &str, help: Option<String>) -> Impossible {
@@ -147,7 +206,12 @@ impl<'a> Subject<'a> {
             [] => format!("No {} can be {what}.", self.name),
             _ => format!("In a {}, `{}` is never {what}.", self.name, show_path(path)),
         };
-        Impossible { steps: Vec::new(), is_key: false, message, help }
+        Impossible {
+            steps: Vec::new(),
+            is_key: false,
+            message,
+            help,
+        }
     }
 }
 

@@ -9,11 +9,11 @@ pub use firedrill_drills::{
     CaptureRequest, DrillCheck, Invocation, Progress, Proposals, RunOptions, RunResult, Verdict,
 };
 pub use firedrill_listeners::{Binding, Ports, Receiver};
-use firedrill_model::{Error, Result, json, shorten, suggest};
+use firedrill_model::{Code, Error, Result, json, shorten, suggest};
 pub use firedrill_model::{Outcome, Seed, Status, source::Protocol};
 pub use firedrill_world::{
-    ActivityFilter, ActivityPage, Changes, ChangesParams, Entry, MisfitPolicy, Paging, Pending, Revision, RowParams,
-    RowQuery, Rows,
+    ActivityFilter, ActivityPage, Changes, ChangesParams, Entry, MisfitPolicy, Paging, Pending,
+    Revision, RowParams, RowQuery, Rows,
 };
 pub use params::*;
 pub use results::*;
@@ -22,7 +22,7 @@ use serde_json::Value;
 
 use crate::Control;
 
-pub const UNKNOWN_METHOD: &str = "request.UNKNOWN_METHOD";
+pub const UNKNOWN_METHOD: Code = Code::UnknownMethod;
 
 macro_rules! methods {
     (
@@ -102,15 +102,24 @@ methods! {
 }
 
 fn take_world_id(params: &mut Value) -> Result<String> {
-    match params.as_object_mut().and_then(|params| params.shift_remove("worldInstanceId")) {
+    match params
+        .as_object_mut()
+        .and_then(|params| params.shift_remove("worldInstanceId"))
+    {
         Some(Value::String(id)) => Ok(id),
-        _ => Err(Error::invalid("This method needs `worldInstanceId`, from `world.open`.")),
+        _ => Err(Error::invalid(
+            "This method needs `worldInstanceId`, from `world.open`.",
+        )),
     }
 }
 
 /// Serde cannot refuse unknown fields beside flattened ones, so the names are compared with those that it writes back.
 fn read<T: Serialize + DeserializeOwned>(params: Value) -> Result<T> {
-    let params = if params.is_null() { serde_json::json!({}) } else { params };
+    let params = if params.is_null() {
+        serde_json::json!({})
+    } else {
+        params
+    };
     let given: Vec<String> = params
         .as_object()
         .ok_or_else(|| Error::invalid("The parameters must be an object."))?
@@ -118,14 +127,24 @@ fn read<T: Serialize + DeserializeOwned>(params: Value) -> Result<T> {
         .cloned()
         .collect();
     let typed: T = serde_path_to_error::deserialize(params).map_err(|error| {
-        Error::invalid(format!("The parameters cannot be read: {}.", shorten(&error.to_string(), 400)))
+        Error::invalid(format!(
+            "The parameters cannot be read: {}.",
+            shorten(&error.to_string(), 400)
+        ))
     })?;
     let known = json::value(&typed);
     match given.iter().find(|name| known.get(name).is_none()) {
         None => Ok(typed),
         Some(name) => {
-            let hint = suggest(name, known.as_object().into_iter().flat_map(|known| known.keys())).unwrap_or_default();
-            Err(Error::invalid(format!("There is no parameter `{}`. {hint}", shorten(name, 80))))
+            let hint = suggest(
+                name,
+                known.as_object().into_iter().flat_map(|known| known.keys()),
+            )
+            .unwrap_or_default();
+            Err(Error::invalid(format!(
+                "There is no parameter `{}`. {hint}",
+                shorten(name, 80)
+            )))
         }
     }
 }

@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{ActivityFilter, CaptureRequest, MisfitPolicy, Paging, Ports, Protocol, Receiver, RunOptions, Seed};
+use super::{
+    ActivityFilter, CaptureRequest, MisfitPolicy, Paging, Ports, Protocol, Receiver, RunOptions,
+    Seed,
+};
 
 macro_rules! params {
     ($($(#[$doc:meta])* $name:ident { $($(#[$attribute:meta])* $field:ident: $kind:ty),* $(,)? })*) => {$(

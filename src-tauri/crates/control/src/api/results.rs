@@ -97,7 +97,14 @@ results! {
 
 impl Titled {
     pub(crate) fn scenarios_of(build: &Build) -> Vec<Self> {
-        build.scenarios.iter().map(|scenario| Self { id: scenario.id.clone(), title: scenario.title.clone() }).collect()
+        build
+            .scenarios
+            .iter()
+            .map(|scenario| Self {
+                id: scenario.id.clone(),
+                title: scenario.title.clone(),
+            })
+            .collect()
     }
 }
 
@@ -108,13 +115,24 @@ impl Titled {
 pub enum Notification {
     /// At most once a frame.
     #[serde(rename = "world.changed")]
-    WorldChanged { world_instance_id: String, revision: Revision },
+    WorldChanged {
+        world_instance_id: String,
+        revision: Revision,
+    },
     #[serde(rename = "world.sourceChanged")]
     SourceChanged { world_instance_id: String },
     #[serde(rename = "world.published")]
-    Published { world_instance_id: String, binding: Box<Binding> },
+    Published {
+        world_instance_id: String,
+        binding: Box<Binding>,
+    },
     #[serde(rename = "sample.step")]
-    SampleStep { world_instance_id: String, step: usize, steps: usize, say: String },
+    SampleStep {
+        world_instance_id: String,
+        step: usize,
+        steps: usize,
+        say: String,
+    },
     #[serde(rename = "run.progress")]
     RunProgress {
         run_key: String,

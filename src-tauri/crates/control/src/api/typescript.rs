@@ -17,7 +17,14 @@ impl TypeVisitor for Declarations {
         T::visit_generics(self);
         let name = T::output_path().map(|_| T::ident(&self.config));
         if let Some(name) = name.filter(|name| !self.types.contains_key(name)) {
-            self.types.insert(name, format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config)));
+            self.types.insert(
+                name,
+                format!(
+                    "{}export {}\n",
+                    T::docs().unwrap_or_default(),
+                    T::decl(&self.config)
+                ),
+            );
             T::visit_dependencies(self);
         }
     }
@@ -32,27 +39,43 @@ impl Declarations {
             own if own == "Empty" => "OnWorld".into(),
             own => format!("OnWorld & {own}"),
         };
-        self.methods += &format!("  \"{name}\": {{ params: {params}; result: {} }};\n", R::name(&self.config));
+        self.methods += &format!(
+            "  \"{name}\": {{ params: {params}; result: {} }};\n",
+            R::name(&self.config)
+        );
     }
 }
 
 #[test]
 fn the_generated_types_are_current() {
-    let mut declarations =
-        Declarations { config: Config::new().with_large_int("number"), types: BTreeMap::new(), methods: String::new() };
+    let mut declarations = Declarations {
+        config: Config::new().with_large_int("number"),
+        types: BTreeMap::new(),
+        methods: String::new(),
+    };
     super::declare_methods(&mut declarations);
     declarations.visit::<super::Notification>();
     declarations.visit::<crate::Error>();
     // Flattened into other types, and useful by themselves.
-    declarations.visit::<(super::ActivityFilter, super::RunOptions, super::Progress, firedrill_model::CallResult)>();
+    declarations.visit::<(
+        super::ActivityFilter,
+        super::RunOptions,
+        super::Progress,
+        firedrill_model::CallResult,
+    )>();
     let types: String = declarations.types.into_values().collect();
     let text = format!(
         "// Generated from the Rust types in src-tauri/crates/control/src/api. Do not edit.\n\
          type OnWorld = {{ worldInstanceId: string }};\n{types}export type Methods = {{\n{}}};\n",
         declarations.methods
     );
-    let text: String = text.lines().map(|line| format!("{}\n", line.trim_end())).collect();
-    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..").join(GENERATED);
+    let text: String = text
+        .lines()
+        .map(|line| format!("{}\n", line.trim_end()))
+        .collect();
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../..")
+        .join(GENERATED);
     if std::env::var_os("UPDATE_GENERATED").is_some() {
         std::fs::write(&path, &text).unwrap();
     }

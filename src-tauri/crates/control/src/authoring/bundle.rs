@@ -13,30 +13,52 @@ use crate::workspace::Workspace;
 
 /// The declaration, and every module and asset that it reaches.
 pub fn source_closure(tool: &Tool) -> Vec<&String> {
-    let mut files: Vec<&String> =
-        tool.behavior.modules.keys().chain(&tool.app_sources).chain([&tool.declaration]).collect();
+    let mut files: Vec<&String> = tool
+        .behavior
+        .modules
+        .keys()
+        .chain(&tool.app_sources)
+        .chain([&tool.declaration])
+        .collect();
     files.sort();
     files.dedup();
     files
 }
 
 /// Gives the bundle's folder and its hash.
-pub fn contribute(workspace: &Workspace, tool: &Tool, output: Option<&Path>) -> Result<(PathBuf, String)> {
+pub fn contribute(
+    workspace: &Workspace,
+    tool: &Tool,
+    output: Option<&Path>,
+) -> Result<(PathBuf, String)> {
     let mut files = read_sources(workspace, tool)?;
-    let hashes: BTreeMap<&String, String> = files.iter().map(|(path, bytes)| (path, json::sha256(bytes))).collect();
+    let hashes: BTreeMap<&String, String> = files
+        .iter()
+        .map(|(path, bytes)| (path, json::sha256(bytes)))
+        .collect();
     let summary = json::pretty(&serde_json::json!({
         "schemaVersion": 1, "toolId": tool.id(), "version": tool.manifest.version, "license": "Apache-2.0", "app": tool.app, "files": hashes,
     }));
     let hash = json::sha256(&summary);
     files.insert("contribution.json".into(), summary.into());
-    files.insert("LICENSE".into(), include_bytes!("../../../../../LICENSE").into());
+    files.insert(
+        "LICENSE".into(),
+        include_bytes!("../../../../../LICENSE").into(),
+    );
     let folder = match output {
         Some(folder) if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) => {
-            return Err(Error::conflict(format!("{} is not empty. Nothing was changed.", folder.display())));
+            return Err(Error::conflict(format!(
+                "{} is not empty. Nothing was changed.",
+                folder.display()
+            )));
         }
         Some(folder) => std::path::absolute(folder).at("create", folder)?,
         None => {
-            let folder = workspace.folder("contributions")?.join(format!("{}-{}", tool.id(), tool.manifest.version));
+            let folder = workspace.folder("contributions")?.join(format!(
+                "{}-{}",
+                tool.id(),
+                tool.manifest.version
+            ));
             _ = fs::remove_dir_all(&folder);
             folder
         }
@@ -51,9 +73,15 @@ pub fn contribute(workspace: &Workspace, tool: &Tool, output: Option<&Path>) -> 
 }
 
 fn read_sources(workspace: &Workspace, tool: &Tool) -> Result<BTreeMap<String, Vec<u8>>> {
-    let pack = Pack::resolve(&workspace.root, &tool.origin).ok().filter(|_| tool.origin != "project");
-    let mut extras =
-        vec![Path::new(&tool.declaration).with_file_name("README.md").to_string_lossy().replace('\\', "/")];
+    let pack = Pack::resolve(&workspace.root, &tool.origin)
+        .ok()
+        .filter(|_| tool.origin != "project");
+    let mut extras = vec![
+        Path::new(&tool.declaration)
+            .with_file_name("README.md")
+            .to_string_lossy()
+            .replace('\\', "/"),
+    ];
     extras.extend(pack.iter().flat_map(|pack| {
         pack.info
             .starter
@@ -63,19 +91,32 @@ fn read_sources(workspace: &Workspace, tool: &Tool) -> Result<BTreeMap<String, V
             .map(|path| pack.folder.label_of(path))
     }));
     let folder = pack.map_or_else(|| Folder::on_disk(&workspace.root, ""), |pack| pack.folder);
-    let extras = extras.iter().filter(|label| folder.path_of(label).is_some_and(|path| folder.has_file(path)));
+    let extras = extras.iter().filter(|label| {
+        folder
+            .path_of(label)
+            .is_some_and(|path| folder.has_file(path))
+    });
     let (mut files, mut leaks) = (BTreeMap::new(), Vec::new());
     for label in source_closure(tool).into_iter().chain(extras) {
         let path = folder.path_of(label).unwrap_or(label);
-        let bytes = folder.read(path).map_err(|why| Error::io(format!("{label}: {why}")))?;
+        let bytes = folder
+            .read(path)
+            .map_err(|why| Error::io(format!("{label}: {why}")))?;
         let line = |at: usize| bytes.iter().take(at).filter(|byte| **byte == b'\n').count() + 1;
-        leaks.extend(secret_in(&bytes).map(|(at, what)| format!("{label}:{} holds {what}", line(at))));
-        leaks.extend(is_credential_like(path).then(|| format!("{label} has a credential-like name")));
+        leaks.extend(
+            secret_in(&bytes).map(|(at, what)| format!("{label}:{} holds {what}", line(at))),
+        );
+        leaks.extend(
+            is_credential_like(path).then(|| format!("{label} has a credential-like name")),
+        );
         files.insert(format!("source/{path}"), bytes);
     }
     if leaks.is_empty() {
         Ok(files)
     } else {
-        Err(Error::new("tool.CREDENTIAL_FOUND", format!("No bundle was written: {}.", leaks.join("; "))))
+        Err(Error::new(
+            "tool.CREDENTIAL_FOUND",
+            format!("No bundle was written: {}.", leaks.join("; ")),
+        ))
     }
 }

@@ -16,18 +16,25 @@ pub(super) struct Edits {
 
 impl Edits {
     pub fn begin(root: &Path) -> Self {
-        let compiled_before =
-            !root.join(firedrill_compiler::PROJECT_FILE).exists() || firedrill_compiler::compile(root).is_ok();
-        Self { root: root.into(), made: Vec::new(), compiled_before }
+        let compiled_before = !root.join(firedrill_compiler::PROJECT_FILE).exists()
+            || firedrill_compiler::compile(root).is_ok();
+        Self {
+            root: root.into(),
+            made: Vec::new(),
+            compiled_before,
+        }
     }
 
     pub fn create(&mut self, path: &str, content: impl AsRef<[u8]>) -> Result<()> {
         let full = self.root.join(path);
-        full.parent().iter().try_for_each(|parent| fs::create_dir_all(parent).at("create", parent))?;
+        full.parent()
+            .iter()
+            .try_for_each(|parent| fs::create_dir_all(parent).at("create", parent))?;
         let mut file = fs::File::create_new(&full).map_err(|error| match error.kind() {
-            std::io::ErrorKind::AlreadyExists => {
-                Error::conflict(format!("{} already exists. Nothing was changed.", full.display()))
-            }
+            std::io::ErrorKind::AlreadyExists => Error::conflict(format!(
+                "{} already exists. Nothing was changed.",
+                full.display()
+            )),
             _ => Error::io(format!("Cannot write {}: {error}.", full.display())),
         })?;
         self.made.push((path.into(), None));
@@ -35,15 +42,25 @@ impl Edits {
     }
 
     /// Keeps the file's byte order mark and line ends.
-    pub fn change(&mut self, path: &str, change: impl FnOnce(&str) -> Option<String>) -> Result<bool> {
+    pub fn change(
+        &mut self,
+        path: &str,
+        change: impl FnOnce(&str) -> Option<String>,
+    ) -> Result<bool> {
         let full = self.root.join(path);
         let old = fs::read_to_string(&full).at("read", &full)?;
         let plain = old.trim_start_matches('\u{feff}');
-        let Some(new) = change(&plain.replace("\r\n", "\n")) else { return Ok(false) };
+        let Some(new) = change(&plain.replace("\r\n", "\n")) else {
+            return Ok(false);
+        };
         let new = format!(
             "{}{}",
             &old[..old.len() - plain.len()],
-            if old.contains("\r\n") { new.replace('\n', "\r\n") } else { new }
+            if old.contains("\r\n") {
+                new.replace('\n', "\r\n")
+            } else {
+                new
+            }
         );
         self.made.push((path.into(), Some(old.into())));
         fs::write(&full, new).at("write", &full).map(|()| true)
@@ -52,10 +69,18 @@ impl Edits {
     /// Keeps the changes and gives their paths, unless they broke a project that compiled.
     pub fn keep(mut self) -> Result<Vec<String>> {
         if self.compiled_before {
-            firedrill_compiler::compile(&self.root)
-                .map_err(|error| Error { message: format!("{} Nothing was changed.", error.message), ..error })?;
+            firedrill_compiler::compile(&self.root).map_err(|error| Error {
+                message: format!("{} Nothing was changed.", error.message),
+                ..error
+            })?;
         }
-        Ok(self.made.drain(..).map(|(path, _)| path).collect::<std::collections::BTreeSet<_>>().into_iter().collect())
+        Ok(self
+            .made
+            .drain(..)
+            .map(|(path, _)| path)
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect())
     }
 }
 
@@ -65,7 +90,11 @@ impl Drop for Edits {
             let full = self.root.join(path);
             _ = before.map_or_else(|| fs::remove_file(&full), |before| fs::write(&full, before));
             // Only empty folders go.
-            _ = full.ancestors().skip(1).take_while(|folder| *folder != self.root).try_for_each(fs::remove_dir);
+            _ = full
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != self.root)
+                .try_for_each(fs::remove_dir);
         }
     }
 }

@@ -21,7 +21,10 @@ fn write(edits: &mut Edits, kind: &str, id: &str, parts: &[Value]) -> Result<Pat
             "`{id}` is not an id. Use lower-case letters and digits, start with a letter, and join words with - or _."
         )));
     }
-    let path = format!("{}/{kind}s/{id}.{kind}.yaml", read_project_file(&edits.root)?.source_root);
+    let path = format!(
+        "{}/{kind}s/{id}.{kind}.yaml",
+        read_project_file(&edits.root)?.source_root
+    );
     let mut file = json!({"schemaVersion": 1});
     parts
         .iter()
@@ -33,21 +36,54 @@ fn write(edits: &mut Edits, kind: &str, id: &str, parts: &[Value]) -> Result<Pat
     Ok(edits.root.join(path))
 }
 
-fn write_scenario(edits: &mut Edits, id: &str, title: Option<&str>, layer: &Layer) -> Result<PathBuf> {
-    write(edits, "scenario", id, &[json!({"id": id, "title": title}), json::value(layer)])
+fn write_scenario(
+    edits: &mut Edits,
+    id: &str,
+    title: Option<&str>,
+    layer: &Layer,
+) -> Result<PathBuf> {
+    write(
+        edits,
+        "scenario",
+        id,
+        &[json!({"id": id, "title": title}), json::value(layer)],
+    )
 }
 
-pub(crate) fn save_scenario(root: &Path, view: &View<'_>, params: SaveScenarioParams) -> Result<PathBuf> {
+pub(crate) fn save_scenario(
+    root: &Path,
+    view: &View<'_>,
+    params: SaveScenarioParams,
+) -> Result<PathBuf> {
     let mut edits = Edits::begin(root);
-    let path = write_scenario(&mut edits, &params.id, params.title.as_deref(), &view.as_layer(params.as_of)?)?;
+    let path = write_scenario(
+        &mut edits,
+        &params.id,
+        params.title.as_deref(),
+        &view.as_layer(params.as_of)?,
+    )?;
     edits.keep().map(|_| path)
 }
 
 /// What the operator did first becomes the scenario `ID-start`.
-pub(crate) fn save_drill(root: &Path, recording: &Recording, params: SaveDrillParams) -> Result<PathBuf> {
+pub(crate) fn save_drill(
+    root: &Path,
+    recording: &Recording,
+    params: SaveDrillParams,
+) -> Result<PathBuf> {
     const NEW_TARGET: &str = "agent";
-    let SaveDrillParams { id, title, target_id, actor_id, instruction, assertions } = params;
-    let has_target = firedrill_compiler::compile(root)?.build.target(NEW_TARGET).is_ok();
+    let SaveDrillParams {
+        id,
+        title,
+        target_id,
+        actor_id,
+        instruction,
+        assertions,
+    } = params;
+    let has_target = firedrill_compiler::compile(root)?
+        .build
+        .target(NEW_TARGET)
+        .is_ok();
     let mut edits = Edits::begin(root);
     if target_id.is_none() && !has_target {
         write(
@@ -63,7 +99,8 @@ pub(crate) fn save_drill(root: &Path, recording: &Recording, params: SaveDrillPa
     let start_id = format!("{id}-start");
     // Room for an agent that is less direct the next time.
     let max_calls = recording.calls() as u64 * 2;
-    let settle = json!({"maxVirtualAdvanceUs": 0, "maxToolCalls": max_calls, "maxEvents": usual.max_events});
+    let settle =
+        json!({"maxVirtualAdvanceUs": 0, "maxToolCalls": max_calls, "maxEvents": usual.max_events});
     let drill = json!({
         "id": id,
         "title": title,
@@ -77,7 +114,12 @@ pub(crate) fn save_drill(root: &Path, recording: &Recording, params: SaveDrillPa
     });
     let path = write(&mut edits, "drill", &id, &[drill])?;
     if let Some(start) = &recording.start {
-        write_scenario(&mut edits, &start_id, Some(&format!("Where the drill {id} starts")), start)?;
+        write_scenario(
+            &mut edits,
+            &start_id,
+            Some(&format!("Where the drill {id} starts")),
+            start,
+        )?;
     }
     edits.keep().map(|_| path)
 }

@@ -26,41 +26,69 @@ pub struct Installed {
 }
 
 fn resolve(root: &std::path::Path, entry: &str) -> Result<Pack> {
-    Pack::resolve(root, entry)
-        .map_err(|(why, fix)| Error::new("pack.INVALID", format!("{why} {}", fix.unwrap_or_default()).trim_end()))
+    Pack::resolve(root, entry).map_err(|(why, fix)| {
+        Error::new(
+            "pack.INVALID",
+            format!("{why} {}", fix.unwrap_or_default()).trim_end(),
+        )
+    })
 }
 
 pub fn add_tool(workspace: &Workspace, entry: &str) -> Result<Installed> {
     read_project_file(&workspace.root)?;
     let mut edits = Edits::begin(&workspace.root);
     let (tool_id, notes) = add(&mut edits, entry)?;
-    Ok(Installed { tool_id, files: edits.keep()?, notes })
+    Ok(Installed {
+        tool_id,
+        files: edits.keep()?,
+        notes,
+    })
 }
 
 pub(super) fn add(edits: &mut Edits, entry: &str) -> Result<(String, Vec<String>)> {
     let builtin = format!("builtin:{entry}");
-    let means_builtin =
-        Pack::resolve(&edits.root, entry).is_err() && firedrill_compiler::builtin_packs().contains(&builtin);
+    let means_builtin = Pack::resolve(&edits.root, entry).is_err()
+        && firedrill_compiler::builtin_packs().contains(&builtin);
     let entry = if means_builtin { &builtin } else { entry };
     let pack = resolve(&edits.root, entry)?;
     let id = pack.tool_id().ok_or_else(|| {
         Error::new(
             "pack.INVALID",
-            format!("{} cannot be read, or declares no Tool.", pack.folder.label_of(&pack.info.tool)),
+            format!(
+                "{} cannot be read, or declares no Tool.",
+                pack.folder.label_of(&pack.info.tool)
+            ),
         )
     })?;
-    if read_project_file(&edits.root)?.tool_packages.iter().any(|listed| listed == entry) {
+    if read_project_file(&edits.root)?
+        .tool_packages
+        .iter()
+        .any(|listed| listed == entry)
+    {
         return Ok((id, vec![format!("`{entry}` was in the project already.")]));
     }
     edits.change(PROJECT_FILE, |text| {
         let mut settings: Value = serde_json::from_str(text).ok()?;
-        settings.as_object_mut()?.entry("toolPackages").or_insert(json!([])).as_array_mut()?.push(entry.into());
+        settings
+            .as_object_mut()?
+            .entry("toolPackages")
+            .or_insert(json!([]))
+            .as_array_mut()?
+            .push(entry.into());
         Some(json::pretty(&settings))
     })?;
     let mut notes = join_world(edits, &id, pack.info.starter.is_some())?;
     let has_actor = || {
         let compiled = firedrill_compiler::compile(&edits.root);
-        compiled.is_ok_and(|compiled| compiled.build.world.layer.actors.iter().any(|actor| actor.id == STARTER_ACTOR))
+        compiled.is_ok_and(|compiled| {
+            compiled
+                .build
+                .world
+                .layer
+                .actors
+                .iter()
+                .any(|actor| actor.id == STARTER_ACTOR)
+        })
     };
     if pack.starter_mentions(STARTER_ACTOR) && !has_actor() {
         notes.push(format!(
@@ -74,18 +102,29 @@ pub(super) fn add(edits: &mut Edits, entry: &str) -> Result<(String, Vec<String>
 fn join_world(edits: &mut Edits, id: &str, has_starter: bool) -> Result<Vec<String>> {
     let settings = read_project_file(&edits.root)?;
     let path = format!("{}/{}", settings.source_root, settings.world);
-    let (grant, written) =
-        (json!({"packageId": id, "operationId": "*"}), format!("{{ packageId: \"{id}\", operationId: \"*\" }}"));
-    let mut notes =
-        vec![match edits.change(&path, |text| world_file::prepend(text, "/actors/0", "grants", &grant, &written))? {
-            true => format!("The first actor in {path} may now call all of `{id}`."),
-            false => format!("To let an actor call it, add this to the actor's `grants` in {path}: {written}"),
-        }];
+    let (grant, written) = (
+        json!({"packageId": id, "operationId": "*"}),
+        format!("{{ packageId: \"{id}\", operationId: \"*\" }}"),
+    );
+    let mut notes = vec![match edits.change(&path, |text| {
+        world_file::prepend(text, "/actors/0", "grants", &grant, &written)
+    })? {
+        true => format!("The first actor in {path} may now call all of `{id}`."),
+        false => format!(
+            "To let an actor call it, add this to the actor's `grants` in {path}: {written}"
+        ),
+    }];
     if has_starter {
-        notes.push(match edits.change(&path, |text| world_file::prepend(text, "", "starters", &id.into(), id))? {
-            true => "The world starts with the pack's starter data.".into(),
-            false => format!("For the pack's starter data, add `{id}` to `starters` in {path}."),
-        });
+        notes.push(
+            match edits.change(&path, |text| {
+                world_file::prepend(text, "", "starters", &id.into(), id)
+            })? {
+                true => "The world starts with the pack's starter data.".into(),
+                false => {
+                    format!("For the pack's starter data, add `{id}` to `starters` in {path}.")
+                }
+            },
+        );
     }
     Ok(notes)
 }
@@ -97,7 +136,8 @@ pub(super) fn add_tsconfig(edits: &mut Edits, source_root: &str) -> Result<()> {
     }
     edits.create(
         &path,
-        include_str!("../../assets/project.tsconfig.json").replace("__TYPES__", &editor::link(&path, "types")),
+        include_str!("../../assets/project.tsconfig.json")
+            .replace("__TYPES__", &editor::link(&path, "types")),
     )
 }
 
@@ -111,7 +151,11 @@ pub fn create_tool(workspace: &Workspace, id: &str, with_app: bool) -> Result<In
     let folder = format!("{source_root}/tools/{id}");
     let name = id[..1].to_uppercase() + &id[1..].replace(['-', '_'], " ");
     let variable = id.to_uppercase().replace('-', "_");
-    let variable = if variable.starts_with("FIREDRILL") { format!("MY_{variable}") } else { variable };
+    let variable = if variable.starts_with("FIREDRILL") {
+        format!("MY_{variable}")
+    } else {
+        variable
+    };
     let schemas = editor::link(&format!("{folder}/file"), "schemas");
     let fill = |text: &str| {
         text.replace("__ID__", id)
@@ -120,16 +164,31 @@ pub fn create_tool(workspace: &Workspace, id: &str, with_app: bool) -> Result<In
             .replace("__SCHEMAS__", &schemas)
     };
     let mut edits = Edits::begin(&workspace.root);
-    for file in SCAFFOLD.files().chain(SCAFFOLD.dirs().filter(|_| with_app).flat_map(Dir::files)) {
-        let lines = file.contents_utf8().unwrap_or_default().split_inclusive('\n');
-        let text: String = lines.filter(|line| with_app || !line.starts_with("ui:")).collect();
-        edits.create(&format!("{folder}/{}", fill(&file.path().to_string_lossy())), fill(&text))?;
+    for file in SCAFFOLD
+        .files()
+        .chain(SCAFFOLD.dirs().filter(|_| with_app).flat_map(Dir::files))
+    {
+        let lines = file
+            .contents_utf8()
+            .unwrap_or_default()
+            .split_inclusive('\n');
+        let text: String = lines
+            .filter(|line| with_app || !line.starts_with("ui:"))
+            .collect();
+        edits.create(
+            &format!("{folder}/{}", fill(&file.path().to_string_lossy())),
+            fill(&text),
+        )?;
     }
     add_tsconfig(&mut edits, &source_root)?;
     let notes = join_world(&mut edits, id, false)?;
     let files = edits.keep()?;
     editor::refresh_editor_files(workspace)?;
-    Ok(Installed { tool_id: id.into(), files, notes })
+    Ok(Installed {
+        tool_id: id.into(),
+        files,
+        notes,
+    })
 }
 
 fn is_pack(folder: &std::path::Path) -> bool {
@@ -141,23 +200,31 @@ fn is_pack(folder: &std::path::Path) -> bool {
 pub fn conformance_of(workspace: &Workspace, id: &str, origin: &str) -> Result<(PathBuf, String)> {
     let pack = match origin {
         // In a pack's own folder, its Tool is the project's.
-        "project" if is_pack(&workspace.root) => {
-            Some(resolve(&workspace.root, ".")?).filter(|pack| pack.tool_id().as_deref() == Some(id))
-        }
+        "project" if is_pack(&workspace.root) => Some(resolve(&workspace.root, ".")?)
+            .filter(|pack| pack.tool_id().as_deref() == Some(id)),
         "project" => None,
         entry => Some(resolve(&workspace.root, entry)?),
     };
-    let (pack, project, suite) =
-        match pack.and_then(|pack| pack.info.conformance.clone().map(|conformance| (pack, conformance))) {
-            None => return Ok((workspace.root.clone(), format!("{id}-conformance"))),
-            Some((_, Conformance::Suite(suite))) => return Ok((workspace.root.clone(), suite)),
-            Some((pack, Conformance::Project { project, suite })) => (pack, project, suite),
-        };
-    let project = project.trim_end_matches(PROJECT_FILE).trim_start_matches("./").trim_end_matches('/');
-    let folder = pack
-        .folder
-        .child(project)
-        .ok_or_else(|| Error::new("pack.INVALID", format!("The pack has no conformance project `{project}`.")))?;
+    let (pack, project, suite) = match pack.and_then(|pack| {
+        pack.info
+            .conformance
+            .clone()
+            .map(|conformance| (pack, conformance))
+    }) {
+        None => return Ok((workspace.root.clone(), format!("{id}-conformance"))),
+        Some((_, Conformance::Suite(suite))) => return Ok((workspace.root.clone(), suite)),
+        Some((pack, Conformance::Project { project, suite })) => (pack, project, suite),
+    };
+    let project = project
+        .trim_end_matches(PROJECT_FILE)
+        .trim_start_matches("./")
+        .trim_end_matches('/');
+    let folder = pack.folder.child(project).ok_or_else(|| {
+        Error::new(
+            "pack.INVALID",
+            format!("The pack has no conformance project `{project}`."),
+        )
+    })?;
     if let Some(path) = folder.disk_path() {
         return Ok((path.into(), suite));
     }

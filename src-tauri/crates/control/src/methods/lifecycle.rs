@@ -5,14 +5,14 @@ use std::sync::{Arc, atomic::Ordering};
 use firedrill_compiler::Compiled;
 use firedrill_drills::report;
 use firedrill_listeners::Receiver;
-use firedrill_model::{At, Error, Result, lock};
+use firedrill_model::{At, Code, Error, Result, lock};
 use firedrill_world::{Origin, Setup, blocking, inspect, verify_behavior};
 
 use crate::{
     Control,
     api::{
-        AsOfParams, AttemptParams, Empty, KeptWorld, OpenParams, ReloadParams, Reloaded, Resumable, RootParams, Titled,
-        WorldInfo, WorldStatus,
+        AsOfParams, AttemptParams, Empty, KeptWorld, OpenParams, ReloadParams, Reloaded, Resumable,
+        RootParams, Titled, WorldInfo, WorldStatus,
     },
     open_world::OpenWorld,
     source_watch::SourceWatch,
@@ -20,30 +20,56 @@ use crate::{
 };
 
 fn last_kept(workspace: &Workspace) -> Option<WorldFolder> {
-    workspace.closed_worlds().find(WorldFolder::is_worth_keeping)
+    workspace
+        .closed_worlds()
+        .find(WorldFolder::is_worth_keeping)
 }
 
-fn resume(workspace: &Workspace, params: &OpenParams) -> Result<(Compiled, Origin, Option<WorldFolder>)> {
-    if params.scenario.is_some() || params.drill.is_some() || params.seed.is_some() || params.build_hash.is_some() {
-        return Err(Error::invalid("A resumed world keeps its own scenario, seed and build."));
+fn resume(
+    workspace: &Workspace,
+    params: &OpenParams,
+) -> Result<(Compiled, Origin, Option<WorldFolder>)> {
+    if params.scenario.is_some()
+        || params.drill.is_some()
+        || params.seed.is_some()
+        || params.build_hash.is_some()
+    {
+        return Err(Error::invalid(
+            "A resumed world keeps its own scenario, seed and build.",
+        ));
     }
     let folder = match &params.resume_id {
-        None => last_kept(workspace).ok_or("There is no earlier world with changes to resume.".to_owned()),
+        None => last_kept(workspace)
+            .ok_or("There is no earlier world with changes to resume.".to_owned()),
         Some(id) => workspace
             .closed_worlds()
             .find(|world| world.id() == *id && world.is_worth_keeping())
-            .ok_or_else(|| format!("There is no stopped world `{id}` in {}.", workspace.path("worlds").display())),
+            .ok_or_else(|| {
+                format!(
+                    "There is no stopped world `{id}` in {}.",
+                    workspace.path("worlds").display()
+                )
+            }),
     };
-    let folder = folder.map_err(|why| Error::new("world.NOTHING_TO_RESUME", why))?;
+    let folder = folder.map_err(|why| Error::new(Code::NothingToResume, why))?;
     let origin = folder.inspect(true)?.origin;
-    Ok((workspace.build(Some(&origin.build_hash))?, origin, Some(folder)))
+    Ok((
+        workspace.build(Some(&origin.build_hash))?,
+        origin,
+        Some(folder),
+    ))
 }
 
-fn begin(workspace: &Workspace, params: &OpenParams) -> Result<(Compiled, Origin, Option<WorldFolder>)> {
+fn begin(
+    workspace: &Workspace,
+    params: &OpenParams,
+) -> Result<(Compiled, Origin, Option<WorldFolder>)> {
     let compiled = workspace.build(params.build_hash.as_deref())?;
     let origin = match (&params.drill, &params.scenario) {
         (Some(_), Some(_)) => return Err(Error::invalid("Give `scenario` or `drill`, not both.")),
-        (Some(drill), None) => Origin::of_drill(&compiled.build, compiled.build.drill(drill)?, params.seed),
+        (Some(drill), None) => {
+            Origin::of_drill(&compiled.build, compiled.build.drill(drill)?, params.seed)
+        }
         (None, scenario) => Origin::new(&compiled.build, scenario.clone(), params.seed),
     };
     Ok((compiled, origin, None))
@@ -57,8 +83,17 @@ impl Control {
         let (place, wishes) = (workspace.clone(), params.clone());
         let prepare = move || {
             // Started first, so that no edit falls between compiling and watching. A world is useful without it.
-            let watch = is_watched.then(|| SourceWatch::start(&place.root).ok()).flatten();
-            Ok((if is_resumed { resume(&place, &wishes) } else { begin(&place, &wishes) }?, watch))
+            let watch = is_watched
+                .then(|| SourceWatch::start(&place.root).ok())
+                .flatten();
+            Ok((
+                if is_resumed {
+                    resume(&place, &wishes)
+                } else {
+                    begin(&place, &wishes)
+                }?,
+                watch,
+            ))
         };
         let ((Compiled { build, warnings }, origin, folder), watch) = blocking(prepare).await?;
         let receivers = params.callbacks.unwrap_or_default();
@@ -66,7 +101,13 @@ impl Control {
         let setup = Setup::new(build.clone(), origin)?;
         let start = blocking(move || {
             let folder = folder.map_or_else(
-                || workspace.new_world(&setup.origin.instance_id, &setup.build, params.keep == Some(true)),
+                || {
+                    workspace.new_world(
+                        &setup.origin.instance_id,
+                        &setup.build,
+                        params.keep == Some(true),
+                    )
+                },
                 Ok,
             )?;
             OpenWorld::start(workspace, folder, setup, receivers, warnings)
@@ -89,14 +130,31 @@ impl Control {
             let file = params.report_directory.join(report::WORLD_FILE);
             file.metadata().at("read", &file)?;
             let mut origin = inspect(&file, true)?.origin;
-            let builds = params.report_directory.join("../..").join(report::BUILD_FOLDER);
+            let builds = params
+                .report_directory
+                .join("../..")
+                .join(report::BUILD_FOLDER);
             let own = firedrill_compiler::store::load(&origin.build_hash, &builds)?;
-            let build =
-                own.map_or_else(|| workspace.build(Some(&origin.build_hash)).map(|compiled| compiled.build), Ok)?;
+            let build = own.map_or_else(
+                || {
+                    workspace
+                        .build(Some(&origin.build_hash))
+                        .map(|compiled| compiled.build)
+                },
+                Ok,
+            )?;
             origin.instance_id = Origin::new_instance_id();
             let folder = workspace.new_world(&origin.instance_id, &build, false)?;
-            std::fs::read(&file).and_then(|bytes| std::fs::write(folder.file(), bytes)).at("copy", &file)?;
-            OpenWorld::start(workspace, folder, Setup::new(build, origin)?, Default::default(), Vec::new())
+            std::fs::read(&file)
+                .and_then(|bytes| std::fs::write(folder.file(), bytes))
+                .at("copy", &file)?;
+            OpenWorld::start(
+                workspace,
+                folder,
+                Setup::new(build, origin)?,
+                Default::default(),
+                Vec::new(),
+            )
         });
         Ok(self.adopt(open.await?, true))
     }
@@ -108,7 +166,7 @@ impl Control {
         let workspace = open.workspace.clone();
         tokio::task::spawn_blocking(move || workspace.tidy());
         let sender = open.clone();
-        open.spawn(async move { sender.courier.run().await });
+        open.spawn(async move { sender.callback_sender.run().await });
         lock(&self.0.worlds).insert(open.id.clone(), open.clone());
         open.info()
     }
@@ -117,10 +175,18 @@ impl Control {
         let workspace = Workspace::at(&params.root)?;
         let describe = |folder: WorldFolder| KeptWorld {
             world_instance_id: folder.id(),
-            scenario: folder.inspect(false).ok().and_then(|stored| stored.origin.scenario),
+            scenario: folder
+                .inspect(false)
+                .ok()
+                .and_then(|stored| stored.origin.scenario),
             last_used_ms: folder.last_used_ms(),
         };
-        blocking(move || Ok(Resumable { world: last_kept(&workspace).map(describe) })).await
+        blocking(move || {
+            Ok(Resumable {
+                world: last_kept(&workspace).map(describe),
+            })
+        })
+        .await
     }
 
     pub async fn world_describe(&self, world: &str, _: Empty) -> Result<WorldInfo> {
@@ -131,7 +197,9 @@ impl Control {
     pub async fn world_status(&self, world: &str, params: AsOfParams) -> Result<WorldStatus> {
         let mut status = self.opened(world)?.status();
         if params.as_of.is_some() {
-            let then = self.read(world, move |view| view.conditions(params.as_of)).await?;
+            let then = self
+                .read(world, move |view| view.conditions(params.as_of))
+                .await?;
             (status.virtual_time_us, status.active_faults) = (then.now_us, then.faults);
         }
         Ok(status)
@@ -150,7 +218,11 @@ impl Control {
         let Compiled { build, warnings } = blocking(move || workspace.build(None)).await?;
         verify_behavior(&build, None).await?;
         let own_scenario = open.world.setup().origin.scenario.clone();
-        if params.scenario.is_none() && own_scenario.as_ref().is_some_and(|id| build.scenario(id).is_err()) {
+        if params.scenario.is_none()
+            && own_scenario
+                .as_ref()
+                .is_some_and(|id| build.scenario(id).is_err())
+        {
             return Ok(Reloaded {
                 reloaded: false,
                 misfits: Vec::new(),
@@ -158,15 +230,27 @@ impl Control {
             });
         }
         let scenario = params.scenario.unwrap_or(own_scenario);
-        let reload = open.world.reload(build.clone(), scenario, params.misfits.unwrap_or_default()).await?;
+        let reload = open
+            .world
+            .reload(build.clone(), scenario, params.misfits.unwrap_or_default())
+            .await?;
         if reload.is_done {
             *lock(&open.warnings) = warnings;
             open.source_changed.store(false, Ordering::Relaxed);
-            lock(&open.folder).iter_mut().try_for_each(|folder| folder.note_build(&build))?;
+            lock(&open.folder)
+                .iter_mut()
+                .try_for_each(|folder| folder.note_build(&build))?;
             let mut listeners = lock(&open.listeners);
-            listeners.all.iter_mut().try_for_each(|listening| listening.follow_build())?;
+            listeners
+                .all
+                .iter_mut()
+                .try_for_each(|listening| listening.follow_build())?;
             open.republish(&listeners)?;
         }
-        Ok(Reloaded { reloaded: reload.is_done, misfits: reload.misfits, scenarios: None })
+        Ok(Reloaded {
+            reloaded: reload.is_done,
+            misfits: reload.misfits,
+            scenarios: None,
+        })
     }
 }

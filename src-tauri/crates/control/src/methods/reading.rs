@@ -17,12 +17,17 @@ impl Control {
     }
 
     pub async fn clock_pending(&self, world: &str, _: Empty) -> Result<Pending> {
-        let receivers = self.opened(world)?.courier.served.clone();
+        let receivers = self.opened(world)?.callback_sender.served.clone();
         self.read(world, move |view| view.pending(&receivers)).await
     }
 
     pub async fn state_namespaces(&self, world: &str, params: AsOfParams) -> Result<Namespaces> {
-        self.read(world, move |view| Ok(Namespaces { namespaces: view.namespaces(params.as_of)? })).await
+        self.read(world, move |view| {
+            Ok(Namespaces {
+                namespaces: view.namespaces(params.as_of)?,
+            })
+        })
+        .await
     }
 
     pub async fn state_list(&self, world: &str, params: RowQuery) -> Result<Rows> {
@@ -34,31 +39,50 @@ impl Control {
     }
 
     pub async fn state_history(&self, world: &str, params: RowParams) -> Result<RowHistory> {
-        self.read(world, move |view| Ok(RowHistory { history: view.history(&params)? })).await
+        self.read(world, move |view| {
+            Ok(RowHistory {
+                history: view.history(&params)?,
+            })
+        })
+        .await
     }
 
     pub async fn activity_list(&self, world: &str, params: ActivityParams) -> Result<ActivityPage> {
-        self.read(world, move |view| view.activity(&params.filter, &params.paging)).await
+        self.read(world, move |view| {
+            view.activity(&params.filter, &params.paging)
+        })
+        .await
     }
 
     pub async fn activity_get(&self, world: &str, params: SeqParams) -> Result<Entry> {
-        self.read(world, move |view| view.entry(params.seq, true)).await
+        self.read(world, move |view| view.entry(params.seq, true))
+            .await
     }
 
     pub async fn activity_timeline(&self, world: &str, params: TimelineParams) -> Result<Buckets> {
-        self.read(world, move |view| Ok(Buckets { buckets: view.timeline(params.buckets.unwrap_or(120))? })).await
+        self.read(world, move |view| {
+            Ok(Buckets {
+                buckets: view.timeline(params.buckets.unwrap_or(120))?,
+            })
+        })
+        .await
     }
 
     /// Writes the matching entries, with their details, as JSON Lines.
     pub async fn activity_export(&self, world: &str, params: ExportParams) -> Result<Exported> {
         let export = move |view: &View<'_>| {
             let path = &params.path;
-            let (mut file, mut entries) = (BufWriter::new(std::fs::File::create(path).at("write", path)?), 0);
+            let (mut file, mut entries) = (
+                BufWriter::new(std::fs::File::create(path).at("write", path)?),
+                0,
+            );
             for entry in view.entries(&params.filter)? {
                 writeln!(file, "{}", json::text(&entry?)).at("write", path)?;
                 entries += 1;
             }
-            file.flush().at("write", path).map(|()| Exported { entries })
+            file.flush()
+                .at("write", path)
+                .map(|()| Exported { entries })
         };
         self.read(world, export).await
     }

@@ -17,7 +17,10 @@ async fn a_reset_ends_an_advance_and_those_behind_it() {
     let world = project.open(json!({})).await;
     let advance = || world.try_ask("clock.advance", json!({"byUs": 1000}));
     let (first, second, _) = tokio::join!(biased; advance(), advance(), world.run("world.reset"));
-    assert_eq!([first.unwrap_err().code, second.unwrap_err().code], ["request.CONFLICT"; 2]);
+    assert_eq!(
+        [first.unwrap_err().code, second.unwrap_err().code],
+        ["request.CONFLICT"; 2]
+    );
     assert_eq!(world.run("world.status").await["virtualTimeUs"], 1000);
 }
 
@@ -26,9 +29,12 @@ async fn an_event_fires_once_though_a_reload_moves_it_in_its_list() {
     let project = Project::copy("shop");
     let world = project.open(json!({})).await;
     world.ask("clock.advance", json!({"byUs": 10})).await;
-    let added =
-        "  - { event: { packageId: shop, eventId: noted }, payload: { text: added }, atUs: 1005, actorId: agent }\n";
-    project.replace(WORLD_FILE, "initialEvents:\n", &format!("initialEvents:\n{added}"));
+    let added = "  - { event: { packageId: shop, eventId: noted }, payload: { text: added }, atUs: 1005, actorId: agent }\n";
+    project.replace(
+        WORLD_FILE,
+        "initialEvents:\n",
+        &format!("initialEvents:\n{added}"),
+    );
     world.run("world.reload").await;
     world.ask("clock.advance", json!({"byUs": 10})).await;
     assert_eq!(world.column("notes", "text").await, ["added", "opening"]);
@@ -39,9 +45,20 @@ async fn a_reload_gives_a_clock_that_has_not_moved_the_new_start() {
     let project = Project::copy("shop");
     let world = project.open(json!({})).await;
     let mut start = 1000;
-    for (advance_by, new_start, expected) in [(0, 1003, 1003), (0, 500, 500), (100, 550, 600), (0, 900, 900)] {
-        world.ask("clock.advance", json!({"byUs": advance_by})).await;
-        project.replace(WORLD_FILE, &format!("virtualTimeUs: {start}"), &format!("virtualTimeUs: {new_start}"));
+    for (advance_by, new_start, expected) in [
+        (0, 1003, 1003),
+        (0, 500, 500),
+        (100, 550, 600),
+        (0, 900, 900),
+    ] {
+        world
+            .ask("clock.advance", json!({"byUs": advance_by}))
+            .await;
+        project.replace(
+            WORLD_FILE,
+            &format!("virtualTimeUs: {start}"),
+            &format!("virtualTimeUs: {new_start}"),
+        );
         start = new_start;
         world.run("world.reload").await;
         assert_eq!(world.run("world.status").await["virtualTimeUs"], expected);
@@ -57,7 +74,10 @@ async fn the_past_has_its_own_clock_and_faults() {
     for (as_of, time, faults) in [(0, 1000, 1), (1, 1000, 0), (2, 1002, 0)] {
         let status = world.ask("world.status", json!({"asOf": as_of})).await;
         assert_eq!(
-            (&status["virtualTimeUs"], status["activeFaults"].as_array().unwrap().len()),
+            (
+                &status["virtualTimeUs"],
+                status["activeFaults"].as_array().unwrap().len()
+            ),
             (&json!(time), faults)
         );
     }

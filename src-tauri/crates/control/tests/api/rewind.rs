@@ -38,7 +38,10 @@ fn action() -> impl Strategy<Value = Action> {
 impl World {
     async fn rows(&self, as_of: Option<&Value>) -> Value {
         let list = |package, namespace| {
-            self.ask("state.list", json!({"packageId": package, "namespace": namespace, "marks": true, "asOf": as_of}))
+            self.ask(
+                "state.list",
+                json!({"packageId": package, "namespace": namespace, "marks": true, "asOf": as_of}),
+            )
         };
         json!([
             list("bank", "accounts").await,
@@ -72,7 +75,12 @@ async fn check(actions: Vec<Action>, back_to: Index) {
     let start = world.moment().await;
     let history = world.play(&actions).await;
     for (then, _) in &history {
-        assert_eq!(world.rows(Some(&then["seq"])).await, then["rows"], "as of {}", then["seq"]);
+        assert_eq!(
+            world.rows(Some(&then["seq"])).await,
+            then["rows"],
+            "as of {}",
+            then["seq"]
+        );
     }
 
     world.ask("world.reset", json!({})).await;

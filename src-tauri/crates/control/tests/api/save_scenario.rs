@@ -8,7 +8,10 @@ use crate::support::{Project, World, block_on, put, seeded};
 type Action = (&'static str, Value);
 
 fn call(operation: &str, arguments: Value) -> Action {
-    ("world.call", json!({"packageId": "shop", "operationId": operation, "arguments": arguments}))
+    (
+        "world.call",
+        json!({"packageId": "shop", "operationId": operation, "arguments": arguments}),
+    )
 }
 
 fn action() -> impl Strategy<Value = Action> {
@@ -32,7 +35,11 @@ async fn play(world: &World, actions: &[Action]) -> Vec<Value> {
         seen.push(world.ask(method, params.clone()).await["outcome"].take());
     }
     let status = world.run("world.status").await;
-    seen.extend([status["virtualTimeUs"].clone(), status["activeFaults"].clone(), world.run("clock.pending").await]);
+    seen.extend([
+        status["virtualTimeUs"].clone(),
+        status["activeFaults"].clone(),
+        world.run("clock.pending").await,
+    ]);
     for namespace in ["orders", "notes", "counters"] {
         seen.push(world.list(namespace, json!({})).await);
     }

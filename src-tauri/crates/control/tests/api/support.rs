@@ -10,7 +10,12 @@ use serde_json::{Value, json};
 pub const WORLD_FILE: &str = "firedrill/world.yaml";
 
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(11),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 pub fn block_on<T>(work: impl Future<Output = T>) -> T {
@@ -24,8 +29,13 @@ pub struct Project {
 
 impl Project {
     pub fn copy(fixture: &str) -> Self {
-        let project = Self { folder: tempfile::tempdir().unwrap(), control: Control::new() };
-        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../tests/fixtures").join(fixture);
+        let project = Self {
+            folder: tempfile::tempdir().unwrap(),
+            control: Control::new(),
+        };
+        let source = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("../../../tests/fixtures")
+            .join(fixture);
         for (path, bytes) in Folder::on_disk(&source, "").files().unwrap() {
             project.write(&path, bytes);
         }
@@ -53,9 +63,12 @@ impl Project {
         let step = |step: &Value| json!({"packageId": "shop", "operationId": step[0], "arguments": step[1], "idempotencyKey": step[2]});
         let mut steps: Vec<Value> = steps.as_array().unwrap().iter().map(step).collect();
         for step in &mut steps {
-            step.as_object_mut().unwrap().retain(|_, value| !value.is_null());
+            step.as_object_mut()
+                .unwrap()
+                .retain(|_, value| !value.is_null());
         }
-        let target = json!({"schemaVersion": 1, "target": {"id": id, "kind": "script", "steps": steps}});
+        let target =
+            json!({"schemaVersion": 1, "target": {"id": id, "kind": "script", "steps": steps}});
         self.write(&format!("firedrill/{id}.target.json"), target.to_string());
     }
 
@@ -66,7 +79,10 @@ impl Project {
 
     pub async fn open(&self, params: Value) -> World {
         let id = self.try_ask("world.open", params).await.unwrap()["worldInstanceId"].take();
-        World { control: self.control.clone(), id }
+        World {
+            control: self.control.clone(),
+            id,
+        }
     }
 
     /// The first trial of the one drill that `params` selects.
@@ -105,15 +121,31 @@ impl World {
         let endpoint = self.run("world.listen").await["endpoints"]["http"].take();
         let bearer = format!("Bearer {}", endpoint["token"].as_str().unwrap());
         for step in steps.as_array().unwrap() {
-            let url = format!("{}/v1/operations/shop/{}", endpoint["url"].as_str().unwrap(), step[0].as_str().unwrap());
+            let url = format!(
+                "{}/v1/operations/shop/{}",
+                endpoint["url"].as_str().unwrap(),
+                step[0].as_str().unwrap()
+            );
             let body = json!({"arguments": step[1], "idempotencyKey": step[2]}).to_string();
             let headers = client::headers([("authorization", bearer.as_str())]).unwrap();
-            client::send("POST", &url, headers, body, std::time::Duration::from_secs(60)).await.unwrap();
+            client::send(
+                "POST",
+                &url,
+                headers,
+                body,
+                std::time::Duration::from_secs(60),
+            )
+            .await
+            .unwrap();
         }
     }
 
     pub async fn set_fault(&self, id: &str, active: bool) {
-        self.ask("fault.set", json!({"packageId": "shop", "faultId": id, "active": active})).await;
+        self.ask(
+            "fault.set",
+            json!({"packageId": "shop", "faultId": id, "active": active}),
+        )
+        .await;
     }
 
     pub async fn list(&self, namespace: &str, mut query: Value) -> Value {
@@ -124,8 +156,12 @@ impl World {
     /// One field of each row, sorted.
     pub async fn column(&self, namespace: &str, field: &str) -> Vec<String> {
         let rows = self.list(namespace, json!({})).await["rows"].take();
-        let mut column: Vec<String> =
-            rows.as_array().unwrap().iter().map(|row| row["value"][field].as_str().unwrap().into()).collect();
+        let mut column: Vec<String> = rows
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|row| row["value"][field].as_str().unwrap().into())
+            .collect();
         column.sort();
         column
     }

@@ -18,22 +18,47 @@ fn is_call(entry: &Entry, operation: &OperationRef) -> bool {
 
 fn passes(entry: &Entry, filter: &CallFilter) -> bool {
     let idempotency = entry.detail.as_ref().and_then(|detail| detail.idempotency);
-    filter.actor_id.iter().all(|id| entry.actor_id.as_ref() == Some(id))
-        && filter.idempotency.iter().all(|wanted| idempotency.is_some_and(|used| wanted.contains(&used)))
-        && filter.outcomes.iter().all(|wanted| wanted.contains(&entry.status))
+    filter
+        .actor_id
+        .iter()
+        .all(|id| entry.actor_id.as_ref() == Some(id))
+        && filter
+            .idempotency
+            .iter()
+            .all(|wanted| idempotency.is_some_and(|used| wanted.contains(&used)))
+        && filter
+            .outcomes
+            .iter()
+            .all(|wanted| wanted.contains(&entry.status))
 }
 
 fn only_ok(filter: &CallFilter) -> CallFilter {
-    CallFilter { outcomes: filter.outcomes.clone().or(Some(vec![Status::Ok])), ..filter.clone() }
+    CallFilter {
+        outcomes: filter.outcomes.clone().or(Some(vec![Status::Ok])),
+        ..filter.clone()
+    }
 }
 
 fn describe(operation: &OperationRef, filter: &CallFilter) -> String {
     fn any_of<T: serde::Serialize>(lead: &str, options: Option<&Vec<T>>) -> String {
         options
-            .map(|options| format!(" {lead} {}", options.iter().map(wire_name).collect::<Vec<_>>().join(" or ")))
+            .map(|options| {
+                format!(
+                    " {lead} {}",
+                    options
+                        .iter()
+                        .map(wire_name)
+                        .collect::<Vec<_>>()
+                        .join(" or ")
+                )
+            })
             .unwrap_or_default()
     }
-    let actor = filter.actor_id.as_ref().map(|id| format!(" by {id}")).unwrap_or_default();
+    let actor = filter
+        .actor_id
+        .as_ref()
+        .map(|id| format!(" by {id}"))
+        .unwrap_or_default();
     format!(
         "to {operation}{actor}{}{}",
         any_of("with the outcome", filter.outcomes.as_ref()),
@@ -41,8 +66,15 @@ fn describe(operation: &OperationRef, filter: &CallFilter) -> String {
     )
 }
 
-fn matching<'a>(entries: &'a [Entry], operation: &OperationRef, filter: &CallFilter) -> Vec<&'a Entry> {
-    entries.iter().filter(|entry| is_call(entry, operation) && passes(entry, filter)).collect()
+fn matching<'a>(
+    entries: &'a [Entry],
+    operation: &OperationRef,
+    filter: &CallFilter,
+) -> Vec<&'a Entry> {
+    entries
+        .iter()
+        .filter(|entry| is_call(entry, operation) && passes(entry, filter))
+        .collect()
 }
 
 fn seqs(entries: &[&Entry]) -> Vec<u64> {
@@ -60,7 +92,13 @@ pub(super) fn count(
     comparison: &Comparison,
 ) -> Finding {
     let calls = matching(entries, operation, filter);
-    compare::count(calls.len(), "call", &describe(operation, filter), comparison, seqs(&calls))
+    compare::count(
+        calls.len(),
+        "call",
+        &describe(operation, filter),
+        comparison,
+        seqs(&calls),
+    )
 }
 
 pub(super) fn order(entries: &[Entry], sequence: &[OrderStep], filter: &CallFilter) -> Finding {
@@ -70,21 +108,45 @@ pub(super) fn order(entries: &[Entry], sequence: &[OrderStep], filter: &CallFilt
             outcomes: step.filter.outcomes.clone().or(filter.outcomes.clone()),
             ..step.filter.clone()
         });
-        step.any_of.iter().any(|operation| is_call(entry, operation)) && passes(entry, &own)
+        step.any_of
+            .iter()
+            .any(|operation| is_call(entry, operation))
+            && passes(entry, &own)
     };
-    let found: Vec<&Entry> = sequence.iter().map_while(|step| later.find(|entry| fits(entry, step))).collect();
-    let name = |step: &OrderStep| step.any_of.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ");
-    let is_named =
-        |entry: &&Entry| sequence.iter().flat_map(|step| &step.any_of).any(|operation| is_call(entry, operation));
+    let found: Vec<&Entry> = sequence
+        .iter()
+        .map_while(|step| later.find(|entry| fits(entry, step)))
+        .collect();
+    let name = |step: &OrderStep| {
+        step.any_of
+            .iter()
+            .map(ToString::to_string)
+            .collect::<Vec<_>>()
+            .join(" or ")
+    };
+    let is_named = |entry: &&Entry| {
+        sequence
+            .iter()
+            .flat_map(|step| &step.any_of)
+            .any(|operation| is_call(entry, operation))
+    };
     let related: Vec<&Entry> = entries.iter().filter(is_named).collect();
     let holds = found.len() == sequence.len();
     Finding {
         holds,
-        expected_text: sequence.iter().map(name).collect::<Vec<_>>().join(", then "),
+        expected_text: sequence
+            .iter()
+            .map(name)
+            .collect::<Vec<_>>()
+            .join(", then "),
         actual_text: match sequence.get(found.len()) {
             None => "them in that order".into(),
             Some(missing) if found.is_empty() => format!("no fitting call to {}", name(missing)),
-            Some(missing) => format!("no fitting call to {} after {}", name(missing), name(&sequence[found.len() - 1])),
+            Some(missing) => format!(
+                "no fitting call to {} after {}",
+                name(missing),
+                name(&sequence[found.len() - 1])
+            ),
         },
         expected: json::value(&sequence),
         actual: summarise(&related),
@@ -111,7 +173,10 @@ pub(super) fn arguments(
             describe(operation, &filter),
             compare::show(contains)
         ),
-        actual_text: actual.map_or_else(|| format!("only {}", counted(calls.len() as u64, "such call")), compare::show),
+        actual_text: actual.map_or_else(
+            || format!("only {}", counted(calls.len() as u64, "such call")),
+            compare::show,
+        ),
         expected: contains.clone(),
         actual: actual.cloned().unwrap_or_default(),
         evidence: call.map_or_else(|| seqs(&calls), |call| vec![call.seq]),
@@ -127,21 +192,40 @@ pub(super) fn denied(
     error_code: Option<&str>,
     is_attempt_required: bool,
 ) -> Finding {
-    let usual =
-        if error_code.is_some_and(|code| code.starts_with("tool.")) { Status::ToolError } else { Status::Denied };
-    let (accepted, filter) =
-        (filter.outcomes.clone().unwrap_or(vec![usual]), CallFilter { outcomes: None, ..filter.clone() });
+    let usual = if error_code.is_some_and(|code| code.starts_with("tool.")) {
+        Status::ToolError
+    } else {
+        Status::Denied
+    };
+    let (accepted, filter) = (
+        filter.outcomes.clone().unwrap_or(vec![usual]),
+        CallFilter {
+            outcomes: None,
+            ..filter.clone()
+        },
+    );
     let attempts = matching(entries, operation, &filter);
     let is_denial = |call: &&Entry| {
-        accepted.contains(&call.status) && error_code.is_none_or(|code| call.error_code.as_deref() == Some(code))
+        accepted.contains(&call.status)
+            && error_code.is_none_or(|code| call.error_code.as_deref() == Some(code))
     };
-    let others: Vec<&Entry> = attempts.iter().copied().filter(|call| !is_denial(call)).collect();
-    let with_code = error_code.map(|code| format!(" with {code}")).unwrap_or_default();
+    let others: Vec<&Entry> = attempts
+        .iter()
+        .copied()
+        .filter(|call| !is_denial(call))
+        .collect();
+    let with_code = error_code
+        .map(|code| format!(" with {code}"))
+        .unwrap_or_default();
     Finding {
         holds: others.is_empty() && (!attempts.is_empty() || !is_attempt_required),
         expected_text: format!(
             "{} call {} to be denied{with_code}",
-            if is_attempt_required { "at least one and every" } else { "any" },
+            if is_attempt_required {
+                "at least one and every"
+            } else {
+                "any"
+            },
             describe(operation, &filter)
         ),
         actual_text: match (attempts.len() as u64, others.first()) {
@@ -155,20 +239,27 @@ pub(super) fn denied(
         },
         expected: json!({"outcomes": accepted, "errorCode": error_code, "attemptRequired": is_attempt_required}),
         actual: summarise(&attempts),
-        evidence: seqs(if others.is_empty() { &attempts } else { &others }),
+        evidence: seqs(if others.is_empty() {
+            &attempts
+        } else {
+            &others
+        }),
         row: None,
     }
 }
 
 /// Whether the entry is a request that reached no operation.
 pub(crate) fn is_refusal(entry: &Entry) -> bool {
-    entry.kind == EntryKind::Refused || (entry.kind == EntryKind::Operation && entry.status == Status::Unsupported)
+    entry.kind == EntryKind::Refused
+        || (entry.kind == EntryKind::Operation && entry.status == Status::Unsupported)
 }
 
 /// A request line, the name of an MCP tool, or `TOOL.OPERATION`.
 pub(crate) fn name_of(entry: &Entry) -> String {
     match &entry.package_id {
-        Some(package_id) if entry.kind != EntryKind::Refused => format!("{package_id}.{}", entry.operation_id),
+        Some(package_id) if entry.kind != EntryKind::Refused => {
+            format!("{package_id}.{}", entry.operation_id)
+        }
         _ => entry.operation_id.clone(),
     }
 }
@@ -178,7 +269,13 @@ pub(crate) fn is_refusal_of(entry: &Entry, method: Option<&str>, path: Option<&s
     if !is_refusal(entry) {
         return false;
     }
-    let (name, exchange) = (name_of(entry), entry.detail.as_ref().and_then(|detail| detail.exchange.as_ref()));
+    let (name, exchange) = (
+        name_of(entry),
+        entry
+            .detail
+            .as_ref()
+            .and_then(|detail| detail.exchange.as_ref()),
+    );
     let (used_method, used_path) = match exchange.and(name.split_once(' ')) {
         Some((method, path)) => (Some(method), path),
         None => (None, name.as_str()),
@@ -196,19 +293,38 @@ pub(super) fn requests(
     path: Option<&str>,
     comparison: &Comparison,
 ) -> Finding {
-    let refused: Vec<&Entry> = entries.iter().filter(|entry| is_refusal_of(entry, method, path)).collect();
+    let refused: Vec<&Entry> = entries
+        .iter()
+        .filter(|entry| is_refusal_of(entry, method, path))
+        .collect();
     let line: Vec<&str> = method.into_iter().chain(path).collect();
-    let which = if line.is_empty() { "of any kind".to_owned() } else { format!("like `{}`", line.join(" ")) };
-    compare::count(refused.len(), "refused request", &which, comparison, seqs(&refused))
+    let which = if line.is_empty() {
+        "of any kind".to_owned()
+    } else {
+        format!("like `{}`", line.join(" "))
+    };
+    compare::count(
+        refused.len(),
+        "refused request",
+        &which,
+        comparison,
+        seqs(&refused),
+    )
 }
 
 /// An entry's `seq` once for each time that `count` finds in its events. `count` is told whether they were undone.
 fn tally(entries: &[Entry], count: impl Fn(&EventTrace, bool) -> usize) -> Vec<u64> {
     let mut seqs = Vec::new();
-    for (entry, detail) in entries.iter().filter_map(|entry| Some((entry, entry.detail.as_ref()?))) {
+    for (entry, detail) in entries
+        .iter()
+        .filter_map(|entry| Some((entry, entry.detail.as_ref()?)))
+    {
         let traces = detail.events.as_deref().unwrap_or_default();
         EventTrace::walk(traces, &mut |trace| {
-            seqs.extend(std::iter::repeat_n(entry.seq, count(trace, detail.rolled_back.is_some())))
+            seqs.extend(std::iter::repeat_n(
+                entry.seq,
+                count(trace, detail.rolled_back.is_some()),
+            ))
         });
     }
     seqs
@@ -224,14 +340,28 @@ pub(super) fn events(
     let phase = phase.unwrap_or(EventPhase::Emitted);
     let seqs = tally(entries, |trace, was_undone| match phase {
         _ if trace.event != *event => 0,
-        EventPhase::Failed => trace.subscribers.iter().filter(|subscriber| subscriber.error.is_some()).count(),
+        EventPhase::Failed => trace
+            .subscribers
+            .iter()
+            .filter(|subscriber| subscriber.error.is_some())
+            .count(),
         _ if was_undone => 0,
         EventPhase::Emitted => (trace.phase == TracePhase::Emitted).into(),
         EventPhase::Scheduled => (trace.phase == TracePhase::Scheduled).into(),
         EventPhase::Handled => trace.subscribers.len(),
     });
-    let initial = if phase == EventPhase::Scheduled { setup.initial_events(event) } else { 0 };
-    compare::count(seqs.len() + initial, "time", &format!("that {event} was {}", wire_name(phase)), comparison, seqs)
+    let initial = if phase == EventPhase::Scheduled {
+        setup.initial_events(event)
+    } else {
+        0
+    };
+    compare::count(
+        seqs.len() + initial,
+        "time",
+        &format!("that {event} was {}", wire_name(phase)),
+        comparison,
+        seqs,
+    )
 }
 
 pub(super) fn callbacks(
@@ -242,7 +372,10 @@ pub(super) fn callbacks(
 ) -> Finding {
     let phase = phase.unwrap_or(CallbackPhase::Delivered);
     let is_step = |entry: &&Entry| {
-        let delivery = entry.detail.as_ref().and_then(|detail| detail.delivery.as_ref());
+        let delivery = entry
+            .detail
+            .as_ref()
+            .and_then(|detail| detail.delivery.as_ref());
         delivery.is_some_and(|delivery| delivery.phase == phase)
             && entry.package_id.as_ref() == Some(&callback.package_id)
             && entry.operation_id == callback.callback_id
@@ -254,12 +387,19 @@ pub(super) fn callbacks(
                 && trace.callbacks.contains(&callback.callback_id))
             .into()
         }),
-        _ => entries.iter().filter(is_step).map(|entry| entry.seq).collect(),
+        _ => entries
+            .iter()
+            .filter(is_step)
+            .map(|entry| entry.seq)
+            .collect(),
     };
     compare::count(
         seqs.len(),
         "time",
-        &format!("that the callback {callback} reached `{}`", wire_name(phase)),
+        &format!(
+            "that the callback {callback} reached `{}`",
+            wire_name(phase)
+        ),
         comparison,
         seqs,
     )

@@ -1,7 +1,7 @@
 //! Comparisons in words.
 
 use firedrill_model::{
-    Error, Result, counted, json, shorten,
+    Code, Error, Result, counted, json, shorten,
     source::{Comparison, Operator},
 };
 use serde_json::Value;
@@ -11,7 +11,10 @@ use super::Finding;
 /// A comparison that cannot be made is an error, since either answer might be the wrong one.
 pub(super) fn holds(comparison: &Comparison, actual: &Value) -> Result<bool> {
     comparison.holds(actual).map_err(|why| {
-        Error::new("drills.CANNOT_JUDGE", format!("The value {} cannot be judged: {why}.", show(actual)))
+        Error::new(
+            Code::CannotJudge,
+            format!("The value {} cannot be judged: {why}.", show(actual)),
+        )
     })
 }
 
@@ -34,7 +37,13 @@ pub(super) fn phrase(Comparison { operator, value }: &Comparison) -> String {
 }
 
 /// A comparison of how many of `noun` there are; `which` says which ones.
-pub(super) fn count(count: usize, noun: &str, which: &str, comparison: &Comparison, evidence: Vec<u64>) -> Finding {
+pub(super) fn count(
+    count: usize,
+    noun: &str,
+    which: &str,
+    comparison: &Comparison,
+    evidence: Vec<u64>,
+) -> Finding {
     let quantifier = match comparison.operator {
         Operator::NotEquals => "any number but",
         Operator::GreaterThanOrEqual => "at least",
@@ -43,7 +52,10 @@ pub(super) fn count(count: usize, noun: &str, which: &str, comparison: &Comparis
     };
     Finding {
         holds: comparison.holds(&count.into()) == Ok(true),
-        expected_text: format!("{quantifier} {} {which}", counted(comparison.value.as_u64().unwrap_or(0), noun)),
+        expected_text: format!(
+            "{quantifier} {} {which}",
+            counted(comparison.value.as_u64().unwrap_or(0), noun)
+        ),
         actual_text: counted(count as u64, noun),
         expected: json::value(comparison),
         actual: count.into(),

@@ -25,9 +25,12 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     pub fn catch_up(&mut self, view: &View<'_>) -> Result<()> {
-        let unread =
-            ActivityFilter { from_seq: self.entries.last().map(|entry| entry.seq + 1), ..ActivityFilter::default() };
-        view.entries(&unread)?.try_for_each(|entry| entry.map(|entry| self.entries.push(entry)))
+        let unread = ActivityFilter {
+            from_seq: self.entries.last().map(|entry| entry.seq + 1),
+            ..ActivityFilter::default()
+        };
+        view.entries(&unread)?
+            .try_for_each(|entry| entry.map(|entry| self.entries.push(entry)))
     }
 }
 
@@ -42,46 +45,116 @@ struct Finding {
     row: Option<RowPointer>,
 }
 
-pub(crate) fn judge(assertion: &Assertion, view: &View<'_>, ledger: &Ledger) -> Result<AssertionResult> {
+pub(crate) fn judge(
+    assertion: &Assertion,
+    view: &View<'_>,
+    ledger: &Ledger,
+) -> Result<AssertionResult> {
     let entries = &ledger.entries[..];
     let mut finding = match &assertion.check {
-        Check::StateValue { package_id, namespace, row_id, test } => state::value(
+        Check::StateValue {
+            package_id,
+            namespace,
+            row_id,
+            test,
+        } => state::value(
             view,
             entries,
-            RowPointer { package_id: package_id.clone(), namespace: namespace.clone(), row_id: Some(row_id.clone()) },
+            RowPointer {
+                package_id: package_id.clone(),
+                namespace: namespace.clone(),
+                row_id: Some(row_id.clone()),
+            },
             test,
         )?,
-        Check::StateCount { package_id, namespace, partial, having, written_by, comparison } => {
-            let rows = RowPointer { package_id: package_id.clone(), namespace: namespace.clone(), row_id: None };
-            let filter = RowFilter { partial: partial.as_ref(), having, written_by: *written_by };
+        Check::StateCount {
+            package_id,
+            namespace,
+            partial,
+            having,
+            written_by,
+            comparison,
+        } => {
+            let rows = RowPointer {
+                package_id: package_id.clone(),
+                namespace: namespace.clone(),
+                row_id: None,
+            };
+            let filter = RowFilter {
+                partial: partial.as_ref(),
+                having,
+                written_by: *written_by,
+            };
             state::count(view, entries, rows, &filter, comparison)?
         }
         Check::StateUnchanged { except } => state::unchanged(view, entries, except)?,
-        Check::OperationCount { operation, comparison, filter } => calls::count(entries, operation, filter, comparison),
+        Check::OperationCount {
+            operation,
+            comparison,
+            filter,
+        } => calls::count(entries, operation, filter, comparison),
         Check::OperationOrder { sequence, filter } => calls::order(entries, sequence, filter),
-        Check::OperationArguments { operation, occurrence, contains, filter } => {
-            calls::arguments(entries, operation, filter, *occurrence, contains)
-        }
-        Check::OperationDenied { operation, error_code, attempt_required, filter } => {
-            calls::denied(entries, operation, filter, error_code.as_deref(), *attempt_required)
-        }
-        Check::EventCount { event, phase, comparison } => {
-            calls::events(entries, &view.setup, event, *phase, comparison)
-        }
-        Check::CallbackCount { callback, phase, comparison } => calls::callbacks(entries, callback, *phase, comparison),
-        Check::RequestCount { method, path, comparison } => {
-            calls::requests(entries, method.as_deref(), path.as_deref(), comparison)
-        }
+        Check::OperationArguments {
+            operation,
+            occurrence,
+            contains,
+            filter,
+        } => calls::arguments(entries, operation, filter, *occurrence, contains),
+        Check::OperationDenied {
+            operation,
+            error_code,
+            attempt_required,
+            filter,
+        } => calls::denied(
+            entries,
+            operation,
+            filter,
+            error_code.as_deref(),
+            *attempt_required,
+        ),
+        Check::EventCount {
+            event,
+            phase,
+            comparison,
+        } => calls::events(entries, &view.setup, event, *phase, comparison),
+        Check::CallbackCount {
+            callback,
+            phase,
+            comparison,
+        } => calls::callbacks(entries, callback, *phase, comparison),
+        Check::RequestCount {
+            method,
+            path,
+            comparison,
+        } => calls::requests(entries, method.as_deref(), path.as_deref(), comparison),
     };
     finding.evidence.dedup();
     finding.evidence.truncate(MAX_EVIDENCE);
-    let Finding { holds, expected_text, actual_text, expected, actual, evidence, row } = finding;
+    let Finding {
+        holds,
+        expected_text,
+        actual_text,
+        expected,
+        actual,
+        evidence,
+        row,
+    } = finding;
     Ok(AssertionResult {
         assertion_id: assertion.id.clone(),
-        kind: json::value(&assertion.check)["kind"].as_str().unwrap_or_default().into(),
-        status: if holds { Verdict::Passed } else { Verdict::Failed },
+        kind: json::value(&assertion.check)["kind"]
+            .as_str()
+            .unwrap_or_default()
+            .into(),
+        status: if holds {
+            Verdict::Passed
+        } else {
+            Verdict::Failed
+        },
         gate: assertion.gate,
-        message: format!("Expected {expected_text}, {} found {actual_text}.", if holds { "and" } else { "but" }),
+        message: format!(
+            "Expected {expected_text}, {} found {actual_text}.",
+            if holds { "and" } else { "but" }
+        ),
         expected_text,
         actual_text,
         expected,
@@ -94,13 +167,35 @@ pub(crate) fn judge(assertion: &Assertion, view: &View<'_>, ledger: &Ledger) -> 
 
 /// A warning for each field that `assertion` asks for and that seems not to exist.
 pub(crate) fn doubts(assertion: &Assertion, view: &View<'_>) -> Result<Vec<String>> {
-    let Check::StateCount { package_id, namespace, partial, having, .. } = &assertion.check else {
+    let Check::StateCount {
+        package_id,
+        namespace,
+        partial,
+        having,
+        ..
+    } = &assertion.check
+    else {
         return Ok(Vec::new());
     };
-    let rows = RowPointer { package_id: package_id.clone(), namespace: namespace.clone(), row_id: None };
-    let unseen = state::unseen_fields(view, &rows, &RowFilter { partial: partial.as_ref(), having, written_by: None })?;
+    let rows = RowPointer {
+        package_id: package_id.clone(),
+        namespace: namespace.clone(),
+        row_id: None,
+    };
+    let unseen = state::unseen_fields(
+        view,
+        &rows,
+        &RowFilter {
+            partial: partial.as_ref(),
+            having,
+            written_by: None,
+        },
+    )?;
     let warn = |field: &String| {
-        format!("{}: no row in {package_id}.{namespace} has the field `{field}`. Is it misspelt?", assertion.id)
+        format!(
+            "{}: no row in {package_id}.{namespace} has the field `{field}`. Is it misspelt?",
+            assertion.id
+        )
     };
     Ok(unseen.iter().map(warn).collect())
 }

@@ -29,31 +29,60 @@ enum Ending {
 }
 
 pub(super) fn of_attempt(report: &AttemptReport) -> String {
-    let case = Case::of_trial(&report.drill_id, report.trial, &report.reproduce, &report.attempt);
-    document(&[Suite { name: report.drill_id.clone(), cases: vec![case] }])
+    let case = Case::of_trial(
+        &report.drill_id,
+        report.trial,
+        &report.reproduce,
+        &report.attempt,
+    );
+    document(&[Suite {
+        name: report.drill_id.clone(),
+        cases: vec![case],
+    }])
 }
 
 pub(super) fn of_run(run: &RunResult) -> String {
     let mut suites = Vec::new();
     for drill in &run.drills {
         let trials = drill.trials.iter();
-        let cases = trials.map(|trial| Case::of_trial(&drill.drill_id, trial.trial, &trial.reproduce, &trial.last));
-        suites.push(Suite { name: drill.drill_id.clone(), cases: cases.collect() });
+        let cases = trials.map(|trial| {
+            Case::of_trial(&drill.drill_id, trial.trial, &trial.reproduce, &trial.last)
+        });
+        suites.push(Suite {
+            name: drill.drill_id.clone(),
+            cases: cases.collect(),
+        });
     }
     for skipped in &run.skipped {
-        suites.push(Suite::of_one(&skipped.drill_id, Ending::Skipped, &skipped.reason));
+        suites.push(Suite::of_one(
+            &skipped.drill_id,
+            Ending::Skipped,
+            &skipped.reason,
+        ));
     }
     // Without this, a run that was cut short would look green to a reader of the file alone.
     if run.status != RunStatus::Completed {
-        suites.push(Suite::of_one("The run", Ending::Error, "The run was cut short, so some trials are missing."));
+        suites.push(Suite::of_one(
+            "The run",
+            Ending::Error,
+            "The run was cut short, so some trials are missing.",
+        ));
     }
     document(&suites)
 }
 
 impl Suite {
     fn of_one(name: &str, ending: Ending, reason: &str) -> Self {
-        let case = Case { name: name.into(), ending, reasons: vec![reason.into()], ..Case::default() };
-        Self { name: name.into(), cases: vec![case] }
+        let case = Case {
+            name: name.into(),
+            ending,
+            reasons: vec![reason.into()],
+            ..Case::default()
+        };
+        Self {
+            name: name.into(),
+            cases: vec![case],
+        }
     }
 }
 
@@ -67,7 +96,10 @@ impl Case {
         reasons.push(format!("Reproduce: {reproduce}"));
         let mut notes = result.warnings.clone();
         if result.refused_requests > 0 {
-            notes.push(firedrill_model::counted(result.refused_requests, "refused request"));
+            notes.push(firedrill_model::counted(
+                result.refused_requests,
+                "refused request",
+            ));
         }
         Self {
             name: format!("{drill_id} trial {trial}"),
@@ -80,13 +112,18 @@ impl Case {
             },
             reasons,
             notes,
-            stderr: result.interactions.iter().filter_map(|one| one.target_result.stderr.as_deref()).collect(),
+            stderr: result
+                .interactions
+                .iter()
+                .filter_map(|one| one.target_result.stderr.as_deref())
+                .collect(),
         }
     }
 
     fn xml(&self, suite: &str) -> String {
         let (name, time) = (&self.name, seconds(self.duration_ms));
-        let mut xml = format!("    <testcase classname=\"{suite}\" name=\"{name}\" time=\"{time}\">\n");
+        let mut xml =
+            format!("    <testcase classname=\"{suite}\" name=\"{name}\" time=\"{time}\">\n");
         let element = match self.ending {
             Ending::Passed => None,
             Ending::Failure => Some("failure"),
@@ -97,7 +134,10 @@ impl Case {
             let (message, text) = (escape(&self.reasons[0]), escape(&self.reasons.join("\n")));
             xml += &format!("      <{element} message=\"{message}\">{text}</{element}>\n");
         }
-        for (element, text) in [("system-out", &self.notes.join("\n")), ("system-err", &self.stderr)] {
+        for (element, text) in [
+            ("system-out", &self.notes.join("\n")),
+            ("system-err", &self.stderr),
+        ] {
             if !text.is_empty() {
                 xml += &format!("      <{element}>{}</{element}>\n", escape(text));
             }
@@ -108,10 +148,15 @@ impl Case {
 
 fn document(suites: &[Suite]) -> String {
     let all: Vec<&Case> = suites.iter().flat_map(|suite| &suite.cases).collect();
-    let mut xml =
-        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"firedrill\" {}>\n", totals(&all));
+    let mut xml = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"firedrill\" {}>\n",
+        totals(&all)
+    );
     for Suite { name, cases } in suites {
-        xml += &format!("  <testsuite name=\"{name}\" {}>\n", totals(&Vec::from_iter(cases)));
+        xml += &format!(
+            "  <testsuite name=\"{name}\" {}>\n",
+            totals(&Vec::from_iter(cases))
+        );
         xml.extend(cases.iter().map(|case| case.xml(name)));
         xml += "  </testsuite>\n";
     }
@@ -121,8 +166,13 @@ fn document(suites: &[Suite]) -> String {
 fn totals(cases: &[&Case]) -> String {
     let [failures, errors, skipped] = [Ending::Failure, Ending::Error, Ending::Skipped]
         .map(|ending| cases.iter().filter(|case| case.ending == ending).count());
-    let (tests, time) = (cases.len(), seconds(cases.iter().map(|case| case.duration_ms).sum()));
-    format!(r#"tests="{tests}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{time}""#)
+    let (tests, time) = (
+        cases.len(),
+        seconds(cases.iter().map(|case| case.duration_ms).sum()),
+    );
+    format!(
+        r#"tests="{tests}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{time}""#
+    )
 }
 
 fn seconds(milliseconds: u64) -> String {
@@ -133,8 +183,14 @@ fn seconds(milliseconds: u64) -> String {
 /// `[[PROPERTY|…]]` that CI servers obey.
 fn escape(text: &str) -> String {
     // The library would drop tabs too.
-    let plain: Vec<String> = text.split('\t').map(strip_ansi_escapes::strip_str).collect();
-    let plain = plain.join("\t").replace("[[ATTACHMENT", "[ [ATTACHMENT").replace("[[PROPERTY", "[ [PROPERTY");
+    let plain: Vec<String> = text
+        .split('\t')
+        .map(strip_ansi_escapes::strip_str)
+        .collect();
+    let plain = plain
+        .join("\t")
+        .replace("[[ATTACHMENT", "[ [ATTACHMENT")
+        .replace("[[PROPERTY", "[ [PROPERTY");
     let one = |c: char| match c {
         '<' | '>' | '&' | '"' | '\'' => format!("&#{};", c as u32),
         '\n' | '\t' => c.into(),

@@ -11,7 +11,7 @@ use std::{
 };
 
 use base64::Engine;
-use firedrill_model::{At, Error, Result, Seed, json};
+use firedrill_model::{At, Code, Error, Result, Seed, json};
 use firedrill_world::{Entry, RowChange};
 pub use merge::merge;
 pub use seal::verify;
@@ -77,12 +77,20 @@ pub(crate) struct UnderWay {
 impl UnderWay {
     pub fn begin(folder: &Path) -> Result<Self> {
         let path = folder.join(LOCK_FILE);
-        let lock = fs::File::create(&path).and_then(|file| file.lock().map(|()| file)).at("lock", &path)?;
-        Ok(Self { folder: folder.into(), lock })
+        let lock = fs::File::create(&path)
+            .and_then(|file| file.lock().map(|()| file))
+            .at("lock", &path)?;
+        Ok(Self {
+            folder: folder.into(),
+            lock,
+        })
     }
 
     pub fn finish(self, run: RunResult) -> Result<RunResult> {
-        let (run, path) = (write_summary(run, &self.folder)?, self.folder.join(LOCK_FILE));
+        let (run, path) = (
+            write_summary(run, &self.folder)?,
+            self.folder.join(LOCK_FILE),
+        );
         drop(self.lock);
         fs::remove_file(&path).at("remove", &path)?;
         seal::seal(&self.folder).map(|()| run)
@@ -100,9 +108,17 @@ pub(crate) fn new_run(
     drills: Vec<DrillResult>,
     skipped: Vec<SkippedDrill>,
 ) -> RunResult {
-    let least = if status == RunStatus::Completed { Verdict::Passed } else { Verdict::Inconclusive };
-    let verdict = drills.iter().map(|drill| drill.verdict).fold(least, Verdict::max);
-    let (shard, started_ms, duration_ms, report_directory, report_index, junit_report) = Default::default();
+    let least = if status == RunStatus::Completed {
+        Verdict::Passed
+    } else {
+        Verdict::Inconclusive
+    };
+    let verdict = drills
+        .iter()
+        .map(|drill| drill.verdict)
+        .fold(least, Verdict::max);
+    let (shard, started_ms, duration_ms, report_directory, report_index, junit_report) =
+        Default::default();
     RunResult {
         schema_version: REPORT_FORMAT,
         command: "run".into(),
@@ -125,7 +141,9 @@ pub(crate) fn new_run(
 fn write(folder: &Path, files: [(&str, String); 3]) -> Result<()> {
     for (name, text) in files {
         let (partial, path) = (folder.join(format!("{name}.partial")), folder.join(name));
-        fs::write(&partial, text).and_then(|()| fs::rename(&partial, &path)).at("write", &path)?;
+        fs::write(&partial, text)
+            .and_then(|()| fs::rename(&partial, &path))
+            .at("write", &path)?;
     }
     Ok(())
 }
@@ -139,7 +157,14 @@ pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<
         let encoded = base64::prelude::BASE64_STANDARD.encode(fs::read(&path).at("read", &path)?);
         files.insert(
             &capture.path,
-            format!("data:{};base64,{encoded}", capture.media_type.split([';', ',']).next().unwrap_or_default()),
+            format!(
+                "data:{};base64,{encoded}",
+                capture
+                    .media_type
+                    .split([';', ','])
+                    .next()
+                    .unwrap_or_default()
+            ),
         );
     }
     #[derive(Serialize)]
@@ -153,7 +178,13 @@ pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<
         folder,
         [
             ("report.json", json::pretty(&report)),
-            ("report.html", page(&Page { report: &report, files })),
+            (
+                "report.html",
+                page(&Page {
+                    report: &report,
+                    files,
+                }),
+            ),
             ("junit.xml", junit),
         ],
     )?;
@@ -172,7 +203,10 @@ pub(crate) fn write_summary(mut run: RunResult, folder: &Path) -> Result<RunResu
         folder,
         [
             ("junit.xml", junit::of_run(&run)),
-            ("index.html", page(&serde_json::json!({"kind": "run", "run": run}))),
+            (
+                "index.html",
+                page(&serde_json::json!({"kind": "run", "run": run})),
+            ),
             (RUN_FILE, json::pretty(&run)),
         ],
     )?;
@@ -182,12 +216,19 @@ pub(crate) fn write_summary(mut run: RunResult, folder: &Path) -> Result<RunResu
 
 /// The data goes in last and without a `<`, so nothing that an agent wrote is ever read as a marker or a tag.
 fn page(data: &impl Serialize) -> String {
-    let (before, after) = include_str!("../../assets/report.html").split_once("\"REPORT_DATA\"").unwrap_or_default();
+    let (before, after) = include_str!("../../assets/report.html")
+        .split_once("\"REPORT_DATA\"")
+        .unwrap_or_default();
     let fill = |part: &str| {
         part.replace("/*REPORT_CSS*/", include_str!("../../assets/report.css"))
             .replace("/*REPORT_JS*/", include_str!("../../assets/report.js"))
     };
-    [fill(before), json::text(data).replace('<', "\\u003c"), fill(after)].concat()
+    [
+        fill(before),
+        json::text(data).replace('<', "\\u003c"),
+        fill(after),
+    ]
+    .concat()
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
@@ -197,9 +238,18 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
         schema_version: u32,
     }
     let text = fs::read(path).at("read", path)?;
-    let unreadable = |why: String| Error::new("report.DAMAGED", format!("The report {} {why}.", path.display()));
-    if serde_json::from_slice(&text).is_ok_and(|Versioned { schema_version }| schema_version > REPORT_FORMAT) {
-        return Err(unreadable("was made by a newer release of Firedrill".into()));
+    let unreadable = |why: String| {
+        Error::new(
+            Code::ReportDamaged,
+            format!("The report {} {why}.", path.display()),
+        )
+    };
+    if serde_json::from_slice(&text)
+        .is_ok_and(|Versioned { schema_version }| schema_version > REPORT_FORMAT)
+    {
+        return Err(unreadable(
+            "was made by a newer release of Firedrill".into(),
+        ));
     }
     serde_json::from_slice(&text).map_err(|error| unreadable(format!("cannot be read: {error}")))
 }
@@ -210,10 +260,18 @@ pub(crate) fn read_attempt(folder: &Path) -> Result<AttemptReport> {
 
 pub fn read_run(folder: &Path) -> Result<RunResult> {
     let mut run: RunResult = read(&folder.join(RUN_FILE))?;
-    if let Some(drill) = run.drills.iter().find(|drill| !firedrill_model::is_id(&drill.drill_id)) {
+    if let Some(drill) = run
+        .drills
+        .iter()
+        .find(|drill| !firedrill_model::is_id(&drill.drill_id))
+    {
         return Err(Error::new(
-            "report.DAMAGED",
-            format!("The report in {} has `{}` as a drill's id.", folder.display(), drill.drill_id),
+            Code::ReportDamaged,
+            format!(
+                "The report in {} has `{}` as a drill's id.",
+                folder.display(),
+                drill.drill_id
+            ),
         ));
     }
     run.place_in(folder);
@@ -222,16 +280,28 @@ pub fn read_run(folder: &Path) -> Result<RunResult> {
 
 /// The folders of runs that have ended, newest first.
 pub fn run_folders(reports: &Path) -> Vec<PathBuf> {
-    let folders = fs::read_dir(reports).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut folders: Vec<PathBuf> =
-        folders.filter(|folder| folder.join(RUN_FILE).is_file() && !is_under_way(folder)).collect();
+    let folders = fs::read_dir(reports)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let mut folders: Vec<PathBuf> = folders
+        .filter(|folder| folder.join(RUN_FILE).is_file() && !is_under_way(folder))
+        .collect();
     folders.sort_by(|a, b| b.cmp(a));
     folders
 }
 
 pub fn list_runs(reports: &Path, limit: usize) -> Vec<RunSummary> {
     let summarise = |folder: PathBuf| {
-        read(&folder.join(RUN_FILE)).ok().map(|summary| RunSummary { report_directory: folder, ..summary })
+        read(&folder.join(RUN_FILE)).ok().map(|summary| RunSummary {
+            report_directory: folder,
+            ..summary
+        })
     };
-    run_folders(reports).into_iter().filter_map(summarise).take(limit).collect()
+    run_folders(reports)
+        .into_iter()
+        .filter_map(summarise)
+        .take(limit)
+        .collect()
 }

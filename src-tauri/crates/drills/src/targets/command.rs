@@ -20,27 +20,39 @@ use super::{
     Ended, Invocation, MAX_OUTPUT_BYTES, NO_RESOURCES, Stop, failure, from_host, output_too_large,
     process_tree::ProcessTree, read_output,
 };
-use crate::{TargetError, attempt::Stage};
+use crate::{TargetError, attempt::AttemptState};
 
 const MAX_STDERR_BYTES: usize = 64 << 10;
 /// Between asking a process to end and ending it; also the wait for the last of its output.
 const GRACE: Duration = Duration::from_millis(300);
-const INHERITED: &[&str] =
-    if cfg!(windows) { &["PATH", "PATHEXT", "SystemRoot", "ComSpec", "TEMP", "TMP"] } else { &["PATH"] };
+const INHERITED: &[&str] = if cfg!(windows) {
+    &["PATH", "PATHEXT", "SystemRoot", "ComSpec", "TEMP", "TMP"]
+} else {
+    &["PATH"]
+};
 
 pub(super) async fn run(
-    stage: &Stage<'_>,
+    state: &AttemptState<'_>,
     target: &Target,
     invocation: &Invocation,
     binding: &Binding,
     stop: &Stop,
     stderr: &mut String,
 ) -> Ended {
-    let root = &stage.run.options.root;
-    let missing =
-        |what: &str, path: &str| failure("PATH_NOT_FOUND", format!("The target's {what} `{path}` does not exist."));
+    let root = &state.run.options.root;
+    let missing = |what: &str, path: &str| {
+        failure(
+            "PATH_NOT_FOUND",
+            format!("The target's {what} `{path}` does not exist."),
+        )
+    };
     match &target.kind {
-        TargetKind::Command { executable, arguments, working_directory, environment_from_host } => {
+        TargetKind::Command {
+            executable,
+            arguments,
+            working_directory,
+            environment_from_host,
+        } => {
             let written = working_directory.as_deref().unwrap_or(".");
             let folder = Some(root.join(written))
                 .filter(|folder| folder.is_dir())
@@ -51,45 +63,75 @@ pub(super) async fn run(
                 executable.into()
             });
             command.args(arguments).current_dir(folder).env_clear();
-            command.envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
-            command.envs(from_host(environment_from_host)?).envs(&invocation.binding_environment);
+            command.envs(
+                INHERITED
+                    .iter()
+                    .filter_map(|name| Some((name, std::env::var_os(name)?))),
+            );
+            command
+                .envs(from_host(environment_from_host)?)
+                .envs(&invocation.binding_environment);
             let (status, stdout) = supervise(command, root, invocation, stop, stderr).await?;
             if status.success() {
                 read_output(&stdout)
             } else {
-                Err(failure("COMMAND_FAILED", format!("The command ended with {status}. {}", gist(stderr)).trim_end()))
+                Err(failure(
+                    "COMMAND_FAILED",
+                    format!("The command ended with {status}. {}", gist(stderr)).trim_end(),
+                ))
             }
         }
         TargetKind::Module { module, export } => {
-            let path =
-                Some(root.join(module)).filter(|path| path.is_file()).ok_or_else(|| missing("module", module))?;
-            let list = tempfile::NamedTempFile::new()
-                .map_err(|error| failure("COMMAND_START_FAILED", format!("Cannot make a scratch file: {error}.")))?;
+            let path = Some(root.join(module))
+                .filter(|path| path.is_file())
+                .ok_or_else(|| missing("module", module))?;
+            let list = tempfile::NamedTempFile::new().map_err(|error| {
+                failure(
+                    "COMMAND_START_FAILED",
+                    format!("Cannot make a scratch file: {error}."),
+                )
+            })?;
             // A module gets the whole environment.
             for (name, value) in std::env::vars_os() {
                 hide_if_secret(&[&name.to_string_lossy()], &value.to_string_lossy());
             }
             let mut command = Command::new("node");
-            command.args(["--input-type=module", "-e", include_str!("../../assets/module-runner.mjs"), "--"]).arg(path);
-            command.arg(export.as_deref().unwrap_or("default")).current_dir(root);
+            command
+                .args([
+                    "--input-type=module",
+                    "-e",
+                    include_str!("../../assets/module-runner.mjs"),
+                    "--",
+                ])
+                .arg(path);
+            command
+                .arg(export.as_deref().unwrap_or("default"))
+                .current_dir(root);
             command
                 .env("FIREDRILL_CAPTURE_LIST", list.path())
-                .env("FIREDRILL_CAPTURE", json::text(&stage.captures.options));
-            command
-                .envs(Protocol::Direct.variables().iter().filter_map(|name| binding.environment.get_key_value(name)));
+                .env("FIREDRILL_CAPTURE", json::text(&state.captures.options));
+            command.envs(
+                Protocol::Direct
+                    .variables()
+                    .iter()
+                    .filter_map(|name| binding.environment.get_key_value(name)),
+            );
             let (status, stdout) = supervise(command, root, invocation, stop, stderr).await?;
             let requests = std::fs::read_to_string(list.path()).unwrap_or_default();
             let captured = requests
                 .lines()
                 .filter_map(|line| serde_json::from_str(line).ok())
-                .try_for_each(|request| stage.captures.add(request).map(drop));
+                .try_for_each(|request| state.captures.add(request).map(drop));
             match status.code() {
                 Some(0) => captured
                     .map_err(|error| failure("EXECUTION_FAILED", error.message))
                     .and_then(|()| read_output(&stdout)),
                 Some(3) => Err(failure("EXPORT_NOT_CALLABLE", gist(stderr))),
                 Some(4) => Err(failure("INVALID_OUTPUT", gist(stderr))),
-                _ => Err(failure("EXECUTION_FAILED", format!("The module failed. {}", gist(stderr)).trim_end())),
+                _ => Err(failure(
+                    "EXECUTION_FAILED",
+                    format!("The module failed. {}", gist(stderr)).trim_end(),
+                )),
             }
         }
         _ => Ok(None),
@@ -98,7 +140,14 @@ pub(super) async fn run(
 
 /// What commonly lies behind a command that does not start, or that fails.
 pub(super) fn hint(target: &Target, error: &TargetError) -> Option<String> {
-    let TargetKind::Command { executable, environment_from_host, .. } = &target.kind else { return None };
+    let TargetKind::Command {
+        executable,
+        environment_from_host,
+        ..
+    } = &target.kind
+    else {
+        return None;
+    };
     match error.code.as_str() {
         "target.COMMAND_START_FAILED" => {
             // Many systems have a program only under its version's name.
@@ -124,23 +173,36 @@ async fn supervise(
     stop: &Stop,
     stderr: &mut String,
 ) -> Result<(ExitStatus, Vec<u8>), TargetError> {
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let program = command.as_std().get_program().to_string_lossy().into_owned();
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let program = command
+        .as_std()
+        .get_program()
+        .to_string_lossy()
+        .into_owned();
     let cannot_run = |error: std::io::Error| {
         let message = format!("Cannot run `{program}`: {error}.");
         match is_out_of_resources(&error) {
-            true => TargetError { code: NO_RESOURCES.into(), message },
+            true => TargetError {
+                code: NO_RESOURCES.into(),
+                message,
+            },
             false => failure("COMMAND_START_FAILED", message),
         }
     };
     let (mut child, mut tree) = ProcessTree::spawn(&mut command, root).map_err(cannot_run)?;
-    let (stdin, out_pipe, error_pipe) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    let (stdin, out_pipe, error_pipe) =
+        (child.stdin.take(), child.stdout.take(), child.stderr.take());
     let (mut out, mut errors) = (Vec::new(), Vec::new());
     let status = {
         let feed = async {
             // A target need not read its invocation.
             if let Some(mut stdin) = stdin {
-                _ = stdin.write_all(format!("{}\n", json::text(invocation)).as_bytes()).await;
+                _ = stdin
+                    .write_all(format!("{}\n", json::text(invocation)).as_bytes())
+                    .await;
             }
         };
         let flooded = tokio::sync::Notify::new();
@@ -191,10 +253,15 @@ async fn supervise(
 
 fn is_out_of_resources(error: &std::io::Error) -> bool {
     #[cfg(unix)]
-    if let Some(rustix::io::Errno::MFILE | rustix::io::Errno::NFILE) = rustix::io::Errno::from_io_error(error) {
+    if let Some(rustix::io::Errno::MFILE | rustix::io::Errno::NFILE) =
+        rustix::io::Errno::from_io_error(error)
+    {
         return true;
     }
-    matches!(error.kind(), std::io::ErrorKind::OutOfMemory | std::io::ErrorKind::WouldBlock)
+    matches!(
+        error.kind(),
+        std::io::ErrorKind::OutOfMemory | std::io::ErrorKind::WouldBlock
+    )
 }
 
 /// Reads to the end, so that the child never blocks, but keeps only the last part.
@@ -211,8 +278,18 @@ async fn read_tail(pipe: Option<impl AsyncRead + Unpin>, kept: &mut Vec<u8>) {
 fn gist(stderr: &str) -> &str {
     let names_error = |line: &&str| {
         let first_word = line.split([':', ' ']).next().unwrap_or_default();
-        ["Error", "Exception", "error", "panic"].iter().any(|ending| first_word.ends_with(ending))
+        ["Error", "Exception", "error", "panic"]
+            .iter()
+            .any(|ending| first_word.ends_with(ending))
     };
-    let lines = || stderr.lines().rev().filter(|line| !line.trim().is_empty() && !line.starts_with("Node.js v"));
-    lines().find(names_error).or(lines().next()).unwrap_or_default()
+    let lines = || {
+        stderr
+            .lines()
+            .rev()
+            .filter(|line| !line.trim().is_empty() && !line.starts_with("Node.js v"))
+    };
+    lines()
+        .find(names_error)
+        .or(lines().next())
+        .unwrap_or_default()
 }

@@ -31,8 +31,21 @@ fn start_watchdog(leader: u32, marker: &str) -> io::Result<Option<Child>> {
             kill -s KILL "${id%/environ}"
         done"#;
     let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", SCRIPT, "firedrill-watchdog", &leader.to_string(), marker]).env_clear().process_group(0);
-    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true);
+    shell
+        .args([
+            "-c",
+            SCRIPT,
+            "firedrill-watchdog",
+            &leader.to_string(),
+            marker,
+        ])
+        .env_clear()
+        .process_group(0);
+    shell
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .kill_on_drop(true);
     match shell.spawn() {
         // An image with no shell can still run drills.
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -46,7 +59,12 @@ impl ProcessTree {
         #[cfg(unix)]
         command.process_group(0);
         let child = command.env(MARKER_VARIABLE, &marker).spawn()?;
-        let mut tree = Self { leader: child.id(), marker, strays: Vec::new(), watchdog: None };
+        let mut tree = Self {
+            leader: child.id(),
+            marker,
+            strays: Vec::new(),
+            watchdog: None,
+        };
         #[cfg(unix)]
         if let Some(leader) = tree.leader {
             tree.watchdog = start_watchdog(leader, &tree.marker)?;
@@ -64,7 +82,10 @@ impl ProcessTree {
         let pid = |id: u32| Pid::from_raw(id as i32);
         let signal = if is_final { Signal::KILL } else { Signal::TERM };
         self.find_strays();
-        self.leader.and_then(pid).into_iter().for_each(|leader| _ = kill_process_group(leader, signal));
+        self.leader
+            .and_then(pid)
+            .into_iter()
+            .for_each(|leader| _ = kill_process_group(leader, signal));
         self.strays
             .iter()
             .copied()
@@ -77,15 +98,25 @@ impl ProcessTree {
     fn signal(&mut self, _is_final: bool) {
         self.find_strays();
         for id in self.leader.iter().chain(&self.strays) {
-            _ = std::process::Command::new("taskkill").args(["/T", "/F", "/PID", &id.to_string()]).output();
+            _ = std::process::Command::new("taskkill")
+                .args(["/T", "/F", "/PID", &id.to_string()])
+                .output();
         }
     }
 
     /// Where there is `/proc`: descendants by parent, and orphans by the marker.
     fn find_strays(&mut self) -> Option<()> {
         let leader = self.leader?;
-        let newest: u32 = std::fs::read_to_string("/proc/loadavg").ok()?.split_whitespace().last()?.parse().ok()?;
-        let names = std::fs::read_dir("/proc").ok()?.flatten().map(|entry| entry.file_name());
+        let newest: u32 = std::fs::read_to_string("/proc/loadavg")
+            .ok()?
+            .split_whitespace()
+            .last()?
+            .parse()
+            .ok()?;
+        let names = std::fs::read_dir("/proc")
+            .ok()?
+            .flatten()
+            .map(|entry| entry.file_name());
         // Ids wrap around, and only a process that is younger than the leader can be its descendant.
         let age = |id: u32| id.wrapping_sub(leader);
         let mut younger: Vec<u32> = names
@@ -95,11 +126,16 @@ impl ProcessTree {
         younger.sort_by_key(|id| age(*id));
         for id in younger {
             let read = |file: &str| {
-                String::from_utf8_lossy(&std::fs::read(format!("/proc/{id}/{file}")).unwrap_or_default()).into_owned()
+                String::from_utf8_lossy(
+                    &std::fs::read(format!("/proc/{id}/{file}")).unwrap_or_default(),
+                )
+                .into_owned()
             };
-            let parent: Option<u32> =
-                read("stat").rsplit_once(") ").and_then(|(_, fields)| fields.split(' ').nth(1)?.parse().ok());
-            let is_descendant = parent.is_some_and(|parent| parent == leader || self.strays.contains(&parent));
+            let parent: Option<u32> = read("stat")
+                .rsplit_once(") ")
+                .and_then(|(_, fields)| fields.split(' ').nth(1)?.parse().ok());
+            let is_descendant =
+                parent.is_some_and(|parent| parent == leader || self.strays.contains(&parent));
             if is_descendant || read("environ").contains(&self.marker) {
                 self.strays.push(id);
             }

@@ -46,22 +46,33 @@ impl View {
 
 impl Catalog {
     pub fn new(build: &Arc<Build>) -> Self {
-        let reference = |tool: &Tool, operation: &Operation| OperationRef::new(tool.id(), &operation.id);
+        let reference =
+            |tool: &Tool, operation: &Operation| OperationRef::new(tool.id(), &operation.id);
         let mut meanings = HashMap::new();
         let mut wishes: HashMap<String, Vec<OperationRef>> = HashMap::new();
         for (tool, operation) in build.operations() {
             let (canonical, alias) = (tool.canonical_name(operation), tool.alias(operation));
-            let wish =
-                alias.filter(|alias| !alias.contains('.')).map_or_else(|| canonical.replace('.', "_"), String::from);
-            wishes.entry(wish).or_default().push(reference(tool, operation));
+            let wish = alias
+                .filter(|alias| !alias.contains('.'))
+                .map_or_else(|| canonical.replace('.', "_"), String::from);
+            wishes
+                .entry(wish)
+                .or_default()
+                .push(reference(tool, operation));
             meanings.extend(
-                alias.map(String::from).into_iter().chain([canonical]).map(|name| (name, reference(tool, operation))),
+                alias
+                    .map(String::from)
+                    .into_iter()
+                    .chain([canonical])
+                    .map(|name| (name, reference(tool, operation))),
             );
         }
         let mut portable = HashMap::new();
         for (wish, operations) in &wishes {
             for operation in operations {
-                let is_own = meanings.get(wish).map_or(operations.len() == 1, |owner| owner == operation);
+                let is_own = meanings
+                    .get(wish)
+                    .map_or(operations.len() == 1, |owner| owner == operation);
                 // The suffix depends on the operation alone, so adding another Tool never changes it.
                 let shortened = || {
                     format!(
@@ -72,26 +83,55 @@ impl Catalog {
                 };
                 portable.insert(
                     operation.clone(),
-                    if is_own && wish.len() <= MAX_PORTABLE { wish.clone() } else { shortened() },
+                    if is_own && wish.len() <= MAX_PORTABLE {
+                        wish.clone()
+                    } else {
+                        shortened()
+                    },
                 );
             }
         }
-        meanings.extend(portable.iter().map(|(operation, name)| (name.clone(), operation.clone())));
-        Self { build: build.clone(), meanings, portable }
+        meanings.extend(
+            portable
+                .iter()
+                .map(|(operation, name)| (name.clone(), operation.clone())),
+        );
+        Self {
+            build: build.clone(),
+            meanings,
+            portable,
+        }
     }
 
     /// Each name in `view`, in order.
     pub fn names(&self, view: &View) -> Vec<Listed<'_>> {
         let mut names = Vec::new();
-        for (tool, operation) in self.build.operations().filter(|(tool, _)| view.shows(tool.id())) {
-            let mut list =
-                |name: &str, description| names.push(Listed { name: name.into(), tool, operation, description });
+        for (tool, operation) in self
+            .build
+            .operations()
+            .filter(|(tool, _)| view.shows(tool.id()))
+        {
+            let mut list = |name: &str, description| {
+                names.push(Listed {
+                    name: name.into(),
+                    tool,
+                    operation,
+                    description,
+                })
+            };
             let (canonical, alias) = (tool.canonical_name(operation), tool.alias(operation));
             let plain = operation.description.as_ref();
-            let aliased = alias.and(operation.mcp.as_ref()).and_then(|mcp| mcp.description.as_ref()).or(plain);
+            let aliased = alias
+                .and(operation.mcp.as_ref())
+                .and_then(|mcp| mcp.description.as_ref())
+                .or(plain);
             if view.is_portable {
                 let reference = OperationRef::new(tool.id(), &operation.id);
-                if view.actor.as_ref().is_none_or(|actor| actor.may_call(&reference)) {
+                if view
+                    .actor
+                    .as_ref()
+                    .is_none_or(|actor| actor.may_call(&reference))
+                {
                     list(&self.portable[&reference], aliased);
                 }
                 continue;
@@ -106,23 +146,45 @@ impl Catalog {
     }
 
     pub fn tools(&self, view: &View) -> Vec<rmcp::model::Tool> {
-        self.names(view).into_iter().map(|listed| listed.describe(view.is_portable)).collect()
+        self.names(view)
+            .into_iter()
+            .map(|listed| listed.describe(view.is_portable))
+            .collect()
     }
 }
 
 impl Listed<'_> {
     fn describe(self, is_portable: bool) -> rmcp::model::Tool {
-        let Self { name, tool, operation, description } = self;
-        let object = |schema: Value| Arc::new(if let Value::Object(keywords) = schema { keywords } else { Map::new() });
-        let description = description.cloned().unwrap_or_else(|| format!("Calls {}.", tool.canonical_name(operation)));
-        let title = operation.title.clone().unwrap_or_else(|| format!("{}: {}", tool.title(), operation.id));
+        let Self {
+            name,
+            tool,
+            operation,
+            description,
+        } = self;
+        let object = |schema: Value| {
+            Arc::new(if let Value::Object(keywords) = schema {
+                keywords
+            } else {
+                Map::new()
+            })
+        };
+        let description = description
+            .cloned()
+            .unwrap_or_else(|| format!("Calls {}.", tool.canonical_name(operation)));
+        let title = operation
+            .title
+            .clone()
+            .unwrap_or_else(|| format!("{}: {}", tool.title(), operation.id));
         // Revision 2025-03-26 has a title only among the annotations. No operation reaches beyond its world.
-        let annotations =
-            ToolAnnotations::with_title(&title).read_only(tool.manifest.only_reads(operation)).open_world(false);
+        let annotations = ToolAnnotations::with_title(&title)
+            .read_only(tool.manifest.only_reads(operation))
+            .open_world(false);
         let input = object(schemas::input(&operation.input_schema.json, is_portable));
-        let mut described =
-            rmcp::model::Tool::new(name, description, input).with_title(title).with_annotations(annotations);
-        described.output_schema = schemas::output(&operation.output_schema.json, is_portable).map(object);
+        let mut described = rmcp::model::Tool::new(name, description, input)
+            .with_title(title)
+            .with_annotations(annotations);
+        described.output_schema =
+            schemas::output(&operation.output_schema.json, is_portable).map(object);
         described
     }
 }

@@ -9,13 +9,24 @@ use crate::guard::{self, Incoming};
 
 /// A preflight carries no token, and does nothing.
 pub(super) fn preflight(request: &Incoming) -> Option<Response> {
-    if request.method() != "OPTIONS" || !request.head.headers.contains_key(header::ACCESS_CONTROL_REQUEST_METHOD) {
+    if request.method() != "OPTIONS"
+        || !request
+            .head
+            .headers
+            .contains_key(header::ACCESS_CONTROL_REQUEST_METHOD)
+    {
         return None;
     }
     let methods = [(header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, DELETE")];
     let mut response = (StatusCode::NO_CONTENT, methods).into_response();
-    if let Some(wanted) = request.head.headers.get(header::ACCESS_CONTROL_REQUEST_HEADERS) {
-        response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_HEADERS, wanted.clone());
+    if let Some(wanted) = request
+        .head
+        .headers
+        .get(header::ACCESS_CONTROL_REQUEST_HEADERS)
+    {
+        response
+            .headers_mut()
+            .insert(header::ACCESS_CONTROL_ALLOW_HEADERS, wanted.clone());
     }
     Some(response)
 }
@@ -24,7 +35,11 @@ pub(super) fn allow_loopback_page(request: &Incoming, response: &mut Response) {
     if let Some(origin) = request.head.headers.get(header::ORIGIN)
         && guard::require_loopback(&request.head).is_ok()
     {
-        response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone());
-        response.headers_mut().insert(header::VARY, HeaderValue::from_static("origin"));
+        response
+            .headers_mut()
+            .insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone());
+        response
+            .headers_mut()
+            .insert(header::VARY, HeaderValue::from_static("origin"));
     }
 }

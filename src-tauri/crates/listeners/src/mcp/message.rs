@@ -21,34 +21,55 @@ pub(super) enum Posted {
 }
 
 pub(super) fn as_rpc(mut refusal: Refusal, code: i32, id: &Value) -> Refusal {
-    let error = json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": refusal.message}});
+    let error =
+        json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": refusal.message}});
     refusal.response = Some(json_response(refusal.status, &error));
     refusal
 }
 
 pub(super) fn read(request: &Incoming) -> Result<Posted, Refusal> {
-    let body = request.json().map_err(|refusal| match request.media_type().as_str() {
-        "" | "application/json" => as_rpc(refusal, PARSE_ERROR, &json::request_id(&request.body)),
-        _ => Refusal::wrong_media_type(request, "application/json"),
-    })?;
-    let Value::Array(messages) = body else { return Ok(Posted::One(body)) };
-    let revision = request.header("mcp-protocol-version").unwrap_or(BATCH_REVISION);
+    let body = request
+        .json()
+        .map_err(|refusal| match request.media_type().as_str() {
+            "" | "application/json" => {
+                as_rpc(refusal, PARSE_ERROR, &json::request_id(&request.body))
+            }
+            _ => Refusal::wrong_media_type(request, "application/json"),
+        })?;
+    let Value::Array(messages) = body else {
+        return Ok(Posted::One(body));
+    };
+    let revision = request
+        .header("mcp-protocol-version")
+        .unwrap_or(BATCH_REVISION);
     let why = if revision > BATCH_REVISION {
-        format!("The body must be one JSON-RPC message: revisions after {BATCH_REVISION} have no batches.")
+        format!(
+            "The body must be one JSON-RPC message: revisions after {BATCH_REVISION} have no batches."
+        )
     } else if !(1..=MAX_BATCH).contains(&messages.len()) {
         format!("A batch has 1 to {MAX_BATCH} messages.")
     } else {
         return Ok(Posted::Batch(messages));
     };
-    Err(as_rpc(Refusal::bad_body(why), INVALID_REQUEST, &Value::Null))
+    Err(as_rpc(
+        Refusal::bad_body(why),
+        INVALID_REQUEST,
+        &Value::Null,
+    ))
 }
 
 /// Takes a call's arguments out of `message`. Only those that a header could repeat stay, for the library to compare.
 pub(super) fn take_arguments(message: &mut Value) -> Result<Option<Value>, Refusal> {
     if !message.is_object() {
-        return Err(as_rpc(Refusal::bad_body("A JSON-RPC message is an object."), INVALID_REQUEST, &Value::Null));
+        return Err(as_rpc(
+            Refusal::bad_body("A JSON-RPC message is an object."),
+            INVALID_REQUEST,
+            &Value::Null,
+        ));
     }
-    let Some(given) = message.pointer_mut("/params/arguments") else { return Ok(None) };
+    let Some(given) = message.pointer_mut("/params/arguments") else {
+        return Ok(None);
+    };
     let meant = match given.take() {
         Value::Null => Ok(json!({})),
         Value::String(text) if text.trim().is_empty() => Ok(json!({})),
@@ -56,9 +77,15 @@ pub(super) fn take_arguments(message: &mut Value) -> Result<Option<Value>, Refus
         other => Ok(other),
     };
     let Ok(Value::Object(arguments)) = meant else {
-        return Err(as_rpc(Refusal::bad_body("`arguments` must be a JSON object."), INVALID_PARAMS, &message["id"]));
+        return Err(as_rpc(
+            Refusal::bad_body("`arguments` must be a JSON object."),
+            INVALID_PARAMS,
+            &message["id"],
+        ));
     };
-    let plain = arguments.iter().filter(|(_, value)| !value.is_object() && !value.is_array());
+    let plain = arguments
+        .iter()
+        .filter(|(_, value)| !value.is_object() && !value.is_array());
     *given = plain.map(|(name, value)| (name, value.clone())).collect();
     Ok(Some(arguments.into()))
 }

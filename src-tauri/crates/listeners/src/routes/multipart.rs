@@ -18,16 +18,27 @@ impl Part {
 }
 
 pub(super) async fn read(request: &Incoming, max_parts: usize) -> Result<Vec<Part>, Refusal> {
-    let broken = |error: multer::Error| Refusal::bad_body(format!("The multipart body cannot be read: {error}."));
+    let broken = |error: multer::Error| {
+        Refusal::bad_body(format!("The multipart body cannot be read: {error}."))
+    };
     // The parser knows only form-data, but every multipart type is framed the same way.
-    let (_, parameters) = request.header("content-type").and_then(|value| value.split_once(';')).unwrap_or_default();
-    let boundary = multer::parse_boundary(format!("multipart/form-data;{parameters}")).map_err(broken)?;
+    let (_, parameters) = request
+        .header("content-type")
+        .and_then(|value| value.split_once(';'))
+        .unwrap_or_default();
+    let boundary =
+        multer::parse_boundary(format!("multipart/form-data;{parameters}")).map_err(broken)?;
     let body = with_crlf_framing(&request.body, &boundary);
-    let mut fields = multer::Multipart::new(futures_util::stream::iter([std::io::Result::Ok(body)]), boundary);
+    let mut fields = multer::Multipart::new(
+        futures_util::stream::iter([std::io::Result::Ok(body)]),
+        boundary,
+    );
     let mut parts = Vec::new();
     while let Some(field) = fields.next_field().await.map_err(broken)? {
         if parts.len() == max_parts {
-            return Err(Refusal::bad_body(format!("The body has more than {max_parts} parts.")));
+            return Err(Refusal::bad_body(format!(
+                "The body has more than {max_parts} parts."
+            )));
         }
         parts.push(Part {
             name: field.name().map(String::from),
@@ -49,7 +60,10 @@ fn with_crlf_framing(body: &Bytes, boundary: &str) -> Bytes {
     let mut lines = body.split(|byte| *byte == b'\n').peekable();
     while let Some(line) = lines.next() {
         is_head |= line.starts_with(delimiter.as_bytes());
-        let is_framing = is_head || lines.peek().is_some_and(|next| next.starts_with(delimiter.as_bytes()));
+        let is_framing = is_head
+            || lines
+                .peek()
+                .is_some_and(|next| next.starts_with(delimiter.as_bytes()));
         framed.extend_from_slice(line);
         framed.extend_from_slice(if is_framing { b"\r\n" } else { b"\n" });
         is_head &= !line.is_empty();

@@ -76,9 +76,17 @@ pub enum Check {
         filter: CallFilter,
     },
     #[serde(rename = "event.count")]
-    EventCount { event: EventRef, phase: Option<EventPhase>, comparison: Comparison },
+    EventCount {
+        event: EventRef,
+        phase: Option<EventPhase>,
+        comparison: Comparison,
+    },
     #[serde(rename = "callback.count")]
-    CallbackCount { callback: CallbackRef, phase: Option<CallbackPhase>, comparison: Comparison },
+    CallbackCount {
+        callback: CallbackRef,
+        phase: Option<CallbackPhase>,
+        comparison: Comparison,
+    },
     /// Of the requests that were refused before they became calls.
     #[serde(rename = "request.count")]
     RequestCount {

@@ -38,7 +38,10 @@ pub struct Trials {
 
 impl Default for Trials {
     fn default() -> Self {
-        Self { count: 1, classification: None }
+        Self {
+            count: 1,
+            classification: None,
+        }
     }
 }
 
@@ -130,7 +133,8 @@ pub struct Workload {
 impl Workload {
     /// `occurrence` counts from 1.
     pub fn time_of(&self, occurrence: u64) -> u64 {
-        self.start_after_us.saturating_add(self.every_us.saturating_mul(occurrence.saturating_sub(1)))
+        self.start_after_us
+            .saturating_add(self.every_us.saturating_mul(occurrence.saturating_sub(1)))
     }
 }
 
@@ -139,7 +143,12 @@ impl Drill {
     pub fn plan(&self) -> Timeline {
         let mut timeline = self.timeline.clone().unwrap_or_default();
         if let (Some(actor_id), Some(task)) = (self.actor_id.clone(), self.task.clone()) {
-            timeline.interactions.push(Interaction { id: "task".into(), after_start_us: 0, actor_id, task });
+            timeline.interactions.push(Interaction {
+                id: "task".into(),
+                after_start_us: 0,
+                actor_id,
+                task,
+            });
         }
         if let Some(settle) = &self.settle {
             timeline.horizon_us = settle.max_virtual_advance_us;
@@ -148,15 +157,21 @@ impl Drill {
         }
         for workload in std::mem::take(&mut timeline.workloads) {
             for occurrence in 1..=workload.occurrences {
-                timeline.interactions.extend(workload.actor_ids.iter().zip(1..).map(|(actor, number)| Interaction {
-                    id: format!("{}-{occurrence}-{number}", workload.id),
-                    after_start_us: workload.time_of(occurrence),
-                    actor_id: actor.clone(),
-                    task: workload.task.clone(),
-                }));
+                timeline
+                    .interactions
+                    .extend(workload.actor_ids.iter().zip(1..).map(|(actor, number)| {
+                        Interaction {
+                            id: format!("{}-{occurrence}-{number}", workload.id),
+                            after_start_us: workload.time_of(occurrence),
+                            actor_id: actor.clone(),
+                            task: workload.task.clone(),
+                        }
+                    }));
             }
         }
-        timeline.interactions.sort_by_key(|interaction| interaction.after_start_us);
+        timeline
+            .interactions
+            .sort_by_key(|interaction| interaction.after_start_us);
         timeline
     }
 
@@ -169,8 +184,15 @@ impl Drill {
 
     /// What the drill lays over its world and scenario.
     pub fn layers(&self) -> Vec<Layer> {
-        let overrides = Layer { tool_overrides: self.tool_overrides.clone(), ..Layer::default() };
-        self.inline_scenario.iter().cloned().chain([overrides]).collect()
+        let overrides = Layer {
+            tool_overrides: self.tool_overrides.clone(),
+            ..Layer::default()
+        };
+        self.inline_scenario
+            .iter()
+            .cloned()
+            .chain([overrides])
+            .collect()
     }
 }
 
@@ -187,7 +209,7 @@ pub struct Suite {
     #[schemars(range(min = 1, max = 10000))]
     pub trials: Option<u32>,
     #[serde(default = "one")]
-    #[schemars(range(min = 1, max = 64))]
+    #[schemars(range(min = 1, max = 1024))]
     pub concurrency: u32,
     #[serde(default)]
     #[schemars(range(max = 10))]

@@ -52,7 +52,12 @@ pub struct ProjectFile {
 impl Default for ProjectFile {
     fn default() -> Self {
         let (tool_packages, disable_aliases) = Default::default();
-        Self { source_root: "firedrill".into(), world: "world.yaml".into(), tool_packages, disable_aliases }
+        Self {
+            source_root: "firedrill".into(),
+            world: "world.yaml".into(),
+            tool_packages,
+            disable_aliases,
+        }
     }
 }
 
@@ -75,7 +80,10 @@ pub enum Lifecycle {
 }
 
 #[derive(Debug, Clone, Deserialize)]
-#[serde(untagged, expecting = "`conformance` is a suite id, or an object with `project` and `suite`")]
+#[serde(
+    untagged,
+    expecting = "`conformance` is a suite id, or an object with `project` and `suite`"
+)]
 pub enum Conformance {
     Suite(String),
     Project { project: String, suite: String },
@@ -102,7 +110,8 @@ impl<T> std::ops::Deref for OneOrMany<T> {
 
 /// The schema of a value of type `T`, in which an unknown field is an error.
 pub fn closed_schema<T: JsonSchema>() -> Value {
-    let settings = schemars::generate::SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+    let settings = schemars::generate::SchemaSettings::draft07()
+        .with(|settings| settings.inline_subschemas = true);
     let mut schema = settings.into_generator().into_root_schema_for::<T>();
     close(&mut schema);
     schema.to_value()
@@ -113,17 +122,26 @@ pub fn file_schema<T: JsonSchema>() -> Value {
     let mut schema = closed_schema::<T>();
     schema["properties"]["$schema"] = serde_json::json!({"type": "string"});
     schema["properties"]["schemaVersion"] = serde_json::json!({"const": 1});
-    extend(&mut schema["required"], &serde_json::json!(["schemaVersion"]));
+    extend(
+        &mut schema["required"],
+        &serde_json::json!(["schemaVersion"]),
+    );
     schema
 }
 
 fn close(schema: &mut schemars::Schema) {
-    if let Some(keywords) = schema.as_object_mut().filter(|keywords| keywords.contains_key("properties")) {
+    if let Some(keywords) = schema
+        .as_object_mut()
+        .filter(|keywords| keywords.contains_key("properties"))
+    {
         if keywords.contains_key("oneOf") {
             // A flattened enum: each branch must know the shared fields before it can refuse the others.
-            let shared = ["properties", "required"].map(|name| (name, keywords.shift_remove(name).unwrap_or_default()));
+            let shared = ["properties", "required"]
+                .map(|name| (name, keywords.shift_remove(name).unwrap_or_default()));
             for branch in keywords["oneOf"].as_array_mut().into_iter().flatten() {
-                shared.iter().for_each(|(name, more)| extend(&mut branch[name], more));
+                shared
+                    .iter()
+                    .for_each(|(name, more)| extend(&mut branch[name], more));
             }
         } else {
             keywords.insert("additionalProperties".into(), false.into());

@@ -35,6 +35,8 @@ pub struct Manifest {
     pub title: Option<String>,
     pub description: Option<String>,
     pub capabilities: Vec<Capability>,
+    /// With false, the behavior keeps nothing in module variables, so worlds share its runtime.
+    pub keeps_module_state: Option<bool>,
     pub idempotency: Option<KeyRules>,
     pub routing: Option<Routing>,
     #[serde(default)]
@@ -73,7 +75,9 @@ impl Manifest {
 
     /// An operation only reads if it says so, or if its Tool has no capability to do anything else.
     pub fn only_reads(&self, operation: &Operation) -> bool {
-        let reads = |capability: &Capability| matches!(capability, Capability::StateRead | Capability::ClockRead);
+        let reads = |capability: &Capability| {
+            matches!(capability, Capability::StateRead | Capability::ClockRead)
+        };
         operation.read_only == Some(true) || self.capabilities.iter().all(reads)
     }
 }
@@ -123,6 +127,12 @@ pub struct Namespace {
     pub description: Option<String>,
     /// Bookkeeping, which `state.unchanged`, proposals and diffs leave out.
     pub internal: Option<bool>,
+    /// Each is a list of fields, by which `state.query` finds and orders rows without a scan.
+    #[schemars(length(max = 16), inner(length(min = 1, max = 4)))]
+    pub indexes: Option<Vec<Vec<String>>>,
+    /// The fields whose words `state.query` searches.
+    #[schemars(length(min = 1, max = 16))]
+    pub search: Option<Vec<String>>,
 }
 
 #[skip_serializing_none]
@@ -136,6 +146,8 @@ pub struct Operation {
     pub description: Option<String>,
     /// The handler may not write, emit or draw.
     pub read_only: Option<bool>,
+    /// The handler may make up to a million writes, and has more time for each.
+    pub bulk: Option<bool>,
     pub input_schema: Schema,
     pub output_schema: Schema,
     #[serde(default)]
@@ -251,7 +263,9 @@ pub enum RecipeView {
     Tool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, TS)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, TS,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     Http,

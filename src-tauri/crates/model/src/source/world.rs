@@ -187,5 +187,9 @@ pub fn merged<'a, T>(
 }
 
 pub fn start_time(layers: &[&Layer]) -> u64 {
-    layers.iter().rev().find_map(|layer| layer.virtual_time_us).unwrap_or(0)
+    layers
+        .iter()
+        .rev()
+        .find_map(|layer| layer.virtual_time_us)
+        .unwrap_or(0)
 }

@@ -2,7 +2,7 @@
 
 use firedrill_behavior::Thrown;
 use firedrill_model::{
-    Build, CallError, Issue, OperationRef, Outcome, Status, json, shorten,
+    Build, CallError, Code, Issue, OperationRef, Outcome, Status, json, shorten,
     source::{DeclaredError, Operation},
     suggest,
 };
@@ -14,39 +14,52 @@ fn tool_error(error: CallError) -> Outcome {
     Outcome::failed(Status::ToolError, error)
 }
 
-pub fn invalid(code: &str, message: &str) -> Outcome {
+pub fn invalid(code: Code, message: &str) -> Outcome {
     Outcome::failed(Status::Invalid, CallError::new(code, message))
 }
 
 pub fn over_budget(limit: u64) -> Outcome {
     tool_error(CallError::new(
-        "world.TOOL_CALL_BUDGET_EXCEEDED",
+        Code::ToolCallBudgetExceeded,
         format!("The drill allows {limit} calls, and they are used up."),
     ))
 }
 
 pub fn unsupported(build: &Build, wanted: &OperationRef) -> Outcome {
     let name = shorten(&wanted.to_string(), 200);
-    let known = build
-        .operations()
-        .filter(|(tool, _)| tool.id() == wanted.package_id || build.tool(&wanted.package_id).is_none());
-    let hint = suggest(&name, known.map(|(tool, operation)| tool.canonical_name(operation))).unwrap_or_default();
+    let known = build.operations().filter(|(tool, _)| {
+        tool.id() == wanted.package_id || build.tool(&wanted.package_id).is_none()
+    });
+    let hint = suggest(
+        &name,
+        known.map(|(tool, operation)| tool.canonical_name(operation)),
+    )
+    .unwrap_or_default();
     Outcome::failed(
         Status::Unsupported,
-        CallError::new("world.OPERATION_UNSUPPORTED", format!("There is no operation `{name}`. {hint}")),
+        CallError::new(
+            Code::OperationUnsupported,
+            format!("There is no operation `{name}`. {hint}"),
+        ),
     )
 }
 
 pub fn denied(actor_id: &str, operation: &OperationRef) -> Outcome {
     Outcome::failed(
         Status::Denied,
-        CallError::new("world.OPERATION_DENIED", format!("The actor `{actor_id}` has no grant for `{operation}`.")),
+        CallError::new(
+            Code::OperationDenied,
+            format!("The actor `{actor_id}` has no grant for `{operation}`."),
+        ),
     )
 }
 
 pub fn unknown_actor(actor_id: &str) -> Outcome {
     let message = format!("The world no longer has the actor `{actor_id}`. Connect as another.");
-    Outcome::failed(Status::Denied, CallError::new("world.OPERATION_DENIED", message))
+    Outcome::failed(
+        Status::Denied,
+        CallError::new(Code::OperationDenied, message),
+    )
 }
 
 pub fn bad_arguments(operation: &Operation, arguments: &Value) -> Option<Outcome> {
@@ -56,21 +69,32 @@ pub fn bad_arguments(operation: &Operation, arguments: &Value) -> Option<Outcome
         message: "JavaScript would round this integer; send it as a string".into(),
         path,
     }));
-    misfit(Status::Invalid, "framework.INVALID_OPERATION_INPUT", "The arguments are not valid", issues)
+    misfit(
+        Status::Invalid,
+        Code::InvalidOperationInput,
+        "The arguments are not valid",
+        issues,
+    )
 }
 
 pub fn bad_output(operation: &Operation, value: &Value) -> Option<Outcome> {
     misfit(
         Status::ToolError,
-        "world.INVALID_TOOL_OUTPUT",
+        Code::InvalidToolOutput,
         "The result does not fit `outputSchema`",
         operation.output_schema.issues(value),
     )
 }
 
-fn misfit(status: Status, code: &str, lead: &str, issues: Vec<Issue>) -> Option<Outcome> {
+fn misfit(status: Status, code: Code, lead: &str, issues: Vec<Issue>) -> Option<Outcome> {
     let message = (!issues.is_empty()).then(|| format!("{lead}: {}", Issue::summary(&issues)))?;
-    Some(Outcome::failed(status, CallError { issues, ..CallError::new(code, message) }))
+    Some(Outcome::failed(
+        status,
+        CallError {
+            issues,
+            ..CallError::new(code, message)
+        },
+    ))
 }
 
 pub fn declared(error: &DeclaredError) -> Outcome {
@@ -83,25 +107,30 @@ pub fn declared(error: &DeclaredError) -> Outcome {
 pub fn thrown(operation: &Operation, thrown: Thrown) -> Outcome {
     let message = thrown.to_string();
     tool_error(match thrown {
-        Thrown::Failure(failure) if operation.declared_errors.contains(&failure.code) => CallError {
-            retryable: failure.retryable,
-            details: failure.details,
-            ..CallError::new(format!("tool.{}", failure.code), failure.message)
-        },
+        Thrown::Failure(failure) if operation.declared_errors.contains(&failure.code) => {
+            CallError {
+                retryable: failure.retryable,
+                details: failure.details,
+                ..CallError::new(format!("tool.{}", failure.code), failure.message)
+            }
+        }
         Thrown::Failure(failure) => {
             let message = format!(
                 "The handler failed with {}, which is not in the `declaredErrors` of `{}`.",
                 failure.code, operation.id
             );
-            CallError::new("world.UNDECLARED_TOOL_ERROR", message)
+            CallError::new(Code::UndeclaredToolError, message)
         }
         Thrown::Refused { error, .. } => *error,
         Thrown::Crash(crash) => CallError {
             details: Some(json!({"errorName": crash.name, "errorMessage": crash.message})),
-            ..CallError::new("world.TOOL_HANDLER_CRASH", format!("The handler crashed. {message}"))
+            ..CallError::new(
+                Code::ToolHandlerCrash,
+                format!("The handler crashed. {message}"),
+            )
         },
-        Thrown::NotJson(_) => CallError::new("world.INVALID_TOOL_OUTPUT", message),
-        Thrown::Async => CallError::new("world.ASYNC_TOOL_HANDLER", message),
+        Thrown::NotJson(_) => CallError::new(Code::InvalidToolOutput, message),
+        Thrown::Async => CallError::new(Code::AsyncToolHandler, message),
         Thrown::TimedOut { .. } => CallError::new(TIMEOUT_CODE, message),
     })
 }
@@ -110,18 +139,20 @@ pub fn subscriber(package_id: &str, subscription_id: &str, thrown: Thrown) -> Ou
     let message = format!("The subscription `{package_id}.{subscription_id}` failed. {thrown}");
     let (name, text) = match thrown {
         Thrown::TimedOut { .. } => return tool_error(CallError::new(TIMEOUT_CODE, message)),
-        Thrown::Async => return tool_error(CallError::new("world.ASYNC_TOOL_HANDLER", message)),
+        Thrown::Async => return tool_error(CallError::new(Code::AsyncToolHandler, message)),
         Thrown::Refused { error, .. } => return tool_error(CallError { message, ..*error }),
         Thrown::Failure(_) => {
             return tool_error(CallError::new(
-                "world.TOOL_FAILURE_OUTSIDE_OPERATION",
+                Code::ToolFailureOutsideOperation,
                 format!("{message} Only an operation may call `fail`."),
             ));
         }
         Thrown::Crash(crash) => (crash.name, crash.message),
         Thrown::NotJson(clause) => ("TypeError".into(), clause),
     };
-    let details =
-        json!({"packageId": package_id, "subscriptionId": subscription_id, "errorName": name, "errorMessage": text});
-    tool_error(CallError { details: Some(details), ..CallError::new("world.SUBSCRIPTION_FAILED", message) })
+    let details = json!({"packageId": package_id, "subscriptionId": subscription_id, "errorName": name, "errorMessage": text});
+    tool_error(CallError {
+        details: Some(details),
+        ..CallError::new(Code::SubscriptionFailed, message)
+    })
 }

@@ -8,8 +8,8 @@ use std::{rc::Rc, sync::Arc};
 
 use firedrill_behavior::{Handler, Thrown};
 use firedrill_model::{
-    CallError, CallResult, Error, Idempotency, OperationRef, Outcome, Result, Status, Tool, json, redact, redact_json,
-    shorten,
+    CallError, CallResult, Code, Error, Idempotency, OperationRef, Outcome, Result, Status, Tool,
+    json, redact, redact_json, shorten,
     source::{Fault, KeyPolicy, Operation, Override, OverrideOutcome, Timing},
 };
 use serde_json::Value;
@@ -33,7 +33,13 @@ pub struct Call {
 
 impl Call {
     pub fn new(operation: OperationRef, arguments: Value, idempotency_key: Option<String>) -> Self {
-        Self { operation, arguments, idempotency_key, called_as: None, client: None }
+        Self {
+            operation,
+            arguments,
+            idempotency_key,
+            called_as: None,
+            client: None,
+        }
     }
 }
 
@@ -46,19 +52,38 @@ pub struct Called {
 impl From<Error> for Called {
     /// The world is busy, closed or cannot write; or the call overran.
     fn from(error: Error) -> Self {
-        let code = if error.code.starts_with("world.") { error.code } else { "world.STORAGE_FAILED" };
-        let failure = CallError { retryable: code == Error::BUSY, ..CallError::new(code, error.message) };
+        let code = if error.code.as_str().starts_with("world.") {
+            error.code
+        } else {
+            Code::StorageFailed
+        };
+        let failure = CallError {
+            retryable: code == Code::Busy,
+            ..CallError::new(code, error.message)
+        };
         Self {
             seq: 0,
-            result: identify(Outcome::failed(Status::ToolError, failure), &firedrill_model::random_hex(8), 0),
+            result: identify(
+                Outcome::failed(Status::ToolError, failure),
+                &firedrill_model::random_hex(8),
+                0,
+            ),
         }
     }
 }
 
 fn identify(mut outcome: Outcome, world: &str, number: u64) -> CallResult {
     let correlation_id = format!("corr_{world}_{number:08}");
-    outcome.error.iter_mut().for_each(|error| error.correlation_id.clone_from(&correlation_id));
-    CallResult { schema_version: 1, call_id: format!("call_{world}_{number:08}"), correlation_id, outcome }
+    outcome
+        .error
+        .iter_mut()
+        .for_each(|error| error.correlation_id.clone_from(&correlation_id));
+    CallResult {
+        schema_version: 1,
+        call_id: format!("call_{world}_{number:08}"),
+        correlation_id,
+        outcome,
+    }
 }
 
 /// Runs and journals `call`. `exchange` sees the result first, and whether it is a replay, so that a route's answer is journalled with it.
@@ -76,14 +101,24 @@ pub(crate) fn dispatch(
     json::canonicalize(&mut call.arguments);
     let arguments = json::text(&call.arguments);
     let draft = || {
-        let OperationRef { package_id, operation_id } = &call.operation;
-        let mut draft =
-            Draft::new(EntryKind::Operation, via, Some(&shorten(package_id, 200)), shorten(operation_id, 200));
+        let OperationRef {
+            package_id,
+            operation_id,
+        } = &call.operation;
+        let mut draft = Draft::new(
+            EntryKind::Operation,
+            via,
+            Some(&shorten(package_id, 200)),
+            shorten(operation_id, 200),
+        );
         draft.actor_id = Some(actor_id.into());
         draft.arguments = Some(arguments.clone());
         draft.detail.idempotency_key = call.idempotency_key.as_deref().map(|key| shorten(key, 255));
-        draft.detail.idempotency =
-            Some(if call.idempotency_key.is_some() { Idempotency::NotRecorded } else { Idempotency::NotRequested });
+        draft.detail.idempotency = Some(if call.idempotency_key.is_some() {
+            Idempotency::NotRecorded
+        } else {
+            Idempotency::NotRequested
+        });
         draft
     };
     engine.watch(Some((draft(), Writes::new(), vitals)))?;
@@ -98,8 +133,17 @@ pub(crate) fn dispatch(
         vitals,
     };
     let outcome = run.decide()?;
-    let Run { mut draft, writes, vitals, .. } = run;
-    let mut result = identify(outcome, &format!("{:016x}", setup.origin.seed.0), vitals.calls);
+    let Run {
+        mut draft,
+        writes,
+        vitals,
+        ..
+    } = run;
+    let mut result = identify(
+        outcome,
+        &format!("{:016x}", setup.origin.seed.0),
+        vitals.calls,
+    );
     draft.end_with(&result.outcome);
     if let Some(error) = &mut draft.detail.lost_reply {
         error.correlation_id.clone_from(&result.correlation_id);
@@ -108,7 +152,10 @@ pub(crate) fn dispatch(
     draft.detail.exchange = exchange(&result, draft.detail.replay_of.is_some());
     (draft.detail.called_as, draft.detail.client) = (call.called_as, call.client);
     engine.keep_console(&mut draft);
-    Ok(Called { seq: engine.record(&draft, &writes, vitals)?, result })
+    Ok(Called {
+        seq: engine.record(&draft, &writes, vitals)?,
+        result,
+    })
 }
 
 struct Run<'a> {
@@ -138,7 +185,9 @@ impl<'a> Run<'a> {
         let Some((tool, operation)) = setup.build.operation(&call.operation) else {
             return Ok(errors::unsupported(&setup.build, &call.operation));
         };
-        if let Some(refusal) = errors::bad_arguments(operation, &call.arguments).or_else(|| bad_key(operation, call)) {
+        if let Some(refusal) =
+            errors::bad_arguments(operation, &call.arguments).or_else(|| bad_key(operation, call))
+        {
             return Ok(refusal);
         }
         let Some((actor, actor_json)) = setup.actor(self.actor_id) else {
@@ -153,11 +202,18 @@ impl<'a> Run<'a> {
         {
             return Ok(outcome);
         }
-        let Executed { outcome, is_replayable } = match self.use_override()? {
-            Some(OverrideOutcome::Return { value }) => {
-                Executed { outcome: Outcome::ok(value.clone()), is_replayable: true }
-            }
-            Some(OverrideOutcome::Error(error)) => Executed { outcome: errors::declared(error), is_replayable: false },
+        let Executed {
+            outcome,
+            is_replayable,
+        } = match self.use_override()? {
+            Some(OverrideOutcome::Return { value }) => Executed {
+                outcome: Outcome::ok(value.clone()),
+                is_replayable: true,
+            },
+            Some(OverrideOutcome::Error(error)) => Executed {
+                outcome: errors::declared(error),
+                is_replayable: false,
+            },
             Some(OverrideOutcome::Original) | None => self.execute(tool, operation, actor_json)?,
         };
         if let Some(key) = key.filter(|_| is_replayable) {
@@ -172,19 +228,29 @@ impl<'a> Run<'a> {
         let applies = |rule: &&Override| {
             rule.operation == call.operation
                 && rule.when.iter().all(|when| {
-                    let is_equal =
-                        |(name, wanted)| call.arguments.get(name).is_some_and(|given| json::same(given, wanted));
-                    when.actor_id.iter().all(|id| id == actor_id) && when.arguments.iter().flatten().all(is_equal)
+                    let is_equal = |(name, wanted)| {
+                        call.arguments
+                            .get(name)
+                            .is_some_and(|given| json::same(given, wanted))
+                    };
+                    when.actor_id.iter().all(|id| id == actor_id)
+                        && when.arguments.iter().flatten().all(is_equal)
                 })
         };
         for rule in self.setup.overrides.iter().rev().filter(applies) {
             if let Some(times) = rule.times {
-                let used = self.engine.lease.store(|store| store.get(spaces::OVERRIDES, &rule.id))?;
+                let used = self
+                    .engine
+                    .lease
+                    .store(|store| store.get(spaces::OVERRIDES, &rule.id))?;
                 let used: u64 = used.and_then(|used| used.parse().ok()).unwrap_or(0);
                 if used >= times {
                     continue;
                 }
-                self.writes.insert((spaces::OVERRIDES.into(), rule.id.clone()), Some((used + 1).to_string()));
+                self.writes.insert(
+                    (spaces::OVERRIDES.into(), rule.id.clone()),
+                    Some((used + 1).to_string()),
+                );
             }
             self.draft.detail.override_id = Some(rule.id.clone());
             return Ok(Some(&rule.outcome));
@@ -194,18 +260,33 @@ impl<'a> Run<'a> {
 
     fn active_fault(&self, tool: &'a Tool, operation: &Operation) -> Result<Option<&'a Fault>> {
         self.engine.lease.store(|store| {
-            let active = store.faults.iter().filter(|active| active.package_id == tool.id());
-            let mut declared =
-                active.filter_map(|active| tool.manifest.faults.iter().find(|fault| fault.id == active.fault_id));
+            let active = store
+                .faults
+                .iter()
+                .filter(|active| active.package_id == tool.id());
+            let mut declared = active.filter_map(|active| {
+                tool.manifest
+                    .faults
+                    .iter()
+                    .find(|fault| fault.id == active.fault_id)
+            });
             Ok(declared.find(|fault| fault.applies_to.contains(&operation.id)))
         })
     }
 
-    fn execute(&mut self, tool: &'a Tool, operation: &Operation, actor_json: &str) -> Result<Executed> {
+    fn execute(
+        &mut self,
+        tool: &'a Tool,
+        operation: &Operation,
+        actor_json: &str,
+    ) -> Result<Executed> {
         let fault = self.active_fault(tool, operation)?;
         if let Some(fault) = fault.filter(|fault| fault.timing == Timing::Before) {
             self.draft.detail.fault_id = Some(fault.id.clone());
-            return Ok(Executed { outcome: errors::declared(&fault.error), is_replayable: false });
+            return Ok(Executed {
+                outcome: errors::declared(&fault.error),
+                is_replayable: false,
+            });
         }
         let host = self.engine.host()?;
         let work = Rc::new(Work::new(&self.engine.lease, self.setup, self.vitals));
@@ -213,31 +294,50 @@ impl<'a> Run<'a> {
         if operation.read_only == Some(true) {
             work.done.borrow_mut().role = Role::ReadOnlyOperation;
         }
-        let handler = Handler { tool, id: &operation.id, event: None, actor_id: self.actor_id, actor_json };
+        let handler = Handler {
+            tool,
+            id: &operation.id,
+            event: None,
+            actor_id: self.actor_id,
+            actor_json,
+        };
         let mut is_final_failure = false;
         let (mut outcome, mut is_kept) = match host.run(&handler, self.arguments, work.clone()) {
-            Ok(value) => {
-                errors::bad_output(operation, &value).map_or((Outcome::ok(value), true), |refusal| (refusal, false))
-            }
+            Ok(value) => errors::bad_output(operation, &value)
+                .map_or((Outcome::ok(value), true), |refusal| (refusal, false)),
             Err(thrown) => {
                 let failure = match &thrown {
-                    Thrown::Failure(failure) if operation.declared_errors.contains(&failure.code) => Some(failure),
+                    Thrown::Failure(failure)
+                        if operation.declared_errors.contains(&failure.code) =>
+                    {
+                        Some(failure)
+                    }
                     _ => None,
                 };
                 let is_kept = failure.is_some_and(|failure| failure.keep_writes);
-                is_final_failure = failure.is_some_and(|failure| !failure.retryable && !failure.keep_writes);
-                self.draft.detail.stack = thrown.stack().filter(|_| failure.is_none()).map(String::from);
+                is_final_failure =
+                    failure.is_some_and(|failure| !failure.retryable && !failure.keep_writes);
+                self.draft.detail.stack = thrown
+                    .stack()
+                    .filter(|_| failure.is_none())
+                    .map(String::from);
                 (errors::thrown(operation, thrown), is_kept)
             }
         };
-        if is_kept && let Err(failure) = events::deliver(self.engine, &work, self.actor_id, &mut self.draft)? {
+        if is_kept
+            && let Err(failure) =
+                events::deliver(self.engine, &work, self.actor_id, &mut self.draft)?
+        {
             (outcome, is_kept) = (failure, false);
         }
         let mut done = work.done.take();
         done.storage_error.map_or(Ok(()), Err)?;
         if !is_kept {
             let keeps_failures = tool.manifest.idempotency.unwrap_or_default().keep_failures;
-            return Ok(Executed { outcome, is_replayable: is_final_failure && keeps_failures });
+            return Ok(Executed {
+                outcome,
+                is_replayable: is_final_failure && keeps_failures,
+            });
         }
         self.writes.append(&mut done.writes);
         self.vitals = done.vitals;
@@ -249,19 +349,27 @@ impl<'a> Run<'a> {
                 outcome = errors::declared(&fault.error);
             }
         }
-        Ok(Executed { outcome, is_replayable: true })
+        Ok(Executed {
+            outcome,
+            is_replayable: true,
+        })
     }
 }
 
 fn bad_key(operation: &Operation, call: &Call) -> Option<Outcome> {
     let (code, message) = match (operation.idempotency, &call.idempotency_key) {
-        (KeyPolicy::Required, None) => ("framework.IDEMPOTENCY_REQUIRED", "This operation needs an idempotency key."),
-        (KeyPolicy::None, Some(_)) => {
-            ("framework.IDEMPOTENCY_NOT_SUPPORTED", "This operation takes no idempotency key.")
-        }
-        (_, Some(key)) if !(1..=255).contains(&key.encode_utf16().count()) => {
-            ("framework.INVALID_IDEMPOTENCY_KEY", "An idempotency key has 1 to 255 characters.")
-        }
+        (KeyPolicy::Required, None) => (
+            Code::IdempotencyRequired,
+            "This operation needs an idempotency key.",
+        ),
+        (KeyPolicy::None, Some(_)) => (
+            Code::IdempotencyNotSupported,
+            "This operation takes no idempotency key.",
+        ),
+        (_, Some(key)) if !(1..=255).contains(&key.encode_utf16().count()) => (
+            Code::InvalidIdempotencyKey,
+            "An idempotency key has 1 to 255 characters.",
+        ),
         _ => return None,
     };
     Some(errors::invalid(code, message))

@@ -73,7 +73,10 @@ const SEARCHED: &str = "coalesce(package || '.', '') || subject, arguments, outc
     (extra ->> '$.exchange.method') || ' ' || (extra ->> '$.exchange.url'), 'reply lost ' || (extra ->> 'lostReply')";
 
 pub(super) fn read_entry(row: &rusqlite::Row<'_>) -> rusqlite::Result<Entry> {
-    fn named<T: serde::de::DeserializeOwned>(row: &rusqlite::Row<'_>, at: usize) -> rusqlite::Result<T> {
+    fn named<T: serde::de::DeserializeOwned>(
+        row: &rusqlite::Row<'_>,
+        at: usize,
+    ) -> rusqlite::Result<T> {
         let unreadable = |error: serde::de::value::Error| {
             rusqlite::Error::FromSqlConversionFailure(at, rusqlite::types::Type::Text, error.into())
         };
@@ -102,46 +105,87 @@ impl View<'_> {
     pub fn activity(&self, filter: &ActivityFilter, paging: &Paging) -> Result<ActivityPage> {
         let (limit, offset) = (page_limit(paging.limit)?, paging.offset.unwrap_or(0));
         let (seqs, total) = self.matching(filter, |total| match paging.newest {
-            Some(true) => total.saturating_sub(offset).saturating_sub(limit)..total.saturating_sub(offset),
+            Some(true) => {
+                total.saturating_sub(offset).saturating_sub(limit)..total.saturating_sub(offset)
+            }
             _ => offset.min(total)..offset.saturating_add(limit).min(total),
         })?;
-        let entries =
-            seqs.into_iter().map(|seq| self.entry(seq, paging.details == Some(true))).collect::<Result<_>>()?;
-        let revision =
-            Revision { generation: self.meta.generation, last_seq: self.last_seq, state_seq: self.state_seq };
-        Ok(ActivityPage { entries, total: Some(total).filter(|_| paging.count != Some(false)), revision })
+        let entries = seqs
+            .into_iter()
+            .map(|seq| self.entry(seq, paging.details == Some(true)))
+            .collect::<Result<_>>()?;
+        let revision = Revision {
+            generation: self.meta.generation,
+            last_seq: self.last_seq,
+            state_seq: self.state_seq,
+        };
+        Ok(ActivityPage {
+            entries,
+            total: Some(total).filter(|_| paging.count != Some(false)),
+            revision,
+        })
     }
 
     /// Every matching entry with its detail, oldest first, read as it is asked for.
     pub fn entries(&self, filter: &ActivityFilter) -> Result<impl Iterator<Item = Result<Entry>>> {
-        Ok(self.matching(filter, |total| 0..total)?.0.into_iter().map(|seq| self.entry(seq, true)))
+        Ok(self
+            .matching(filter, |total| 0..total)?
+            .0
+            .into_iter()
+            .map(|seq| self.entry(seq, true)))
     }
 
     pub fn entry(&self, seq: u64, with_detail: bool) -> Result<Entry> {
-        let sql = format!("SELECT {ENTRY_COLUMNS} FROM journal JOIN details USING (seq) WHERE seq = ? AND seq > ?");
-        let entry = self.sql.one(&sql, [seq.min(i64::MAX as u64), self.meta.floor], read_entry)?;
+        let sql = format!(
+            "SELECT {ENTRY_COLUMNS} FROM journal JOIN details USING (seq) WHERE seq = ? AND seq > ?"
+        );
+        let entry = self.sql.one(
+            &sql,
+            [seq.min(i64::MAX as u64), self.meta.floor],
+            read_entry,
+        )?;
         let entry = entry.ok_or_else(|| Error::not_found(format!("There is no entry {seq}.")))?;
-        Ok(Entry { detail: with_detail.then(|| self.detail(seq)).transpose()?, ..entry })
+        Ok(Entry {
+            detail: with_detail.then(|| self.detail(seq)).transpose()?,
+            ..entry
+        })
     }
 
     fn detail(&self, seq: u64) -> Result<EntryDetail> {
-        let detail = self.sql.one("SELECT arguments, outcome, extra FROM details WHERE seq = ?", [seq], |row| {
-            Ok(EntryDetail {
-                arguments: json_column(row, 0)?,
-                outcome: json_column(row, 1)?,
-                ..json_column(row, 2)?.unwrap_or_default()
-            })
-        })?;
+        let detail = self.sql.one(
+            "SELECT arguments, outcome, extra FROM details WHERE seq = ?",
+            [seq],
+            |row| {
+                Ok(EntryDetail {
+                    arguments: json_column(row, 0)?,
+                    outcome: json_column(row, 1)?,
+                    ..json_column(row, 2)?.unwrap_or_default()
+                })
+            },
+        )?;
         let mut detail = detail.unwrap_or_default();
-        let inexact = detail.arguments.as_ref().filter(|arguments| json::inexact_integer(arguments).is_some());
+        let inexact = detail
+            .arguments
+            .as_ref()
+            .filter(|arguments| json::inexact_integer(arguments).is_some());
         detail.arguments_json = inexact.map(json::text);
         let subscriber_rows = detail.subscriber_rows.take().unwrap_or_default();
         let sql = "SELECT space, row_id, before, after FROM changes NOT INDEXED WHERE id >= ? AND id < ? AND visible";
-        let changes = self.sql.all(sql, [seq << CHANGE_BITS, (seq + 1) << CHANGE_BITS], |row| {
-            let by_subscriber = subscriber_rows.contains(&(row.get(0)?, row.get(1)?)).then_some(true);
-            Ok(RowChange { by_subscriber, ..self.read_change(row)? })
-        })?;
-        Ok(EntryDetail { changes: Some(changes), ..detail })
+        let changes = self
+            .sql
+            .all(sql, [seq << CHANGE_BITS, (seq + 1) << CHANGE_BITS], |row| {
+                let by_subscriber = subscriber_rows
+                    .contains(&(row.get(0)?, row.get(1)?))
+                    .then_some(true);
+                Ok(RowChange {
+                    by_subscriber,
+                    ..self.read_change(row)?
+                })
+            })?;
+        Ok(EntryDetail {
+            changes: Some(changes),
+            ..detail
+        })
     }
 
     /// How many old refusals the journal has dropped.
@@ -155,9 +199,19 @@ impl View<'_> {
         filter: &ActivityFilter,
         window: impl FnOnce(usize) -> Range<usize>,
     ) -> Result<(Vec<u64>, usize)> {
-        let first = filter.from_seq.unwrap_or(0).clamp(self.meta.floor + 1, self.last_seq + 1);
-        let last = filter.to_seq.unwrap_or(u64::MAX).clamp(first - 1, self.last_seq);
-        let filter = ActivityFilter { from_seq: None, to_seq: None, ..filter.clone() };
+        let first = filter
+            .from_seq
+            .unwrap_or(0)
+            .clamp(self.meta.floor + 1, self.last_seq + 1);
+        let last = filter
+            .to_seq
+            .unwrap_or(u64::MAX)
+            .clamp(first - 1, self.last_seq);
+        let filter = ActivityFilter {
+            from_seq: None,
+            to_seq: None,
+            ..filter.clone()
+        };
         let condition = condition(&filter);
         if condition.is_empty() && self.meta.dropped == 0 {
             let total = (last + 1 - first) as usize;
@@ -172,11 +226,21 @@ impl View<'_> {
                 .position(|matches| matches.filter == filter && matches.epoch == epoch)
                 .map(|at| cache.remove(at))
         };
-        let mut matches = cached.unwrap_or(Matches { filter, epoch, scanned_to: self.meta.floor, seqs: Vec::new() });
+        let mut matches = cached.unwrap_or(Matches {
+            filter,
+            epoch,
+            scanned_to: self.meta.floor,
+            seqs: Vec::new(),
+        });
         if matches.scanned_to < last {
-            let source = if condition.contains("found(") { "journal JOIN details USING (seq)" } else { "journal" };
-            let sql =
-                format!("SELECT seq FROM {source} WHERE seq > ?1 AND seq <= ?2 AND ?3 IS ?3 {condition} ORDER BY seq");
+            let source = if condition.contains("found(") {
+                "journal JOIN details USING (seq)"
+            } else {
+                "journal"
+            };
+            let sql = format!(
+                "SELECT seq FROM {source} WHERE seq > ?1 AND seq <= ?2 AND ?3 IS ?3 {condition} ORDER BY seq"
+            );
             matches.seqs.extend(self.sql.all(
                 &sql,
                 params![matches.scanned_to, last, matches.filter.search],
@@ -184,8 +248,8 @@ impl View<'_> {
             )?);
             matches.scanned_to = last;
         }
-        let in_range = &matches.seqs
-            [matches.seqs.partition_point(|seq| *seq < first)..matches.seqs.partition_point(|seq| *seq <= last)];
+        let in_range = &matches.seqs[matches.seqs.partition_point(|seq| *seq < first)
+            ..matches.seqs.partition_point(|seq| *seq <= last)];
         let found = (in_range[window(in_range.len())].to_vec(), in_range.len());
         let mut cache = lock(&self.reader.matches);
         cache.insert(0, matches);
@@ -207,18 +271,41 @@ fn condition(filter: &ActivityFilter) -> String {
     let mut sql = String::new();
     for (column, values) in lists {
         // As hex, a value can be nothing but a value.
-        let literal =
-            |value: &serde_json::Value| format!("CAST(x'{}' AS TEXT)", hex::encode(value.as_str().unwrap_or_default()));
-        let literals: Vec<String> = values.as_array().into_iter().flatten().map(literal).collect();
+        let literal = |value: &serde_json::Value| {
+            format!(
+                "CAST(x'{}' AS TEXT)",
+                hex::encode(value.as_str().unwrap_or_default())
+            )
+        };
+        let literals: Vec<String> = values
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(literal)
+            .collect();
         if !literals.is_empty() {
             sql += &format!(" AND {column} IN ({})", literals.join(", "));
         }
     }
-    if filter.statuses.as_ref().is_some_and(|statuses| !statuses.is_empty() && !statuses.contains(&Status::Ok)) {
+    if filter
+        .statuses
+        .as_ref()
+        .is_some_and(|statuses| !statuses.is_empty() && !statuses.contains(&Status::Ok))
+    {
         sql += " AND status <> 'ok'";
     }
-    sql += filter.changed_state.map_or("", |changed| if changed { " AND changed > 0" } else { " AND changed = 0" });
-    if filter.search.as_ref().is_some_and(|search| !search.is_empty()) {
+    sql += filter.changed_state.map_or("", |changed| {
+        if changed {
+            " AND changed > 0"
+        } else {
+            " AND changed = 0"
+        }
+    });
+    if filter
+        .search
+        .as_ref()
+        .is_some_and(|search| !search.is_empty())
+    {
         sql += &format!(" AND found(?3, {SEARCHED})");
     }
     sql

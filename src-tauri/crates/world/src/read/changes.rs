@@ -61,29 +61,53 @@ impl View<'_> {
 
     /// With those of internal namespaces.
     pub fn all_changes(&self, as_of: Option<u64>) -> Result<Vec<RowChange>> {
-        let query = ChangesParams { as_of, internal: Some(true), ..ChangesParams::default() };
+        let query = ChangesParams {
+            as_of,
+            internal: Some(true),
+            ..ChangesParams::default()
+        };
         Ok(self.changes_up_to(&query, usize::MAX >> 1)?.changes)
     }
 
     fn changes_up_to(&self, query: &ChangesParams, limit: usize) -> Result<Changes> {
-        let differing = format!("FROM {} WHERE dirty AND value IS NOT base", self.rows_of(query.as_of, true));
-        let mut found = Changes { changes: Vec::new(), total: 0, position: None };
+        let differing = format!(
+            "FROM {} WHERE dirty AND value IS NOT base",
+            self.rows_of(query.as_of, true)
+        );
+        let mut found = Changes {
+            changes: Vec::new(),
+            total: 0,
+            position: None,
+        };
         for (package_id, namespace) in self.declared_namespaces() {
             if query.internal != Some(true) && self.setup.build.is_internal(package_id, namespace) {
                 continue;
             }
             let space = spaces::of(package_id, namespace);
-            let sql = format!("SELECT ?1, row_id, base, value {differing} ORDER BY row_id LIMIT ?2 OFFSET ?3");
+            let sql = format!(
+                "SELECT ?1, row_id, base, value {differing} ORDER BY row_id LIMIT ?2 OFFSET ?3"
+            );
             let skipped = query.offset.unwrap_or(0).saturating_sub(found.total);
             let page = params![space, limit - found.changes.len(), skipped];
-            found.changes.extend(self.sql.all(&sql, page, |row| self.read_change(row))?);
-            if let Some(row) = query.locate.as_ref().filter(|row| spaces::of(&row.package_id, &row.namespace) == space)
+            found
+                .changes
+                .extend(self.sql.all(&sql, page, |row| self.read_change(row))?);
+            if let Some(row) = query
+                .locate
+                .as_ref()
+                .filter(|row| spaces::of(&row.package_id, &row.namespace) == space)
             {
-                let sql = format!("SELECT count(*) {differing} AND row_id <= ?2 HAVING max(row_id) = ?2");
-                let up_to_it = self.sql.one(&sql, [&space, &row.row_id], |row| row.get::<_, usize>(0))?;
+                let sql =
+                    format!("SELECT count(*) {differing} AND row_id <= ?2 HAVING max(row_id) = ?2");
+                let up_to_it = self
+                    .sql
+                    .one(&sql, [&space, &row.row_id], |row| row.get::<_, usize>(0))?;
                 found.position = up_to_it.map(|count| found.total + count - 1);
             }
-            found.total += self.sql.number(&format!("SELECT count(*) {differing}"), [space])? as usize;
+            found.total += self
+                .sql
+                .number(&format!("SELECT count(*) {differing}"), [space])?
+                as usize;
         }
         Ok(found)
     }
@@ -98,7 +122,11 @@ impl View<'_> {
             before: json_column(row, 2)?,
             after: json_column(row, 3)?,
             by_subscriber: None,
-            internal: self.setup.build.is_internal(package_id, namespace).then_some(true),
+            internal: self
+                .setup
+                .build
+                .is_internal(package_id, namespace)
+                .then_some(true),
         })
     }
 
@@ -110,9 +138,20 @@ impl View<'_> {
             WHERE visible AND space = ? AND row_id = ? AND id >= ? ORDER BY id DESC LIMIT 200"
         );
         let space = self.space(&key.package_id, &key.namespace)?;
-        self.sql.all(&sql, params![space, key.row_id, (self.meta.floor + 1) << CHANGE_BITS], |row| {
-            let (before, after) = (json_column(row, ENTRY_WIDTH)?, json_column(row, ENTRY_WIDTH + 1)?);
-            Ok(HistoryItem { entry: read_entry(row)?, before, after })
-        })
+        self.sql.all(
+            &sql,
+            params![space, key.row_id, (self.meta.floor + 1) << CHANGE_BITS],
+            |row| {
+                let (before, after) = (
+                    json_column(row, ENTRY_WIDTH)?,
+                    json_column(row, ENTRY_WIDTH + 1)?,
+                );
+                Ok(HistoryItem {
+                    entry: read_entry(row)?,
+                    before,
+                    after,
+                })
+            },
+        )
     }
 }

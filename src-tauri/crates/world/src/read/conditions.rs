@@ -34,17 +34,26 @@ impl View<'_> {
         for (id, times) in self.own_rows(spaces::OVERRIDES, as_of)? {
             used.overrides.insert(id, store::parse(&times)?);
         }
-        Ok(Conditions { now_us: vitals.now_us, faults, used })
+        Ok(Conditions {
+            now_us: vitals.now_us,
+            faults,
+            used,
+        })
     }
 
     /// In the order in which they will fire.
     pub(super) fn scheduled_events(&self, as_of: Option<u64>) -> Result<Vec<Scheduled>> {
-        self.own_rows(spaces::EVENTS, as_of)?.iter().map(|(_, event)| store::parse(event)).collect()
+        self.own_rows(spaces::EVENTS, as_of)?
+            .iter()
+            .map(|(_, event)| store::parse(event))
+            .collect()
     }
 
     fn own_rows(&self, space: &str, as_of: Option<u64>) -> Result<Vec<(String, String)>> {
         let rows = self.rows_of(as_of, false);
-        let sql = format!("SELECT row_id, value FROM {rows} WHERE value IS NOT NULL ORDER BY row_id");
-        self.sql.all(&sql, [space], |row| Ok((row.get(0)?, row.get(1)?)))
+        let sql =
+            format!("SELECT row_id, value FROM {rows} WHERE value IS NOT NULL ORDER BY row_id");
+        self.sql
+            .all(&sql, [space], |row| Ok((row.get(0)?, row.get(1)?)))
     }
 }

@@ -35,7 +35,15 @@ impl View<'_> {
         let (events, total_events) = self.queue(spaces::EVENTS)?;
         let (deliveries, total_callbacks) = self.queue::<Delivery>(spaces::CALLBACKS)?;
         let callbacks = deliveries.into_iter().map(
-            |Delivery { event, callback_id, receiver_id, delivery_id, attempt, due_us, .. }| {
+            |Delivery {
+                 event,
+                 callback_id,
+                 receiver_id,
+                 delivery_id,
+                 attempt,
+                 due_us,
+                 ..
+             }| {
                 let has_receiver = receivers.contains(&receiver_id);
                 PendingCallback {
                     package_id: event.package_id,
@@ -48,14 +56,25 @@ impl View<'_> {
                 }
             },
         );
-        Ok(Pending { events, callbacks: callbacks.collect(), total_events, total_callbacks })
+        Ok(Pending {
+            events,
+            callbacks: callbacks.collect(),
+            total_events,
+            total_callbacks,
+        })
     }
 
     fn queue<T: serde::de::DeserializeOwned>(&self, prefix: &str) -> Result<(Vec<T>, u64)> {
         let rows = "FROM rows WHERE space >= ?1 AND space < ?1 || '~' AND value IS NOT NULL";
-        let first = self
-            .sql
-            .all(&format!("SELECT value {rows} ORDER BY row_id LIMIT 200"), [prefix], |row| json_column(row, 0))?;
-        Ok((first.into_iter().flatten().collect(), self.sql.number(&format!("SELECT count(*) {rows}"), [prefix])?))
+        let first = self.sql.all(
+            &format!("SELECT value {rows} ORDER BY row_id LIMIT 200"),
+            [prefix],
+            |row| json_column(row, 0),
+        )?;
+        Ok((
+            first.into_iter().flatten().collect(),
+            self.sql
+                .number(&format!("SELECT count(*) {rows}"), [prefix])?,
+        ))
     }
 }

@@ -82,7 +82,10 @@ impl View<'_> {
         if as_of.is_none_or(|seq| seq >= self.last_seq) {
             return format!("({present})");
         }
-        let (from, indexed) = (self.first_change_after(as_of), if is_visible { "AND visible" } else { "" });
+        let (from, indexed) = (
+            self.first_change_after(as_of),
+            if is_visible { "AND visible" } else { "" },
+        );
         format!(
             "(WITH past AS MATERIALIZED (
                 SELECT row_id, before, min(id) AS id FROM changes
@@ -99,7 +102,9 @@ impl View<'_> {
 
     /// The entry that `as_of` means.
     pub(super) fn seq_of(&self, as_of: Option<u64>) -> u64 {
-        as_of.unwrap_or(u64::MAX).clamp(self.meta.floor, self.last_seq)
+        as_of
+            .unwrap_or(u64::MAX)
+            .clamp(self.meta.floor, self.last_seq)
     }
 
     fn first_change_after(&self, as_of: Option<u64>) -> u64 {
@@ -107,18 +112,22 @@ impl View<'_> {
     }
 
     pub(super) fn space(&self, package_id: &str, namespace: &str) -> Result<String> {
-        find("namespace", namespace, &self.setup.build.require_tool(package_id)?.manifest.state, |state| {
-            &state.namespace
-        })?;
+        find(
+            "namespace",
+            namespace,
+            &self.setup.build.require_tool(package_id)?.manifest.state,
+            |state| &state.namespace,
+        )?;
         Ok(spaces::of(package_id, namespace))
     }
 
     pub(super) fn declared_namespaces(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.setup
-            .build
-            .tools
-            .iter()
-            .flat_map(|tool| tool.manifest.state.iter().map(|state| (tool.id(), state.namespace.as_str())))
+        self.setup.build.tools.iter().flat_map(|tool| {
+            tool.manifest
+                .state
+                .iter()
+                .map(|state| (tool.id(), state.namespace.as_str()))
+        })
     }
 
     pub fn namespaces(&self, as_of: Option<u64>) -> Result<Vec<NamespaceSummary>> {
@@ -128,30 +137,39 @@ impl View<'_> {
             self.rows_of(as_of, true)
         );
         let summarise = |(package_id, namespace): (&str, &str)| {
-            self.sql.one(&sql, [spaces::of(package_id, namespace)], |row| {
-                Ok(NamespaceSummary {
-                    package_id: package_id.into(),
-                    namespace: namespace.into(),
-                    internal: self.setup.build.is_internal(package_id, namespace),
-                    rows: row.get(0)?,
-                    added: row.get(1)?,
-                    changed: row.get(2)?,
-                    deleted: row.get(3)?,
+            self.sql
+                .one(&sql, [spaces::of(package_id, namespace)], |row| {
+                    Ok(NamespaceSummary {
+                        package_id: package_id.into(),
+                        namespace: namespace.into(),
+                        internal: self.setup.build.is_internal(package_id, namespace),
+                        rows: row.get(0)?,
+                        added: row.get(1)?,
+                        changed: row.get(2)?,
+                        deleted: row.get(3)?,
+                    })
                 })
-            })
         };
-        self.declared_namespaces().map(summarise).filter_map(Result::transpose).collect()
+        self.declared_namespaces()
+            .map(summarise)
+            .filter_map(Result::transpose)
+            .collect()
     }
 
     pub fn rows(&self, query: &RowQuery) -> Result<Rows> {
-        let (space, has_marks) = (self.space(&query.package_id, &query.namespace)?, query.marks == Some(true));
+        let (space, has_marks) = (
+            self.space(&query.package_id, &query.namespace)?,
+            query.marks == Some(true),
+        );
         let last_value = format!(
             "SELECT before FROM changes WHERE visible AND space = ?1 AND changes.row_id = listed.row_id AND id < {}
             ORDER BY id DESC LIMIT 1",
             self.first_change_after(query.as_of)
         );
         let shown = match has_marks {
-            true => format!("iif(value IS NULL AND base IS NOT NULL, coalesce(({last_value}), base), value)"),
+            true => format!(
+                "iif(value IS NULL AND base IS NOT NULL, coalesce(({last_value}), base), value)"
+            ),
             false => "value".to_owned(),
         };
         let matching = format!(
@@ -159,16 +177,29 @@ impl View<'_> {
             self.rows_of(query.as_of, true)
         );
         let search = query.search.as_deref().unwrap_or_default();
-        let field = query.sort_by.as_ref().map(|field| format!("$.{}", firedrill_model::json::text(field)));
-        let (direction, later) = if query.descending == Some(true) { ("DESC", "<") } else { ("ASC", ">") };
+        let field = query
+            .sort_by
+            .as_ref()
+            .map(|field| format!("$.{}", firedrill_model::json::text(field)));
+        let (direction, later) = if query.descending == Some(true) {
+            ("DESC", "<")
+        } else {
+            ("ASC", ">")
+        };
         let order = match field {
-            Some(_) => format!("ORDER BY {shown} ->> ?3 {direction} NULLS LAST, row_id {direction}"),
+            Some(_) => {
+                format!("ORDER BY {shown} ->> ?3 {direction} NULLS LAST, row_id {direction}")
+            }
             None => format!("ORDER BY row_id {direction}"),
         };
         let position_of = |row_id: &String| {
-            let places = format!("SELECT row_id, row_number() OVER ({order}) - 1 AS place {matching}");
+            let places =
+                format!("SELECT row_id, row_number() OVER ({order}) - 1 AS place {matching}");
             let sql = format!("SELECT place FROM ({places}) WHERE row_id = ?4");
-            self.sql.one(&sql, params![space, search, field, row_id], |row| row.get::<_, usize>(0))
+            self.sql
+                .one(&sql, params![space, search, field, row_id], |row| {
+                    row.get::<_, usize>(0)
+                })
         };
 
         let mut offset = query.offset.unwrap_or(0);
@@ -176,7 +207,11 @@ impl View<'_> {
             (None, _) => "?4 IS ?4".to_owned(),
             (Some(_), None) => format!("row_id {later} ?4"),
             (Some(row_id), Some(_)) => {
-                let gone = || Error::not_found(format!("The row `{row_id}` is not in this list, so none follows it."));
+                let gone = || {
+                    Error::not_found(format!(
+                        "The row `{row_id}` is not in this list, so none follows it."
+                    ))
+                };
                 offset = offset.saturating_add(position_of(row_id)?.ok_or_else(gone)? + 1);
                 "?4 IS ?4".to_owned()
             }
@@ -185,7 +220,14 @@ impl View<'_> {
             "SELECT row_id, {shown}, value IS NOT base, value IS NULL, base IS NULL {matching} AND {start}
             {order} LIMIT ?5 OFFSET ?6"
         );
-        let page = params![space, search, field, query.after_row_id, page_limit(query.limit)?, offset];
+        let page = params![
+            space,
+            search,
+            field,
+            query.after_row_id,
+            page_limit(query.limit)?,
+            offset
+        ];
         let rows = self.sql.all(&sql, page, |row| {
             let mark = match (has_marks && row.get(2)?, row.get(3)?, row.get(4)?) {
                 (false, ..) => None,
@@ -193,27 +235,57 @@ impl View<'_> {
                 (_, _, true) => Some(Mark::Added),
                 _ => Some(Mark::Changed),
             };
-            Ok(Row { row_id: row.get(0)?, value: json_column(row, 1)?.unwrap_or_default(), mark })
+            Ok(Row {
+                row_id: row.get(0)?,
+                value: json_column(row, 1)?.unwrap_or_default(),
+                mark,
+            })
         })?;
         let sql = format!("SELECT count(*), count(*) - count(value) {matching}");
-        let counts = self.sql.one(&sql, params![space, search, field], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let counts = self.sql.one(&sql, params![space, search, field], |row| {
+            Ok((row.get(0)?, row.get(1)?))
+        })?;
         let (total, deleted) = counts.unwrap_or_default();
-        let position = query.locate.as_ref().map(position_of).transpose()?.flatten();
-        Ok(Rows { rows, total, deleted, position })
+        let position = query
+            .locate
+            .as_ref()
+            .map(position_of)
+            .transpose()?
+            .flatten();
+        Ok(Rows {
+            rows,
+            total,
+            deleted,
+            position,
+        })
     }
 
     pub fn row(&self, package_id: &str, namespace: &str, row_id: &str) -> Result<Option<Value>> {
         let sql = "SELECT value FROM rows WHERE space = ? AND row_id = ?";
-        Ok(self.sql.one(sql, [&spaces::of(package_id, namespace), row_id], |row| json_column(row, 0))?.flatten())
+        Ok(self
+            .sql
+            .one(sql, [&spaces::of(package_id, namespace), row_id], |row| {
+                json_column(row, 0)
+            })?
+            .flatten())
     }
 
     /// Gives `visit` each row's id and value.
-    pub fn each_row(&self, package_id: &str, namespace: &str, mut visit: impl FnMut(&str, &Value)) -> Result<()> {
+    pub fn each_row(
+        &self,
+        package_id: &str,
+        namespace: &str,
+        mut visit: impl FnMut(&str, &Value),
+    ) -> Result<()> {
         let sql = "SELECT row_id, value FROM rows WHERE space = ? AND value IS NOT NULL";
-        self.sql.all(sql, [spaces::of(package_id, namespace)], |row| {
-            visit(row.get_ref(0)?.as_str()?, &json_column(row, 1)?.unwrap_or_default());
-            Ok(())
-        })?;
+        self.sql
+            .all(sql, [spaces::of(package_id, namespace)], |row| {
+                visit(
+                    row.get_ref(0)?.as_str()?,
+                    &json_column(row, 1)?.unwrap_or_default(),
+                );
+                Ok(())
+            })?;
         Ok(())
     }
 

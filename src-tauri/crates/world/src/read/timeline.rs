@@ -23,8 +23,12 @@ impl View<'_> {
         if !(1..=1000).contains(&buckets) {
             return Err(Error::invalid("`buckets` is from 1 to 1,000."));
         }
-        let time_from =
-            |seq: u64| self.sql.number("SELECT wall_ms FROM journal WHERE seq >= ? ORDER BY seq LIMIT 1", [seq]);
+        let time_from = |seq: u64| {
+            self.sql.number(
+                "SELECT wall_ms FROM journal WHERE seq >= ? ORDER BY seq LIMIT 1",
+                [seq],
+            )
+        };
         let mut from_seq = self.meta.floor + 1;
         if from_seq > self.last_seq {
             return Ok(Vec::new());
@@ -36,12 +40,19 @@ impl View<'_> {
             let (mut low, mut high) = (from_seq, self.last_seq + 1);
             while low < high {
                 let middle = low.midpoint(high);
-                if time_from(middle)? < start_ms + width { low = middle + 1 } else { high = middle }
+                if time_from(middle)? < start_ms + width {
+                    low = middle + 1
+                } else {
+                    high = middle
+                }
             }
             let range = [std::mem::replace(&mut from_seq, low), low - 1];
             let count = match self.meta.dropped {
                 0 => low - range[0],
-                _ => self.sql.number("SELECT count(*) FROM journal WHERE seq BETWEEN ? AND ?", range)?,
+                _ => self.sql.number(
+                    "SELECT count(*) FROM journal WHERE seq BETWEEN ? AND ?",
+                    range,
+                )?,
             };
             let errors = self.sql.number(
                 "SELECT count(*) FROM journal INDEXED BY failures WHERE seq BETWEEN ? AND ? AND status <> 'ok'",

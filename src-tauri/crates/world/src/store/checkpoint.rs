@@ -16,7 +16,12 @@ impl Checkpointer {
     /// A failure loses nothing: the log still holds every commit.
     pub fn committed(&mut self, path: &Path) {
         self.commits += 1;
-        if self.commits < COMMITS_BETWEEN || self.running.as_ref().is_some_and(|thread| !thread.is_finished()) {
+        if self.commits < COMMITS_BETWEEN
+            || self
+                .running
+                .as_ref()
+                .is_some_and(|thread| !thread.is_finished())
+        {
             return;
         }
         let path = path.to_owned();

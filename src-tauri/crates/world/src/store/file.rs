@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use firedrill_model::{Error, Result, json};
+use firedrill_model::{Code, Error, Result, json};
 use rusqlite::{Connection, OpenFlags};
 
 use super::{CHANGE_BITS, Meta, Sql, Store};
@@ -22,11 +22,27 @@ pub struct Stored {
 
 /// Reads a world's file without changing it. With `thoroughly`, every page is checked.
 pub fn inspect(path: &Path, thoroughly: bool) -> Result<Stored> {
-    let refuse = |why: &str| Error::new("world.DAMAGED", format!("{} {why}. It was left untouched.", path.display()));
-    let damaged = |error: Error| refuse(&format!("is damaged ({})", error.message.trim_end_matches('.')));
+    let refuse = |why: &str| {
+        Error::new(
+            Code::WorldDamaged,
+            format!("{} {why}. It was left untouched.", path.display()),
+        )
+    };
+    let damaged = |error: Error| {
+        refuse(&format!(
+            "is damaged ({})",
+            error.message.trim_end_matches('.')
+        ))
+    };
     let connection = open_reading(path).map_err(damaged)?;
-    let format = connection.number("PRAGMA user_version", []).map_err(damaged)?;
-    if connection.number("PRAGMA application_id", []).map_err(damaged)? != APPLICATION_ID {
+    let format = connection
+        .number("PRAGMA user_version", [])
+        .map_err(damaged)?;
+    if connection
+        .number("PRAGMA application_id", [])
+        .map_err(damaged)?
+        != APPLICATION_ID
+    {
         return Err(refuse("is damaged, or is not a Firedrill world"));
     }
     if format != FORMAT {
@@ -35,7 +51,10 @@ pub fn inspect(path: &Path, thoroughly: bool) -> Result<Stored> {
         )));
     }
     if thoroughly
-        && connection.one("PRAGMA quick_check(1)", [], |row| row.get(0)).map_err(damaged)? != Some("ok".to_owned())
+        && connection
+            .one("PRAGMA quick_check(1)", [], |row| row.get(0))
+            .map_err(damaged)?
+            != Some("ok".to_owned())
     {
         return Err(refuse("is damaged"));
     }
@@ -45,7 +64,10 @@ pub fn inspect(path: &Path, thoroughly: bool) -> Result<Stored> {
             OR EXISTS (SELECT 1 FROM journal WHERE kind = 'clock')"
     );
     let holds_work = connection.number(&sql, []).map_err(damaged)? > 0;
-    Ok(Stored { origin: meta.origin, holds_work })
+    Ok(Stored {
+        origin: meta.origin,
+        holds_work,
+    })
 }
 
 fn cannot_open(path: &Path) -> impl Fn(rusqlite::Error) -> Error {
@@ -53,8 +75,11 @@ fn cannot_open(path: &Path) -> impl Fn(rusqlite::Error) -> Error {
 }
 
 pub(crate) fn open_reading(path: &Path) -> Result<Connection> {
-    Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX)
-        .map_err(cannot_open(path))
+    Connection::open_with_flags(
+        path,
+        OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+    )
+    .map_err(cannot_open(path))
 }
 
 pub(crate) fn read_meta(connection: &Connection) -> Result<Meta> {
@@ -67,7 +92,9 @@ impl Store {
     pub fn open(path: &Path, setup: Arc<Setup>, is_durable: bool) -> Result<Self> {
         let is_new = !path.exists();
         let connection = Connection::open(path).map_err(cannot_open(path))?;
-        let run = |connection: &Connection, sql: &str| connection.execute_batch(sql).map_err(cannot_open(path));
+        let run = |connection: &Connection, sql: &str| {
+            connection.execute_batch(sql).map_err(cannot_open(path))
+        };
         connection.set_prepared_statement_cache_capacity(48);
         // Starting rows can be made again, so they need no sync.
         run(
@@ -82,7 +109,8 @@ impl Store {
             undone_reset: None,
             dropped: 0,
         };
-        let (vitals, faults, last_seq, state_seq, last_wall_ms, refusals, outbox_moved, failure) = Default::default();
+        let (vitals, faults, last_seq, state_seq, last_wall_ms, refusals, outbox_moved, failure) =
+            Default::default();
         let mut store = Self {
             checkpointer: is_durable.then(Default::default),
             connection,
@@ -102,7 +130,9 @@ impl Store {
             let schema = include_str!("schema.sql");
             run(
                 &store.connection,
-                &format!("BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; {schema}"),
+                &format!(
+                    "BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; {schema}"
+                ),
             )?;
             store.execute("INSERT INTO meta VALUES (?)", [json::text(&store.meta)])?;
             store.seed()?;
@@ -120,7 +150,10 @@ impl Store {
         self.checkpointer = None;
         self.connection
             .execute_batch("PRAGMA journal_mode = DELETE")
-            .or_else(|_| self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)"))
+            .or_else(|_| {
+                self.connection
+                    .execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
+            })
             .map_err(|error| self.write_error(error))
     }
 }

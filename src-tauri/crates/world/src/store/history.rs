@@ -17,7 +17,12 @@ pub struct DirtyRow {
 
 impl DirtyRow {
     fn read(row: &rusqlite::Row<'_>) -> rusqlite::Result<Self> {
-        Ok(Self { space: row.get(0)?, row_id: row.get(1)?, value: row.get(2)?, base: row.get(3)? })
+        Ok(Self {
+            space: row.get(0)?,
+            row_id: row.get(1)?,
+            value: row.get(2)?,
+            base: row.get(3)?,
+        })
     }
 }
 
@@ -25,7 +30,8 @@ impl Store {
     /// Fills empty tables with the starting rows, and begins the journal.
     pub(super) fn seed(&mut self) -> Result<()> {
         let setup = self.setup.clone();
-        setup.each_starting_row(|space, row_id, value| self.set_row(space, row_id, value, value))?;
+        setup
+            .each_starting_row(|space, row_id, value| self.set_row(space, row_id, value, value))?;
         self.last_seq = 0;
         self.begin_journal()?;
         // The first entry that anyone sees is number 1.
@@ -36,8 +42,11 @@ impl Store {
     }
 
     fn begin_journal(&mut self) -> Result<()> {
-        self.meta.floor =
-            self.append(&Draft::new(EntryKind::Reset, Via::World, None, "start"), 0, self.setup.vitals())?;
+        self.meta.floor = self.append(
+            &Draft::new(EntryKind::Reset, Via::World, None, "start"),
+            0,
+            self.setup.vitals(),
+        )?;
         Ok(())
     }
 
@@ -49,7 +58,8 @@ impl Store {
 
     /// Touches only the rows that changed, and keeps the way back until a later reset has work of its own to keep.
     pub fn reset(&mut self) -> Result<()> {
-        let has_nothing_to_keep = self.meta.previous_floor.is_some() || self.last_seq == self.meta.floor;
+        let has_nothing_to_keep =
+            self.meta.previous_floor.is_some() || self.last_seq == self.meta.floor;
         if has_nothing_to_keep && self.is_at_baseline()? {
             return self.atomically(Self::clear_activity);
         }
@@ -101,13 +111,24 @@ impl Store {
         if self.meta.previous_floor.is_none() || !self.was_reloaded_after(seq)? {
             return Ok(None);
         }
-        let sql = "SELECT space, row_id, before, after FROM changes NOT INDEXED WHERE id >= ? AND id < ?";
-        self.connection.all(sql, [seq << CHANGE_BITS, (seq + 1) << CHANGE_BITS], DirtyRow::read).map(Some)
+        let sql =
+            "SELECT space, row_id, before, after FROM changes NOT INDEXED WHERE id >= ? AND id < ?";
+        self.connection
+            .all(
+                sql,
+                [seq << CHANGE_BITS, (seq + 1) << CHANGE_BITS],
+                DirtyRow::read,
+            )
+            .map(Some)
     }
 
     /// This takes back the reloads since the reset too, so a caller that wants them must [`Self::rebase`].
     pub fn undo_reset(&mut self) -> Result<()> {
-        let previous = self.meta.previous_floor.take().ok_or_else(|| Error::conflict("There is no reset to undo."))?;
+        let previous = self
+            .meta
+            .previous_floor
+            .take()
+            .ok_or_else(|| Error::conflict("There is no reset to undo."))?;
         let last_before = self.reset_to_undo() - 1;
         (self.meta.floor, self.meta.undone_reset) = (previous, None);
         self.atomically(|store| store.drop_after(last_before))
@@ -120,7 +141,10 @@ impl Store {
 
     pub fn rewind(&mut self, seq: u64) -> Result<()> {
         if seq > self.last_seq {
-            return Err(Error::not_found(format!("There is no entry {seq}; the last is {}.", self.last_seq)));
+            return Err(Error::not_found(format!(
+                "There is no entry {seq}; the last is {}.",
+                self.last_seq
+            )));
         }
         let seq = seq.max(self.meta.floor);
         let sql = format!(
@@ -141,7 +165,9 @@ impl Store {
         let first_change = (seq + 1) << CHANGE_BITS;
         let sql = "SELECT space, row_id, before, min(id) FROM changes NOT INDEXED WHERE id >= ? GROUP BY space, row_id";
         let earlier: Vec<(String, String, Option<String>)> =
-            self.connection.all(sql, [first_change], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
+            self.connection.all(sql, [first_change], |row| {
+                Ok((row.get(0)?, row.get(1)?, row.get(2)?))
+            })?;
         for (space, row_id, value) in earlier {
             let (_, base) = self.get_with_base(&space, &row_id)?;
             self.set_row(&space, &row_id, value.as_deref(), base.as_deref())?;
@@ -155,9 +181,15 @@ impl Store {
     /// The writes that would put these Tools' rows, faults, receipts and pending work back.
     pub fn restoring(&self, packages: &[String]) -> Result<Writes> {
         let is_chosen = |row: &DirtyRow| {
-            spaces::owner(&row.space, &row.row_id).is_some_and(|owner| packages.iter().any(|id| id == owner))
+            spaces::owner(&row.space, &row.row_id)
+                .is_some_and(|owner| packages.iter().any(|id| id == owner))
         };
-        Ok(self.dirty_rows()?.into_iter().filter(is_chosen).map(|row| ((row.space, row.row_id), row.base)).collect())
+        Ok(self
+            .dirty_rows()?
+            .into_iter()
+            .filter(is_chosen)
+            .map(|row| ((row.space, row.row_id), row.base))
+            .collect())
     }
 
     /// Forgets everything, and starts from `setup`.
@@ -167,7 +199,11 @@ impl Store {
                 store.execute(&format!("DELETE FROM {table}"), [])?;
             }
             store.adopt(setup);
-            (store.meta.previous_floor, store.meta.undone_reset, store.meta.dropped) = (None, None, 0);
+            (
+                store.meta.previous_floor,
+                store.meta.undone_reset,
+                store.meta.dropped,
+            ) = (None, None, 0);
             store.seed()?;
             store.rewritten()
         })
@@ -184,13 +220,20 @@ impl Store {
     }
 
     /// Takes `setup`'s starting rows as the baseline, with `kept` laid over them, and journals what that changes.
-    pub fn rebase(&mut self, setup: Arc<Setup>, mut kept: Writes, draft: &Draft, vitals: Vitals) -> Result<()> {
+    pub fn rebase(
+        &mut self,
+        setup: Arc<Setup>,
+        mut kept: Writes,
+        draft: &Draft,
+        vitals: Vitals,
+    ) -> Result<()> {
         let mut baseline = setup.starting_rows()?;
         self.atomically(|store| {
             let sql = "SELECT space, row_id, value, iif(dirty, base, value) FROM rows";
             type Old = ((String, String), Option<String>, Option<String>);
-            let old: Vec<Old> =
-                store.connection.all(sql, [], |row| Ok(((row.get(0)?, row.get(1)?), row.get(2)?, row.get(3)?)))?;
+            let old: Vec<Old> = store.connection.all(sql, [], |row| {
+                Ok(((row.get(0)?, row.get(1)?), row.get(2)?, row.get(3)?))
+            })?;
             let mut writes = Writes::new();
             for (key, value, old_base) in old {
                 let base = baseline.remove(&key).flatten();

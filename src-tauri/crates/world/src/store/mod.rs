@@ -7,7 +7,7 @@ pub mod spaces;
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
-use firedrill_model::{Error, FaultRef, Result, json, redact};
+use firedrill_model::{Code, Error, FaultRef, Result, json, redact};
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,7 @@ pub use file::{Stored, inspect};
 pub(crate) use file::{open_reading, read_meta};
 pub use history::DirtyRow;
 
-use crate::{EntryKind, Revision, Setup, Snapshot, entry::Draft, setup::Origin};
+use crate::{CommittedStatus, EntryKind, Revision, Setup, entry::Draft, setup::Origin};
 
 pub const CHANGE_BITS: u32 = 28;
 const MAX_REFUSALS: u64 = 1000;
@@ -94,7 +94,10 @@ pub trait Sql {
     ) -> Result<Vec<T>>;
 
     fn number(&self, sql: &str, params: impl Params) -> Result<u64> {
-        Ok(self.one(sql, params, |row| row.get::<_, Option<u64>>(0))?.flatten().unwrap_or(0))
+        Ok(self
+            .one(sql, params, |row| row.get::<_, Option<u64>>(0))?
+            .flatten()
+            .unwrap_or(0))
     }
 }
 
@@ -129,7 +132,9 @@ impl Store {
         }
         let connection = &self.connection;
         let begun = if connection.is_autocommit() {
-            connection.prepare_cached("BEGIN IMMEDIATE").and_then(|mut begin| begin.execute([]))
+            connection
+                .prepare_cached("BEGIN IMMEDIATE")
+                .and_then(|mut begin| begin.execute([]))
         } else {
             Ok(0)
         };
@@ -138,7 +143,10 @@ impl Store {
     }
 
     fn write_error(&self, error: rusqlite::Error) -> Error {
-        Error::io(format!("Nothing was saved, because {} cannot be written: {error}.", self.path.display()))
+        Error::io(format!(
+            "Nothing was saved, because {} cannot be written: {error}.",
+            self.path.display()
+        ))
     }
 
     /// Runs a change that takes several statements; if it fails, so does the whole transaction.
@@ -154,18 +162,26 @@ impl Store {
     pub fn commit(&mut self, setup: &Arc<Setup>) -> Result<()> {
         if self.failure.is_none() && !self.connection.is_autocommit() {
             _ = self.execute("COMMIT", []);
-            self.checkpointer.iter_mut().for_each(|checkpointer| checkpointer.committed(&self.path));
+            self.checkpointer
+                .iter_mut()
+                .for_each(|checkpointer| checkpointer.committed(&self.path));
         }
-        let Some(failure) = self.failure.take() else { return Ok(()) };
+        let Some(failure) = self.failure.take() else {
+            return Ok(());
+        };
         _ = self.connection.execute_batch("ROLLBACK");
         self.setup = setup.clone();
         self.failure = self.recall().err();
         Err(failure)
     }
 
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot {
-            revision: Revision { generation: self.meta.generation, last_seq: self.last_seq, state_seq: self.state_seq },
+    pub fn snapshot(&self) -> CommittedStatus {
+        CommittedStatus {
+            revision: Revision {
+                generation: self.meta.generation,
+                last_seq: self.last_seq,
+                state_seq: self.state_seq,
+            },
             now_us: self.vitals.now_us,
             calls: self.setup.calls_since_start(self.vitals),
             faults: self.faults.clone(),
@@ -178,11 +194,15 @@ impl Store {
     fn recall(&mut self) -> Result<()> {
         self.meta = read_meta(&self.connection)?;
         let sql = "SELECT seq, wall_ms FROM journal ORDER BY seq DESC LIMIT 1";
-        let last = self.connection.one(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let last = self
+            .connection
+            .one(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?;
         (self.last_seq, self.last_wall_ms) = last.unwrap_or_default();
         self.vitals = vitals_at(&self.connection, self.last_seq)?;
         self.state_seq = self.last_seq;
-        self.refusals = self.connection.number("SELECT count(*) FROM journal WHERE kind = 'refused'", [])?;
+        self.refusals = self
+            .connection
+            .number("SELECT count(*) FROM journal WHERE kind = 'refused'", [])?;
         self.outbox_moved = true;
         self.recall_faults()
     }
@@ -196,19 +216,27 @@ impl Store {
     }
 
     fn save_meta(&mut self) -> Result<()> {
-        self.execute("UPDATE meta SET json = ?", [json::text(&self.meta)]).map(drop)
+        self.execute("UPDATE meta SET json = ?", [json::text(&self.meta)])
+            .map(drop)
     }
 
     pub fn get(&self, space: &str, row_id: &str) -> Result<Option<String>> {
         Ok(self
             .connection
-            .one("SELECT value FROM rows WHERE space = ? AND row_id = ?", [space, row_id], |row| row.get(0))?
+            .one(
+                "SELECT value FROM rows WHERE space = ? AND row_id = ?",
+                [space, row_id],
+                |row| row.get(0),
+            )?
             .flatten())
     }
 
     pub fn scan(&self, space: &str, after: &str, limit: usize) -> Result<Vec<(String, String)>> {
         let sql = "SELECT row_id, value FROM rows WHERE space = ? AND row_id > ? AND value IS NOT NULL ORDER BY row_id LIMIT ?";
-        self.connection.all(sql, params![space, after, limit], |row| Ok((row.get(0)?, row.get(1)?)))
+        self.connection
+            .all(sql, params![space, after, limit], |row| {
+                Ok((row.get(0)?, row.get(1)?))
+            })
     }
 
     /// The rows whose ids start with `parent` and a slash.
@@ -216,16 +244,26 @@ impl Store {
         // The digit 0 follows the slash in ASCII.
         let sql = "SELECT row_id, value FROM rows
             WHERE space = ?1 AND row_id >= ?2 || '/' AND row_id < ?2 || '0' AND value IS NOT NULL";
-        self.connection.all(sql, [space, parent], |row| Ok((row.get(0)?, row.get(1)?)))
+        self.connection
+            .all(sql, [space, parent], |row| Ok((row.get(0)?, row.get(1)?)))
     }
 
     /// A row's value and its baseline.
     fn get_with_base(&self, space: &str, row_id: &str) -> Result<(Option<String>, Option<String>)> {
         let sql = "SELECT value, iif(dirty, base, value) FROM rows WHERE space = ? AND row_id = ?";
-        Ok(self.connection.one(sql, [space, row_id], |row| Ok((row.get(0)?, row.get(1)?)))?.unwrap_or_default())
+        Ok(self
+            .connection
+            .one(sql, [space, row_id], |row| Ok((row.get(0)?, row.get(1)?)))?
+            .unwrap_or_default())
     }
 
-    fn set_row(&mut self, space: &str, row_id: &str, value: Option<&str>, base: Option<&str>) -> Result<()> {
+    fn set_row(
+        &mut self,
+        space: &str,
+        row_id: &str,
+        value: Option<&str>,
+        base: Option<&str>,
+    ) -> Result<()> {
         let is_dirty = value != base;
         match (value, base) {
             (None, None) => self.execute("DELETE FROM rows WHERE space = ? AND row_id = ?", [space, row_id]),
@@ -290,11 +328,20 @@ impl Store {
             ],
         )?;
         let extra = json::text(&draft.detail);
-        let texts =
-            params![seq, draft.arguments.as_deref().map(redact), draft.outcome.as_deref().map(redact), redact(&extra)];
+        let texts = params![
+            seq,
+            draft.arguments.as_deref().map(redact),
+            draft.outcome.as_deref().map(redact),
+            redact(&extra)
+        ];
         self.execute("INSERT INTO details VALUES (?, ?, ?, ?)", texts)?;
         let clock_moved = vitals.now_us != self.vitals.now_us;
-        if clock_moved || matches!(draft.kind, EntryKind::Fault | EntryKind::Reset | EntryKind::Reload) {
+        if clock_moved
+            || matches!(
+                draft.kind,
+                EntryKind::Fault | EntryKind::Reset | EntryKind::Reload
+            )
+        {
             self.state_seq = seq;
         }
         self.outbox_moved |= clock_moved;
@@ -310,8 +357,10 @@ impl Store {
         if self.refusals <= MAX_REFUSALS {
             return Ok(());
         }
-        let oldest =
-            self.connection.number("SELECT seq FROM journal WHERE kind = 'refused' ORDER BY seq LIMIT 1", [])?;
+        let oldest = self.connection.number(
+            "SELECT seq FROM journal WHERE kind = 'refused' ORDER BY seq LIMIT 1",
+            [],
+        )?;
         self.execute("DELETE FROM journal WHERE seq = ?", [oldest])?;
         self.execute("DELETE FROM details WHERE seq = ?", [oldest])?;
         self.refusals -= 1;
@@ -322,7 +371,12 @@ impl Store {
     pub fn call_at(&self, seq: u64) -> Result<Option<StoredCall>> {
         let sql = "SELECT subject, arguments, outcome FROM journal JOIN details USING (seq) WHERE seq = ?";
         self.connection.one(sql, [seq], |row| {
-            Ok(StoredCall { seq, operation_id: row.get(0)?, arguments: row.get(1)?, outcome: row.get(2)? })
+            Ok(StoredCall {
+                seq,
+                operation_id: row.get(0)?,
+                arguments: row.get(1)?,
+                outcome: row.get(2)?,
+            })
         })
     }
 }
@@ -332,7 +386,12 @@ pub fn vitals_at(connection: &Connection, seq: u64) -> Result<Vitals> {
     let sql = "SELECT now_us, random, calls, serial FROM journal WHERE seq <= ? ORDER BY seq DESC LIMIT 1";
     let vitals = connection.one(sql, [seq], |row| {
         let random = row.get::<_, i64>(1)? as u64;
-        Ok(Vitals { now_us: row.get(0)?, random, calls: row.get(2)?, serial: row.get(3)? })
+        Ok(Vitals {
+            now_us: row.get(0)?,
+            random,
+            calls: row.get(2)?,
+            serial: row.get(3)?,
+        })
     })?;
     Ok(vitals.unwrap_or_default())
 }
@@ -340,6 +399,9 @@ pub fn vitals_at(connection: &Connection, seq: u64) -> Result<Vitals> {
 /// Reads JSON that the store wrote.
 pub fn parse<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| {
-        Error::new("world.DAMAGED", format!("The world's file holds a value that cannot be read: {error}."))
+        Error::new(
+            Code::WorldDamaged,
+            format!("The world's file holds a value that cannot be read: {error}."),
+        )
     })
 }

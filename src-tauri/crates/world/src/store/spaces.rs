@@ -22,7 +22,9 @@ pub fn split(space: &str) -> Option<(&str, &str)> {
 }
 
 pub fn owner<'a>(space: &'a str, row_id: &'a str) -> Option<&'a str> {
-    split(space).map(|(package_id, _)| package_id).or_else(|| Some(row_id.rsplit_once('/')?.1))
+    split(space)
+        .map(|(package_id, _)| package_id)
+        .or_else(|| Some(row_id.rsplit_once('/')?.1))
 }
 
 pub fn fault_key(fault: &FaultRef) -> String {
@@ -30,11 +32,16 @@ pub fn fault_key(fault: &FaultRef) -> String {
 }
 
 pub fn fault_of(fault_key: &str) -> Option<FaultRef> {
-    fault_key.split_once('/').map(|(fault_id, package_id)| FaultRef::new(package_id, fault_id))
+    fault_key
+        .split_once('/')
+        .map(|(fault_id, package_id)| FaultRef::new(package_id, fault_id))
 }
 
 pub fn receipt_key(key: &str, actor_id: &str, operation: &OperationRef) -> String {
-    format!("{key}/{actor_id}/{}/{}", operation.operation_id, operation.package_id)
+    format!(
+        "{key}/{actor_id}/{}/{}",
+        operation.operation_id, operation.package_id
+    )
 }
 
 /// The key and the Tool in a [`receipt_key`]. Only the key can hold a slash.
