@@ -18,7 +18,7 @@ function checker(ui: Inspector, { colorScheme, viewport }: Look) {
     await ui.shows(text);
     expect.soft(await ui.accessibilityFindings(), name).toEqual([]);
     const spilled = await ui.page
-      .locator(".toolbar, .page-head, .time-travel, .statusbar, .scroll, .dialog-body")
+      .locator(".toolbar, .page-head, .time-travel, .statusbar, .scroll, .dialog-body, .branch")
       .evaluateAll((all) => all.filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.className));
     expect.soft(spilled, name).toEqual([]);
     const folder = process.env.FIREDRILL_SCREENSHOTS;
@@ -98,9 +98,6 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     await ui.press("Send");
     await see("call", "in Activity");
     await dismiss();
-    await ui.press("Rewind");
-    await see("rewind", /\d+ later entries/);
-    await dismiss();
     await ui.press("Save as drill");
     await see("save-drill", /sample \(script\).*What the agent must call/);
     for (const none of await ui.dialog.getByRole("button", { name: "None" }).all()) await none.click();
@@ -111,6 +108,63 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     await ui.press("Discard");
     await ui.menu("palette");
     await see("palette", "Go to Activity");
+  });
+
+  test("branches, comparisons and what is stored", async () => {
+    const { ui, see, dismiss } = await openDemo();
+    await see("one-branch", /one click brings it back.*9 entries/);
+    await ui.row("refunds.create").click();
+    await ui.press("Rewind");
+    await see("rewound", "The earlier line is kept as b1.");
+    await ui.press("Dismiss");
+    const addCustomer = (name: string) => ui.agent.call("payments.customers.create", { name }, name);
+    await addCustomer("Ada");
+    await ui.world.request("world.rewind", { seq: 3 });
+    await addCustomer("Bo");
+    await ui.world.request("world.switchScenario", { scenario: "payments-outage" });
+    await ui.world.request("clock.advance", { byUs: 1e6 });
+    await ui.world.request("history.switch", { branchId: "b1" });
+    await ui.world.request("world.rewind", { seq: 7 });
+    await addCustomer("Di");
+    ui.project.edit("firedrill/world.yaml", "title: ", "title: The ");
+    await ui.world.request("world.reload");
+    await addCustomer("Ed");
+    await ui.world.request("history.rename", { branchId: "b1", name: "The sample agent's whole run" });
+    await ui.branch("b2").hover();
+    await see("branches", /The sample agent's whole run.*older build/);
+    await ui.press("Name b2");
+    await see("name-branch", "Without one");
+    await dismiss();
+    await ui.press("Delete b2");
+    await see("delete-branch", "cannot be brought back");
+    await dismiss();
+    await ui.row("refunds.create").click();
+    await see("departures", /Branches that leave here.*Row changes/);
+    await ui.press("Compare b2 with now", ui.pane);
+    await see("comparison", /rows differ.*payments\.customers/);
+    await ui.press(/^From /);
+    await ui.row("charges.list").click();
+    await see("choose-point", "#4 of b2");
+    await ui.press("Compare", ui.dialog);
+    await ui.row("payments.charges").click();
+    await see("difference", "Changed fields");
+
+    await ui.control.request("drills.run", { root: ui.project.root, drill: "naive-agent" });
+    const other = await ui.control.open(ui.project.root, { keep: true });
+    for (const name of ["Flo", "Gus"]) {
+      await other.request("world.reset");
+      await other.call("payments.customers.create", { name }, { actorId: "agent", idempotencyKey: name });
+    }
+    await other.request("world.close");
+    await ui.command("Stored worlds");
+    await ui.press("2 branches");
+    await see("stored-worlds", "Reset · 1 change");
+    await ui.page.getByRole("tab", { name: /^Builds/ }).click();
+    await see("stored-builds", "in use");
+    await ui.page.getByRole("tab", { name: /^Reports/ }).click();
+    await ui.page.getByRole("checkbox", { name: /^Pick every/ }).check();
+    await ui.press("Remove…");
+    await see("stored-reports", /naive-agent.*Remove 1 report\?/);
   });
 
   test("State and Tools", async () => {
@@ -173,9 +227,6 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     await ui.tab("Python");
     await see("second-actor", "Stop listening");
     await ui.go("World");
-    await ui.press("Switch to outage");
-    await see("switch-scenario", "its activity is cleared");
-    await ui.press("Cancel");
     ui.project.edit("firedrill/tools/bank/bank.tool.yaml", "minimum: 0 }", "minimum: 0, maximum: 5000 }");
     await ui.press("Reload");
     await see("misfits", "bank.accounts/rich");
@@ -201,12 +252,6 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     await ui.world.request("state.put", { ...bo, value: { owner: "Bo", cents: 9, version: 2 } });
     await ui.press("Undo");
     await see("write-over", "written since");
-    await ui.press("Cancel");
-    await ui.menu("reset");
-    await ui.shows("back at its baseline");
-    await ui.world.request("state.put", { ...bo, value: null });
-    await ui.press("Undo");
-    await see("undo-reset", "Undo the reset?");
     await ui.press("Cancel");
     ui.project.edit("firedrill/scenarios/outage.scenario.yaml", "id: outage", "id: down");
     ui.renameAuditor();

@@ -154,6 +154,21 @@ export class Inspector {
     return this.rows.filter({ hasText });
   }
 
+  /** The branches in view. */
+  get branches(): Locator {
+    return this.page.getByRole("treeitem");
+  }
+
+  branch(name: string): Locator {
+    return this.branches.filter({ has: this.page.locator(".branch-name").getByText(name, { exact: true }) });
+  }
+
+  /** Clicks the branch, and waits until it is the current one. */
+  async switchTo(name: string): Promise<void> {
+    await this.branch(name).locator(".branch-name").click();
+    await this.shows("current", this.branch(name));
+  }
+
   /** One column of the rows in view. */
   column(index: number): Promise<string[]> {
     return this.rows.locator(`> :nth-child(${index + 1})`).allTextContents();

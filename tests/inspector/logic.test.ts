@@ -10,6 +10,8 @@ import { curl } from "../../inspector-ui/src/lib/curl.ts";
 import { parseSpan } from "../../inspector-ui/src/lib/format.ts";
 import { parseExact, wellFormed } from "../../inspector-ui/src/lib/json.ts";
 import { describeRun, describeTrials, lastResult } from "../../inspector-ui/src/views/drills/summaries.ts";
+import { layOut } from "../../inspector-ui/src/views/history/tree.ts";
+import { describeRemoval, removalOf } from "../../inspector-ui/src/views/storage/picks.ts";
 import { defer, run, scratchDir } from "../support/index.ts";
 
 describe("a duration", () => {
@@ -118,4 +120,43 @@ test("a run's summary says how it ended, what it skipped and what was refused", 
   expect(describeRun({ status: "cancelled", drills: [halfway], skipped: [] } as any)).toBe(
     "Cancelled. No drill finished",
   );
+});
+
+describe("the tree of branches", () => {
+  /** Branch n + 1 leaves the one numbered `parents[n]`. */
+  const rowsOf = (parents: (number | null)[]) =>
+    layOut(parents.map((parent, n) => ({ id: `b${n + 1}`, parentId: parent && `b${parent}` }) as any));
+
+  test("side branches are indented, and the largest carries on in its parent's lane", () => {
+    const rows = rowsOf([null, 1, 1, null, 2, 1]);
+    expect(rows.map(({ branch, lane, depth, joins }) => [branch.id, lane, depth, joins])).toEqual([
+      ["b1", 0, 0, null],
+      ["b3", 1, 1, "left"],
+      ["b6", 1, 1, "left"],
+      ["b2", 0, 1, "above"],
+      ["b5", 0, 2, "above"],
+      ["b4", 0, 0, null],
+    ]);
+  });
+
+  test.each([
+    ["a chain", 50_000, (n: number) => n, 1],
+    ["a fan", 500, () => 1, 2],
+    ["a full binary tree", 511, (n: number) => (n + 1) >> 1, 9],
+  ])("%s of %i stays narrow", (_, length, parentOf, lanes) => {
+    const rows = rowsOf(Array.from({ length }, (_, n) => (n === 0 ? null : parentOf(n))));
+    expect([rows.length, new Set(rows.map(({ lane }) => lane)).size]).toEqual([length, lanes]);
+  });
+});
+
+test("a removal does not name the branches of a world that goes whole", () => {
+  const removal = removalOf([
+    { kind: "branch", id: "b1", worldInstanceId: "one" },
+    { kind: "branch", id: "b1", worldInstanceId: "two" },
+    { kind: "world", id: "one" },
+    { kind: "report", id: "r1" },
+    { kind: "report", id: "r2" },
+  ]);
+  expect(removal.branches).toEqual([{ worldInstanceId: "two", branchId: "b1" }]);
+  expect(describeRemoval(removal)).toBe("1 world, 1 branch and 2 reports");
 });

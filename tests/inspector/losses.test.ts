@@ -1,4 +1,4 @@
-// Nothing that was typed or done is lost without a question.
+// Nothing that was typed or done is lost unasked.
 import { expect, test } from "vitest";
 import { Inspector, useChromium } from "./inspector.ts";
 
@@ -66,17 +66,17 @@ test("a menu command that would replace the editor waits for an answer", async (
   await ui.shows("Try the demo");
 });
 
-test("Undo of a reset asks before it drops what was done since", async () => {
+test("Undo of a reset keeps what was done since, and offers the way back to it", async () => {
   const ui = await Inspector.open();
   await ui.pay(100);
   await ui.menu("reset");
-  await ui.shows("back at its baseline");
+  await ui.shows("back at its baseline. The earlier line is kept as b1.");
   await ui.pay(7);
   await ui.press("Undo");
-  await ui.shows("1 entry has changed rows", ui.dialog);
-  expect(await ui.cents("bo")).toBe(57);
-  await ui.press("Undo reset", ui.dialog);
-  await expect.poll(() => ui.cents("bo")).toBe(150);
+  await ui.shows("The reset was undone. The earlier line is kept as b2.");
+  expect(await ui.cents("bo")).toBe(150);
+  await ui.press("Go back");
+  await expect.poll(() => ui.cents("bo")).toBe(57);
 });
 
 test("Undo waits while a dialog is open, and goes when it can no longer work", async () => {
@@ -86,7 +86,7 @@ test("Undo waits while a dialog is open, and goes when it can no longer work", a
   await ui.go("World");
   await ui.menu("reset");
   await offers().toBe(1);
-  await ui.press("Switch to outage");
+  await ui.press("Save as scenario");
   await offers().toBe(0);
   await ui.press("Cancel");
   await offers().toBe(1);

@@ -123,8 +123,7 @@ test("time travel shows an earlier state, saves it as a scenario, and rewinds to
   expect((await saved.rows("bank", "accounts")).bo.cents).toBe(150);
 
   await ui.press("Rewind");
-  await ui.shows("2 later entries will be dropped", ui.dialog);
-  await ui.press("Rewind", ui.dialog);
+  await ui.shows("The world is back at #1. The earlier line is kept as b1.");
   await expect.poll(() => ui.cents("bo")).toBe(150);
   expect(await ui.pay(200)).toMatchObject({ status: "ok", value: { balance: 700 } });
   await ui.shows(/Bo350/, ui.row("Bo"));
@@ -146,8 +145,6 @@ test("after a reset, time travel starts at the new baseline", async () => {
   await ui.press("One entry earlier");
   await ui.shows("The baseline", ui.region("Time travel"));
   await ui.press("Rewind");
-  await ui.shows("2 later entries will be dropped", ui.dialog);
-  await ui.press("Rewind", ui.dialog);
   await expect.poll(() => ui.cents("bo")).toBe(50);
 });
 

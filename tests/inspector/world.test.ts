@@ -26,6 +26,8 @@ test("one Tool is reset and the other is left", async () => {
   await ui.press(`Reset ${ui.world.info.tools[0].title}`);
   await expect.poll(() => ui.cents("bo")).toBe(50);
   expect(Object.keys(await ui.world.rows("notices", "sent"))).toEqual(["n1"]);
+  await ui.press("Go back");
+  await expect.poll(() => ui.cents("bo")).toBe(150);
 });
 
 test("the clock lists what is pending, and advances by a duration or to the next event", async () => {
@@ -50,7 +52,6 @@ test("the scenario is switched with the same token", async () => {
   const ui = await Inspector.open();
   await ui.go("World");
   await ui.press("Switch to outage");
-  await ui.press("Switch", ui.dialog);
   await ui.shows(/outage.*bank\.outage on/, ui.page.getByRole("contentinfo"));
   expect((await ui.pay(1)).error.code).toBe("tool.UNAVAILABLE");
 });
@@ -81,6 +82,8 @@ test("rows that no longer fit are named, and dropped only when asked", async () 
   await ui.press("Reload", ui.dialog);
   await expect.poll(() => ui.cents("rich")).toBeUndefined();
   expect(await ui.cents("bo")).toBe(150);
+  await ui.press("Go back");
+  await expect.poll(() => ui.cents("rich")).toBe(9_000);
 });
 
 test("the world of a crashed process is resumed, with new credentials", async () => {

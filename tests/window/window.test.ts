@@ -24,7 +24,7 @@ test("with several actors the window asks, and the answer is who the CLI calls a
   await window.shows(/did not open.*Copy link/, "[role=alert]");
 });
 
-test("time travel, the editor and a drill work in the window, under its policy", async () => {
+test("time travel, branches, the editor and a drill work in the window, under its policy", async () => {
   const desktop = await Desktop.start();
   const bank = Project.copy();
   const window = await AppWindow.open(desktop, ["--root", bank.root, "--actor", "teller"]);
@@ -38,8 +38,10 @@ test("time travel, the editor and a drill work in the window, under its policy",
   await window.shows("balance: 800", "dialog");
   await window.press("Done");
   await window.press("Rewind");
-  await window.press("Rewind", "Rewind to #1?");
   await window.shows("1 entry");
+  await window.shows("The earlier line is kept as b1.");
+  await window.click('//*[@role="treeitem"][1]//*[contains(@class, "branch-name")]');
+  await window.shows("2 entries");
   await desktop.keys("ctrl+k");
   await window.shows("Go to Activity", "dialog");
   await desktop.keys(..."drills", "Return");

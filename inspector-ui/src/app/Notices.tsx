@@ -1,22 +1,24 @@
 import { Bot, FileDiff, History, X } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../components/Button";
+import { openDialog } from "../components/dialogState";
 import { Badge } from "../components/layout";
 import { useControl } from "../host/useControl";
 import { wallDate } from "../lib/format";
 import { usePart, useStore } from "../lib/store";
-import { reload } from "../world/actions";
+import { StorageDialog } from "../views/storage/StorageDialog";
 import { useWorld } from "../world/context";
-import { openProject } from "./session";
+import { reload } from "../world/moves";
+import { openProject, type Project } from "./session";
 
 /** The bars above every view. */
-export function Notices() {
+export function Notices({ project }: { project: Project }) {
   const world = useWorld();
   const sourceChanged = usePart(world.status, (status) => status.sourceChanged);
   const sample = useStore(world.sample);
   return (
     <div aria-live="polite">
-      <ResumeNotice />
+      <ResumeNotice project={project} />
       {sourceChanged && (
         <div className="notice">
           <FileDiff size={15} />
@@ -37,18 +39,20 @@ export function Notices() {
 }
 
 /** Offered until the new world's state changes. A read, or an old client's refused request, does not end the offer. */
-function ResumeNotice() {
+function ResumeNotice({ project }: { project: Project }) {
   const world = useWorld();
   const [dismissed, setDismissed] = useState(false);
   const used = usePart(world.status, ({ revision }) => revision.stateSeq > 0);
-  if (used && !dismissed) setDismissed(true);
-  const last = useControl("world.resumable", { root: world.root }).data?.world;
+  const hasBranched = usePart(world.branches, (branches) => branches.length > 1);
+  if ((used || hasBranched) && !dismissed) setDismissed(true);
+  const last = useControl("world.resumable", { root: world.root }, useStore(world.removals)).data?.world;
   if (!last || dismissed) return null;
   return (
     <div className="notice">
       <History size={15} />
       <span className="grow">This is a fresh world. The one from {wallDate(last.lastUsedMs)} can be resumed.</span>
-      <Button onClick={() => openProject(world.root, { resume: true })}>Resume</Button>
+      <Button onClick={() => openProject(world.root, { resume: true, resumeId: last.worldInstanceId })}>Resume</Button>
+      <Button onClick={() => openDialog(<StorageDialog project={project} />)}>All stored worlds…</Button>
       <Button icon={X} variant="quiet" label="Keep the fresh world" onClick={() => setDismissed(true)} />
     </div>
   );

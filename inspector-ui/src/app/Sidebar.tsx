@@ -1,28 +1,33 @@
-import { ArrowUpRight, ChevronsUpDown, FolderOpen, FolderPlus, Play, Search, X } from "lucide-react";
+import { ArrowUpRight, ChevronsUpDown, FolderOpen, FolderPlus, HardDrive, Play, Search, X } from "lucide-react";
 import logo from "../../../src-tauri/icons/icon.svg";
 import { openDialog } from "../components/dialogState";
 import { Menu } from "../components/Menu";
 import { ToolMark } from "../components/ToolMark";
 import { usePart, useStore } from "../lib/store";
-import type { DrillSession } from "../views/drills/DrillSession";
+import { StorageDialog } from "../views/storage/StorageDialog";
 import { NewProjectDialog } from "../views/welcome/NewProjectDialog";
 import { openApp, playSample } from "../world/actions";
 import { useInfo, useWorld } from "../world/context";
 import { VIEWS } from "../world/Navigation";
 import { titleOf } from "../world/OpenWorld";
 import { togglePalette } from "./menu";
-import { closeProject, pickProject } from "./session";
+import { closeProject, type Project, pickProject } from "./session";
 import { shortcut, VIEW_LABELS } from "./views";
 
-export function Sidebar({ drills }: { drills: DrillSession }) {
+export function Sidebar({ project }: { project: Project }) {
   const world = useWorld();
   const info = useInfo();
   const current = useStore(world.nav.view);
-  const drilling = usePart(drills.running, Boolean);
+  const drilling = usePart(project.drills.running, Boolean);
   const apps = info.tools.filter(({ app }) => app);
   const projectItems = [
     { label: "Open project…", icon: FolderOpen, run: pickProject },
     { label: "New from template…", icon: FolderPlus, run: () => openDialog(<NewProjectDialog />) },
+    {
+      label: "Stored worlds and reports…",
+      icon: HardDrive,
+      run: () => openDialog(<StorageDialog project={project} />),
+    },
     { label: "Close project", icon: X, run: closeProject },
   ];
   const projectButton = (

@@ -1,12 +1,14 @@
-import { Clock, History, Layers, RotateCcw, TriangleAlert, Zap } from "lucide-react";
+import { Clock, GitBranch, History, Layers, RotateCcw, TriangleAlert, Zap } from "lucide-react";
 import { useControl } from "../host/useControl";
 import { plural, virtualTime } from "../lib/format";
 import { usePart, useStore } from "../lib/store";
 import type { DrillSession } from "../views/drills/DrillSession";
 import { replaceMissingActors } from "../world/ActorDialog";
-import { askForActor, reset } from "../world/actions";
+import { askForActor } from "../world/actions";
 import { hasActor } from "../world/actors";
+import { nameOf } from "../world/Branches";
 import { useInfo, useWorld } from "../world/context";
+import { reset } from "../world/moves";
 import type { OpenWorld } from "../world/OpenWorld";
 import { shortcut } from "./views";
 
@@ -26,6 +28,7 @@ export function StatusBar({ drills }: { drills: DrillSession }) {
         </button>
       )}
       <span className="grow" />
+      {shown === world && <CurrentBranch />}
       <Conditions key={shown.id.worldInstanceId} world={shown} />
       <button type="button" title={`Reset the world (${shortcut("Shift+R")})`} onClick={() => reset(world)}>
         <RotateCcw size={12} />
@@ -49,6 +52,19 @@ function Listening() {
   if (missing) return button("warn", `The actor ${missing} is gone: choose another`, () => replaceMissingActors(world));
   if (actorIds.length === 0) return button("warn", "Not listening: choose an actor", () => askForActor(world));
   return button("good", `Listening as ${actorIds.join(", ")}`, () => world.nav.view.set("connect"));
+}
+
+function CurrentBranch() {
+  const world = useWorld();
+  const branches = useStore(world.branches);
+  const { current } = world.branches;
+  if (!current || (branches.length === 1 && current.name === null)) return null;
+  return (
+    <button type="button" title="The current branch" onClick={() => world.nav.showBranches()}>
+      <GitBranch size={12} />
+      <span className="clip">{nameOf(current)}</span>
+    </button>
+  );
 }
 
 /** The scenario, faults and clock of what is on the screen: the live world or an attempt, now or at an earlier entry. */

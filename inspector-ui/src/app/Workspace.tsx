@@ -16,10 +16,10 @@ export function Workspace({ project }: { project: Project }) {
   const view = useStore(project.world.nav.view);
   return (
     <div className="workspace">
-      <Sidebar drills={project.drills} />
+      <Sidebar project={project} />
       <main className="main">
         <h1 className="visually-hidden">{VIEW_LABELS[view].title}</h1>
-        <Notices />
+        <Notices project={project} />
         <ErrorBoundary key={view}>
           {view === "activity" && <ActivityView />}
           {view === "state" && <StateView />}

@@ -6,11 +6,14 @@ import {
   FlaskConical,
   FolderOpen,
   FolderPlus,
+  GitBranch,
   GitCompare,
+  HardDrive,
   History,
   Layers,
   Link,
   type LucideIcon,
+  Pencil,
   Play,
   RefreshCw,
   RotateCcw,
@@ -24,10 +27,14 @@ import {
 import { openDialog } from "../components/dialogState";
 import { exportActivity } from "../views/activity/exportActivity";
 import { SaveDrillDialog } from "../views/drills/SaveDrillDialog";
+import { NameBranchDialog } from "../views/history/branchDialogs";
+import { StorageDialog } from "../views/storage/StorageDialog";
 import { NewProjectDialog } from "../views/welcome/NewProjectDialog";
 import * as actions from "../world/actions";
+import { nameOf } from "../world/Branches";
 import { CallDialog } from "../world/CallDialog";
-import { SaveScenarioDialog, SwitchScenarioDialog } from "../world/dialogs";
+import { SaveScenarioDialog } from "../world/dialogs";
+import * as moves from "../world/moves";
 import { VIEWS } from "../world/Navigation";
 import type { OpenWorld } from "../world/OpenWorld";
 import { closeProject, openDemo, openProject, type Project, pickProject, session } from "./session";
@@ -57,7 +64,7 @@ export function commands(): Command[] {
     },
     { title: "Try the demo", icon: Sparkles, run: openDemo },
     ...when(project !== null, { title: "Close project", icon: X, menu: "close-project", run: closeProject }),
-    ...(project ? toolCommands(project.world) : []),
+    ...(project ? [...toolCommands(project.world), ...branchCommands(project.world)] : []),
   ];
 }
 
@@ -65,7 +72,8 @@ function when(applies: boolean, ...list: Command[]): Command[] {
   return applies ? list : [];
 }
 
-function worldCommands({ world, drills }: Project): Command[] {
+function worldCommands(project: Project): Command[] {
+  const { world, drills } = project;
   const { hasSampleAgent, scenarios, tools } = world.info.value;
   const runDrills = () => {
     world.nav.view.set("drills");
@@ -97,15 +105,22 @@ function worldCommands({ world, drills }: Project): Command[] {
         { title: `Copy link: ${title}`, icon: Link, run: () => actions.copyAppLink(world, packageId) },
       ),
     ),
-    { title: "Reset the world", icon: RotateCcw, menu: "reset", keys: "Shift+R", run: () => actions.reset(world) },
+    { title: "Reset the world", icon: RotateCcw, menu: "reset", keys: "Shift+R", run: () => moves.reset(world) },
     ...when(world.status.value.canUndoReset, {
       title: "Undo reset",
       icon: Undo2,
       menu: "undo-reset",
-      run: () => actions.undoReset(world),
+      run: () => moves.undoReset(world),
     }),
-    { title: "Reload source", icon: RefreshCw, menu: "reload", keys: "R", run: () => actions.reload(world) },
+    { title: "Reload source", icon: RefreshCw, menu: "reload", keys: "R", run: () => moves.reload(world) },
     { title: "Resume the last world", icon: History, run: () => openProject(world.root, { resume: true }) },
+    {
+      title: "Stored worlds, reports and builds…",
+      icon: HardDrive,
+      run: () => openDialog(<StorageDialog project={project} />),
+    },
+    { title: "Show the branches", icon: GitBranch, run: () => world.nav.showBranches() },
+    { title: "Compare two points", icon: GitCompare, run: () => world.nav.compare(world.pointAt(0), {}) },
     { title: "Show everything that changed", icon: GitCompare, run: () => world.nav.showChanges(null) },
     { title: "Advance the clock to the next event", icon: Clock, run: () => actions.advanceClock(world) },
     { title: "Save as scenario…", icon: Save, run: () => openDialog(<SaveScenarioDialog world={world} />) },
@@ -113,11 +128,23 @@ function worldCommands({ world, drills }: Project): Command[] {
     { title: "Run all drills", icon: FlaskConical, run: runDrills },
     { title: "Export activity as JSON Lines…", icon: Download, run: () => exportActivity(world, {}) },
     ...scenarios.map(({ id }) => ({
-      title: `Switch to scenario ${id}…`,
+      title: `Switch to scenario ${id}`,
       icon: Layers,
-      run: () => openDialog(<SwitchScenarioDialog world={world} scenario={id} />),
+      run: () => moves.switchScenario(world, id),
     })),
   ];
+}
+
+/** The newest come first. Two branches can have one name, so a title holds the id too. */
+function branchCommands(world: OpenWorld): Command[] {
+  return world.branches.value.toReversed().map((branch) => {
+    if (branch.current) {
+      const run = () => openDialog(<NameBranchDialog world={world} branch={branch} />);
+      return { title: "Name this branch…", icon: Pencil, run };
+    }
+    const title = `Switch to branch ${nameOf(branch)}${branch.name === null ? "" : ` (${branch.id})`}`;
+    return { title, icon: GitBranch, run: () => moves.switchBranch(world, branch.id) };
+  });
 }
 
 function toolCommands(world: OpenWorld): Command[] {
@@ -138,6 +165,6 @@ function toolCommands(world: OpenWorld): Command[] {
       icon: Send,
       run: () => openDialog(<CallDialog world={world} packageId={packageId} operation={operation} />),
     })),
-    { title: `Reset Tool: ${title}`, icon: RotateCcw, run: () => actions.resetTool(world, packageId) },
+    { title: `Reset Tool: ${title}`, icon: RotateCcw, run: () => moves.resetTool(world, packageId) },
   ]);
 }

@@ -15,6 +15,8 @@ export type OpenFailure = { root: string | null; error: ControlError };
 type Session = { project: Project | null; failure: OpenFailure | null; opening: boolean; launched: boolean };
 type OpenOptions = {
   resume?: boolean;
+  /** With `resume`, this stored world in place of the last. */
+  resumeId?: string;
   /** Listen as the likeliest agent instead of asking. */
   guessActor?: boolean;
 };
@@ -40,7 +42,8 @@ export async function openProject(root: string, options: OpenOptions = {}): Prom
   if (opening || (project?.world.root === root && !options.resume)) return;
   session.patch({ opening: true });
   try {
-    const info = await control("world.open", { root, keep: true, watch: true, resume: options.resume });
+    const { resume, resumeId } = options;
+    const info = await control("world.open", { root, keep: true, watch: true, resume, resumeId });
     await show(info, options, options.resume ? (project?.world.listeningActors ?? []) : []);
   } catch (thrown) {
     const error = toControlError(thrown);

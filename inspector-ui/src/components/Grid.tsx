@@ -2,7 +2,7 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus and names its active row
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the grid handles the keys for its rows
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { type KeyboardEvent, memo, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { useClientSize, useLatest } from "../lib/hooks";
 import { useVirtualScroll } from "./useVirtualScroll";
 
@@ -32,6 +32,8 @@ type Props<T> = {
   classOf?(row: T): string | undefined;
   selected: string | number | null;
   onSelect(row: T | null): void;
+  /** A click with Shift held, on a row other than the selected one. */
+  onShiftClick?(row: T): void;
   onRange?(first: number, last: number): void;
   /** Each new object brings that row into view. */
   reveal?: { index: number } | null;
@@ -40,6 +42,11 @@ type Props<T> = {
   sort?: Sort;
   onSort?(sort: Sort): void;
 };
+
+/** How many rows a key moves through a list, if it does. */
+export function stepOfKey(key: string, page: number, count: number): number | undefined {
+  return { ArrowUp: -1, k: -1, ArrowDown: 1, j: 1, PageUp: -page, PageDown: page, Home: -count, End: count }[key];
+}
 
 /** A table of any length. Only the rows in view exist, and the arrow keys move the selection. */
 export function Grid<T>(props: Props<T>) {
@@ -86,9 +93,7 @@ export function Grid<T>(props: Props<T>) {
     if (event.key === "Escape") return onSelect(null);
     const from = awaited ?? selectedIndex;
     const page = Math.floor(viewHeight / ROW_PX);
-    const by = { ArrowUp: -1, k: -1, ArrowDown: 1, j: 1, PageUp: -page, PageDown: page, Home: -count, End: count }[
-      event.key
-    ];
+    const by = stepOfKey(event.key, page, count);
     if (!by || count === 0) return;
     event.preventDefault();
     const index = Math.max(0, Math.min(count - 1, (from ?? (by > 0 ? first - 1 : last + 1)) + by));
@@ -98,6 +103,11 @@ export function Grid<T>(props: Props<T>) {
     const row = rowAt(index);
     setAwaited(row === undefined ? index : null);
     if (row !== undefined) onSelect(row);
+  }
+
+  function onClick(event: MouseEvent, row: T) {
+    if (props.onShiftClick && event.shiftKey && selected !== null && keyOf(row) !== selected) props.onShiftClick(row);
+    else onSelect(row);
   }
 
   const columns = props.columns.filter(({ needs = 0 }) => width >= needs);
@@ -140,7 +150,7 @@ export function Grid<T>(props: Props<T>) {
                   className={`grid-row ${props.classOf?.(row) ?? ""}`}
                   aria-rowindex={index + 2}
                   aria-selected={index === selectedIndex}
-                  onClick={() => onSelect(row)}
+                  onClick={(event) => onClick(event, row)}
                 >
                   <Cells row={row} columns={props.columns} width={width} />
                 </div>

@@ -35,6 +35,11 @@ export function reportFailure(thrown: unknown): void {
   notify({ text: toControlError(thrown).message, failed: true });
 }
 
+/** For work that a click starts and nothing awaits: a failure becomes a notification. */
+export function action<Args extends unknown[]>(work: (...args: Args) => Promise<unknown>): (...args: Args) => void {
+  return (...args) => void work(...args).catch(reportFailure);
+}
+
 export function clearToasts(): void {
   toasts.set([]);
 }

@@ -6,6 +6,7 @@ import { onHostEvent } from "./host";
 
 const UNREAD: WorldStatus = {
   revision: { generation: -1, lastSeq: 0, stateSeq: 0 },
+  branchId: "",
   virtualTimeUs: 0,
   activeFaults: [],
   canUndoReset: false,

@@ -81,7 +81,8 @@ export function ago(ms: number, nowMs: number): string {
 
 export function bytes(size: number): string {
   if (size < 1024) return `${size} B`;
-  return size < 2 ** 20 ? `${(size / 1024).toFixed(1)} KiB` : `${(size / 2 ** 20).toFixed(1)} MiB`;
+  if (size < 2 ** 20) return `${(size / 1024).toFixed(1)} KiB`;
+  return size < 2 ** 30 ? `${(size / 2 ** 20).toFixed(1)} MiB` : `${(size / 2 ** 30).toFixed(1)} GiB`;
 }
 
 export function percent(ratio: number): string {

@@ -1,4 +1,4 @@
-import type { EnvFormat, ExportParams } from "../host/api";
+import type { EnvFormat, ExportParams, Point, ToolInfo } from "../host/api";
 import { Store } from "../lib/store";
 
 export const VIEWS = ["activity", "state", "tools", "connect", "drills", "world"] as const;
@@ -7,6 +7,8 @@ export type Table = { packageId: string; namespace: string };
 export type RowRef = Table & { rowId: string };
 export type ActivityFilter = Omit<ExportParams, "path">;
 export type ToolTab = "operations" | "faults" | "events" | "readme" | "assets";
+
+export type Comparison = { from: Point; to: Point };
 
 type ActivityPlace = {
   filter: ActivityFilter;
@@ -20,7 +22,7 @@ type StatePlace = {
   row: RowRef | null;
   search: string;
   asOf: number | null;
-  /** All changes lists internal tables too. */
+  /** All changes and comparisons list internal tables too. */
   internal: boolean;
 };
 type ToolsPlace = { packageId: string | null; tab: ToolTab; operationId: string | null };
@@ -37,17 +39,33 @@ type ConnectPlace = {
 export class Navigation {
   readonly view = new Store<View>("activity");
   readonly activity = new Store<ActivityPlace>({ filter: {}, selected: null, visits: 0 });
+  readonly branches = new Store({ shown: true, search: "" });
+  /** Activity shows it in place of the entries. */
+  readonly comparison = new Store<Comparison | null>(null);
   readonly state = new Store<StatePlace>({ table: null, row: null, search: "", asOf: null, internal: false });
   readonly tools = new Store<ToolsPlace>({ packageId: null, tab: "operations", operationId: null });
   readonly connect = new Store<ConnectPlace>({ bindingId: null, clientId: null, transport: "stdio", format: "sh" });
 
   showEntry(seq: number): void {
     this.activity.set({ filter: {}, selected: seq, visits: this.activity.value.visits + 1 });
+    this.comparison.set(null);
     this.view.set("activity");
   }
 
   showActivity(filter: ActivityFilter): void {
     this.activity.patch({ filter, selected: null });
+    this.comparison.set(null);
+    this.view.set("activity");
+  }
+
+  /** In a narrow window an open pane hides the branches, so it is closed. */
+  showBranches(): void {
+    this.branches.patch({ shown: true });
+    this.showActivity(this.activity.value.filter);
+  }
+
+  compare(from: Point, to: Point): void {
+    this.comparison.set({ from, to });
     this.view.set("activity");
   }
 
@@ -71,10 +89,22 @@ export class Navigation {
     this.view.set("tools");
   }
 
-  /** After the journal is rewritten, its numbers mean other entries. */
+  /** On another branch, the same numbers mean other entries. */
   forgetEntries(): void {
     const filter = { ...this.activity.value.filter, fromSeq: undefined, toSeq: undefined };
     this.activity.patch({ filter, selected: null });
     this.state.patch({ asOf: null });
+  }
+
+  /** Another build may lack the table or the Tools that were chosen. */
+  forgetWhatIsNotIn(tools: ToolInfo[]): void {
+    const toolOf = (packageId: string) => tools.find((tool) => tool.packageId === packageId);
+    const exists = ({ packageId, namespace }: Table) =>
+      toolOf(packageId)?.manifest.state.some((state) => state.namespace === namespace);
+    const remaining = (packageIds: string[] = []) => (packageIds.some(toolOf) ? packageIds.filter(toolOf) : undefined);
+    const { row } = this.state.value;
+    if (row && !exists(row)) this.state.patch({ row: null });
+    const { filter } = this.activity.value;
+    this.activity.patch({ filter: { ...filter, packageIds: remaining(filter.packageIds) } });
   }
 }

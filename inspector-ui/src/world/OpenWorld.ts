@@ -1,8 +1,10 @@
-import type { Binding, ToolInfo, WorldInfo } from "../host/api";
+import { reportFailure } from "../components/Toasts";
+import type { Binding, Point, ToolInfo, WorldInfo } from "../host/api";
 import { control, type Method, type Params, type Result, type WorldId } from "../host/control";
 import { onHostEvent } from "../host/host";
 import { LiveStatus } from "../host/live";
 import { Store } from "../lib/store";
+import { Branches } from "./Branches";
 import { Navigation } from "./Navigation";
 
 export type SampleStep = { step: number; steps: number; say: string };
@@ -12,11 +14,14 @@ export class OpenWorld {
   readonly id: WorldId;
   readonly info: Store<WorldInfo>;
   readonly status: LiveStatus;
+  readonly branches: Branches;
   /** The first is the one that `firedrill world` finds. */
   readonly bindings = new Store<Binding[]>([]);
   readonly sample = new Store<SampleStep | null>(null);
   /** Rises with each change to the source files. */
   readonly edits = new Store(0);
+  /** Rises whenever stored worlds, reports or builds of the project have been removed. */
+  readonly removals = new Store(0);
   readonly nav = new Navigation();
   private readonly stops: (() => void)[];
 
@@ -28,9 +33,12 @@ export class OpenWorld {
     this.id = { worldInstanceId: info.worldInstanceId };
     this.info = new Store(info);
     this.status = new LiveStatus(this.id);
+    this.branches = new Branches(this.id);
     let generation = this.status.value.revision.generation;
     this.stops = [
       this.status.follow(),
+      this.branches.follow(this.status),
+      this.branches.subscribe(() => this.followBranches()),
       this.status.subscribe(() => {
         const previous = generation;
         generation = this.status.value.revision.generation;
@@ -60,9 +68,26 @@ export class OpenWorld {
     return this.info.value.tools.find((tool) => tool.packageId === packageId);
   }
 
-  /** Reads again what a reload, a scenario switch or a new listener changes. */
+  /** An entry of the current line, or with 0 its start. The point stays the same after a switch. */
+  pointAt(seq: number): Point {
+    return { branchId: this.status.value.branchId, seq };
+  }
+
+  /** Another program, such as the command line, can switch or delete branches too. */
+  private followBranches(): void {
+    const { current } = this.branches;
+    const { scenario, buildHash } = this.info.value;
+    if (current && (current.scenario !== scenario || current.buildHash !== buildHash)) {
+      this.refresh().catch(reportFailure);
+    }
+    const points = Object.values(this.nav.comparison.value ?? {});
+    if (points.some(({ branchId }) => branchId && !this.branches.find(branchId))) this.nav.comparison.set(null);
+  }
+
+  /** Reads again what a reload, a switch of scenario or branch, or a new listener changes. */
   async refresh(): Promise<void> {
     const [info, { bindings }] = await Promise.all([this.request("world.describe"), this.request("world.bindings")]);
+    this.nav.forgetWhatIsNotIn(info.tools);
     this.info.set(info);
     this.bindings.set(bindings);
     this.status.refresh();

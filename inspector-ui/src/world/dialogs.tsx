@@ -9,13 +9,7 @@ import { Facts, Scroll } from "../components/layout";
 import { Prose } from "../components/Markdown";
 import { notify } from "../components/Toasts";
 import type { ControlError, Misfit, Titled } from "../host/api";
-import { useControl } from "../host/useControl";
-import { plural } from "../lib/format";
-import { usePart } from "../lib/store";
-import { replaceMissingActors } from "./ActorDialog";
 import type { OpenWorld } from "./OpenWorld";
-
-const RECOUNT_MS = 200;
 
 export const ID_HINT = "Lower-case letters and digits, with words joined by - or _.";
 
@@ -40,13 +34,7 @@ type MisfitsProps = { misfits: Misfit[]; onChoose(choice: "drop" | "reset"): Pro
 export function MisfitsDialog({ misfits, onChoose }: MisfitsProps) {
   const [choice, setChoice] = useState<"drop" | "reset">("drop");
   return (
-    <FormDialog
-      title="Some rows no longer fit their schemas"
-      wide
-      danger
-      submit="Reload"
-      onSubmit={() => onChoose(choice)}
-    >
+    <FormDialog title="Some rows no longer fit their schemas" wide submit="Reload" onSubmit={() => onChoose(choice)}>
       <ul className="stack tight" aria-label="Rows that do not fit">
         <Some items={misfits} step={8}>
           {({ packageId, namespace, rowId, problem }) => (
@@ -59,6 +47,7 @@ export function MisfitsDialog({ misfits, onChoose }: MisfitsProps) {
           )}
         </Some>
       </ul>
+      <p className="muted">Either way, the present line is kept as a branch, with these rows and its own build.</p>
       <div className="choices" role="radiogroup" aria-label="What to do with them">
         <Choice
           type="radio"
@@ -116,38 +105,8 @@ export function ScenarioGoneDialog({ gone, scenarios, onChoose }: ScenarioGonePr
   );
 }
 
-const nameOf = (seq: number) => (seq === 0 ? "the baseline" : `#${seq}`);
-
-export function RewindDialog({ world, seq }: { world: OpenWorld; seq: number }) {
-  const place = nameOf(seq);
-  const version = usePart(world.status, ({ revision }) => revision.lastSeq);
-  const later = useControl("activity.list", { ...world.id, fromSeq: seq + 1, limit: 1 }, version, RECOUNT_MS).data
-    ?.total;
-  async function rewind() {
-    await world.request("world.rewind", { seq });
-    world.status.refresh();
-    notify({ text: `The world is back at ${place}.` });
-  }
-  return (
-    <FormDialog title={`Rewind to ${place}?`} danger submit="Rewind" onSubmit={rewind}>
-      <p>
-        Rows, the clock and faults go back to how they were then, and{" "}
-        {later ? plural(later, "later entry", "later entries") : "later entries"} will be dropped for good. Connections
-        and open apps keep working.
-      </p>
-    </FormDialog>
-  );
-}
-
-export function UndoResetDialog({ entries, onConfirm }: { entries: number; onConfirm(): Promise<void> }) {
-  return (
-    <FormDialog title="Undo the reset?" danger submit="Undo reset" onSubmit={onConfirm}>
-      <p>
-        Since the reset, {plural(entries, "entry has", "entries have")} changed rows. The world goes back to how it was
-        before the reset, and those changes are dropped for good.
-      </p>
-    </FormDialog>
-  );
+export function placeName(seq: number): string {
+  return seq === 0 ? "the baseline" : `#${seq}`;
 }
 
 export function SaveScenarioDialog({ world, asOf }: { world: OpenWorld; asOf?: number }) {
@@ -160,8 +119,8 @@ export function SaveScenarioDialog({ world, asOf }: { world: OpenWorld; asOf?: n
   return (
     <FormDialog title="Save as scenario" submit="Save" edited={id !== "" || title !== ""} onSubmit={save}>
       <p className="muted">
-        Writes the state {asOf === undefined ? "as it is now" : `as of ${nameOf(asOf)}`} to a new file in the project. A
-        world or a drill can then start from it.
+        Writes the state {asOf === undefined ? "as it is now" : `as of ${placeName(asOf)}`} to a new file in the
+        project. A world or a drill can then start from it.
       </p>
       <Facts
         facts={[
@@ -174,21 +133,6 @@ export function SaveScenarioDialog({ world, asOf }: { world: OpenWorld; asOf?: n
       />
       <TextField label="Id" hint={ID_HINT} placeholder="after-refund" required focused value={id} onChange={setId} />
       <TextField label="Title (optional)" value={title} onChange={setTitle} />
-    </FormDialog>
-  );
-}
-
-export function SwitchScenarioDialog({ world, scenario }: { world: OpenWorld; scenario?: string }) {
-  const name = scenario ?? "the plain world";
-  async function change() {
-    await world.request("world.switchScenario", { scenario });
-    await world.refresh();
-    notify({ text: `Switched to ${name}.` });
-    replaceMissingActors(world);
-  }
-  return (
-    <FormDialog title={`Switch to ${name}?`} submit="Switch" onSubmit={change}>
-      <p>The world starts again from that baseline, and its activity is cleared. Ports and tokens stay the same.</p>
     </FormDialog>
   );
 }

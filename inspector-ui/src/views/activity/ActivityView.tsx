@@ -2,77 +2,52 @@ import { Activity, AppWindow, ArrowDown, Cable, Play, SearchX } from "lucide-rea
 import { useEffect, useMemo, useState } from "react";
 import { Button } from "../../components/Button";
 import { Failure } from "../../components/Diagnostics";
-import { type Column, Grid } from "../../components/Grid";
+import { Grid } from "../../components/Grid";
 import { Empty } from "../../components/layout";
 import { useReveal } from "../../components/useReveal";
-import type { Entry } from "../../host/api";
-import { count, elapsed, plural, wallTime } from "../../lib/format";
+import { plural } from "../../lib/format";
 import { usePart, useStore } from "../../lib/store";
 import { openApp, playSample } from "../../world/actions";
 import { useInfo, useWorld } from "../../world/context";
 import type { ActivityFilter } from "../../world/Navigation";
+import { BranchPanel } from "../history/BranchPanel";
+import { ComparisonView } from "../history/ComparisonView";
+import { DepartureMark } from "../history/Departures";
+import { entryColumns } from "./columns";
 import { EntryPane } from "./EntryPane";
 import { Feed } from "./Feed";
 import { Filters, isFiltered } from "./Filters";
-import { EntryName, EntryOutcome, EntryPreview, VIAS } from "./labels";
 import { Timeline } from "./Timeline";
 
 const FRESH_MS = 1_000;
 
-const COLUMNS: Column<Entry>[] = [
-  { id: "seq", title: "#", width: 44, numeric: true, cell: ({ seq }) => <span className="muted">{seq}</span> },
-  {
-    id: "time",
-    title: "Time",
-    width: 104,
-    needs: 960,
-    cell: ({ wallMs }) => <span className="muted figures">{wallTime(wallMs)}</span>,
-  },
-  { id: "operation", title: "Operation", width: 228, grow: 2, cell: (entry) => <EntryName entry={entry} /> },
-  { id: "outcome", title: "Outcome", width: 130, grow: 1, cell: (entry) => <EntryOutcome entry={entry} /> },
-  { id: "via", title: "Way in", width: 70, needs: 480, cell: ({ via }) => VIAS[via] },
-  { id: "actor", title: "Actor", width: 76, needs: 720, cell: ({ actorId }) => actorId },
-  {
-    id: "preview",
-    title: "Arguments",
-    width: 120,
-    grow: 3,
-    needs: 840,
-    cell: (entry) => <EntryPreview entry={entry} />,
-  },
-  {
-    id: "rows",
-    title: "Rows",
-    width: 50,
-    needs: 530,
-    numeric: true,
-    cell: ({ changedRows }) => changedRows > 0 && <span className="pill">{count(changedRows)}</span>,
-  },
-  {
-    id: "duration",
-    title: "Duration",
-    width: 76,
-    needs: 598,
-    numeric: true,
-    cell: ({ durationUs }) => durationUs > 0 && <span className="muted">{elapsed(durationUs)}</span>,
-  },
-];
-
 export function ActivityView() {
+  const world = useWorld();
+  const comparison = useStore(world.nav.comparison);
+  const showsBranches = usePart(world.nav.branches, ({ shown }) => shown && !world.recorded);
+  return (
+    <div className="split">
+      {showsBranches && <BranchPanel />}
+      <div className="view">{comparison ? <ComparisonView {...comparison} /> : <CurrentLine />}</div>
+    </div>
+  );
+}
+
+function CurrentLine() {
   const world = useWorld();
   const { filter, selected } = useStore(world.nav.activity);
   const wanted = JSON.stringify(filter);
   const feed = useMemo(() => new Feed(world, JSON.parse(wanted) as ActivityFilter), [world, wanted]);
   useEffect(() => feed.follow(), [feed]);
   return (
-    <div className="view">
+    <>
       <Filters feed={feed} />
       <Timeline />
       <div className="split">
         <Entries key={wanted} feed={feed} filtered={isFiltered(filter)} />
         {selected !== null && <EntryPane seq={selected} />}
       </div>
-    </div>
+    </>
   );
 }
 
@@ -82,16 +57,16 @@ function Entries({ feed, filtered }: { feed: Feed; filtered: boolean }) {
   const { selected, visits } = useStore(place);
   const { total, loaded, error } = useStore(feed);
   const digits = usePart(world.status, ({ revision }) => String(revision.lastSeq).length);
-  const columns = useMemo(
-    () => COLUMNS.map((column) => (column.id === "seq" ? { ...column, width: Math.max(44, 24 + digits * 8) } : column)),
-    [digits],
-  );
+  const columns = useMemo(() => entryColumns(digits, ({ seq }) => <DepartureMark seq={seq} />), [digits]);
   /** How many entries there were when the user left the tail; null while following it. */
   const [leftAt, setLeftAt] = useState<number | null>(null);
   if (leftAt !== null && total < leftAt) setLeftAt(null);
   const reveal = useReveal(loaded && selected !== null ? `${selected}.${visits}` : null, () =>
     feed.indexOf(selected ?? 0),
   );
+  function compareEntries(one: number, other: number) {
+    world.nav.compare(world.pointAt(Math.min(one, other)), world.pointAt(Math.max(one, other)));
+  }
 
   if (error)
     return (
@@ -112,6 +87,7 @@ function Entries({ feed, filtered }: { feed: Feed; filtered: boolean }) {
         classOf={({ status, wallMs }) => (Date.now() - wallMs < FRESH_MS ? `${status} fresh` : status)}
         selected={selected}
         onSelect={(entry) => place.patch({ selected: entry?.seq ?? null })}
+        onShiftClick={({ seq }) => compareEntries(selected ?? seq, seq)}
         onRange={feed.want}
         reveal={reveal}
         following={leftAt === null}

@@ -1,4 +1,4 @@
-import { History, Pencil, Rewind } from "lucide-react";
+import { GitCompare, History, Pencil, Rewind } from "lucide-react";
 import { Button } from "../../components/Button";
 import { DetailPane } from "../../components/DetailPane";
 import { Failure } from "../../components/Diagnostics";
@@ -9,7 +9,9 @@ import { useControl } from "../../host/useControl";
 import { usePart } from "../../lib/store";
 import { CallDialog } from "../../world/CallDialog";
 import { useWorld } from "../../world/context";
-import { RewindDialog } from "../../world/dialogs";
+import { rewind } from "../../world/moves";
+import { Departures } from "../history/Departures";
+import { PointDialog } from "../history/PointDialog";
 import { CurlButton } from "./CurlButton";
 import { EntrySections } from "./EntrySections";
 import { EntryName } from "./labels";
@@ -17,7 +19,8 @@ import { EntryName } from "./labels";
 export function EntryPane({ seq }: { seq: number }) {
   const world = useWorld();
   const search = usePart(world.nav.activity, ({ filter }) => filter.search);
-  const { data: entry, error } = useControl("activity.get", { ...world.id, seq });
+  const generation = usePart(world.status, ({ revision }) => revision.generation);
+  const { data: entry, error } = useControl("activity.get", { ...world.id, seq }, generation);
   return (
     <DetailPane
       label="Entry"
@@ -37,6 +40,7 @@ export function EntryPane({ seq }: { seq: number }) {
             <Failure error={error} />
           </div>
         )}
+        {entry && <Departures seq={entry.seq} />}
         {entry && <EntrySections entry={entry} />}
       </Scroll>
     </DetailPane>
@@ -51,6 +55,15 @@ function Actions({ entry }: { entry: Entry }) {
   const operation = called ? tool?.manifest.operations.find(({ id }) => id === entry.operationId) : undefined;
   const sendAgain = tool && operation && (
     <CallDialog world={world} packageId={tool.packageId} operation={operation} original={entry} />
+  );
+  const point = world.pointAt(entry.seq);
+  const chooseOther = (
+    <PointDialog
+      world={world}
+      title={`Compare #${entry.seq} with`}
+      point={{}}
+      onChoose={(other) => world.nav.compare(point, other)}
+    />
   );
   return (
     <>
@@ -70,12 +83,24 @@ function Actions({ entry }: { entry: Entry }) {
       {!world.recorded && !isLast && (
         <Button
           icon={Rewind}
-          title="Rewind the world to just after this entry"
-          onClick={() => openDialog(<RewindDialog world={world} seq={entry.seq} />)}
+          title="Rewind the world to just after this entry. The present line is kept as a branch."
+          onClick={() => rewind(world, entry.seq)}
         >
           Rewind
         </Button>
       )}
+      {!isLast && (
+        <Button icon={GitCompare} onClick={() => world.nav.compare(point, {})}>
+          Compare with {world.recorded ? "the end" : "now"}
+        </Button>
+      )}
+      <Button
+        icon={GitCompare}
+        title="Compare with any point of any branch. Or Shift+click another entry."
+        onClick={() => openDialog(chooseOther)}
+      >
+        Compare with…
+      </Button>
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { Download, FlaskConical, X } from "lucide-react";
+import { Download, FlaskConical, GitBranch, X } from "lucide-react";
 import { Button } from "../../components/Button";
 import { openDialog } from "../../components/dialogState";
 import { SearchBox } from "../../components/inputs";
@@ -26,6 +26,7 @@ export function Filters({ feed }: { feed: Feed }) {
   const world = useWorld();
   const { tools, actors } = useInfo();
   const filter = usePart(world.nav.activity, (place) => place.filter);
+  const hidesBranches = usePart(world.nav.branches, ({ shown }) => !shown);
   const change = (part: ActivityFilter) => world.nav.activity.patch({ filter: { ...filter, ...part } });
   const operationIds = tools
     .filter(({ packageId }) => filter.packageIds?.includes(packageId) ?? true)
@@ -34,6 +35,9 @@ export function Filters({ feed }: { feed: Feed }) {
   return (
     <>
       <div className="toolbar">
+        {hidesBranches && (
+          <Button icon={GitBranch} variant="quiet" label="Show the branches" onClick={() => world.nav.showBranches()} />
+        )}
         <SearchBox
           label="Search activity"
           value={filter.search ?? ""}

@@ -109,6 +109,16 @@ export class DrillSession {
     await previous?.world.close().catch(reportFailure);
   }
 
+  /** After these runs' reports have been removed. A report's folder is named after its run. */
+  forgetRuns(runIds: string[]): void {
+    const { run, runsEnded } = this.place.value;
+    if (runIds.some((runId) => run?.endsWith(runId))) {
+      void this.showAttempt(null);
+      this.place.patch({ run: null });
+    }
+    this.place.patch({ runsEnded: runsEnded + 1 });
+  }
+
   async close(): Promise<void> {
     this.closed = true;
     await Promise.all([this.cancel(), this.showAttempt(null)]);

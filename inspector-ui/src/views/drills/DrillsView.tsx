@@ -10,7 +10,7 @@ import { AttemptView } from "./AttemptView";
 import { Catalog } from "./Catalog";
 import type { DrillSession } from "./DrillSession";
 import { RunPage } from "./RunPage";
-import { CUT_SHORT, caveats } from "./summaries";
+import { CUT_SHORT, caveats, runTitle } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
 const MOST_RUNS = 200;
@@ -50,14 +50,12 @@ export function DrillsView({ drills }: { drills: DrillSession }) {
 }
 
 function PastRun({ run }: { run: RunSummary }) {
-  const chosen = [...run.drills, ...run.skipped];
-  const [only] = chosen.length === 1 ? chosen : [];
   const notes = [CUT_SHORT[run.status], ...caveats(run)].filter(Boolean).join(", ");
   return (
     <>
       <VerdictIcon verdict={run.verdict} />
       <span className="grow two-lines">
-        <span className="clip">{only ? `${only.drillId} · ${only.targetId}` : plural(chosen.length, "drill")}</span>
+        <span className="clip">{runTitle(run)}</span>
         <small className="clip">
           {wallDate(run.startedMs)} · {elapsed(run.durationMs * 1e3)}
         </small>

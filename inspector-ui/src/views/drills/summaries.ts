@@ -63,3 +63,10 @@ export function lastResult(
   }
   return null;
 }
+
+/** A run's only drill and its target, or how many drills it had. */
+export function runTitle(run: RunSummary): string {
+  const chosen = [...run.drills, ...run.skipped];
+  const [only] = chosen.length === 1 ? chosen : [];
+  return only ? `${only.drillId} · ${only.targetId}` : plural(chosen.length, "drill");
+}

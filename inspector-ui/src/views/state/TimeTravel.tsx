@@ -7,7 +7,8 @@ import { useControl } from "../../host/useControl";
 import { serial } from "../../lib/serial";
 import { usePart } from "../../lib/store";
 import { useJournalVersion, useWorld } from "../../world/context";
-import { RewindDialog, SaveScenarioDialog } from "../../world/dialogs";
+import { SaveScenarioDialog } from "../../world/dialogs";
+import { rewind } from "../../world/moves";
 import type { OpenWorld } from "../../world/OpenWorld";
 import { EntryName } from "../activity/labels";
 
@@ -99,7 +100,7 @@ export function TimeTravel() {
       </span>
       {asOf !== null && <Button onClick={() => moveTo(last)}>Back to {present.toLowerCase()}</Button>}
       {asOf !== null && asOf < lastSeq && !world.recorded && (
-        <Button icon={Rewind} onClick={() => openDialog(<RewindDialog world={world} seq={asOf} />)}>
+        <Button icon={Rewind} title="The present line is kept as a branch" onClick={() => rewind(world, asOf)}>
           Rewind
         </Button>
       )}

@@ -5,7 +5,7 @@ import { useWorld } from "../../world/context";
 
 const STEP = 40;
 
-/** The moment that the State view shows. The past changes only when the journal is rewritten. */
+/** The moment that the State view shows. The past changes only when the world moves to another line. */
 export function useMoment(): { params: WorldId & { asOf?: number }; version: string } {
   const world = useWorld();
   const asOf = usePart(world.nav.state, (place) => place.asOf ?? undefined);

@@ -40,7 +40,7 @@ export async function deleteRow(world: OpenWorld, row: RowRef, seen: JsonValue):
   notify({
     text: `Deleted ${row.rowId}.`,
     action: { label: "Undo", run: () => putBack(world, row, seen, null).catch(reportFailure) },
-    // After a reset or a rewind, the deletion is no longer in the world's history.
+    // After a reset or a rewind, the deletion is no longer on the world's line.
     onlyWhile: { store: world.status, holds: () => world.status.value.revision.generation === generation },
   });
 }

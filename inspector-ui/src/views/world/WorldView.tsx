@@ -7,10 +7,10 @@ import { Badge, Card, Facts, Scroll } from "../../components/layout";
 import { ToolMark } from "../../components/ToolMark";
 import { summarise } from "../../lib/json";
 import { usePart, useStore } from "../../lib/store";
-import { reload, reset, resetTool, undoReset } from "../../world/actions";
 import { describeGrants } from "../../world/actors";
 import { useInfo, useWorld } from "../../world/context";
-import { SaveScenarioDialog, SwitchScenarioDialog } from "../../world/dialogs";
+import { SaveScenarioDialog } from "../../world/dialogs";
+import { reload, reset, resetTool, switchScenario, undoReset } from "../../world/moves";
 import { ClockCard } from "./ClockCard";
 
 export function WorldView() {
@@ -45,7 +45,7 @@ function ResetCard() {
   return (
     <Card
       title="Reset"
-      hint="Back to the baseline. Agents and apps stay connected; source files and reports are not touched."
+      hint="Back to the baseline. The present line is kept as a branch, and agents and apps stay connected."
       aside={buttons}
     >
       <div className="card-row wrap">
@@ -76,7 +76,11 @@ function ScenarioCard() {
     </Button>
   );
   return (
-    <Card title="Scenario" hint="A scenario is laid over the world to make its baseline." aside={save}>
+    <Card
+      title="Scenario"
+      hint="A scenario is laid over the world to make its baseline. A switch starts a new branch from it."
+      aside={save}
+    >
       {[{ id: null, title: "No scenario" }, ...scenarios].map(({ id, title }) => (
         <div key={id} className="card-row">
           <strong className="nowrap">{id ?? "The plain world"}</strong>
@@ -86,7 +90,7 @@ function ScenarioCard() {
           ) : (
             <Button
               label={`Switch to ${id ?? "the plain world"}`}
-              onClick={() => openDialog(<SwitchScenarioDialog world={world} scenario={id ?? undefined} />)}
+              onClick={() => switchScenario(world, id ?? undefined)}
             >
               Switch
             </Button>
