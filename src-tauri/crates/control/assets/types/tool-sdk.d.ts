@@ -55,9 +55,14 @@ declare module "@firedrill-run/tool-sdk" {
     all?: readonly QueryValue[] | undefined;
     /** Is, or has, none of these. */
     notIn?: readonly QueryValue[] | undefined;
+    /** Is text with this in it. No index serves it. */
+    contains?: string | undefined;
   }
 
-  /** Conditions by field: `status`, `card.brand`, `labelIds[]` (each item) or `lower(email)`. Undefined is left out. */
+  /**
+   * Conditions by field: `status`, `card.brand`, `labelIds[]` (each item), `lower(email)`, `time(date)` (date-time text
+   * as milliseconds since 1970) or `idBefore(/)` (the row id up to its last `/`). Undefined is left out.
+   */
   export type QueryWhere = { readonly [field: string]: QueryValue | QueryOperators | undefined };
 
   /** Whole words, or the start of a word. */
@@ -66,7 +71,7 @@ declare module "@firedrill-run/tool-sdk" {
   export interface StateQuery {
     /** All must hold. */
     where?: QueryWhere | undefined;
-    /** Each word must be in one of the namespace's `search` fields, in any letter case. No word matches every row. */
+    /** Each word must be in one of the namespace's `search` fields, whatever its case or accents. */
     search?: string | readonly QuerySearchTerm[] | undefined;
     /** Fields without `[]`, and then the row id. Values sort as null, false, true, numbers, text. */
     orderBy?: string | readonly string[] | undefined;
@@ -80,6 +85,8 @@ declare module "@firedrill-run/tool-sdk" {
     limit?: number | undefined;
     /** Count all the rows that match, whatever the cursor, offset and limit. */
     count?: boolean | undefined;
+    /** With `count`, count the different values of this field among those rows. */
+    distinct?: string | undefined;
   }
 
   export interface StateQueryResult<Row> {
