@@ -46,6 +46,10 @@ pub enum Code {
     ReportNotFound,
     #[strum(serialize = "report.UNFINISHED")]
     ReportUnfinished,
+    #[strum(serialize = "tool.CREDENTIAL_FOUND")]
+    ToolCredentialFound,
+    #[strum(serialize = "pack.INVALID")]
+    PackInvalid,
 
     // A world as a whole.
     #[strum(serialize = "world.ACTOR_REQUIRED")]

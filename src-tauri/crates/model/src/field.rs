@@ -1,6 +1,6 @@
 //! A place in a row, as an index or a query names it: `card.brand`, `labels[]`, `lower(email)`.
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
 use serde_json::Value;
 
@@ -8,7 +8,7 @@ use serde_json::Value;
 pub struct Field {
     text: String,
     steps: Vec<Step>,
-    is_lowered: bool,
+    function: Option<Function>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -17,36 +17,57 @@ struct Step {
     is_list: bool,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Function {
+    Lower,
+    /// A date and time as milliseconds since 1970, since its text does not sort as time does.
+    Time,
+    /// The row's id, up to the last of these characters in it.
+    IdBefore(char),
+}
+
 impl Field {
     /// The error is a sentence.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let lowered = text
-            .strip_prefix("lower(")
-            .and_then(|rest| rest.strip_suffix(')'));
-        let mut steps = Vec::new();
-        for part in lowered.unwrap_or(text).split('.') {
-            let name = part.strip_suffix("[]").unwrap_or(part);
-            if name.is_empty() || name.contains(['[', ']', '(', ')']) {
-                return Err(format!(
-                    "`{}` is not a field. Write one as `name`, `card.brand`, `labels[]` or `lower(email)`.",
-                    crate::shorten(text, 80)
-                ));
-            }
-            steps.push(Step {
-                name: name.into(),
-                is_list: name != part,
-            });
-        }
-        Ok(Self {
-            text: text.into(),
-            steps,
-            is_lowered: lowered.is_some(),
+        Self::try_parse(text).ok_or_else(|| {
+            format!(
+                "`{}` is not a field. Write one as `name`, `card.brand`, `labels[]`, \
+                 `lower(email)`, `time(date)` or `idBefore(/)`.",
+                crate::shorten(text, 80)
+            )
         })
     }
 
-    /// The row's own property at which the path starts, and whether it is taken for a list.
-    pub fn first_step(&self) -> (&str, bool) {
-        (&self.steps[0].name, self.steps[0].is_list)
+    fn try_parse(text: &str) -> Option<Self> {
+        let (function, path) = match text.strip_suffix(')').and_then(|call| call.split_once('(')) {
+            None => (None, text),
+            Some(("lower", path)) => (Some(Function::Lower), path),
+            Some(("time", path)) => (Some(Function::Time), path),
+            Some(("idBefore", separator)) => {
+                let function = Some(Function::IdBefore(separator.parse().ok()?));
+                return Some(Self { text: text.into(), steps: Vec::new(), function });
+            }
+            Some(_) => return None,
+        };
+        let mut steps = Vec::new();
+        for part in path.split('.') {
+            let name = part.strip_suffix("[]").unwrap_or(part);
+            if name.is_empty() || name.contains(['[', ']', '(', ')']) {
+                return None;
+            }
+            steps.push(Step { name: name.into(), is_list: name != part });
+        }
+        Some(Self { text: text.into(), steps, function })
+    }
+
+    /// The row's own property at which the path starts. `None` for a part of the row's id.
+    pub fn property(&self) -> Option<&str> {
+        Some(&self.steps.first()?.name)
+    }
+
+    /// Whether [`Self::property`] is taken for a list.
+    pub fn starts_in_list(&self) -> bool {
+        self.steps.first().is_some_and(|step| step.is_list)
     }
 
     /// Whether one row can have several values here.
@@ -54,34 +75,46 @@ impl Field {
         self.steps.iter().any(|step| step.is_list)
     }
 
-    pub fn is_lowered(&self) -> bool {
-        self.is_lowered
-    }
-
-    /// What `row` has here, not yet in lower case. Where it has nothing, that is one null.
-    pub fn values<'a>(&self, row: &'a Value) -> Vec<&'a Value> {
+    /// What a row has here. Where it has nothing, that is one null.
+    pub fn values<'a>(&self, row_id: &str, row: &'a Value) -> Vec<Cow<'a, Value>> {
+        if let Some(Function::IdBefore(separator)) = self.function {
+            let start = row_id.rsplit_once(separator).map(|(start, _)| start);
+            return vec![Cow::Owned(start.into())];
+        }
         let mut values = Vec::new();
-        collect(row, &self.steps, &mut values);
+        self.collect(row, &self.steps, &mut values);
         if values.is_empty() {
-            values.push(&Value::Null);
+            values.push(Cow::Owned(Value::Null));
         }
         values
     }
-}
 
-fn collect<'a>(value: &'a Value, steps: &[Step], found: &mut Vec<&'a Value>) {
-    let Some((step, rest)) = steps.split_first() else {
-        found.push(value);
-        return;
-    };
-    match value.get(&step.name) {
-        Some(Value::Array(items)) if step.is_list => {
-            for item in items {
-                collect(item, rest, found);
+    /// `value` as this field compares it.
+    pub fn convert<'a>(&self, value: &'a Value) -> Cow<'a, Value> {
+        match (self.function, value) {
+            (Some(Function::Lower), Value::String(text)) => Cow::Owned(text.to_lowercase().into()),
+            (Some(Function::Time), Value::String(text)) => {
+                let time = text.parse::<jiff::Timestamp>().ok();
+                Cow::Owned(time.map(jiff::Timestamp::as_millisecond).into())
             }
+            _ => Cow::Borrowed(value),
         }
-        Some(inner) => collect(inner, rest, found),
-        None => {}
+    }
+
+    fn collect<'a>(&self, value: &'a Value, steps: &[Step], found: &mut Vec<Cow<'a, Value>>) {
+        let Some((step, later_steps)) = steps.split_first() else {
+            found.push(self.convert(value));
+            return;
+        };
+        match value.get(&step.name) {
+            Some(Value::Array(items)) if step.is_list => {
+                for item in items {
+                    self.collect(item, later_steps, found);
+                }
+            }
+            Some(inner) => self.collect(inner, later_steps, found),
+            None => {}
+        }
     }
 }
 
@@ -99,17 +132,25 @@ mod tests {
 
     #[test]
     fn a_path_goes_into_objects_and_lists() {
-        let row = json!({"card": {"brand": "visa"}, "to": [{"name": "A"}, {}, {"name": "B"}], "tags": []});
-        let values = |text: &str| json!(Field::parse(text).unwrap().values(&row));
+        let row = json!({
+            "card": {"brand": "visa"},
+            "to": [{"name": "A"}, {}, {"name": "B"}],
+            "tags": [],
+            "dates": ["1970-01-01T01:00:01+01:00", "1970-01-01 00:00:01.000z", "soon"],
+        });
+        let values = |text: &str| json!(Field::parse(text).unwrap().values("a/b/c", &row));
         assert_eq!(values("card.brand"), json!(["visa"]));
-        assert_eq!(values("to[].name"), json!(["A", "B"]));
+        assert_eq!(values("lower(to[].name)"), json!(["a", "b"]));
         assert_eq!(values("tags[]"), json!([null]));
         assert_eq!(values("card.missing.deeper"), json!([null]));
+        assert_eq!(values("time(dates[])"), json!([1000, 1000, null]));
+        assert_eq!(values("idBefore(/)"), json!(["a/b"]));
+        assert_eq!(values("idBefore(#)"), json!([null]));
     }
 
     #[test]
     fn what_is_not_a_field_is_refused() {
-        for text in ["", "a..b", "a[0]", "upper(a)", "lower()", "[]"] {
+        for text in ["", "a..b", "a[0]", "upper(a)", "lower()", "[]", "idBefore(ab)"] {
             assert!(Field::parse(text).is_err(), "{text}");
         }
     }

@@ -115,7 +115,7 @@ fn read_sources(workspace: &Workspace, tool: &Tool) -> Result<BTreeMap<String, V
         Ok(files)
     } else {
         Err(Error::new(
-            "tool.CREDENTIAL_FOUND",
+            firedrill_model::Code::ToolCredentialFound,
             format!("No bundle was written: {}.", leaks.join("; ")),
         ))
     }

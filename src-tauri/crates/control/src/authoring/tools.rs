@@ -28,7 +28,7 @@ pub struct Installed {
 fn resolve(root: &std::path::Path, entry: &str) -> Result<Pack> {
     Pack::resolve(root, entry).map_err(|(why, fix)| {
         Error::new(
-            "pack.INVALID",
+            firedrill_model::Code::PackInvalid,
             format!("{why} {}", fix.unwrap_or_default()).trim_end(),
         )
     })
@@ -53,7 +53,7 @@ pub(super) fn add(edits: &mut Edits, entry: &str) -> Result<(String, Vec<String>
     let pack = resolve(&edits.root, entry)?;
     let id = pack.tool_id().ok_or_else(|| {
         Error::new(
-            "pack.INVALID",
+            firedrill_model::Code::PackInvalid,
             format!(
                 "{} cannot be read, or declares no Tool.",
                 pack.folder.label_of(&pack.info.tool)
@@ -221,7 +221,7 @@ pub fn conformance_of(workspace: &Workspace, id: &str, origin: &str) -> Result<(
         .trim_end_matches('/');
     let folder = pack.folder.child(project).ok_or_else(|| {
         Error::new(
-            "pack.INVALID",
+            firedrill_model::Code::PackInvalid,
             format!("The pack has no conformance project `{project}`."),
         )
     })?;
