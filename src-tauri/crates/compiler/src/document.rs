@@ -1,14 +1,21 @@
-use std::{cell::OnceCell, collections::HashMap, fmt};
+//! A source file, and the values in it that problems point at.
 
-use firedrill_model::{Position, shorten, suggest};
+use std::{
+    cell::OnceCell,
+    collections::{HashMap, HashSet},
+    fmt,
+};
+
+use firedrill_model::{Position, json, shorten, suggest};
 use serde_json::Value;
 
 use crate::{
+    code::DiagnosticCode,
     folder::Folder,
-    locate::{self, Spot},
-    problems::{Problems, Reported},
-    slips::{self, Slip},
+    locate::{self, Location},
+    problems::{Problems, Reported, START_OF_FILE},
     syntax::{MAX_DEPTH, read_json, read_yaml},
+    typos::{self, Typo},
 };
 
 /// A YAML or JSON file that problems can point into.
@@ -18,14 +25,26 @@ pub(crate) struct Document {
     /// A field is misspelt or missing, so the value may lack something that its author wrote.
     pub is_misshapen: bool,
     text: String,
-    spots: OnceCell<HashMap<String, Spot>>,
+    locations: OnceCell<HashMap<String, Location>>,
 }
 
-/// One value in a document.
+/// A value, with the document that it was read from.
+pub(crate) struct Parsed<T> {
+    pub value: T,
+    pub document: Document,
+}
+
+/// Points at one value in a document.
 #[derive(Clone)]
-pub(crate) struct Place<'a> {
+pub(crate) struct Node<'a> {
     document: &'a Document,
     pointer: String,
+}
+
+/// What a diagnostic underlines.
+enum Underline {
+    Key,
+    Value,
 }
 
 impl Document {
@@ -35,69 +54,103 @@ impl Document {
             problems: problems.clone(),
             is_misshapen: false,
             text,
-            spots: OnceCell::new(),
+            locations: OnceCell::new(),
         }
     }
 
-    pub fn read(folder: &Folder, path: &str, problems: &Problems) -> Option<(Self, Value)> {
+    pub fn read(folder: &Folder, path: &str, problems: &Problems) -> Option<Parsed<Value>> {
         let label = folder.label_of(path);
-        let text = folder
-            .read_text(path)
-            .map_err(|why| problems.in_file("source.UNREADABLE", &label, why))
-            .ok()?;
-        let is_json = path.to_lowercase().ends_with(".json");
-        let parsed = if is_json {
-            read_json(&text)
-        } else {
-            read_yaml(&text)
-        };
-        let report = |slip: Slip| {
-            problems
-                .in_range("source.SYNTAX", &label, &text, slip.range, slip.message)
-                .help(slip.help)
-        };
-        let value = match parsed {
-            Ok(value) => value,
-            Err((at, why)) => {
-                match if is_json {
-                    slips::behind_json_error(&text, at)
-                } else {
-                    slips::behind_yaml_error(&text, at)
-                } {
-                    Some(slip) => report(slip),
-                    None => problems.in_text("source.SYNTAX", &label, &text, [at; 2], why),
-                };
+        let text = match folder.read_text(path) {
+            Ok(text) => text,
+            Err(message) => {
+                problems.in_file(DiagnosticCode::Unreadable, &label, message);
                 return None;
             }
         };
-        if !is_json {
-            for slip in slips::in_yaml(&text)
-                .into_iter()
-                .take_while(|_| !problems.has_enough_warnings())
-            {
-                report(slip).only_warn();
-            }
-        }
+
         let document = Self::new(label, text, problems);
-        if firedrill_model::json::depth(&value) > MAX_DEPTH {
-            document.root().error(
-                "source.TOO_LARGE",
-                format!("The file is nested more than {MAX_DEPTH} levels deep."),
-            );
+        let value = if path.to_lowercase().ends_with(".json") {
+            document.parse_json()?
+        } else {
+            document.parse_yaml()?
+        };
+        if json::depth(&value) > MAX_DEPTH {
+            let message = format!("The file is nested more than {MAX_DEPTH} levels deep.");
+            document.root().error(DiagnosticCode::TooLarge, message);
             return None;
         }
-        Some((document, value))
+        Some(Parsed { value, document })
     }
 
-    pub fn root(&self) -> Place<'_> {
-        Place {
+    pub fn root(&self) -> Node<'_> {
+        Node {
             document: self,
             pointer: String::new(),
         }
     }
+
+    fn parse_json(&self) -> Option<Value> {
+        match read_json(&self.text) {
+            Ok(value) => Some(value),
+            Err((position, message)) => {
+                let cause = typos::behind_json_error(&self.text, position);
+                self.report_syntax_error(position, message, cause);
+                None
+            }
+        }
+    }
+
+    fn parse_yaml(&self) -> Option<Value> {
+        let value = match read_yaml(&self.text) {
+            Ok(value) => value,
+            Err((position, message)) => {
+                let cause = typos::behind_yaml_error(&self.text, position);
+                self.report_syntax_error(position, message, cause);
+                return None;
+            }
+        };
+        for typo in typos::in_yaml(&self.text) {
+            if self.problems.has_enough_warnings() {
+                break;
+            }
+            self.report_typo(typo).only_warn();
+        }
+        Some(value)
+    }
+
+    /// Where the cause is known, it says more than the parser's message does.
+    fn report_syntax_error(&self, position: Position, message: String, cause: Option<Typo>) {
+        if let Some(typo) = cause {
+            self.report_typo(typo);
+        } else {
+            let code = DiagnosticCode::Syntax;
+            self.problems
+                .in_text(code, &self.label, &self.text, position..position, message);
+        }
+    }
+
+    fn report_typo(&self, typo: Typo) -> Reported<'_> {
+        let code = DiagnosticCode::Syntax;
+        self.problems
+            .in_bytes(code, &self.label, &self.text, typo.bytes, typo.message)
+            .help(typo.help)
+    }
+
+    /// A value that came from an alias or a default has no location, so an ancestor's stands in.
+    fn nearest_location(&self, mut pointer: &str) -> Option<&Location> {
+        let locations = self.locations.get_or_init(|| locate::locations(&self.text));
+        loop {
+            if let Some(location) = locations.get(pointer) {
+                return Some(location);
+            }
+            let (parent, _) = pointer.rsplit_once('/')?;
+            pointer = parent;
+        }
+    }
 }
 
-impl<'a> Place<'a> {
+impl<'a> Node<'a> {
+    /// The field with this name, or the item with this index.
     pub fn at(&self, step: impl fmt::Display) -> Self {
         Self {
             document: self.document,
@@ -105,94 +158,90 @@ impl<'a> Place<'a> {
         }
     }
 
+    /// The value at the end of a path of names and indexes.
     pub fn along(&self, path: &[Value]) -> Self {
-        path.iter().fold(self.clone(), |place, step| {
-            step.as_str()
-                .map_or_else(|| place.at(step), |key| place.at(key))
-        })
+        let mut node = self.clone();
+        for step in path {
+            node = match step.as_str() {
+                Some(name) => node.at(name),
+                None => node.at(step),
+            };
+        }
+        node
     }
 
-    /// Each item of the list in `field`, with its place.
+    /// Each item of the list in `field`, with its node.
     pub fn each<'b, T>(
         &self,
         field: &str,
         items: &'b [T],
-    ) -> impl Iterator<Item = (Place<'a>, &'b T)> + use<'a, 'b, T> {
+    ) -> impl Iterator<Item = (Node<'a>, &'b T)> + use<'a, 'b, T> {
         let list = self.at(field);
         items
             .iter()
             .enumerate()
-            .map(move |(at, item)| (list.at(at), item))
+            .map(move |(index, item)| (list.at(index), item))
     }
 
-    pub fn error(&self, code: &str, message: impl Into<String>) -> Reported<'a> {
-        self.report(code, message.into(), |spot| spot.value)
+    pub fn error(&self, code: DiagnosticCode, message: impl Into<String>) -> Reported<'a> {
+        self.report(code, message.into(), Underline::Value)
     }
 
-    pub fn error_at_key(&self, code: &str, message: impl Into<String>) -> Reported<'a> {
-        self.report(code, message.into(), |spot| spot.key)
+    pub fn error_at_key(&self, code: DiagnosticCode, message: impl Into<String>) -> Reported<'a> {
+        self.report(code, message.into(), Underline::Key)
     }
 
     pub fn invalid(&self, message: impl Into<String>) -> Reported<'a> {
-        self.error("source.INVALID_VALUE", message)
+        self.error(DiagnosticCode::InvalidValue, message)
     }
 
     /// The item whose id is `name`; if there is none, reports that and suggests another.
-    pub fn find<'b, T>(
+    pub fn resolve<'b, T>(
         &self,
-        what: &str,
+        noun: &str,
         name: &str,
         items: &'b [T],
-        id: impl Fn(&T) -> &str,
+        id_of: impl Fn(&T) -> &str,
     ) -> Option<&'b T> {
-        let found = items.iter().find(|item| id(item) == name);
+        let found = items.iter().find(|item| id_of(item) == name);
         if found.is_none() && !self.document.problems.is_full() {
-            self.error(
-                "source.UNKNOWN_REFERENCE",
-                format!("There is no {what} `{}`.", shorten(name, 200)),
-            )
-            .maybe_help(suggest(name, items.iter().map(id)));
+            let message = format!("There is no {noun} `{}`.", shorten(name, 200));
+            self.error(DiagnosticCode::UnknownReference, message)
+                .maybe_help(suggest(name, items.iter().map(id_of)));
         }
         found
     }
 
     /// Reports each item of the list in `field` whose `key` repeats an earlier one.
-    pub fn unique<T>(&self, field: &str, key: &str, items: &[T], id: impl Fn(&T) -> &str) {
-        let mut seen = std::collections::HashSet::new();
-        for (place, item) in self
-            .each(field, items)
-            .filter(|(_, item)| !seen.insert(id(item)))
-        {
-            place.at(key).error(
-                "source.DUPLICATE_ID",
-                format!("`{}` appears twice in `{field}`.", id(item)),
-            );
+    pub fn check_unique<T>(&self, field: &str, key: &str, items: &[T], id_of: impl Fn(&T) -> &str) {
+        let mut seen = HashSet::new();
+        for (item_node, item) in self.each(field, items) {
+            let id = id_of(item);
+            let is_new = seen.insert(id);
+            if !is_new {
+                let message = format!("`{id}` appears twice in `{field}`.");
+                item_node
+                    .at(key)
+                    .error(DiagnosticCode::DuplicateId, message);
+            }
         }
     }
 
-    fn report(
-        &self,
-        code: &str,
-        message: String,
-        part: fn(&Spot) -> [Position; 2],
-    ) -> Reported<'a> {
-        let Document {
-            label,
-            problems,
-            text,
-            spots,
-            ..
-        } = self.document;
-        let spots = spots.get_or_init(|| locate::spots(text));
-        // A value that came from an alias or a default has no spot of its own.
-        let ancestors = std::iter::successors(Some(self.pointer.as_str()), |pointer| {
-            Some(pointer.rsplit_once('/')?.0)
-        });
-        let spot = ancestors.filter_map(|pointer| spots.get(pointer)).next();
-        if spot.is_some_and(|spot| spot.is_alias) && problems.has_said(label, &message) {
+    fn report(&self, code: DiagnosticCode, message: String, underline: Underline) -> Reported<'a> {
+        let document = self.document;
+        let problems = &document.problems;
+        let location = document.nearest_location(&self.pointer);
+
+        // A mistake in an anchored value is reported once, and not again at each alias.
+        let is_alias = location.is_some_and(|location| location.is_alias);
+        if is_alias && problems.has_reported(&document.label, &message) {
             return Reported::NOTHING;
         }
-        let range = spot.map_or([Position::START; 2], part);
-        problems.in_text(code, label, text, range, message)
+        let range = match (location, underline) {
+            (Some(location), Underline::Key) => location.key.clone(),
+            (Some(location), Underline::Value) => location.value.clone(),
+            (None, _) => START_OF_FILE,
+        };
+        problems.in_text(code, &document.label, &document.text, range, message)
     }
 }

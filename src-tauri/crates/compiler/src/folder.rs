@@ -1,13 +1,19 @@
+//! Reads source files from disk, or from the packs inside the executable.
+
 use std::{
-    fs,
+    fs, io,
     path::{Path, PathBuf},
 };
 
+use firedrill_model::Logged;
 use include_dir::{Dir, DirEntry};
+
+use crate::paths::{file_name, is_not_source};
 
 const MAX_SOURCE_BYTES: u64 = 64 << 20;
 
-/// A tree of source files that nothing inside it may leave. Paths are relative, with forward slashes.
+/// A tree of source files that nothing inside it may leave.
+/// Paths are relative, with forward slashes.
 #[derive(Debug, Clone)]
 pub struct Folder {
     storage: Storage,
@@ -22,7 +28,7 @@ enum Storage {
     Embedded(&'static Dir<'static>),
 }
 
-pub(crate) struct Listed {
+pub(crate) struct ListedFile {
     pub path: String,
     pub is_link: bool,
     pub bytes: u64,
@@ -37,7 +43,7 @@ impl Folder {
         }
     }
 
-    /// The repository's `packs/`. A debug build reads it in place, so editing a pack needs no rebuild.
+    /// The repository's `packs/`. A debug build reads it in place, so an edit needs no rebuild.
     pub(crate) fn builtin() -> Self {
         #[cfg(debug_assertions)]
         return Self::on_disk(
@@ -57,7 +63,11 @@ impl Folder {
     pub fn child(&self, path: &str) -> Option<Self> {
         let storage = match &self.storage {
             Storage::Disk(base) => {
-                Storage::Disk(inside(base, path).ok().filter(|path| path.is_dir())?)
+                let real = real_path_inside(base, path).ok()?;
+                if !real.is_dir() {
+                    return None;
+                }
+                Storage::Disk(real)
             }
             Storage::Embedded(dir) => Storage::Embedded(dir.get_dir(dir.path().join(path))?),
         };
@@ -69,12 +79,7 @@ impl Folder {
 
     pub(crate) fn children(&self) -> Vec<String> {
         let paths: Vec<PathBuf> = match &self.storage {
-            Storage::Disk(base) => fs::read_dir(base)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| entry.path())
-                .collect(),
+            Storage::Disk(base) => entries_on_disk(base),
             Storage::Embedded(dir) => dir.dirs().map(|child| child.path().to_owned()).collect(),
         };
         let mut names: Vec<String> = paths
@@ -102,12 +107,13 @@ impl Folder {
     }
 
     pub fn label_of(&self, path: &str) -> String {
-        [self.label.as_str(), path]
-            .iter()
-            .filter(|part| !part.is_empty())
-            .copied()
-            .collect::<Vec<_>>()
-            .join("/")
+        if self.label.is_empty() {
+            path.to_owned()
+        } else if path.is_empty() {
+            self.label.clone()
+        } else {
+            format!("{}/{path}", self.label)
+        }
     }
 
     /// The inverse of [`Self::label_of`].
@@ -133,40 +139,30 @@ impl Folder {
 
     /// The error is a sentence about the file.
     pub fn read(&self, path: &str) -> Result<Vec<u8>, String> {
-        let unreadable = |error: std::io::Error| format!("The file cannot be read: {error}.");
         match &self.storage {
-            Storage::Embedded(dir) => dir
-                .get_file(dir.path().join(path))
-                .map(|file| file.contents().to_vec())
-                .ok_or_else(|| "The file does not exist.".into()),
-            Storage::Disk(base) => {
-                let path = inside(base, path).map_err(unreadable)?;
-                let metadata = fs::metadata(&path).map_err(unreadable)?;
-                match metadata.len() {
-                    _ if !metadata.is_file() => Err("This is not a regular file.".into()),
-                    bytes if bytes > MAX_SOURCE_BYTES => {
-                        Err(format!("The file has {bytes} bytes; the limit is 64 MiB."))
-                    }
-                    _ => fs::read(&path).map_err(unreadable),
-                }
-            }
+            Storage::Disk(base) => read_on_disk(base, path),
+            Storage::Embedded(dir) => match dir.get_file(dir.path().join(path)) {
+                Some(file) => Ok(file.contents().to_vec()),
+                None => Err("The file does not exist.".into()),
+            },
         }
     }
 
-    /// Without a BOM and with plain line ends, so that a build's hash is the same in every checkout.
+    /// Without a BOM and with plain line ends, so that a build's hash is the same in any checkout.
     pub fn read_text(&self, path: &str) -> Result<String, String> {
-        let text = String::from_utf8(self.read(path)?).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
-            format!("Line {line} is not UTF-8. Save the file as UTF-8.")
-        })?;
+        let text = match String::from_utf8(self.read(path)?) {
+            Ok(text) => text,
+            Err(error) => {
+                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
+                return Err(format!("Line {line} is not UTF-8. Save the file as UTF-8."));
+            }
+        };
         if !text.starts_with('\u{feff}') && !text.contains('\r') {
             return Ok(text);
         }
-        Ok(text
-            .trim_start_matches('\u{feff}')
-            .replace("\r\n", "\n")
-            .replace('\r', "\n"))
+        let without_bom = text.trim_start_matches('\u{feff}');
+        Ok(without_bom.replace("\r\n", "\n").replace('\r', "\n"))
     }
 
     /// Every file and link, in order, except under folders whose names `skip` accepts.
@@ -174,104 +170,108 @@ impl Folder {
         &self,
         skip: impl Fn(&str) -> bool,
         limit: usize,
-    ) -> Result<Vec<Listed>, String> {
-        let relative = |path: &Path, base: &Path| {
-            let parts = path.strip_prefix(base).unwrap_or(path).iter();
-            parts
-                .map(|part| part.to_string_lossy())
-                .collect::<Vec<_>>()
-                .join("/")
+    ) -> Result<Vec<ListedFile>, String> {
+        let mut files = match &self.storage {
+            Storage::Disk(base) => list_on_disk(base, skip, limit)?,
+            Storage::Embedded(base) => list_embedded(base, skip),
         };
-        let mut listed = Vec::new();
-        match &self.storage {
-            Storage::Disk(base) => {
-                let walk = walkdir::WalkDir::new(base).min_depth(1).into_iter();
-                for entry in walk.filter_entry(|entry| {
-                    !(entry.file_type().is_dir() && skip(&entry.file_name().to_string_lossy()))
-                }) {
-                    let entry =
-                        entry.map_err(|error| format!("The folder cannot be read: {error}."))?;
-                    if listed.len() >= limit {
-                        break;
-                    }
-                    if !entry.file_type().is_dir() {
-                        let bytes = entry.metadata().map_or(0, |metadata| metadata.len());
-                        listed.push(Listed {
-                            path: relative(entry.path(), base),
-                            is_link: entry.path_is_symlink(),
-                            bytes,
-                        });
-                    }
-                }
-            }
-            Storage::Embedded(base) => {
-                let mut entries: Vec<&DirEntry> = base.entries().iter().collect();
-                while let Some(entry) = entries.pop() {
-                    let path = relative(entry.path(), base.path());
-                    match entry {
-                        DirEntry::Dir(_) if skip(file_name(&path)) => {}
-                        DirEntry::Dir(dir) => entries.extend(dir.entries()),
-                        DirEntry::File(file) => listed.push(Listed {
-                            path,
-                            is_link: false,
-                            bytes: file.contents().len() as u64,
-                        }),
-                    }
-                }
-            }
-        }
-        listed.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(listed)
+        files.sort_by(|left, right| left.path.cmp(&right.path));
+        Ok(files)
     }
 
     /// The paths and contents of everything that is neither generated nor a dependency.
     pub fn files(&self) -> Result<Vec<(String, Vec<u8>)>, String> {
-        let listed = self.list(
-            |name| is_not_source(name) || name == "__pycache__",
-            usize::MAX,
-        )?;
-        listed
-            .into_iter()
-            .map(|file| self.read(&file.path).map(|bytes| (file.path, bytes)))
-            .collect()
+        let is_skipped = |name: &str| is_not_source(name) || name == "__pycache__";
+        let mut files = Vec::new();
+        for file in self.list(is_skipped, usize::MAX)? {
+            let bytes = self.read(&file.path)?;
+            files.push((file.path, bytes));
+        }
+        Ok(files)
     }
 }
 
-fn inside(base: &Path, path: &str) -> std::io::Result<PathBuf> {
+fn real_path_inside(base: &Path, path: &str) -> io::Result<PathBuf> {
     let real = dunce::canonicalize(base.join(path))?;
-    if real.starts_with(base) {
-        Ok(real)
-    } else {
-        Err(std::io::Error::other(
-            "a link leads out of the project or pack",
-        ))
+    if !real.starts_with(base) {
+        return Err(io::Error::other("a link leads out of the project or pack"));
     }
+    Ok(real)
 }
 
-pub(crate) fn is_not_source(folder_name: &str) -> bool {
-    folder_name.starts_with('.') || folder_name == "node_modules"
-}
-
-pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-pub(crate) fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
-}
-
-/// `relative` as seen from the folder `from`, unless it is absolute or climbs out of the tree.
-pub(crate) fn join(from: &str, relative: &str) -> Option<String> {
-    if relative.starts_with(['/', '\\']) || relative.contains([':', '\0']) {
-        return None;
+fn read_on_disk(base: &Path, path: &str) -> Result<Vec<u8>, String> {
+    let unreadable = |error: io::Error| format!("The file cannot be read: {error}.");
+    let real = real_path_inside(base, path).map_err(unreadable)?;
+    let metadata = fs::metadata(&real).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err("This is not a regular file.".into());
     }
-    let mut parts = Vec::new();
-    for part in from.split('/').chain(relative.split(['/', '\\'])) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            part => parts.push(part),
+    let bytes = metadata.len();
+    if bytes > MAX_SOURCE_BYTES {
+        return Err(format!("The file has {bytes} bytes; the limit is 64 MiB."));
+    }
+    fs::read(&real).map_err(unreadable)
+}
+
+fn entries_on_disk(base: &Path) -> Vec<PathBuf> {
+    let Some(entries) = fs::read_dir(base).or_log("list a source folder") else {
+        return Vec::new();
+    };
+    entries
+        .filter_map(|entry| entry.or_log("list a source folder"))
+        .map(|entry| entry.path())
+        .collect()
+}
+
+fn list_on_disk(
+    base: &Path,
+    skip: impl Fn(&str) -> bool,
+    limit: usize,
+) -> Result<Vec<ListedFile>, String> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        !entry.file_type().is_dir() || !skip(&entry.file_name().to_string_lossy())
+    };
+    let walk = walkdir::WalkDir::new(base).min_depth(1).into_iter();
+
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(is_wanted) {
+        let entry = entry.map_err(|error| format!("The folder cannot be read: {error}."))?;
+        if files.len() >= limit {
+            break;
+        }
+        if entry.file_type().is_dir() {
+            continue;
+        }
+        let metadata = entry.metadata().or_log("read a source file's size");
+        files.push(ListedFile {
+            path: relative_path(entry.path(), base),
+            is_link: entry.path_is_symlink(),
+            bytes: metadata.map_or(0, |metadata| metadata.len()),
+        });
+    }
+    Ok(files)
+}
+
+fn list_embedded(base: &Dir<'static>, skip: impl Fn(&str) -> bool) -> Vec<ListedFile> {
+    let mut files = Vec::new();
+    let mut waiting: Vec<&DirEntry> = base.entries().iter().collect();
+    while let Some(entry) = waiting.pop() {
+        let path = relative_path(entry.path(), base.path());
+        match entry {
+            DirEntry::Dir(_) if skip(file_name(&path)) => {}
+            DirEntry::Dir(dir) => waiting.extend(dir.entries()),
+            DirEntry::File(file) => files.push(ListedFile {
+                path,
+                is_link: false,
+                bytes: file.contents().len() as u64,
+            }),
         }
     }
-    Some(parts.join("/"))
+    files
+}
+
+fn relative_path(path: &Path, base: &Path) -> String {
+    let relative = path.strip_prefix(base).unwrap_or(path);
+    let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
+    parts.join("/")
 }

@@ -1,53 +1,35 @@
-//! Source in; diagnostics or an immutable, hashed build out. Behavior is parsed here, and never run.
+//! Source in; diagnostics or an immutable, hashed build out. Behavior is parsed here, never run.
 
 mod app;
 mod checks;
+mod code;
 mod document;
 mod folder;
+mod imports;
+mod install;
 mod locate;
+mod misnamed;
 mod modules;
 mod packs;
+mod paths;
 mod problems;
 mod project;
+mod project_file;
 mod resources;
 mod secrets;
 mod shape;
-mod slips;
+mod starters;
 pub mod store;
+mod supplied;
 mod syntax;
 mod transpile;
-
-use std::{path::Path, sync::Arc};
-
-use firedrill_model::{Build, Diagnostic, Error, Result};
+mod typos;
 
 pub use folder::Folder;
 pub use packs::{Pack, builtin_packs, templates};
-pub use project::{read_assertions, read_layer, read_project_file};
+pub use project::{Compiled, compile};
+pub use project_file::{PROJECT_FILE, read_project_file};
 pub use resources::source_schemas;
 pub use secrets::{is_credential_like, secret_in};
+pub use supplied::{read_assertions, read_layer};
 pub use syntax::{read_yaml, write_yaml};
-
-pub const PROJECT_FILE: &str = "firedrill.json";
-
-/// Parsers recurse, and this much stack is only reserved, not used.
-const STACK_BYTES: usize = 512 << 20;
-
-pub struct Compiled {
-    pub build: Arc<Build>,
-    pub warnings: Vec<Diagnostic>,
-}
-
-/// Compiles the project in `root`, writing nothing.
-pub fn compile(root: &Path) -> Result<Compiled> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, || project::compile(root));
-        let thread =
-            thread.map_err(|error| Error::io(format!("Cannot start the compiler: {error}.")))?;
-        thread
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
-}

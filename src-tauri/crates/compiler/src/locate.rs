@@ -1,77 +1,126 @@
 //! Where each value of a YAML or JSON text is. Built only when a file has a problem.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
 use firedrill_model::Position;
 use serde_saphyr::granit_parser::{Event, Parser};
 
-#[derive(Clone, Copy)]
-pub(crate) struct Spot {
+pub(crate) struct Location {
     /// The key, or for a list's item, its start.
-    pub key: [Position; 2],
+    pub key: Range<Position>,
     /// A scalar itself; for a list or mapping, the same as `key`.
-    pub value: [Position; 2],
+    pub value: Range<Position>,
     pub is_alias: bool,
 }
 
-enum Open {
-    List {
-        next: usize,
-    },
-    Mapping {
-        key: Option<(String, [Position; 2])>,
-    },
+/// A list or mapping whose end has not been read yet.
+struct OpenContainer {
+    pointer: String,
+    progress: Progress,
 }
 
+enum Progress {
+    List { next_index: usize },
+    Mapping { pending_key: Option<Key> },
+}
+
+struct Key {
+    /// As a step of a JSON pointer.
+    step: String,
+    range: Range<Position>,
+}
+
+/// Where in the document a value goes.
+struct Slot {
+    pointer: String,
+    key: Range<Position>,
+}
+
+/// `key` as a step of a JSON pointer.
 pub(crate) fn escape(key: &str) -> String {
     key.replace('~', "~0").replace('/', "~1")
 }
 
 /// By JSON pointer.
-pub(crate) fn spots(text: &str) -> HashMap<String, Spot> {
-    let mut spots = HashMap::new();
-    let mut open: Vec<(String, Open)> = Vec::new();
+pub(crate) fn locations(text: &str) -> HashMap<String, Location> {
+    let mut locations = HashMap::new();
+    let mut open: Vec<OpenContainer> = Vec::new();
     for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
-        let range = [span.start, span.end].map(|marker| Position {
+        let [start, end] = [span.start, span.end].map(|marker| Position {
             line: marker.line(),
             column: marker.col() + 1,
         });
         let is_alias = matches!(event, Event::Alias { .. });
-        let (scalar, opens) = match event {
-            Event::Scalar { value, .. } => (value, None),
-            Event::Alias { .. } => ("".into(), None),
-            Event::SequenceStart { .. } => ("".into(), Some(Open::List { next: 0 })),
-            Event::MappingStart { .. } => ("".into(), Some(Open::Mapping { key: None })),
+        let mut step = String::new();
+        let mut opened = None;
+        match event {
+            Event::Scalar { value, .. } => step = escape(&value),
+            Event::Alias { .. } => {}
+            Event::SequenceStart { .. } => opened = Some(Progress::List { next_index: 0 }),
+            Event::MappingStart { .. } => opened = Some(Progress::Mapping { pending_key: None }),
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 open.pop();
                 continue;
             }
             _ => continue,
+        }
+
+        let slot = match open.last_mut() {
+            Some(parent) => parent.take_next(step, start..end),
+            None => Some(Slot {
+                pointer: String::new(),
+                key: start..end,
+            }),
         };
-        let (pointer, key) = match open.last_mut() {
-            None => (String::new(), range),
-            Some((parent, Open::List { next })) => (
-                format!("{parent}/{}", std::mem::replace(next, *next + 1)),
-                range,
-            ),
-            Some((parent, Open::Mapping { key })) => match key.take() {
-                Some((name, range)) => (format!("{parent}/{name}"), range),
-                None => {
-                    *key = Some((escape(&scalar), range));
-                    open.extend(opens.map(|opened| ("?".into(), opened)));
-                    continue;
-                }
-            },
+        let Some(Slot { pointer, key }) = slot else {
+            // A key that is itself a list or a mapping has no pointer.
+            if let Some(progress) = opened {
+                let pointer = "?".into();
+                open.push(OpenContainer { pointer, progress });
+            }
+            continue;
         };
-        spots.insert(
+
+        let value = if opened.is_some() {
+            key.clone()
+        } else {
+            start..end
+        };
+        locations.insert(
             pointer.clone(),
-            Spot {
+            Location {
                 key,
-                value: if opens.is_some() { key } else { range },
+                value,
                 is_alias,
             },
         );
-        open.extend(opens.map(|opened| (pointer, opened)));
+        if let Some(progress) = opened {
+            open.push(OpenContainer { pointer, progress });
+        }
     }
-    spots
+    locations
+}
+
+impl OpenContainer {
+    /// Takes in the container's next element. A mapping's key fills no slot.
+    fn take_next(&mut self, step: String, range: Range<Position>) -> Option<Slot> {
+        let key = match &mut self.progress {
+            Progress::List { next_index } => {
+                let step = next_index.to_string();
+                *next_index += 1;
+                Key { step, range }
+            }
+            Progress::Mapping { pending_key } => {
+                if pending_key.is_none() {
+                    *pending_key = Some(Key { step, range });
+                    return None;
+                }
+                pending_key.take()?
+            }
+        };
+        Some(Slot {
+            pointer: format!("{}/{}", self.pointer, key.step),
+            key: key.range,
+        })
+    }
 }

@@ -8,141 +8,236 @@ use std::{
 use firedrill_model::{Behavior, is_tool_sdk, near_miss, source::ToolFile, suggest};
 
 use crate::{
-    document::Place,
-    folder::{self, Folder},
+    code::DiagnosticCode,
+    document::Node,
+    folder::Folder,
+    imports::{Import, Mention},
+    paths,
     problems::Problems,
-    transpile::{Import, Transpiled, transpile},
+    transpile::{SourceFile, transpile},
 };
 
 const EXTENSIONS: [&str; 8] = ["ts", "tsx", "mts", "cts", "js", "mjs", "cjs", "json"];
+
+/// Why a specifier names no file.
+struct Unresolved {
+    message: String,
+    help: Option<String>,
+}
+
+/// A name that one module imports from another. It is checked once all modules are read.
+struct ImportedName<'a> {
+    importer: Rc<SourceFile<'a>>,
+    name: Mention,
+    exporter_path: String,
+}
 
 /// `declaration` is a path in `folder`, which no import may leave.
 pub(crate) fn collect(
     tool: &ToolFile,
     folder: &Folder,
     declaration: &str,
-    place: &Place<'_>,
+    node: &Node<'_>,
     problems: &Problems,
 ) -> Behavior {
-    let export_name = tool.export_name.clone().unwrap_or_else(|| "default".into());
     let mut behavior = Behavior {
-        export_name,
+        export_name: tool.export_name.as_deref().unwrap_or("default").into(),
         ..Behavior::default()
     };
-    let entry = resolve(folder, declaration, &tool.module).map_err(|(why, fix)| {
-        place
-            .at("module")
-            .error("behavior.UNRESOLVED_IMPORT", why)
-            .maybe_help(fix)
-    });
-    let Ok(entry) = entry else { return behavior };
+    let entry = match resolve_path(folder, declaration, &tool.module) {
+        Ok(entry) => entry,
+        Err(Unresolved { message, help }) => {
+            node.at("module")
+                .error(DiagnosticCode::UnresolvedImport, message)
+                .maybe_help(help);
+            return behavior;
+        }
+    };
     behavior.entry = folder.label_of(&entry);
+
     let mut seen = HashSet::from([entry.clone()]);
     let mut waiting = vec![entry];
-    let (mut wanted, mut exported) = (Vec::new(), HashMap::new());
+    let mut imported_names = Vec::new();
+    let mut exports_by_path = HashMap::new();
     while let Some(path) = waiting.pop() {
-        let label = folder.label_of(&path);
-        let Ok(text) = folder
-            .read_text(&path)
-            .map_err(|why| problems.in_file("source.UNREADABLE", &label, why))
-        else {
+        let Some(file) = read_source(folder, &path, problems) else {
             continue;
         };
-        let Some(Transpiled {
-            mut module,
-            imports,
-            exports,
-        }) = transpile(&label, &text, problems)
-        else {
+        let Some(transpiled) = transpile(&file) else {
             continue;
         };
-        let text: Rc<str> = text.into();
-        for Import {
-            specifier: (specifier, range),
-            names,
-        } in imports
-            .into_iter()
-            .filter(|import| !is_tool_sdk(&import.specifier.0))
-        {
-            let resolved = if specifier.starts_with('.') {
-                resolve(folder, &path, &specifier)
-            } else {
-                let fix = "Behavior has no files, sockets or packages. Import relative files and `@firedrill-run/tool-sdk` only.";
-                Err((
-                    format!("`{specifier}` cannot be imported."),
-                    Some(fix.into()),
-                ))
+        if tool.manifest.keeps_module_state == Some(false) {
+            report_module_state(&file, transpiled.variables);
+        }
+
+        let mut module = transpiled.module;
+        for Import { specifier, names } in transpiled.imports {
+            let Some(imported) = resolve_import(folder, &path, &file, &specifier) else {
+                continue;
             };
-            match resolved {
-                Ok(imported) => {
-                    wanted.extend(
-                        names
-                            .into_iter()
-                            .map(|name| (label.clone(), text.clone(), name, imported.clone())),
-                    );
-                    module.imports.insert(specifier, folder.label_of(&imported));
-                    waiting.extend(seen.insert(imported.clone()).then_some(imported));
-                }
-                Err((why, fix)) => {
-                    problems
-                        .in_range("behavior.UNRESOLVED_IMPORT", &label, &text, range, why)
-                        .maybe_help(fix);
-                }
+            for name in names {
+                imported_names.push(ImportedName {
+                    importer: Rc::clone(&file),
+                    name,
+                    exporter_path: imported.clone(),
+                });
+            }
+            module
+                .imports
+                .insert(specifier.text, folder.label_of(&imported));
+            if !seen.contains(&imported) {
+                seen.insert(imported.clone());
+                waiting.push(imported);
             }
         }
-        behavior.modules.insert(label, module);
-        exported.extend(exports.map(|names| (path, names)));
-    }
-    for (label, text, (name, range), from) in wanted {
-        if let Some(names) = exported.get(&from).filter(|names| !names.contains(&name)) {
-            let message = format!("{} does not export `{name}`.", folder.label_of(&from));
-            problems
-                .in_range("behavior.UNRESOLVED_IMPORT", &label, &text, range, message)
-                .maybe_help(suggest(&name, names));
+
+        behavior.modules.insert(file.label.clone(), module);
+        if let Some(exports) = transpiled.exports {
+            exports_by_path.insert(path, exports);
         }
     }
+
+    check_imported_names(folder, imported_names, &exports_by_path);
     behavior
 }
 
-/// As a bundler would: `./x.js` may mean `x.ts`, and the extension or `/index` may be left out.
-fn resolve(
+fn read_source<'a>(
     folder: &Folder,
-    importer: &str,
-    specifier: &str,
-) -> Result<String, (String, Option<String>)> {
-    let path = folder::join(folder::parent(importer), specifier);
-    let path = path.ok_or_else(|| (format!("`{specifier}` leaves the project or pack."), None))?;
-    let (stem, extension) = path.rsplit_once('.').unwrap_or((&path, ""));
-    let as_written = EXTENSIONS
-        .contains(&extension.to_lowercase().as_str())
-        .then(|| path.clone());
-    let typed: &[&str] = match extension {
+    path: &str,
+    problems: &'a Problems,
+) -> Option<Rc<SourceFile<'a>>> {
+    let label = folder.label_of(path);
+    match folder.read_text(path) {
+        Ok(text) => Some(Rc::new(SourceFile {
+            label,
+            text,
+            problems,
+        })),
+        Err(message) => {
+            problems.in_file(DiagnosticCode::Unreadable, &label, message);
+            None
+        }
+    }
+}
+
+/// Worlds share the runtime of a Tool that keeps no module state, so a variable would cross them.
+fn report_module_state(file: &SourceFile<'_>, variables: Vec<Mention>) {
+    for variable in variables {
+        let message = format!(
+            "`{}` is a top-level `let` or `var`, but the manifest says `keepsModuleState: false`.",
+            variable.text
+        );
+        let help = "Make it a `const` that never changes, keep its value in `context.state`, \
+                    or remove `keepsModuleState` from the manifest.";
+        file.error(DiagnosticCode::ModuleState, variable.bytes, message)
+            .help(help);
+    }
+}
+
+fn check_imported_names(
+    folder: &Folder,
+    imported_names: Vec<ImportedName<'_>>,
+    exports_by_path: &HashMap<String, Vec<String>>,
+) {
+    for ImportedName {
+        importer,
+        name,
+        exporter_path,
+    } in imported_names
+    {
+        if let Some(exports) = exports_by_path.get(&exporter_path)
+            && !exports.contains(&name.text)
+        {
+            let exporter = folder.label_of(&exporter_path);
+            let message = format!("{exporter} does not export `{}`.", name.text);
+            importer
+                .error(DiagnosticCode::UnresolvedImport, name.bytes, message)
+                .maybe_help(suggest(&name.text, exports));
+        }
+    }
+}
+
+/// The path of the module that is meant. The Tool SDK has none; any other lack is reported.
+fn resolve_import(
+    folder: &Folder,
+    importer_path: &str,
+    importer: &SourceFile<'_>,
+    specifier: &Mention,
+) -> Option<String> {
+    if is_tool_sdk(&specifier.text) {
+        return None;
+    }
+    let resolved = if specifier.text.starts_with('.') {
+        resolve_path(folder, importer_path, &specifier.text)
+    } else {
+        let help = "Behavior has no files, sockets or packages. \
+                    Import relative files and `@firedrill-run/tool-sdk` only.";
+        Err(Unresolved {
+            message: format!("`{}` cannot be imported.", specifier.text),
+            help: Some(help.into()),
+        })
+    };
+    match resolved {
+        Ok(path) => Some(path),
+        Err(Unresolved { message, help }) => {
+            importer
+                .error(
+                    DiagnosticCode::UnresolvedImport,
+                    specifier.bytes.clone(),
+                    message,
+                )
+                .maybe_help(help);
+            None
+        }
+    }
+}
+
+fn resolve_path(folder: &Folder, importer: &str, specifier: &str) -> Result<String, Unresolved> {
+    let Some(path) = paths::join(paths::parent(importer), specifier) else {
+        return Err(Unresolved {
+            message: format!("`{specifier}` leaves the project or pack."),
+            help: None,
+        });
+    };
+    for candidate in candidates(&path) {
+        if folder.has_file(&candidate) {
+            return Ok(candidate);
+        }
+    }
+
+    let siblings = match folder.child(paths::parent(&path)) {
+        Some(parent) => parent.children(),
+        None => Vec::new(),
+    };
+    let near = near_miss(paths::file_name(&path), siblings);
+    Err(Unresolved {
+        message: format!("There is no JavaScript, TypeScript or JSON file `{specifier}`."),
+        help: near.map(|near| format!("Did you mean `{near}`?")),
+    })
+}
+
+/// As a bundler would: `./x.js` may mean `x.ts`, and the extension or `/index` may be left out.
+fn candidates(path: &str) -> Vec<String> {
+    let (stem, written_extension) = path.rsplit_once('.').unwrap_or((path, ""));
+    let mut candidates = Vec::new();
+    if EXTENSIONS.contains(&written_extension.to_lowercase().as_str()) {
+        candidates.push(path.to_owned());
+    }
+
+    let typescript_extensions: &[&str] = match written_extension {
         "js" => &["ts", "tsx"],
         "mjs" => &["mts"],
         "cjs" => &["cts"],
         _ => &[],
     };
-    let mut candidates = as_written
-        .into_iter()
-        .chain(typed.iter().map(|extension| format!("{stem}.{extension}")))
-        .chain(EXTENSIONS.map(|extension| format!("{path}.{extension}")))
-        .chain(
-            EXTENSIONS
-                .iter()
-                .filter_map(|extension| folder::join(&path, &format!("index.{extension}"))),
-        );
+    for extension in typescript_extensions {
+        candidates.push(format!("{stem}.{extension}"));
+    }
+    for extension in EXTENSIONS {
+        candidates.push(format!("{path}.{extension}"));
+    }
+    for extension in EXTENSIONS {
+        candidates.extend(paths::join(path, &format!("index.{extension}")));
+    }
     candidates
-        .find(|candidate| folder.has_file(candidate))
-        .ok_or_else(|| {
-            let siblings = folder
-                .child(folder::parent(&path))
-                .map(|parent| parent.children())
-                .unwrap_or_default();
-            let fix = near_miss(folder::file_name(&path), siblings)
-                .map(|near| format!("Did you mean `{near}`?"));
-            (
-                format!("There is no JavaScript, TypeScript or JSON file `{specifier}`."),
-                fix,
-            )
-        })
 }

@@ -1,26 +1,28 @@
 //! Finds the resource files under the source root, and reads each as its type.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::{
+    collections::{HashSet, VecDeque},
+    sync::LazyLock,
+};
 
-use firedrill_model::{
-    near_miss,
-    source::{
-        self, Drill, ProjectFile, Scenario, Starter, Suite, TargetFile, ToolFile, WorldSource,
-    },
+use firedrill_model::source::{
+    self, Drill, ProjectFile, Scenario, Starter, Suite, TargetFile, ToolFile, WorldSource,
 };
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::{
-    document::Document,
-    folder::{self, Folder},
+    code::DiagnosticCode,
+    document::{Document, Node, Parsed},
+    folder::Folder,
+    paths::{file_name, is_not_source},
     problems::Problems,
     shape::Shape,
 };
 
-const KINDS: [&str; 5] = ["tool", "scenario", "target", "drill", "suite"];
-const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
+pub(crate) const KINDS: [&str; 5] = ["tool", "scenario", "target", "drill", "suite"];
+pub(crate) const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
 pub(crate) trait Resource: DeserializeOwned + JsonSchema {
     fn shape() -> &'static Shape;
@@ -30,7 +32,8 @@ macro_rules! resources {
     ($($name:literal $file:ty,)*) => {
         $(impl Resource for $file {
             fn shape() -> &'static Shape {
-                static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::new(source::file_schema::<$file>()));
+                static SHAPE: LazyLock<Shape> =
+                    LazyLock::new(|| Shape::new(source::file_schema::<$file>()));
                 &SHAPE
             }
         })*
@@ -53,59 +56,59 @@ resources! {
     "starter" Starter,
 }
 
-pub(crate) struct Parsed<T> {
-    pub value: T,
-    pub document: Document,
-}
-
 pub(crate) fn read<T: Resource>(
     folder: &Folder,
     path: &str,
     problems: &Problems,
 ) -> Option<Parsed<T>> {
-    let (mut document, value) = Document::read(folder, path, problems)?;
-    let earlier_problems = problems.errors();
+    let Parsed {
+        value,
+        mut document,
+    } = Document::read(folder, path, problems)?;
+    let earlier_errors = problems.error_count();
     let value = T::shape().read(value, &document.root())?;
-    document.is_misshapen = problems.errors() > earlier_problems;
+    document.is_misshapen = problems.error_count() > earlier_errors;
     Some(Parsed { value, document })
 }
 
 /// The path of every file under the source root, also through links to folders.
 /// A link that cannot be followed is an error, since it may hide drills.
 pub(crate) fn list(project: &Folder, source_root: &str, problems: &Problems) -> Vec<String> {
-    let (mut paths, mut seen) = (Vec::new(), HashSet::new());
-    let mut folders = std::collections::VecDeque::from([source_root.to_owned()]);
-    while let Some(path) = folders.pop_front() {
-        let Some(folder) = project.child(&path) else {
+    let mut paths = Vec::new();
+    let mut seen = HashSet::new();
+    let mut waiting = VecDeque::from([source_root.to_owned()]);
+    while let Some(folder_path) = waiting.pop_front() {
+        let Some(folder) = project.child(&folder_path) else {
             continue;
         };
-        let listed = folder
-            .list(folder::is_not_source, usize::MAX)
-            .unwrap_or_else(|why| {
-                problems.in_file("source.UNREADABLE", &path, why);
-                Vec::new()
-            });
-        // Editors and macOS leave hidden twins such as `._a.drill.yaml` beside real files.
-        for file in listed
-            .iter()
-            .filter(|file| !folder::is_not_source(folder::file_name(&file.path)))
-        {
-            // A link may lead to a folder that was listed already, or to one that holds the link.
-            if !seen.insert(folder.real_location(&file.path)) {
+        let files = match folder.list(is_not_source, usize::MAX) {
+            Ok(files) => files,
+            Err(message) => {
+                problems.in_file(DiagnosticCode::Unreadable, &folder_path, message);
                 continue;
             }
+        };
+
+        for file in files {
+            // Editors and macOS leave hidden twins such as `._a.drill.yaml` beside real files.
+            if is_not_source(file_name(&file.path)) {
+                continue;
+            }
+            // A link may lead to a folder that was listed already, or to one that holds the link.
+            let is_new = seen.insert(folder.real_location(&file.path));
+            if !is_new {
+                continue;
+            }
+
             let path = folder.label_of(&file.path);
             if !file.is_link || project.has_file(&path) {
                 paths.push(path);
             } else if project.child(&path).is_some() {
-                folders.push_back(path);
+                waiting.push_back(path);
             } else {
+                let message = "This link leads out of the project, or to nothing.";
                 problems
-                    .in_file(
-                        "source.UNREADABLE",
-                        &path,
-                        "This link leads out of the project, or to nothing.",
-                    )
+                    .in_file(DiagnosticCode::Unreadable, &path, message)
                     .help("Copy what it should hold into the project, or remove the link.");
             }
         }
@@ -113,13 +116,15 @@ pub(crate) fn list(project: &Folder, source_root: &str, problems: &Problems) -> 
     paths
 }
 
-/// The files of one kind. If one cannot be read, an unknown id may be its own, and is not reported.
-pub(crate) struct Found<T> {
+/// The files of one kind.
+pub(crate) struct ResourceFiles<T> {
     pub files: Vec<Parsed<T>>,
+    /// If a file cannot be read, an unknown id may be its own, and is not reported.
     pub is_complete: bool,
 }
 
-impl<T: Resource> Found<T> {
+impl<T: Resource> ResourceFiles<T> {
+    /// Stands in where no files were read, so that any id may exist.
     pub fn unknown() -> Self {
         Self {
             files: Vec::new(),
@@ -128,102 +133,85 @@ impl<T: Resource> Found<T> {
     }
 
     pub fn read(kind: &str, paths: &[String], project: &Folder, problems: &Problems) -> Self {
-        let paths: Vec<_> = paths
-            .iter()
-            .filter(|path| kind_of(path) == Some(kind))
-            .collect();
-        let files: Vec<_> = paths
-            .iter()
-            .filter_map(|path| read(project, path, problems))
-            .collect();
-        Self {
-            is_complete: files.len() == paths.len(),
-            files,
+        let mut files = Vec::new();
+        let mut is_complete = true;
+        for path in paths {
+            if kind_of(path) != Some(kind) {
+                continue;
+            }
+            match read(project, path, problems) {
+                Some(file) => files.push(file),
+                None => is_complete = false,
+            }
         }
+        Self { files, is_complete }
+    }
+
+    /// Sorts by id, and reports and drops each file that repeats one.
+    pub fn sort_unique(&mut self, id_path: &[&str], id_of: impl Fn(&T) -> &str) {
+        sort_unique(
+            &mut self.files,
+            id_path,
+            |file| id_of(&file.value),
+            |file| &file.document,
+        );
+    }
+
+    /// The resource with the id `name`. Its lack is reported at `node` if all files were read.
+    pub fn resolve(
+        &self,
+        node: &Node<'_>,
+        noun: &str,
+        name: &str,
+        id_of: impl Fn(&T) -> &str,
+    ) -> Option<&T> {
+        let exists = self.files.iter().any(|file| id_of(&file.value) == name);
+        if !exists && !self.is_complete {
+            return None;
+        }
+        let file = node.resolve(noun, name, &self.files, |file| id_of(&file.value))?;
+        Some(&file.value)
+    }
+
+    pub fn into_values(self) -> Vec<T> {
+        self.files.into_iter().map(|file| file.value).collect()
     }
 }
 
-/// Sorts by id, and reports and drops each file that repeats one.
+/// Sorts by id, and reports and drops each file that repeats one. `id_path` leads to a file's id.
 pub(crate) fn sort_unique<T>(
     files: &mut Vec<T>,
     id_path: &[&str],
-    parts: impl Fn(&T) -> (&str, &Document),
+    id_of: impl Fn(&T) -> &str,
+    document_of: impl Fn(&T) -> &Document,
 ) {
-    files.sort_by(|a, b| parts(a).0.cmp(parts(b).0));
-    files.dedup_by(|later, first| {
-        let ((id, document), (first_id, first)) = (parts(later), parts(first));
-        if id == first_id {
-            let place = id_path
-                .iter()
-                .fold(document.root(), |place, step| place.at(step));
-            place.error(
-                "source.DUPLICATE_ID",
-                format!("The id `{id}` is already used by {}.", first.label),
-            );
-        }
-        id == first_id
-    });
-}
+    files.sort_by(|left, right| id_of(left).cmp(id_of(right)));
 
-pub(crate) fn kind_of(path: &str) -> Option<&'static str> {
-    let name = folder::file_name(path).to_lowercase();
-    let mut parts = name.rsplit('.');
-    let (extension, kind, _stem) = (parts.next()?, parts.next()?, parts.next()?);
-    KINDS
-        .into_iter()
-        .find(|known| *known == kind && EXTENSIONS.contains(&extension))
-}
-
-/// A file that is not read, but was probably meant to be, would make a run pass by leaving a drill out.
-pub(crate) fn report_misnamed(project: &Folder, path: &str, problems: &Problems) {
-    let name = folder::file_name(path);
-    let lower = name.to_lowercase();
-    let Some((rest, extension)) = lower.rsplit_once('.') else {
-        return;
-    };
-    let (stem, suffix) = rest.rsplit_once(['.', '-', '_']).unwrap_or((rest, rest));
-    let meant = if EXTENSIONS.contains(&extension) {
-        let Some(content) = versioned_content(project, path) else {
-            return;
+    for file in std::mem::take(files) {
+        let id = id_of(&file);
+        let Some(first) = files.last().filter(|first| id_of(first) == id) else {
+            files.push(file);
+            continue;
         };
-        let fields = [
-            ("manifest", "tool"),
-            ("target", "target"),
-            ("assertions", "drill"),
-            ("drills", "suite"),
-        ];
-        let by_content = fields
-            .iter()
-            .find(|(field, _)| content.get(field).is_some())
-            .map(|(_, kind)| *kind);
-        let by_name = near_miss(suffix, KINDS).map(|kind| format!("{stem}.{kind}.{extension}"));
-        by_name.or(by_content.map(|kind| format!("{rest}.{kind}.{extension}")))
-    } else if KINDS.contains(&extension) {
-        Some(format!("{lower}.yaml"))
-    } else if kind_of(rest).is_some() && extension == "txt" {
-        Some(rest.to_owned())
-    } else {
-        let is_code = ["js", "mjs", "cjs", "ts", "mts", "html", "md", "bak"].contains(&extension);
-        let near = near_miss(extension, EXTENSIONS).filter(|_| !is_code && KINDS.contains(&suffix));
-        near.map(|extension| format!("{stem}.{suffix}.{extension}"))
-    };
-    if let Some(meant) = meant {
-        problems
-            .in_file(
-                "source.MISNAMED_FILE",
-                path,
-                format!("`{name}` looks like a resource, but its name is not one, so it would be left out."),
-            )
-            .help(format!("Rename it to `{meant}`, or move it out of the source root."));
+        let mut id_node = document_of(&file).root();
+        for step in id_path {
+            id_node = id_node.at(step);
+        }
+        let message = format!(
+            "The id `{id}` is already used by {}.",
+            document_of(first).label
+        );
+        id_node.error(DiagnosticCode::DuplicateId, message);
     }
 }
 
-fn versioned_content(project: &Folder, path: &str) -> Option<Value> {
-    let text = project
-        .read_text(path)
-        .ok()
-        .filter(|text| text.contains("schemaVersion"))?;
-    crate::read_yaml(&text)
-        .ok()
-        .filter(|content| content.get("schemaVersion").is_some())
+/// `drill` for `NAME.drill.yaml`, and so on.
+pub(crate) fn kind_of(path: &str) -> Option<&'static str> {
+    let name = file_name(path).to_lowercase();
+    let (rest, extension) = name.rsplit_once('.')?;
+    let (_, kind) = rest.rsplit_once('.')?;
+    if !EXTENSIONS.contains(&extension) {
+        return None;
+    }
+    KINDS.into_iter().find(|known| *known == kind)
 }

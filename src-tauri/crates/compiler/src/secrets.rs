@@ -1,4 +1,8 @@
-//! Keeps credentials out of apps and bundles without refusing `design-tokens.css` or `forgot-password.html`.
+//! Keeps credentials out of apps and bundles.
+//!
+//! A name such as `design-tokens.css` or `forgot-password.html` must not be refused.
+
+use std::collections::HashSet;
 
 use firedrill_model::KEY_SHAPES;
 
@@ -26,7 +30,7 @@ pub fn is_credential_like(path: &str) -> bool {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     let words: Vec<&str> = stem.split(['-', '_', '.', ' ']).collect();
     let is_secret = |word: &str| SECRET_NAMES.contains(&word);
-    let named = match extension {
+    let has_secret_name = match extension {
         "json" => {
             matches!(stem, "token" | "password" | "passwords")
                 || words.iter().any(|word| is_secret(word))
@@ -35,39 +39,53 @@ pub fn is_credential_like(path: &str) -> bool {
         "js" | "mjs" => is_secret(&words.concat()),
         _ => false,
     };
-    named
-        || folders
-            .split('/')
-            .any(|folder| matches!(folder, "secrets" | "credentials"))
+    let is_in_secret_folder = folders
+        .split('/')
+        .any(|folder| matches!(folder, "secrets" | "credentials"));
+    has_secret_name || is_in_secret_folder
 }
 
 /// The offset and kind of the first credential in `bytes`.
 pub fn secret_in(bytes: &[u8]) -> Option<(usize, &'static str)> {
     let text = String::from_utf8_lossy(bytes);
-    let is_key = |(at, _): &(usize, &str)| {
-        let label = text[..*at].trim_end_matches(|c: char| c.is_ascii_uppercase() || c == ' ');
-        label.ends_with("-----") && text[label.len()..].starts_with("BEGIN ")
-    };
-    if let Some((at, _)) = text.match_indices("PRIVATE KEY").find(is_key) {
-        return Some((at, "a private key"));
+    for (offset, _) in text.match_indices("PRIVATE KEY") {
+        if is_in_pem_header(&text, offset) {
+            return Some((offset, "a private key"));
+        }
     }
-    KEY_SHAPES.iter().find_map(|(prefix, length)| {
-        let is_random = |rest: &str| {
-            let body: Vec<u8> = rest
-                .bytes()
-                .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'-')
-                .take(100)
-                .collect();
-            body.len() >= *length && std::collections::HashSet::<&u8>::from_iter(&body).len() >= 10
-        };
-        let starts_word = |at: usize| {
-            !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || "+/".contains(c))
-        };
-        let mut found = text.match_indices(prefix).map(|(at, _)| at);
-        found
-            .find(|&at| starts_word(at) && is_random(&text[at + prefix.len()..]))
-            .map(|at| (at, "what looks like a live credential"))
-    })
+    for (prefix, min_length) in KEY_SHAPES {
+        for (offset, _) in text.match_indices(prefix) {
+            let body = &text[offset + prefix.len()..];
+            if starts_word(&text, offset) && looks_random(body, min_length) {
+                return Some((offset, "what looks like a live credential"));
+            }
+        }
+    }
+    None
+}
+
+/// Whether `offset` is among the upper-case words after `-----BEGIN `.
+fn is_in_pem_header(text: &str, offset: usize) -> bool {
+    let is_in_label = |character: char| character.is_ascii_uppercase() || character == ' ';
+    let before_label = text[..offset].trim_end_matches(is_in_label);
+    before_label.ends_with("-----") && text[before_label.len()..].starts_with("BEGIN ")
+}
+
+/// A prefix in the middle of a word, or of base64, is there by chance.
+fn starts_word(text: &str, offset: usize) -> bool {
+    let is_base64 = |character: char| character.is_ascii_alphanumeric() || "+/".contains(character);
+    !text[..offset].ends_with(is_base64)
+}
+
+/// A placeholder is short, or repeats a few characters.
+fn looks_random(text: &str, min_length: usize) -> bool {
+    let body: Vec<u8> = text
+        .bytes()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'-')
+        .take(100)
+        .collect();
+    let distinct: HashSet<u8> = body.iter().copied().collect();
+    body.len() >= min_length && distinct.len() >= 10
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use firedrill_model::{At, BUILD_FORMAT, Build, Code, Error, Result, json};
+use firedrill_model::{At, BUILD_FORMAT, Build, Code, Error, Logged, Result, json, random_hex};
 
 const BUILD_FILE: &str = "build.json";
 
@@ -14,11 +14,11 @@ const BUILD_FILE: &str = "build.json";
 pub fn folder_name(hash: &str) -> Result<&str> {
     let digits = hash.strip_prefix("sha256:").unwrap_or(hash);
     let is_hash = digits.len() == 64 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    is_hash.then_some(digits).ok_or_else(|| {
-        Error::invalid(format!(
-            "`{hash}` is not a build hash: sha256: and 64 hex digits."
-        ))
-    })
+    if !is_hash {
+        let message = format!("`{hash}` is not a build hash: sha256: and 64 hex digits.");
+        return Err(Error::invalid(message));
+    }
+    Ok(digits)
 }
 
 /// Writes `build` under `builds`, unless it is there already and whole.
@@ -38,11 +38,12 @@ fn write_once(path: &Path, bytes: &[u8]) -> Result<()> {
     if fs::read(path).is_ok_and(|stored| stored == bytes) {
         return Ok(());
     }
-    let partial = path.with_extension(firedrill_model::random_hex(8));
-    fs::write(&partial, bytes)
-        .and_then(|()| fs::rename(&partial, path))
-        .inspect_err(|_| _ = fs::remove_file(&partial))
-        .at("write", path)
+    let partial = path.with_extension(random_hex(8));
+    let written = fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, path));
+    if written.is_err() {
+        fs::remove_file(&partial).or_log("remove a partly written build file");
+    }
+    written.at("write", path)
 }
 
 /// Reads the build `hash` from `builds`, if it is there, and verifies every byte.
@@ -52,39 +53,37 @@ pub fn load(hash: &str, builds: &Path) -> Result<Option<Arc<Build>>> {
     if !path.exists() {
         return Ok(None);
     }
+
     let hash = format!("sha256:{}", folder_name(hash)?.to_lowercase());
-    let text = read_verified(&path, &hash)?;
-    let unreadable = |why: String| {
-        Error::new(
-            Code::BuildDamaged,
-            format!("The build {} {why}.", path.display()),
-        )
-    };
+    let bytes = read_verified(&path, &hash)?;
+    let mut build = parse_build(&bytes, &path)?;
+    build.hash = hash;
+
+    let apps = build.tools.iter().filter_map(|tool| tool.app.as_ref());
+    for asset in apps.flat_map(|app| &app.assets) {
+        let path = folder.join("assets").join(folder_name(&asset.hash)?);
+        let bytes = read_verified(&path, &asset.hash)?;
+        build.blobs.insert(asset.hash.clone(), bytes.into());
+    }
+    Ok(Some(Arc::new(build)))
+}
+
+fn parse_build(bytes: &[u8], path: &Path) -> Result<Build> {
     #[derive(serde::Deserialize)]
     struct Versioned {
         format: u32,
     }
-    if serde_json::from_slice(&text).is_ok_and(|Versioned { format }| format > BUILD_FORMAT) {
-        return Err(unreadable(
-            "was made by a newer release of Firedrill".into(),
-        ));
-    }
-    let mut build: Build = serde_json::from_slice(&text)
-        .map_err(|error| unreadable(format!("cannot be read: {error}")))?;
-    for asset in build
-        .tools
-        .iter()
-        .flat_map(|tool| &tool.app)
-        .flat_map(|app| &app.assets)
+
+    let damaged = |reason: &str| {
+        let message = format!("The build {} {reason}.", path.display());
+        Error::new(Code::BuildDamaged, message)
+    };
+    if let Ok(versioned) = serde_json::from_slice::<Versioned>(bytes)
+        && versioned.format > BUILD_FORMAT
     {
-        let bytes = read_verified(
-            &folder.join("assets").join(folder_name(&asset.hash)?),
-            &asset.hash,
-        )?;
-        build.blobs.insert(asset.hash.clone(), bytes.into());
+        return Err(damaged("was made by a newer release of Firedrill"));
     }
-    build.hash = hash;
-    Ok(Some(Arc::new(build)))
+    serde_json::from_slice(bytes).map_err(|error| damaged(&format!("cannot be read: {error}")))
 }
 
 fn read_verified(path: &Path, hash: &str) -> Result<Vec<u8>> {
@@ -93,7 +92,8 @@ fn read_verified(path: &Path, hash: &str) -> Result<Vec<u8>> {
         return Ok(bytes);
     }
     let message = format!(
-        "{} has changed since it was built: its hash does not match. Run `firedrill build` to write it again.",
+        "{} has changed since it was built: its hash does not match. \
+         Run `firedrill build` to write it again.",
         path.display()
     );
     Err(Error::new(Code::BuildDamaged, message))

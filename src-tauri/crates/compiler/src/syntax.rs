@@ -1,15 +1,18 @@
 //! YAML and JSON text as values.
 
-use std::{borrow::Cow, fmt};
+use std::{borrow::Cow, collections::HashSet, fmt};
 
 use firedrill_model::{Position, json, shorten};
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 
+use crate::typos;
+
 pub(crate) const MAX_DEPTH: usize = 100;
 
 /// YAML 1.2. Aliases may add only so much, which stops a bomb within moments.
+/// The error is where the text goes wrong, and a sentence about it.
 pub fn read_yaml(text: &str) -> Result<Value, (Position, String)> {
     let nodes = text.len() + 1_000_000;
     let options = serde_saphyr::options! {
@@ -27,113 +30,117 @@ pub fn read_yaml(text: &str) -> Result<Value, (Position, String)> {
         alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: 500_000 },
     };
     serde_saphyr::from_str_with_options(&quote_binary_numbers(text), options).map_err(|error| {
-        let at = error.location().map(|at| Position {
-            line: at.line() as usize,
-            column: at.column() as usize,
-        });
-        let why = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-        let why = why
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .split(" at line ")
-            .next()
-            .unwrap_or_default();
-        if why.contains("reference to unknown value") {
-            let why =
-                "This alias names no earlier anchor. Put text that starts with `*` in quotes.";
-            return (at.unwrap_or(Position::START), why.into());
-        }
-        let is_limit =
-            error.budget_breach().is_some() || why.contains("limit") || why.contains("replayed");
-        let lead = if is_limit {
-            "The YAML is nested too deeply, or its aliases expand too far"
-        } else {
-            "This is not valid YAML"
+        let position = match error.location() {
+            Some(location) => Position {
+                line: location.line() as usize,
+                column: location.column() as usize,
+            },
+            None => Position::START,
         };
-        (
-            at.unwrap_or(Position::START),
-            format!("{lead}: {}.", shorten(why.trim_end_matches('.'), 300)),
-        )
+        (position, describe_yaml_error(&error))
     })
+}
+
+fn describe_yaml_error(error: &serde_saphyr::Error) -> String {
+    let rendered = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+    let reason = without_position(rendered.lines().next().unwrap_or_default());
+    if reason.contains("reference to unknown value") {
+        return "This alias names no earlier anchor. Put text that starts with `*` in quotes."
+            .into();
+    }
+
+    let is_limit =
+        error.budget_breach().is_some() || reason.contains("limit") || reason.contains("replayed");
+    let lead = if is_limit {
+        "The YAML is nested too deeply, or its aliases expand too far"
+    } else {
+        "This is not valid YAML"
+    };
+    format!("{lead}: {}.", shorten(reason.trim_end_matches('.'), 300))
+}
+
+/// A parser's message, less the position that a diagnostic shows anyway.
+fn without_position(message: &str) -> &str {
+    message.split(" at line ").next().unwrap_or_default()
 }
 
 /// `0b11` is text in YAML 1.2, but the library has no option to stop reading it as a number.
 fn quote_binary_numbers(text: &str) -> Cow<'_, str> {
-    let starts_binary = |word: &str| {
-        word.strip_prefix("0b")
-            .is_some_and(|rest| rest.starts_with(['0', '1']))
-    };
-    let is_word_start = |at: usize| !text[..at].ends_with(char::is_alphanumeric);
-    if !text
-        .match_indices("0b")
-        .any(|(at, _)| is_word_start(at) && starts_binary(&text[at..]))
-    {
+    if !may_hold_binary_number(text) {
         return text.into();
     }
-    let (mut quoted, mut copied) = (String::new(), 0);
+    let mut quoted = String::new();
+    let mut copied_up_to = 0;
     for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
-        if let (
-            Event::Scalar {
-                value,
-                style: ScalarStyle::Plain { .. },
-                ..
-            },
-            Some(range),
-        ) = (event, span.byte_range())
-            && value
-                .trim_start_matches(['+', '-'])
-                .strip_prefix("0b")
-                .is_some_and(|digits| digits.bytes().all(|digit| b"01".contains(&digit)))
+        if let Event::Scalar { value, style, .. } = event
+            && matches!(style, ScalarStyle::Plain { .. })
+            && is_binary_number(&value)
+            && let Some(range) = span.byte_range()
         {
-            quoted.extend([&text[copied..range.start], "'", &value, "'"]);
-            copied = range.end;
+            quoted.extend([&text[copied_up_to..range.start], "'", &value, "'"]);
+            copied_up_to = range.end;
         }
     }
-    (quoted + &text[copied..]).into()
+    quoted.push_str(&text[copied_up_to..]);
+    quoted.into()
 }
 
-/// Text that reads back as `value`, with no warning. JSON is YAML too, and is the form for whatever needs it.
+/// A quick look, which spares most files a second parse.
+fn may_hold_binary_number(text: &str) -> bool {
+    text.match_indices("0b").any(|(offset, prefix)| {
+        let starts_word = !text[..offset].ends_with(char::is_alphanumeric);
+        starts_word && text[offset + prefix.len()..].starts_with(['0', '1'])
+    })
+}
+
+fn is_binary_number(scalar: &str) -> bool {
+    let digits = scalar.trim_start_matches(['+', '-']).strip_prefix("0b");
+    digits.is_some_and(|digits| digits.bytes().all(|digit| b"01".contains(&digit)))
+}
+
+/// Text that reads back as `value`, with no warning.
+/// JSON is YAML too, and is the form for whatever needs it.
 pub fn write_yaml(value: &Value) -> String {
     let yaml = serde_saphyr::to_string(value).expect("JSON can be written as YAML");
     let is_faithful = read_yaml(&yaml).is_ok_and(|read| json::same(&read, value));
-    if is_faithful && crate::slips::in_yaml(&yaml).is_empty() {
+    if is_faithful && typos::in_yaml(&yaml).is_empty() {
         yaml
     } else {
         json::pretty(value)
     }
 }
 
+/// The error is as that of [`read_yaml`].
 pub(crate) fn read_json(text: &str) -> Result<Value, (Position, String)> {
+    let explain = |error: serde_json::Error| {
+        (
+            json_error_position(text, &error),
+            describe_json_error(&error),
+        )
+    };
     let mended = json::mend_surrogates(text.as_bytes());
-    serde_json::from_slice::<UniqueKeys>(&mended)
-        .and_then(|_| serde_json::from_slice(&mended))
-        .map_err(|error| {
-            let line = text
-                .lines()
-                .nth(error.line().saturating_sub(1))
-                .unwrap_or_default();
-            let column = line[..line.floor_char_boundary(error.column())]
-                .chars()
-                .count()
-                .max(1);
-            let why = match error.to_string() {
-                why if why.starts_with("recursion") => {
-                    format!("The file is nested more than {MAX_DEPTH} levels deep.")
-                }
-                why => format!(
-                    "This is not valid JSON: {}.",
-                    why.split(" at line ").next().unwrap_or_default()
-                ),
-            };
-            (
-                Position {
-                    line: error.line().max(1),
-                    column,
-                },
-                why,
-            )
-        })
+    serde_json::from_slice::<UniqueKeys>(&mended).map_err(explain)?;
+    serde_json::from_slice(&mended).map_err(explain)
+}
+
+/// The library counts columns in bytes, and a diagnostic in characters.
+fn json_error_position(text: &str, error: &serde_json::Error) -> Position {
+    let line_number = error.line().max(1);
+    let line = text.lines().nth(line_number - 1).unwrap_or_default();
+    let before = &line[..line.floor_char_boundary(error.column())];
+    Position {
+        line: line_number,
+        column: before.chars().count().max(1),
+    }
+}
+
+fn describe_json_error(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    if message.starts_with("recursion") {
+        format!("The file is nested more than {MAX_DEPTH} levels deep.")
+    } else {
+        format!("This is not valid JSON: {}.", without_position(&message))
+    }
 }
 
 /// Any JSON in which no object repeats a key; a plain `Value` would keep the last.
@@ -145,14 +152,6 @@ impl<'de> Deserialize<'de> for UniqueKeys {
     }
 }
 
-macro_rules! accept {
-    ($($visit:ident($($kind:ty)?)),*) => {$(
-        fn $visit<E>(self $(, _: $kind)?) -> Result<Self, E> {
-            Ok(self)
-        }
-    )*};
-}
-
 impl<'de> de::Visitor<'de> for UniqueKeys {
     type Value = Self;
 
@@ -160,14 +159,29 @@ impl<'de> de::Visitor<'de> for UniqueKeys {
         out.write_str("JSON")
     }
 
-    accept!(
-        visit_unit(),
-        visit_bool(bool),
-        visit_i64(i64),
-        visit_u64(u64),
-        visit_f64(f64),
-        visit_str(&str)
-    );
+    fn visit_unit<E>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_bool<E>(self, _: bool) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_i64<E>(self, _: i64) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_u64<E>(self, _: u64) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_f64<E>(self, _: f64) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_str<E>(self, _: &str) -> Result<Self, E> {
+        Ok(self)
+    }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
         while items.next_element::<Self>()?.is_some() {}
@@ -175,14 +189,13 @@ impl<'de> de::Visitor<'de> for UniqueKeys {
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, mut fields: A) -> Result<Self, A::Error> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen: HashSet<String> = HashSet::new();
         while let Some(key) = fields.next_key::<String>()? {
-            if let Some(key) = seen.replace(key) {
-                return Err(de::Error::custom(format!(
-                    "duplicate key `{}`",
-                    shorten(&key, 80)
-                )));
+            if seen.contains(&key) {
+                let message = format!("duplicate key `{}`", shorten(&key, 80));
+                return Err(de::Error::custom(message));
             }
+            seen.insert(key);
             fields.next_value::<Self>()?;
         }
         Ok(self)

@@ -1,280 +1,281 @@
 //! One file of behavior, as JavaScript.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ops::Range,
+    path::{Path, PathBuf},
+};
 
-use firedrill_model::{Module, json};
+use firedrill_model::{Module, is_variable_name, json};
 use oxc::{
     allocator::Allocator,
-    ast::ast::{
-        CallExpression, ExportAllDeclaration, ExportFromDeclaration, Expression, ImportDeclaration,
-        ImportDeclarationSpecifier, ImportExpression, StringLiteral,
-    },
-    ast_visit::{Visit, walk},
+    ast::ast::Program,
     codegen::{Codegen, CodegenOptions},
     diagnostics::{OxcDiagnostic, Severity},
     parser::Parser,
-    semantic::SemanticBuilder,
-    span::{SourceType, Span},
+    semantic::{Scoping, SemanticBuilder},
+    span::SourceType,
+    syntax::module_record::ModuleRecord,
     transformer::{TransformOptions, Transformer},
 };
 
-use crate::problems::Problems;
+use crate::{
+    code::DiagnosticCode,
+    imports::{Import, ImportList, Mention},
+    problems::{Problems, Reported},
+    syntax::read_json,
+};
 
 const MAX_BRACKET_DEPTH: usize = 2000;
+const MAX_JSON_EXPORTS: usize = 1000;
+
+/// A file of behavior, as its author wrote it.
+pub(crate) struct SourceFile<'a> {
+    pub label: String,
+    pub text: String,
+    pub problems: &'a Problems,
+}
 
 pub(crate) struct Transpiled {
     pub module: Module,
     pub imports: Vec<Import>,
     /// `None` when they cannot be known without running it, or following an `export *`.
     pub exports: Option<Vec<String>>,
+    /// What the top level declares with `let` or `var`.
+    pub variables: Vec<Mention>,
 }
 
-pub(crate) struct Import {
-    pub specifier: Mention,
-    pub names: Vec<Mention>,
+impl<'a> SourceFile<'a> {
+    pub fn error(
+        &self,
+        code: DiagnosticCode,
+        bytes: Range<usize>,
+        message: String,
+    ) -> Reported<'a> {
+        self.problems
+            .in_bytes(code, &self.label, &self.text, bytes, message)
+    }
+
+    /// Reports the errors among `diagnostics`, and gives `None` if there are any.
+    fn require_no_errors(&self, diagnostics: &[OxcDiagnostic]) -> Option<()> {
+        let mut has_errors = false;
+        for diagnostic in diagnostics {
+            if diagnostic.severity != Severity::Error {
+                continue;
+            }
+            has_errors = true;
+            let primary = diagnostic.labels.iter().find(|label| label.primary());
+            let bytes = match primary.or(diagnostic.labels.first()) {
+                Some(label) => (label.offset() as usize)..((label.offset() + label.len()) as usize),
+                None => 0..0,
+            };
+            let message = diagnostic.message.to_string();
+            let help = diagnostic.help.as_ref().map(|help| help.to_string());
+            self.error(DiagnosticCode::BehaviorSyntax, bytes, message)
+                .maybe_help(help);
+        }
+        if has_errors { None } else { Some(()) }
+    }
 }
 
-/// Some text, and the bytes at which it is written.
-pub(crate) type Mention = (String, [usize; 2]);
+pub(crate) fn transpile(file: &SourceFile<'_>) -> Option<Transpiled> {
+    let extension = file.label.rsplit('.').next().unwrap_or_default();
+    let extension = extension.to_lowercase();
+    if extension == "json" {
+        return json_module(file);
+    }
+    if let Some(offset) = first_too_deep_bracket(&file.text) {
+        let message = format!("Brackets are nested more than {MAX_BRACKET_DEPTH} levels deep.");
+        file.error(DiagnosticCode::TooLarge, offset..offset + 1, message);
+        return None;
+    }
+    script_module(file, &extension)
+}
 
 /// As a bundler does, this exports an object's fields too.
-fn json_module(label: &str, text: &str, problems: &Problems) -> Option<Transpiled> {
-    let value = crate::syntax::read_json(text)
-        .map_err(|(at, why)| problems.in_text("source.SYNTAX", label, text, [at; 2], why))
-        .ok()?;
-    let is_name = |key: &&String| firedrill_model::is_variable_name(key) && *key != "default";
-    let mut exports: Vec<String> = value
-        .as_object()
-        .into_iter()
-        .flat_map(|fields| fields.keys())
-        .filter(is_name)
-        .take(1000)
-        .cloned()
-        .collect();
-    let mut code = format!(
-        "const value = JSON.parse({}); export default value;",
-        json::text(&text)
-    );
-    exports.iter().for_each(|name| {
-        code += &format!(" const _{name} = value.{name}; export {{ _{name} as {name} }};")
-    });
+fn json_module(file: &SourceFile<'_>) -> Option<Transpiled> {
+    let value = match read_json(&file.text) {
+        Ok(value) => value,
+        Err((position, message)) => {
+            let range = position..position;
+            file.problems.in_text(
+                DiagnosticCode::Syntax,
+                &file.label,
+                &file.text,
+                range,
+                message,
+            );
+            return None;
+        }
+    };
+
+    let literal = json::text(&file.text);
+    let mut code = format!("const value = JSON.parse({literal}); export default value;");
+    let mut exports = Vec::new();
+    if let Some(fields) = value.as_object() {
+        let names = fields
+            .keys()
+            .filter(|name| is_variable_name(name) && *name != "default");
+        for name in names.take(MAX_JSON_EXPORTS) {
+            code += &format!(" const _{name} = value.{name}; export {{ _{name} as {name} }};");
+            exports.push(name.clone());
+        }
+    }
     exports.push("default".into());
+
     Some(Transpiled {
-        module: Module {
-            code,
-            ..Module::default()
-        },
+        module: plain_module(code),
         imports: Vec::new(),
         exports: Some(exports),
+        variables: Vec::new(),
     })
 }
 
-pub(crate) fn transpile(label: &str, text: &str, problems: &Problems) -> Option<Transpiled> {
-    let extension = label.rsplit('.').next().unwrap_or_default().to_lowercase();
-    if extension == "json" {
-        return json_module(label, text, problems);
-    }
-    if let Some(at) = too_deep(text) {
-        let message = format!("Brackets are nested more than {MAX_BRACKET_DEPTH} levels deep.");
-        problems.in_range("source.TOO_LARGE", label, text, [at, at + 1], message);
-        return None;
-    }
-    let is_clean = |diagnostics: &[OxcDiagnostic]| {
-        let errors: Vec<_> = diagnostics
-            .iter()
-            .filter(|found| found.severity == Severity::Error)
-            .collect();
-        for error in &errors {
-            let at = error
-                .labels
-                .iter()
-                .find(|label| label.primary())
-                .or(error.labels.first());
-            let range = at.map_or([0, 0], |at| {
-                [at.offset() as usize, (at.offset() + at.len()) as usize]
-            });
-            let help = error.help.as_ref().map(|help| help.to_string());
-            problems
-                .in_range(
-                    "behavior.SYNTAX",
-                    label,
-                    text,
-                    range,
-                    error.message.to_string(),
-                )
-                .maybe_help(help);
-        }
-        errors.is_empty()
-    };
-    let is_typescript = matches!(extension.as_str(), "ts" | "mts" | "cts" | "tsx");
+fn script_module(file: &SourceFile<'_>, extension: &str) -> Option<Transpiled> {
+    let is_typescript = matches!(extension, "ts" | "mts" | "cts" | "tsx");
+    let is_common_js = extension == "cjs";
     let source_type = if is_typescript {
         SourceType::ts().with_module(true)
     } else {
         SourceType::mjs()
     };
+
     let allocator = Allocator::default();
-    let mut parsed = Parser::new(&allocator, text, source_type).parse();
-    is_clean(&parsed.diagnostics).then_some(())?;
-    let semantic = SemanticBuilder::new()
+    let mut parsed = Parser::new(&allocator, &file.text, source_type).parse();
+    file.require_no_errors(&parsed.diagnostics)?;
+    let analysis = SemanticBuilder::new()
         .with_check_syntax_error(true)
         .with_enum_eval(true)
         .build(&parsed.program);
-    is_clean(&semantic.diagnostics).then_some(())?;
-    let scoping = semantic.semantic.into_scoping();
-    let has_own_require = !scoping
+    file.require_no_errors(&analysis.diagnostics)?;
+
+    let scoping = analysis.semantic.into_scoping();
+    let variables = top_level_variables(&scoping);
+    let uses_global_require = scoping
         .root_unresolved_references()
         .keys()
         .any(|name| name.as_str() == "require");
-    let record = &parsed.module_record;
+    let exports = if is_common_js {
+        Some(vec!["default".into()])
+    } else {
+        exported_names(&parsed.module_record)
+    };
+
+    let module = if is_typescript {
+        let options = TransformOptions::default();
+        let transformer = Transformer::new(&allocator, Path::new(&file.label), &options);
+        let transformed = transformer.build_with_scoping(scoping, &mut parsed.program);
+        file.require_no_errors(&transformed.diagnostics)?;
+        generate_module(&file.label, &parsed.program)
+    } else if is_common_js {
+        plain_module(format!(
+            "var module = {{ exports: {{}} }}, exports = module.exports; {}\n\
+             ;export default module.exports;",
+            file.text
+        ))
+    } else {
+        plain_module(file.text.clone())
+    };
+
+    // Read after the transform, which drops imports of types.
+    let ImportList { imports, required } = ImportList::of(&parsed.program);
+    if uses_global_require {
+        for call in required {
+            let message = format!("`require(\"{}\")` does not exist in behavior.", call.text);
+            file.error(DiagnosticCode::UnresolvedImport, call.bytes, message)
+                .help("Use `import`, with a relative path.");
+        }
+    }
+    Some(Transpiled {
+        module,
+        imports,
+        exports,
+        variables,
+    })
+}
+
+/// A module whose lines are those of its source.
+fn plain_module(code: String) -> Module {
+    Module {
+        code,
+        ..Module::default()
+    }
+}
+
+/// Prints a transformed program, with the source line of each part.
+fn generate_module(label: &str, program: &Program<'_>) -> Module {
+    let options = CodegenOptions {
+        source_map_path: Some(PathBuf::from(label)),
+        ..CodegenOptions::default()
+    };
+    let generated = Codegen::new().with_options(options).build(program);
+
+    let mut lines: Vec<[u32; 3]> = Vec::new();
+    for token in generated.map.iter().flat_map(|map| map.get_tokens()) {
+        let line = token.get_dst_line();
+        let source_line = token.get_src_line();
+        match lines.last().copied() {
+            Some([last_line, _, last_source_line]) if last_line == line => {
+                if last_source_line != source_line {
+                    lines.push([line, token.get_dst_col(), source_line]);
+                }
+            }
+            // Indentation belongs to the line's first token.
+            _ => lines.push([line, 0, source_line]),
+        }
+    }
+    Module {
+        code: generated.code,
+        lines,
+        ..Module::default()
+    }
+}
+
+fn exported_names(record: &ModuleRecord<'_>) -> Option<Vec<String>> {
+    if !record.star_export_entries.is_empty() {
+        return None;
+    }
+    let mut names: Vec<String> = record
+        .exported_bindings
+        .keys()
+        .map(ToString::to_string)
+        .collect();
     let has_default = record
         .local_export_entries
         .iter()
         .any(|entry| entry.export_name.is_default());
-    let exports = record
-        .exported_bindings
-        .keys()
-        .map(ToString::to_string)
-        .chain(has_default.then(|| "default".into()));
-    let exports = match extension.as_str() {
-        "cjs" => Some(vec!["default".into()]),
-        _ => record
-            .star_export_entries
-            .is_empty()
-            .then(|| exports.collect()),
-    };
-    let mut module = Module::default();
-    if is_typescript {
-        let transformer =
-            Transformer::new(&allocator, Path::new(label), &TransformOptions::default());
-        is_clean(
-            &transformer
-                .build_with_scoping(scoping, &mut parsed.program)
-                .diagnostics,
-        )
-        .then_some(())?;
-        let options = CodegenOptions {
-            source_map_path: Some(PathBuf::from(label)),
-            ..CodegenOptions::default()
-        };
-        let generated = Codegen::new().with_options(options).build(&parsed.program);
-        let tokens = generated.map.iter().flat_map(|map| map.get_tokens());
-        module.lines = tokens
-            .map(|token| {
-                [
-                    token.get_dst_line(),
-                    token.get_dst_col(),
-                    token.get_src_line(),
-                ]
-            })
-            .collect();
-        module
-            .lines
-            .dedup_by(|later, earlier| later[0] == earlier[0] && later[2] == earlier[2]);
-        // Indentation belongs to the line's first token.
-        module
-            .lines
-            .chunk_by_mut(|a, b| a[0] == b[0])
-            .for_each(|line| line[0][1] = 0);
-        module.code = generated.code;
-    } else if extension == "cjs" {
-        module.code = format!(
-            "var module = {{ exports: {{}} }}, exports = module.exports; {text}\n;export default module.exports;"
-        );
-    } else {
-        module.code = text.to_owned();
+    if has_default {
+        names.push("default".into());
     }
-    // Read after the transform, which drops imports of types.
-    let mut found = ImportList::default();
-    found.visit_program(&parsed.program);
-    for (specifier, range) in found.required.iter().filter(|_| !has_own_require) {
-        let message = format!("`require(\"{specifier}\")` does not exist in behavior.");
-        problems
-            .in_range("behavior.UNRESOLVED_IMPORT", label, text, *range, message)
-            .help("Use `import`, with a relative path.");
-    }
-    Some(Transpiled {
-        module,
-        imports: found.imports,
-        exports,
-    })
+    Some(names)
 }
 
-fn too_deep(text: &str) -> Option<usize> {
+/// A `var` inside a top-level block is among them, since it belongs to the module too.
+fn top_level_variables(scoping: &Scoping) -> Vec<Mention> {
+    let mut variables = Vec::new();
+    for symbol in scoping.symbol_ids() {
+        let flags = scoping.symbol_flags(symbol);
+        // TypeScript's `declare let` is ambient, and makes no variable.
+        let is_let_or_var =
+            flags.is_variable() && !flags.is_const_variable() && !flags.is_ambient();
+        if is_let_or_var && scoping.symbol_scope_id(symbol) == scoping.root_scope_id() {
+            let name = scoping.symbol_name(symbol);
+            variables.push(Mention::new(name, scoping.symbol_span(symbol)));
+        }
+    }
+    variables
+}
+
+fn first_too_deep_bracket(text: &str) -> Option<usize> {
     let mut depth = 0usize;
-    text.bytes().position(|byte| {
+    for (offset, byte) in text.bytes().enumerate() {
         match byte {
             b'(' | b'[' | b'{' => depth += 1,
             b')' | b']' | b'}' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        depth > MAX_BRACKET_DEPTH
-    })
-}
-
-#[derive(Default)]
-struct ImportList {
-    imports: Vec<Import>,
-    required: Vec<Mention>,
-}
-
-fn mention(text: impl ToString, span: Span) -> Mention {
-    (text.to_string(), [span.start as usize, span.end as usize])
-}
-
-impl ImportList {
-    fn add(&mut self, source: &StringLiteral<'_>, names: Vec<Mention>) {
-        self.imports.push(Import {
-            specifier: mention(source.value, source.span),
-            names,
-        });
-    }
-}
-
-impl<'a> Visit<'a> for ImportList {
-    fn visit_import_declaration(&mut self, declaration: &ImportDeclaration<'a>) {
-        let names =
-            declaration
-                .specifiers
-                .iter()
-                .flatten()
-                .filter_map(|specifier| match specifier {
-                    ImportDeclarationSpecifier::ImportSpecifier(named) => {
-                        Some(mention(named.imported.name(), named.span))
-                    }
-                    ImportDeclarationSpecifier::ImportDefaultSpecifier(default) => {
-                        Some(mention("default", default.span))
-                    }
-                    ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => None,
-                });
-        self.add(&declaration.source, names.collect());
-    }
-
-    fn visit_export_all_declaration(&mut self, declaration: &ExportAllDeclaration<'a>) {
-        self.add(&declaration.source, Vec::new());
-    }
-
-    fn visit_export_from_declaration(&mut self, declaration: &ExportFromDeclaration<'a>) {
-        self.add(
-            &declaration.source,
-            declaration
-                .specifiers
-                .iter()
-                .map(|named| mention(named.local.name(), named.span))
-                .collect(),
-        );
-    }
-
-    fn visit_import_expression(&mut self, import: &ImportExpression<'a>) {
-        if let Expression::StringLiteral(source) = &import.source {
-            self.add(source, Vec::new());
+        if depth > MAX_BRACKET_DEPTH {
+            return Some(offset);
         }
     }
-
-    fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
-        self.required.extend(
-            call.common_js_require()
-                .map(|source| mention(source.value, call.span)),
-        );
-        walk::walk_call_expression(self, call);
-    }
+    None
 }

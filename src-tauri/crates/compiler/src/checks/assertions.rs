@@ -1,29 +1,31 @@
 //! An assertion may name only what can exist.
 
 use firedrill_model::{
-    Idempotency, OperationRef, PathPattern, Pattern, Status, path_segments,
+    CallbackRef, Idempotency, OperationRef, PathPattern, Pattern, Status, path_segments,
     source::{
-        Assertion, CallFilter, Check, Comparison, FieldTest, KeyPolicy, Operation, Operator, Writer,
+        Assertion, CallFilter, Check, Comparison, FieldTest, KeyPolicy, Operation, Operator,
+        OrderStep, RowSet, Writer,
     },
 };
 
-use super::{Scope, layers::KnownActors, possible::Subject};
-use crate::document::Place;
+use super::{actors::KnownActors, possible::Subject, scope::Scope};
+use crate::{code::DiagnosticCode, document::Node};
 
 impl<'a> Scope<'a> {
+    /// `field` is the list that holds the assertions.
     pub fn check_assertions(
         &self,
-        place: &Place<'_>,
+        node: &Node<'_>,
         field: &str,
         assertions: &[Assertion],
-        cast: &KnownActors<'_>,
+        actors: &KnownActors<'_>,
     ) {
-        for (place, assertion) in place.each(field, assertions) {
-            self.check_assertion(&place, &assertion.check, cast);
+        for (assertion_node, assertion) in node.each(field, assertions) {
+            self.check_assertion(&assertion_node, &assertion.check, actors);
         }
     }
 
-    fn check_assertion(&self, place: &Place<'_>, check: &Check, cast: &KnownActors<'_>) {
+    fn check_assertion(&self, node: &Node<'_>, check: &Check, actors: &KnownActors<'_>) {
         match check {
             Check::StateValue {
                 package_id,
@@ -31,11 +33,8 @@ impl<'a> Scope<'a> {
                 test,
                 ..
             } => {
-                check_test(
-                    place,
-                    test,
-                    self.rows(place, package_id, namespace).as_ref(),
-                );
+                let rows = self.resolve_rows(node, package_id, namespace);
+                check_test(node, test, rows.as_ref());
             }
             Check::StateCount {
                 package_id,
@@ -45,36 +44,23 @@ impl<'a> Scope<'a> {
                 written_by,
                 comparison,
             } => {
-                let rows = self.rows(place, package_id, namespace);
-                if let (Some(rows), Some(partial)) = (&rows, partial) {
-                    rows.check_partial(&place.at("where"), partial);
-                }
-                for (place, test) in place.each("having", having) {
-                    check_test(&place, test, rows.as_ref());
-                }
-                if *written_by == Some(Writer::Subscriber)
-                    && self
-                        .build
-                        .tool(package_id)
-                        .is_some_and(|tool| tool.manifest.subscriptions.is_empty())
+                let rows = self.resolve_rows(node, package_id, namespace);
+                if let Some(rows) = &rows
+                    && let Some(partial) = partial
                 {
-                    place
-                        .at("writtenBy")
-                        .invalid(format!("The Tool `{package_id}` has no subscriptions."));
+                    rows.check_partial(&node.at("where"), partial);
                 }
-                check_count(place, comparison);
+                for (test_node, test) in node.each("having", having) {
+                    check_test(&test_node, test, rows.as_ref());
+                }
+                if *written_by == Some(Writer::Subscriber) {
+                    self.check_has_subscriptions(&node.at("writtenBy"), package_id);
+                }
+                check_count(node, comparison);
             }
             Check::StateUnchanged { except } => {
-                for (place, rows) in place.each("except", except) {
-                    match &rows.namespace {
-                        Some(namespace) => _ = self.namespace(&place, &rows.package_id, namespace),
-                        None if rows.row_id.is_some() => {
-                            _ = place
-                                .at("rowId")
-                                .invalid("A `rowId` needs its `namespace`.")
-                        }
-                        None => _ = self.tool(&place.at("packageId"), &rows.package_id),
-                    }
+                for (rows_node, rows) in node.each("except", except) {
+                    self.check_row_set(&rows_node, rows);
                 }
             }
             Check::OperationCount {
@@ -82,8 +68,8 @@ impl<'a> Scope<'a> {
                 filter,
                 comparison,
             } => {
-                self.calls(place, operation, filter, cast);
-                check_count(place, comparison);
+                self.resolve_calls(node, operation, filter, actors);
+                check_count(node, comparison);
             }
             Check::OperationArguments {
                 operation,
@@ -91,17 +77,13 @@ impl<'a> Scope<'a> {
                 contains,
                 ..
             } => {
-                let may_be_invalid = filter
-                    .outcomes
-                    .iter()
-                    .flatten()
-                    .any(|status| *status == Status::Invalid);
-                if let Some(declared) = self
-                    .calls(place, operation, filter, cast)
-                    .filter(|_| !may_be_invalid)
+                let outcomes = filter.outcomes.as_deref().unwrap_or_default();
+                // An invalid call may have any arguments at all.
+                if let Some(declared) = self.resolve_calls(node, operation, filter, actors)
+                    && !outcomes.contains(&Status::Invalid)
                 {
-                    Subject::arguments_of(operation, declared)
-                        .check_partial(&place.at("contains"), contains);
+                    let arguments = Subject::arguments_of(operation, declared);
+                    arguments.check_partial(&node.at("contains"), contains);
                 }
             }
             Check::OperationDenied {
@@ -110,19 +92,16 @@ impl<'a> Scope<'a> {
                 error_code,
                 ..
             } => {
-                if let (Some(declared), Some(code)) =
-                    (self.calls(place, operation, filter, cast), error_code)
+                if let Some(declared) = self.resolve_calls(node, operation, filter, actors)
+                    && let Some(code) = error_code
                 {
-                    check_error_code(&place.at("errorCode"), code, declared);
+                    check_error_code(&node.at("errorCode"), code, declared);
                 }
             }
             Check::OperationOrder { sequence, filter } => {
-                check_actor(place, filter, cast);
-                for (place, step) in place.each("sequence", sequence) {
-                    for (place, operation) in place.each("anyOf", &step.any_of) {
-                        self.operation(&place, operation);
-                    }
-                    check_actor(&place, &step.filter, cast);
+                check_actor(node, filter, actors);
+                for (step_node, step) in node.each("sequence", sequence) {
+                    self.check_order_step(&step_node, step, actors);
                 }
             }
             Check::RequestCount {
@@ -131,168 +110,195 @@ impl<'a> Scope<'a> {
                 comparison,
             } => {
                 if let Some(path) = path {
-                    self.check_request(&place.at("path"), method.as_deref(), path);
+                    self.check_request(&node.at("path"), method.as_deref(), path);
                 }
-                check_count(place, comparison);
+                check_count(node, comparison);
             }
             Check::EventCount {
                 event, comparison, ..
             } => {
-                self.event(&place.at("event"), event);
-                check_count(place, comparison);
+                self.resolve_event(&node.at("event"), event);
+                check_count(node, comparison);
             }
             Check::CallbackCount {
                 callback,
                 comparison,
                 ..
             } => {
-                let reference = place.at("callback");
-                if let Some(tool) = self.tool(&reference.at("packageId"), &callback.package_id) {
-                    reference.at("callbackId").find(
-                        "callback",
-                        &callback.callback_id,
-                        &tool.manifest.callbacks,
-                        |known| &known.id,
-                    );
-                }
-                check_count(place, comparison);
+                self.check_callback(&node.at("callback"), callback);
+                check_count(node, comparison);
             }
         }
     }
 
-    fn check_request(&self, place: &Place<'_>, method: Option<&str>, path: &str) {
-        let is_relative = path.contains('/') && !path.starts_with('/');
-        if is_relative
-            || path
-                .strip_suffix('*')
-                .unwrap_or(path)
-                .contains([' ', '?', '{', '*'])
+    fn check_has_subscriptions(&self, node: &Node<'_>, package_id: &str) {
+        if let Some(tool) = self.build.tool(package_id)
+            && tool.manifest.subscriptions.is_empty()
         {
-            let help = "Write a path such as /v1/payouts, with no host, query or parameter. It may end in *.";
-            place.invalid("No request has this as its path.").help(help);
+            node.invalid(format!("The Tool `{package_id}` has no subscriptions."));
+        }
+    }
+
+    fn check_row_set(&self, node: &Node<'_>, rows: &RowSet) {
+        if let Some(namespace) = &rows.namespace {
+            self.resolve_namespace(node, &rows.package_id, namespace);
+        } else if rows.row_id.is_some() {
+            node.at("rowId").invalid("A `rowId` needs its `namespace`.");
+        } else {
+            self.resolve_tool(&node.at("packageId"), &rows.package_id);
+        }
+    }
+
+    fn check_order_step(&self, node: &Node<'_>, step: &OrderStep, actors: &KnownActors<'_>) {
+        for (operation_node, operation) in node.each("anyOf", &step.any_of) {
+            self.resolve_operation(&operation_node, operation);
+        }
+        check_actor(node, &step.filter, actors);
+    }
+
+    fn check_callback(&self, node: &Node<'_>, callback: &CallbackRef) {
+        if let Some(tool) = self.resolve_tool(&node.at("packageId"), &callback.package_id) {
+            let id_node = node.at("callbackId");
+            let callbacks = &tool.manifest.callbacks;
+            id_node.resolve("callback", &callback.callback_id, callbacks, |known| {
+                &known.id
+            });
+        }
+    }
+
+    fn check_request(&self, node: &Node<'_>, method: Option<&str>, path: &str) {
+        let is_relative = path.contains('/') && !path.starts_with('/');
+        let without_wildcard = path.strip_suffix('*').unwrap_or(path);
+        if is_relative || without_wildcard.contains([' ', '?', '{', '*']) {
+            let help = "Write a path such as /v1/payouts, with no host, query or parameter. \
+                        It may end in *.";
+            node.invalid("No request has this as its path.").help(help);
             return;
         }
-        let segments = path_segments(path);
-        for (tool, route) in self
-            .build
-            .tools
-            .iter()
-            .flat_map(|tool| tool.manifest.http.iter().map(move |route| (tool, route)))
-        {
-            let fits = || {
-                PathPattern::parse(&route.path)
-                    .is_ok_and(|pattern| pattern.capture(&segments).is_some())
-            };
-            if method.is_none_or(|method| method == route.method) && fits() {
-                let message =
-                    "A Tool serves this route, and only refused requests are counted here.";
-                let help = format!(
-                    "To count the calls, use `operation.count` on {}.{}.",
-                    tool.id(),
-                    route.operation_id
-                );
-                return place
-                    .error("drill.MODELLED_REQUEST", message)
-                    .help(help)
-                    .only_warn();
-            }
+
+        if let Some(operation) = self.operation_served_at(method, path) {
+            let message = "A Tool serves this route, and only refused requests are counted here.";
+            let help = format!("To count the calls, use `operation.count` on {operation}.");
+            node.error(DiagnosticCode::ModelledRequest, message)
+                .help(help)
+                .only_warn();
         }
     }
 
-    fn rows(&self, place: &Place<'_>, package_id: &str, namespace: &str) -> Option<Subject<'a>> {
-        self.namespace(place, package_id, namespace)
-            .map(|declared| Subject::rows_of(package_id, declared))
+    /// Without a method, a route of any method counts.
+    fn operation_served_at(&self, method: Option<&str>, path: &str) -> Option<OperationRef> {
+        let segments = path_segments(path);
+        for tool in &self.build.tools {
+            for route in &tool.manifest.http {
+                if method.is_none_or(|method| method == route.method)
+                    && let Ok(pattern) = PathPattern::parse(&route.path)
+                    && pattern.capture(&segments).is_some()
+                {
+                    return Some(OperationRef::new(tool.id(), &route.operation_id));
+                }
+            }
+        }
+        None
     }
 
-    fn calls(
+    fn resolve_rows(
         &self,
-        place: &Place<'_>,
+        node: &Node<'_>,
+        package_id: &str,
+        namespace: &str,
+    ) -> Option<Subject<'a>> {
+        let declared = self.resolve_namespace(node, package_id, namespace)?;
+        Some(Subject::rows_of(package_id, declared))
+    }
+
+    /// Checks that some call can pass `filter`, and gives the operation.
+    fn resolve_calls(
+        &self,
+        node: &Node<'_>,
         reference: &OperationRef,
         filter: &CallFilter,
-        cast: &KnownActors<'_>,
+        actors: &KnownActors<'_>,
     ) -> Option<&'a Operation> {
-        check_actor(place, filter, cast);
-        let operation = self.operation(&place.at("operation"), reference)?;
+        check_actor(node, filter, actors);
+        let operation = self.resolve_operation(&node.at("operation"), reference)?;
+
         let needs_key =
             |used: &Idempotency| matches!(used, Idempotency::Recorded | Idempotency::Replayed);
         if operation.idempotency == KeyPolicy::None
-            && filter
-                .idempotency
-                .as_ref()
-                .is_some_and(|uses| uses.iter().all(needs_key))
+            && let Some(uses) = &filter.idempotency
+            && uses.iter().all(needs_key)
         {
-            place.at("idempotency").invalid(format!(
-                "{reference} takes no idempotency key, so no call matches."
-            ));
+            let message = format!("{reference} takes no idempotency key, so no call matches.");
+            node.at("idempotency").invalid(message);
         }
-        if filter
-            .outcomes
-            .as_ref()
-            .is_some_and(|outcomes| outcomes.iter().all(|status| *status == Status::Unsupported))
+        if let Some(outcomes) = &filter.outcomes
+            && outcomes.iter().all(|status| *status == Status::Unsupported)
         {
-            place.at("outcomes").invalid(format!(
-                "{reference} exists, so no call to it is `unsupported`."
-            ));
+            let message = format!("{reference} exists, so no call to it is `unsupported`.");
+            node.at("outcomes").invalid(message);
         }
         Some(operation)
     }
 }
 
-fn check_actor(place: &Place<'_>, filter: &CallFilter, cast: &KnownActors<'_>) {
+fn check_actor(node: &Node<'_>, filter: &CallFilter, actors: &KnownActors<'_>) {
     if let Some(id) = &filter.actor_id {
-        cast.check(&place.at("actorId"), id);
+        actors.check(&node.at("actorId"), id);
     }
 }
 
-fn check_error_code(place: &Place<'_>, code: &str, operation: &Operation) {
-    if !code.starts_with("world.") && !code.starts_with("framework.") {
-        let declared: Vec<String> = operation
-            .declared_errors
-            .iter()
-            .map(|code| format!("tool.{code}"))
-            .collect();
-        place.find("declared error", code, &declared, |code| code);
+fn check_error_code(node: &Node<'_>, code: &str, operation: &Operation) {
+    if code.starts_with("world.") || code.starts_with("framework.") {
+        return;
+    }
+    let declared: Vec<String> = operation
+        .declared_errors
+        .iter()
+        .map(|code| format!("tool.{code}"))
+        .collect();
+    node.resolve("declared error", code, &declared, String::as_str);
+}
+
+fn check_test(node: &Node<'_>, test: &FieldTest, rows: Option<&Subject<'_>>) {
+    if let Some(mistake) = comparison_mistake(&test.comparison) {
+        node.at("comparison").at("value").invalid(mistake);
+    } else if let Some(rows) = rows {
+        rows.check_test(node, test);
     }
 }
 
-fn check_test(place: &Place<'_>, test: &FieldTest, rows: Option<&Subject<'_>>) {
-    match (comparison_mistake(&test.comparison), rows) {
-        (Some(mistake), _) => _ = place.at("comparison").at("value").invalid(mistake),
-        (None, Some(rows)) => rows.check_test(place, test),
-        (None, None) => {}
-    }
-}
-
-fn check_count(place: &Place<'_>, comparison: &Comparison) {
-    let place = place.at("comparison");
+fn check_count(node: &Node<'_>, comparison: &Comparison) {
+    let comparison_node = node.at("comparison");
     if matches!(
         comparison.operator,
         Operator::OneOf | Operator::Contains | Operator::Matches
     ) {
-        place.at("operator").invalid(
-            "A count is compared with `equals`, `not_equals`, `greater_than_or_equal` or `less_than_or_equal`.",
-        );
+        let message = "A count is compared with `equals`, `not_equals`, `greater_than_or_equal` \
+                       or `less_than_or_equal`.";
+        comparison_node.at("operator").invalid(message);
     } else if !comparison.value.is_u64() {
-        place
-            .at("value")
-            .invalid("A count is compared with a whole number, 0 or more.");
+        let message = "A count is compared with a whole number, 0 or more.";
+        comparison_node.at("value").invalid(message);
     }
 }
 
-fn comparison_mistake(Comparison { operator, value }: &Comparison) -> Option<String> {
-    match operator {
+/// Why the comparison's value does not suit its operator.
+fn comparison_mistake(comparison: &Comparison) -> Option<String> {
+    let value = &comparison.value;
+    match comparison.operator {
         Operator::GreaterThanOrEqual | Operator::LessThanOrEqual if !value.is_number() => {
             Some("This operator needs a number.".into())
         }
         Operator::OneOf if value.as_array().is_none_or(Vec::is_empty) => {
             Some("`one_of` needs a list of values.".into())
         }
-        Operator::Matches => match value.as_str() {
-            Some(pattern) => Pattern::new(pattern)
-                .err()
-                .map(|why| format!("This is not a regular expression: {why}.")),
-            None => Some("`matches` needs a regular expression, as text.".into()),
-        },
+        Operator::Matches => {
+            let Some(pattern) = value.as_str() else {
+                return Some("`matches` needs a regular expression, as text.".into());
+            };
+            let reason = Pattern::new(pattern).err()?;
+            Some(format!("This is not a regular expression: {reason}."))
+        }
         _ => None,
     }
 }

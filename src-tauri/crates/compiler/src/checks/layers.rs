@@ -1,162 +1,183 @@
-use firedrill_model::source::{
-    Actor, Layer, Override, OverrideOutcome, StateAction, StateChange, TargetKind, WorldSource,
-    merged, start_time,
+//! Worlds and scenarios: their actors, rows, faults, events and overrides.
+
+use firedrill_model::{
+    FaultRef, Issue, Schema, json,
+    source::{
+        Actor, InitialEvent, Layer, Override, OverrideOutcome, SampleAgent, StateAction,
+        StateChange, TargetKind, WorldSource, start_time,
+    },
 };
+use serde_json::Value;
 
-use super::{Scope, check_value, possible::Subject};
-use crate::document::Place;
+use super::{actors::KnownActors, possible::Subject, scope::Scope};
+use crate::{code::DiagnosticCode, document::Node};
 
-/// The actors that a file may name; `None` when a file that declares some cannot be read.
-pub(crate) struct KnownActors<'a>(Option<Vec<&'a Actor>>);
+/// Of one value.
+const MAX_SCHEMA_ISSUES: usize = 20;
 
-impl<'a> KnownActors<'a> {
-    pub fn of(layers: Option<&[&'a Layer]>) -> Self {
-        Self(layers.map(|layers| merged(layers, |layer| &layer.actors, |actor| &actor.id)))
-    }
-
-    pub fn check(&self, place: &Place<'_>, id: &str) {
-        self.0
-            .iter()
-            .for_each(|actors| _ = place.find("actor", id, actors, |actor| &actor.id));
-    }
-}
-
-impl<'a> Scope<'a> {
-    pub(super) fn world_layers(&self) -> Option<Vec<&'a Layer>> {
-        self.world
-            .filter(|world| !world.document.is_misshapen)
-            .map(|world| vec![&world.value.layer])
-    }
-
-    pub(super) fn check_world(&self, place: &Place<'_>, world: &WorldSource) {
-        place.unique("actors", "id", &world.layer.actors, |actor| &actor.id);
-        self.check_layer(place, &world.layer, self.world_layers().and(Some(&[])));
+impl Scope<'_> {
+    pub(super) fn check_world(&self, node: &Node<'_>, world: &WorldSource) {
+        node.check_unique("actors", "id", &world.layer.actors, |actor| &actor.id);
+        // Nothing lies beneath a world, but one that is misshapen may have lost its actors.
+        let is_whole = self.world_layers().is_some();
+        let beneath: Option<&[&Layer]> = if is_whole { Some(&[]) } else { None };
+        self.check_layer(node, &world.layer, beneath);
         if let Some(sample) = &world.sample_agent {
-            let place = place.at("sampleAgent");
-            KnownActors::of(self.world_layers().as_deref())
-                .check(&place.at("actorId"), &sample.actor_id);
-            let target =
-                self.targets
-                    .find(&place.at("targetId"), "target", &sample.target_id, |file| {
-                        &file.target.id
-                    });
-            if target.is_some_and(|file| !matches!(file.target.kind, TargetKind::Script { .. })) {
-                place
-                    .at("targetId")
-                    .invalid("The sample agent must be a target of the kind `script`.");
-            }
+            self.check_sample_agent(&node.at("sampleAgent"), sample);
         }
     }
 
-    pub fn check_layer(&self, place: &Place<'_>, layer: &Layer, beneath: Option<&[&Layer]>) {
-        let layers = beneath.map(|beneath| [beneath, &[layer]].concat());
-        let cast = KnownActors::of(layers.as_deref());
-        for (place, actor) in place.each("actors", &layer.actors) {
-            for (place, grant) in place.each("grants", &actor.grants) {
-                match grant.operation_id.as_str() {
-                    "*" => _ = self.tool(&place.at("packageId"), &grant.package_id),
-                    _ => _ = self.operation(&place, grant),
-                }
-            }
-        }
-        self.check_state(place, &layer.state);
-        for (place, fault) in place
-            .each("faults", &layer.faults)
-            .chain(place.each("inactiveFaults", &layer.inactive_faults))
+    fn check_sample_agent(&self, node: &Node<'_>, sample: &SampleAgent) {
+        let actors = KnownActors::of(self.world_layers().as_deref());
+        actors.check(&node.at("actorId"), &sample.actor_id);
+
+        let target_node = node.at("targetId");
+        if let Some(target) = self.resolve_target(&target_node, &sample.target_id)
+            && !matches!(target.kind, TargetKind::Script { .. })
         {
-            if let Some(tool) = self.tool(&place.at("packageId"), &fault.package_id) {
-                place.at("faultId").find(
-                    "fault",
-                    &fault.fault_id,
-                    &tool.manifest.faults,
-                    |fault| &fault.id,
-                );
-            }
+            target_node.invalid("The sample agent must be a target of the kind `script`.");
         }
-        let start = layers.as_deref().map_or(0, start_time);
-        for (place, initial) in place.each("initialEvents", &layer.initial_events) {
-            cast.check(&place.at("actorId"), &initial.actor_id);
-            if let Some(event) = self.event(&place.at("event"), &initial.event) {
-                check_value(
-                    &place.at("payload"),
-                    "The payload",
-                    &event.payload_schema,
-                    &initial.payload,
-                );
-            }
-            if initial.at_us < start {
-                place
-                    .at("atUs")
-                    .invalid(format!("The event is before the clock's start, {start}."));
-            }
-        }
-        self.check_overrides(place, &layer.tool_overrides, &cast);
     }
 
-    pub fn check_state(&self, place: &Place<'_>, state: &[StateChange]) {
-        for (place, change) in place.each("state", state) {
-            let namespace = self.namespace(&place, &change.package_id, &change.namespace);
-            match (change.action, &change.value) {
-                (StateAction::Upsert, Some(value)) => {
-                    namespace.iter().for_each(|state| {
-                        check_value(
-                            &place.at("value"),
-                            "The row",
-                            &state.schema,
-                            &value.to_value(),
-                        )
-                    });
-                }
-                (StateAction::Upsert, None) => {
-                    _ = place.error("source.MISSING_FIELD", "An upsert needs a `value`.")
-                }
-                (StateAction::Delete, Some(_)) => {
-                    _ = place
-                        .at("value")
-                        .error_at_key("source.UNKNOWN_FIELD", "A delete has no `value`.")
-                }
-                (StateAction::Delete, None) => {}
+    /// `beneath` holds the layers under this one, if they are known.
+    pub fn check_layer(&self, node: &Node<'_>, layer: &Layer, beneath: Option<&[&Layer]>) {
+        let layers = beneath.map(|beneath| [beneath, &[layer]].concat());
+        let actors = KnownActors::of(layers.as_deref());
+        let start_us = layers.as_deref().map_or(0, start_time);
+
+        for (actor_node, actor) in node.each("actors", &layer.actors) {
+            self.check_grants(&actor_node, actor);
+        }
+        self.check_state(node, &layer.state);
+        for (fault_node, fault) in node.each("faults", &layer.faults) {
+            self.check_fault(&fault_node, fault);
+        }
+        for (fault_node, fault) in node.each("inactiveFaults", &layer.inactive_faults) {
+            self.check_fault(&fault_node, fault);
+        }
+        for (event_node, initial) in node.each("initialEvents", &layer.initial_events) {
+            actors.check(&event_node.at("actorId"), &initial.actor_id);
+            self.check_initial_event(&event_node, initial, start_us);
+        }
+        self.check_overrides(node, &layer.tool_overrides, &actors);
+    }
+
+    fn check_grants(&self, node: &Node<'_>, actor: &Actor) {
+        for (grant_node, grant) in node.each("grants", &actor.grants) {
+            if grant.operation_id == "*" {
+                self.resolve_tool(&grant_node.at("packageId"), &grant.package_id);
+            } else {
+                self.resolve_operation(&grant_node, grant);
             }
+        }
+    }
+
+    fn check_fault(&self, node: &Node<'_>, fault: &FaultRef) {
+        if let Some(tool) = self.resolve_tool(&node.at("packageId"), &fault.package_id) {
+            let id_node = node.at("faultId");
+            let faults = &tool.manifest.faults;
+            id_node.resolve("fault", &fault.fault_id, faults, |known| &known.id);
+        }
+    }
+
+    fn check_initial_event(&self, node: &Node<'_>, initial: &InitialEvent, start_us: u64) {
+        if let Some(event) = self.resolve_event(&node.at("event"), &initial.event) {
+            let schema = &event.payload_schema;
+            check_value(&node.at("payload"), "The payload", schema, &initial.payload);
+        }
+        if initial.at_us < start_us {
+            let message = format!("The event is before the clock's start, {start_us}.");
+            node.at("atUs").invalid(message);
+        }
+    }
+
+    pub fn check_state(&self, node: &Node<'_>, state: &[StateChange]) {
+        for (change_node, change) in node.each("state", state) {
+            self.check_state_change(&change_node, change);
+        }
+    }
+
+    fn check_state_change(&self, node: &Node<'_>, change: &StateChange) {
+        let namespace = self.resolve_namespace(node, &change.package_id, &change.namespace);
+        match (change.action, &change.value) {
+            (StateAction::Upsert, Some(text)) => {
+                if let Some(namespace) = namespace {
+                    let row = text.to_value();
+                    check_value(&node.at("value"), "The row", &namespace.schema, &row);
+                }
+            }
+            (StateAction::Upsert, None) => {
+                node.error(DiagnosticCode::MissingField, "An upsert needs a `value`.");
+            }
+            (StateAction::Delete, Some(_)) => {
+                node.at("value")
+                    .error_at_key(DiagnosticCode::UnknownField, "A delete has no `value`.");
+            }
+            (StateAction::Delete, None) => {}
         }
     }
 
     pub(super) fn check_overrides(
         &self,
-        place: &Place<'_>,
+        node: &Node<'_>,
         overrides: &[Override],
-        cast: &KnownActors<'_>,
+        actors: &KnownActors<'_>,
     ) {
-        place.unique("toolOverrides", "id", overrides, |rule| &rule.id);
-        for (place, rule) in place.each("toolOverrides", overrides) {
-            rule.when
-                .iter()
-                .flat_map(|when| &when.actor_id)
-                .for_each(|id| cast.check(&place.at("when").at("actorId"), id));
-            let Some(operation) = self.operation(&place.at("operation"), &rule.operation) else {
-                continue;
-            };
-            if let Some(arguments) = rule.when.as_ref().and_then(|when| when.arguments.clone()) {
-                Subject::arguments_of(&rule.operation, operation)
-                    .check_partial(&place.at("when").at("arguments"), &arguments.into());
-            }
-            let place = place.at("outcome");
-            match &rule.outcome {
-                OverrideOutcome::Return { value } => check_value(
-                    &place.at("value"),
-                    "The value",
-                    &operation.output_schema,
-                    value,
-                ),
-                OverrideOutcome::Error(error) => {
-                    _ = place.at("code").find(
-                        "declared error",
-                        &error.code,
-                        &operation.declared_errors,
-                        |code| code,
-                    )
-                }
-                OverrideOutcome::Original => {}
-            }
+        node.check_unique("toolOverrides", "id", overrides, |rule| &rule.id);
+        for (rule_node, rule) in node.each("toolOverrides", overrides) {
+            self.check_override(&rule_node, rule, actors);
         }
+    }
+
+    fn check_override(&self, node: &Node<'_>, rule: &Override, actors: &KnownActors<'_>) {
+        let when_node = node.at("when");
+        if let Some(when) = &rule.when
+            && let Some(actor_id) = &when.actor_id
+        {
+            actors.check(&when_node.at("actorId"), actor_id);
+        }
+        let Some(operation) = self.resolve_operation(&node.at("operation"), &rule.operation) else {
+            return;
+        };
+        if let Some(when) = &rule.when
+            && let Some(arguments) = &when.arguments
+        {
+            let wanted = Value::Object(arguments.clone());
+            let subject = Subject::arguments_of(&rule.operation, operation);
+            subject.check_partial(&when_node.at("arguments"), &wanted);
+        }
+
+        let outcome_node = node.at("outcome");
+        match &rule.outcome {
+            OverrideOutcome::Return { value } => {
+                let schema = &operation.output_schema;
+                check_value(&outcome_node.at("value"), "The value", schema, value);
+            }
+            OverrideOutcome::Error(error) => {
+                let code_node = outcome_node.at("code");
+                let declared = &operation.declared_errors;
+                code_node.resolve("declared error", &error.code, declared, String::as_str);
+            }
+            OverrideOutcome::Original => {}
+        }
+    }
+}
+
+/// `subject` starts the message, as "The row" does.
+fn check_value(node: &Node<'_>, subject: &str, schema: &Schema, value: &Value) {
+    if let Some(path) = json::inexact_integer(value) {
+        node.along(&path)
+            .invalid("JavaScript would round this integer.")
+            .help("Put it in quotes.");
+    }
+    // A defective schema is reported where it is declared.
+    if schema.defect().is_some() {
+        return;
+    }
+    for issue in schema.issues(value).iter().take(MAX_SCHEMA_ISSUES) {
+        let summary = Issue::summary(std::slice::from_ref(issue));
+        let message = format!("{subject} does not fit its schema: {summary}");
+        node.along(&issue.path)
+            .error(DiagnosticCode::SchemaMismatch, message);
     }
 }

@@ -1,4 +1,6 @@
-//! Paths and values that a schema rules out. An assertion about one would give the same answer whatever happened.
+//! Paths and values that a schema rules out.
+//!
+//! An assertion about one would give the same answer whatever happened.
 
 use firedrill_model::{
     OperationRef, Schema, json, shorten,
@@ -7,7 +9,7 @@ use firedrill_model::{
 };
 use serde_json::Value;
 
-use crate::document::Place;
+use crate::{code::DiagnosticCode, document::Node};
 
 /// What an assertion looks at.
 pub(super) struct Subject<'a> {
@@ -47,85 +49,86 @@ impl<'a> Subject<'a> {
     }
 
     /// For `where`, and the like.
-    pub fn check_partial(&self, place: &Place<'_>, wanted: &Value) {
-        self.report(place, self.value_problem(&[], wanted, Matching::Partial));
+    pub fn check_partial(&self, node: &Node<'_>, wanted: &Value) {
+        if let Some(problem) = self.value_problem(&[], wanted, Matching::Partial) {
+            self.report(node, problem);
+        }
     }
 
-    pub fn check_test(&self, place: &Place<'_>, FieldTest { path, comparison }: &FieldTest) {
-        match (1..=path.len()).find(|length| !self.schema.may_have(&path[..*length])) {
-            Some(length) => {
-                let missing = Impossible {
-                    is_key: false,
-                    ..self.no_such_field(&path[..length])
-                };
-                self.report(&place.at("path").at(length - 1), Some(missing));
+    pub fn check_test(&self, node: &Node<'_>, test: &FieldTest) {
+        for length in 1..=test.path.len() {
+            let path = &test.path[..length];
+            if !self.schema.may_have(path) {
+                // Here the field's name is an item of a list, not a key.
+                let mut problem = self.no_such_field(path);
+                problem.is_key = false;
+                self.report(&node.at("path").at(length - 1), problem);
+                return;
             }
-            None => self.report(
-                &place.at("comparison").at("value"),
-                self.comparison_problem(path, comparison),
-            ),
+        }
+        if let Some(problem) = self.comparison_problem(&test.path, &test.comparison) {
+            self.report(&node.at("comparison").at("value"), problem);
         }
     }
 
-    fn report(&self, place: &Place<'_>, problem: Option<Impossible>) {
-        const CODE: &str = "source.IMPOSSIBLE_MATCH";
+    fn report(&self, node: &Node<'_>, problem: Impossible) {
         // A defective schema is reported where it is declared.
-        let Some(Impossible {
-            steps,
-            is_key,
-            message,
-            help,
-        }) = problem.filter(|_| self.schema.defect().is_none())
-        else {
+        if self.schema.defect().is_some() {
             return;
-        };
-        let place = place.along(&steps);
-        if is_key {
-            place.error_at_key(CODE, message)
-        } else {
-            place.error(CODE, message)
         }
-        .maybe_help(help);
+        let wrong_node = node.along(&problem.steps);
+        let reported = if problem.is_key {
+            wrong_node.error_at_key(DiagnosticCode::ImpossibleMatch, problem.message)
+        } else {
+            wrong_node.error(DiagnosticCode::ImpossibleMatch, problem.message)
+        };
+        reported.maybe_help(problem.help);
     }
 
     fn comparison_problem(&self, path: &[Value], comparison: &Comparison) -> Option<Impossible> {
         let value = &comparison.value;
-        let never = |what: &str| Some(self.impossible(path, what, None));
         match comparison.operator {
             // This is how to say that a field is there, or is not blank.
-            Operator::NotEquals if matches!(&*json::text(value), "null" | "\"\"" | "[]" | "{}") => {
-                None
-            }
+            Operator::NotEquals if is_blank(value) => None,
             Operator::Equals | Operator::NotEquals => {
                 self.value_problem(path, value, Matching::Whole)
             }
-            Operator::OneOf => value
-                .as_array()?
-                .iter()
-                .enumerate()
-                .find_map(|(at, option)| {
-                    Some(
-                        self.value_problem(path, option, Matching::Whole)?
-                            .under(at.into()),
-                    )
-                }),
-            Operator::GreaterThanOrEqual | Operator::LessThanOrEqual
-                if self.schema.may_be_a(path, "number") =>
-            {
+            Operator::OneOf => {
+                for (index, option) in value.as_array()?.iter().enumerate() {
+                    if let Some(problem) = self.value_problem(path, option, Matching::Whole) {
+                        return Some(problem.under(index.into()));
+                    }
+                }
                 None
             }
-            Operator::GreaterThanOrEqual | Operator::LessThanOrEqual => never("a number"),
-            Operator::Matches | Operator::Contains
-                if value.is_string() && self.schema.may_pass(path, "string", comparison) =>
-            {
-                None
+            Operator::GreaterThanOrEqual | Operator::LessThanOrEqual => {
+                if self.schema.may_be_a(path, "number") {
+                    return None;
+                }
+                Some(self.never(path, "a number", None))
             }
-            Operator::Matches => never("text that matches this"),
-            Operator::Contains if self.schema.may_be_a(path, "array") => {
-                self.value_problem(&[path, &[Value::Null]].concat(), value, Matching::Partial)
+            Operator::Matches => {
+                if self.text_may_pass(path, comparison) {
+                    return None;
+                }
+                Some(self.never(path, "text that matches this", None))
             }
-            Operator::Contains => never("text or a list that contains this"),
+            Operator::Contains => {
+                if self.text_may_pass(path, comparison) {
+                    return None;
+                }
+                if self.schema.may_be_a(path, "array") {
+                    // The step null stands for any item.
+                    let item_path = [path, &[Value::Null]].concat();
+                    return self.value_problem(&item_path, value, Matching::Partial);
+                }
+                Some(self.never(path, "text or a list that contains this", None))
+            }
         }
+    }
+
+    fn text_may_pass(&self, path: &[Value], comparison: &Comparison) -> bool {
+        comparison.value.is_string() && self.schema.may_pass(path, "string", comparison)
     }
 
     fn value_problem(
@@ -134,51 +137,54 @@ impl<'a> Subject<'a> {
         value: &Value,
         matching: Matching,
     ) -> Option<Impossible> {
-        let is_possible = match value {
-            Value::Object(_) if matching == Matching::Partial => {
-                self.schema.may_be_a(path, "object")
-            }
-            _ => self.schema.may_be(path, value),
-        };
-        let inside: Vec<(Value, &Value, Matching)> = match value {
-            Value::Object(fields) => fields
-                .iter()
-                .map(|(name, field)| (name[..].into(), field, matching))
-                .collect(),
-            Value::Array(items) => items
-                .iter()
-                .enumerate()
-                .map(|(at, item)| (at.into(), item, Matching::Whole))
-                .collect(),
-            _ => Vec::new(),
+        let is_possible = if value.is_object() && matching == Matching::Partial {
+            self.schema.may_be_a(path, "object")
+        } else {
+            self.schema.may_be(path, value)
         };
         if !is_possible {
-            let options = self.schema.options_at(path);
-            let help = match value {
-                Value::String(text)
-                    if text.parse::<f64>().is_ok() && self.schema.may_be_a(path, "number") =>
-                {
-                    Some("Write the number without quotes.".into())
-                }
-                Value::Number(_) if self.schema.may_be(path, &value.to_string().into()) => {
-                    Some("Put the value in quotes.".into())
-                }
-                _ => suggest(
-                    value.as_str().unwrap_or_default(),
-                    options.iter().filter_map(Value::as_str),
-                ),
-            };
-            return Some(self.impossible(path, &shorten(&json::text(value), 80), help));
+            let shown = shorten(&json::text(value), 80);
+            return Some(self.never(path, &shown, self.help_with_value(path, value)));
         }
-        inside.into_iter().find_map(|(step, part, matching)| {
-            let path = [path, std::slice::from_ref(&step)].concat();
-            let problem = if self.schema.may_have(&path) {
-                self.value_problem(&path, part, matching)?
-            } else {
-                self.no_such_field(&path)
-            };
-            Some(problem.under(step))
-        })
+
+        match value {
+            Value::Object(fields) => fields.iter().find_map(|(name, field)| {
+                self.part_problem(path, Value::from(name.as_str()), field, matching)
+            }),
+            Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| {
+                self.part_problem(path, Value::from(index), item, Matching::Whole)
+            }),
+            _ => None,
+        }
+    }
+
+    /// `part` is the field or item at `step` of the value at `parent`.
+    fn part_problem(
+        &self,
+        parent: &[Value],
+        step: Value,
+        part: &Value,
+        matching: Matching,
+    ) -> Option<Impossible> {
+        let path = [parent, std::slice::from_ref(&step)].concat();
+        let problem = if self.schema.may_have(&path) {
+            self.value_problem(&path, part, matching)?
+        } else {
+            self.no_such_field(&path)
+        };
+        Some(problem.under(step))
+    }
+
+    fn help_with_value(&self, path: &[Value], value: &Value) -> Option<String> {
+        let text = value.as_str().unwrap_or_default();
+        if text.parse::<f64>().is_ok() && self.schema.may_be_a(path, "number") {
+            return Some("Write the number without quotes.".into());
+        }
+        if value.is_number() && self.schema.may_be(path, &Value::String(value.to_string())) {
+            return Some("Put the value in quotes.".into());
+        }
+        let options = self.schema.options_at(path);
+        suggest(text, options.iter().filter_map(Value::as_str))
     }
 
     fn no_such_field(&self, path: &[Value]) -> Impossible {
@@ -201,10 +207,15 @@ impl<'a> Subject<'a> {
         }
     }
 
-    fn impossible(&self, path: &[Value], what: &str, help: Option<String>) -> Impossible {
+    /// The value at `path` is never what `description` says.
+    fn never(&self, path: &[Value], description: &str, help: Option<String>) -> Impossible {
         let message = match path {
-            [] => format!("No {} can be {what}.", self.name),
-            _ => format!("In a {}, `{}` is never {what}.", self.name, show_path(path)),
+            [] => format!("No {} can be {description}.", self.name),
+            _ => format!(
+                "In a {}, `{}` is never {description}.",
+                self.name,
+                show_path(path)
+            ),
         };
         Impossible {
             steps: Vec::new(),
@@ -220,6 +231,10 @@ impl Impossible {
         self.steps.insert(0, step);
         self
     }
+}
+
+fn is_blank(value: &Value) -> bool {
+    matches!(json::text(value).as_str(), "null" | "\"\"" | "[]" | "{}")
 }
 
 fn show_path(path: &[Value]) -> String {

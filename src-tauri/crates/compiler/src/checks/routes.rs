@@ -1,151 +1,153 @@
+//! A Tool's HTTP routes and callbacks.
+
 use std::collections::HashMap;
 
 use firedrill_model::{
     PathPattern,
-    source::{Auth, BasicPart, Callback, Manifest, Route, Signature},
+    source::{
+        Auth, BasicPart, Callback, Compatibility, Manifest, Operation, Route, Routing, Signature,
+    },
 };
 
-use crate::document::Place;
+use crate::{code::DiagnosticCode, document::Node};
 
-pub(super) fn check(place: &Place<'_>, manifest: &Manifest) {
-    place.unique("http", "id", &manifest.http, |route| &route.id);
-    place.unique("callbacks", "id", &manifest.callbacks, |callback| {
-        &callback.id
-    });
+/// `node` points at the manifest.
+pub(super) fn check(node: &Node<'_>, manifest: &Manifest) {
+    node.check_unique("http", "id", &manifest.http, |route| &route.id);
+    node.check_unique("callbacks", "id", &manifest.callbacks, |item| &item.id);
     if let Some(routing) = &manifest.routing {
-        let place = place.at("routing");
-        for (place, path) in place
-            .each("prefixes", &routing.prefixes)
-            .chain(place.each("batchPaths", &routing.batch_paths))
-        {
-            if PathPattern::parse(path).is_err() || path.contains('{') || path.ends_with('/') {
-                place.invalid("This is a fixed path that starts with / and does not end with one, such as /api/v3.");
-            }
-        }
+        check_routing(&node.at("routing"), routing);
     }
-    let mut shapes = HashMap::new();
-    for (place, route) in place.each("http", &manifest.http) {
-        check_route(&place, route, manifest);
-        let Ok(shape) = PathPattern::parse(&route.path)
-            .map(|path| path.shape())
-            .map_err(|why| place.at("path").invalid(why))
-        else {
-            continue;
-        };
-        if shape.starts_with("/v1/operations/") && shape.matches('/').count() == 4 {
-            place
-                .at("path")
-                .invalid("Paths of the form /v1/operations/TOOL/OPERATION are reserved.");
-        } else if route.method == "GET" && matches!(shape.as_str(), "/health" | "/v1/tools") {
-            place
-                .at("path")
-                .error(
-                    "tool.SHADOWED_ROUTE",
-                    "This path is reserved, so the route is never reached.",
-                )
-                .only_warn();
-        }
-        if let Some(earlier) = shapes.insert((&route.method, shape), &route.id) {
-            place.at("path").error(
-                "tool.ROUTE_CLASH",
-                format!("The route `{earlier}` has the same method and path."),
+    for (route_node, route) in node.each("http", &manifest.http) {
+        check_route(&route_node, route, &manifest.operations);
+    }
+    check_paths(node, &manifest.http);
+    for (callback_node, callback) in node.each("callbacks", &manifest.callbacks) {
+        check_callback(&callback_node, callback, manifest);
+    }
+    for (claim_node, claim) in node.each("compatibility", &manifest.compatibility) {
+        check_claim(&claim_node, claim, &manifest.http);
+    }
+}
+
+fn check_routing(node: &Node<'_>, routing: &Routing) {
+    let prefixes = node.each("prefixes", &routing.prefixes);
+    let batch_paths = node.each("batchPaths", &routing.batch_paths);
+    for (path_node, path) in prefixes.chain(batch_paths) {
+        if PathPattern::parse(path).is_err() || path.contains('{') || path.ends_with('/') {
+            path_node.invalid(
+                "This is a fixed path that starts with / and does not end with one, \
+                 such as /api/v3.",
             );
         }
     }
-    place
-        .each("callbacks", &manifest.callbacks)
-        .for_each(|(place, callback)| check_callback(&place, callback, manifest));
-    for (place, claim) in place.each("compatibility", &manifest.compatibility) {
-        let find = |place: Place<'_>, id: &str| {
-            _ = place.find("route", id, &manifest.http, |route| &route.id)
+}
+
+fn check_paths(node: &Node<'_>, routes: &[Route]) {
+    let mut ids_by_shape = HashMap::new();
+    for (route_node, route) in node.each("http", routes) {
+        let path_node = route_node.at("path");
+        let shape = match PathPattern::parse(&route.path) {
+            Ok(pattern) => pattern.shape(),
+            Err(message) => {
+                path_node.invalid(message);
+                continue;
+            }
         };
-        place
-            .each("routes", &claim.routes)
-            .for_each(|(place, route)| find(place.at("routeId"), &route.route_id));
-        for (place, flow) in place.each("flows", &claim.flows) {
-            place
-                .each("routeIds", &flow.route_ids)
-                .for_each(|(place, id)| find(place, id));
+
+        if shape.starts_with("/v1/operations/") && shape.matches('/').count() == 4 {
+            path_node.invalid("Paths of the form /v1/operations/TOOL/OPERATION are reserved.");
+        } else if route.method == "GET" && matches!(shape.as_str(), "/health" | "/v1/tools") {
+            let message = "This path is reserved, so the route is never reached.";
+            path_node
+                .error(DiagnosticCode::ShadowedRoute, message)
+                .only_warn();
+        }
+
+        let earlier = ids_by_shape.insert((&route.method, shape), &route.id);
+        if let Some(earlier) = earlier {
+            let message = format!("The route `{earlier}` has the same method and path.");
+            path_node.error(DiagnosticCode::RouteClash, message);
         }
     }
 }
 
-fn check_route(place: &Place<'_>, route: &Route, manifest: &Manifest) {
-    if route.auth.iter().any(|auth| {
-        matches!(
-            auth,
-            Auth::Basic {
-                token: BasicPart::Password,
-                username: None
-            }
-        )
-    }) {
-        place
-            .at("auth")
+fn check_route(node: &Node<'_>, route: &Route, operations: &[Operation]) {
+    if route.auth.iter().any(lacks_username) {
+        node.at("auth")
             .invalid("When the token is the password, `username` is needed.");
     }
-    let operation = place.at("operationId").find(
-        "operation",
-        &route.operation_id,
-        &manifest.operations,
-        |operation| &operation.id,
-    );
-    let Some(operation) = operation else { return };
-    let (place, mapped) = (place.at("response"), &route.response.errors);
-    place.unique("errors", "code", mapped, |error| &error.code);
-    for (place, error) in place.each("errors", mapped) {
-        place.at("code").find(
-            "declared error",
-            &error.code,
-            &operation.declared_errors,
-            |code| code,
-        );
-    }
-    for code in operation
-        .declared_errors
-        .iter()
-        .filter(|code| !mapped.iter().any(|error| error.code == **code))
-    {
-        let fix =
-            format!("Add {{ code: {code}, status: 400 }} to `errors`, with the status that fits.");
-        place
-            .invalid(format!(
-                "The route gives no status for the declared error {code}."
-            ))
-            .help(fix);
+    let id_node = node.at("operationId");
+    let id = &route.operation_id;
+    if let Some(operation) = id_node.resolve("operation", id, operations, |known| &known.id) {
+        check_error_statuses(&node.at("response"), route, operation);
     }
 }
 
-fn check_callback(place: &Place<'_>, callback: &Callback, manifest: &Manifest) {
-    place
-        .at("eventId")
-        .find("event", &callback.event_id, &manifest.events, |event| {
-            &event.id
-        });
-    let is_plain = callback
-        .path
-        .chars()
-        .all(|c| c.is_ascii_graphic() && !"{}?#\\".contains(c));
-    if !callback.path.starts_with('/') || callback.path.starts_with("//") || !is_plain {
-        place
-            .at("path")
+fn lacks_username(auth: &Auth) -> bool {
+    match auth {
+        Auth::Basic { token, username } => *token == BasicPart::Password && username.is_none(),
+        _ => false,
+    }
+}
+
+/// The route gives a status to each error that its operation declares, and to no other.
+fn check_error_statuses(node: &Node<'_>, route: &Route, operation: &Operation) {
+    let mapped = &route.response.errors;
+    let declared = &operation.declared_errors;
+    node.check_unique("errors", "code", mapped, |error| &error.code);
+    for (error_node, error) in node.each("errors", mapped) {
+        let code_node = error_node.at("code");
+        code_node.resolve("declared error", &error.code, declared, String::as_str);
+    }
+
+    for code in declared {
+        if mapped.iter().any(|error| error.code == *code) {
+            continue;
+        }
+        let message = format!("The route gives no status for the declared error {code}.");
+        let help =
+            format!("Add {{ code: {code}, status: 400 }} to `errors`, with the status that fits.");
+        node.invalid(message).help(help);
+    }
+}
+
+fn check_callback(node: &Node<'_>, callback: &Callback, manifest: &Manifest) {
+    let event_node = node.at("eventId");
+    let events = &manifest.events;
+    event_node.resolve("event", &callback.event_id, events, |known| &known.id);
+
+    let path = &callback.path;
+    let is_plain = |character: char| character.is_ascii_graphic() && !"{}?#\\".contains(character);
+    if !path.starts_with('/') || path.starts_with("//") || !path.chars().all(is_plain) {
+        node.at("path")
             .invalid("A callback's path starts with / and is fixed, with no parameter or query.");
     }
-    if let Signature::HmacSha256 { header, signed, .. } = &callback.signature {
-        if header.eq_ignore_ascii_case(&callback.idempotency_header) {
-            place
-                .at("signature")
-                .at("header")
-                .invalid("The signature and the delivery id need different headers.");
-        }
-        if signed
-            .as_ref()
-            .is_some_and(|signed| !signed.contains("{body}"))
-        {
-            place
-                .at("signature")
-                .at("signed")
-                .invalid("What is signed must include `{body}`.");
+
+    let Signature::HmacSha256 { header, signed, .. } = &callback.signature else {
+        return;
+    };
+    let signature_node = node.at("signature");
+    if header.eq_ignore_ascii_case(&callback.idempotency_header) {
+        let message = "The signature and the delivery id need different headers.";
+        signature_node.at("header").invalid(message);
+    }
+    if let Some(signed) = signed
+        && !signed.contains("{body}")
+    {
+        let message = "What is signed must include `{body}`.";
+        signature_node.at("signed").invalid(message);
+    }
+}
+
+fn check_claim(node: &Node<'_>, claim: &Compatibility, routes: &[Route]) {
+    for (claimed_node, claimed) in node.each("routes", &claim.routes) {
+        let id_node = claimed_node.at("routeId");
+        id_node.resolve("route", &claimed.route_id, routes, |route| &route.id);
+    }
+    for (flow_node, flow) in node.each("flows", &claim.flows) {
+        for (id_node, id) in flow_node.each("routeIds", &flow.route_ids) {
+            id_node.resolve("route", id, routes, |route| &route.id);
         }
     }
 }

@@ -1,7 +1,15 @@
-use firedrill_model::source::{Manifest, Protocol, RecipeView};
+//! A Tool's manifest.
 
-use super::{Scope, check_variables, routes, schemas};
-use crate::document::{Document, Place};
+use firedrill_model::{
+    OperationRef, Tool,
+    source::{Fault, Manifest, Operation, Protocol, Recipe, RecipeView},
+};
+
+use super::{indexes, routes, schemas, scope::Scope, variables};
+use crate::{
+    code::DiagnosticCode,
+    document::{Document, Node},
+};
 
 /// The version of the runtime contract that this release implements.
 const ENGINE: (u64, u64, u64) = (0, 1, 0);
@@ -10,125 +18,144 @@ impl Scope<'_> {
     pub(super) fn check_tools(&self, declarations: &[Document]) {
         let clashes = self.build.alias_clashes();
         for (tool, document) in self.build.tools.iter().zip(declarations) {
-            let (place, manifest) = (document.root().at("manifest"), &tool.manifest);
-            check_manifest(&place, manifest);
-            routes::check(&place, manifest);
-            for (place, subscription) in place.each("subscriptions", &manifest.subscriptions) {
-                if !subscription.optional {
-                    self.event(&place.at("event"), &subscription.event);
+            let node = document.root().at("manifest");
+            check_manifest(&node, &tool.manifest);
+            routes::check(&node, &tool.manifest);
+            self.check_subscriptions(&node, &tool.manifest);
+            for (clashing_tool, operation_index, owner) in &clashes {
+                if clashing_tool.id() == tool.id() {
+                    report_alias_clash(&node, tool, *operation_index, owner);
                 }
             }
-            for (_, at, owner) in clashes
-                .iter()
-                .filter(|(clashing, ..)| clashing.id() == tool.id())
-            {
-                let alias = tool.alias(&manifest.operations[*at]).unwrap_or_default();
-                let fix = match owner.package_id == tool.id() {
-                    true => "Choose another name.".into(),
-                    false => format!(
-                        "Rename it, or turn this Tool's aliases off in firedrill.json: \"disableAliases\": [\"{}\"]",
-                        tool.id()
-                    ),
-                };
-                let place = place.at("operations").at(at).at("mcp").at("name");
-                place
-                    .error(
-                        "tool.ALIAS_CLASH",
-                        format!("The MCP name `{alias}` already means `{owner}`."),
-                    )
-                    .help(fix);
+        }
+    }
+
+    fn check_subscriptions(&self, node: &Node<'_>, manifest: &Manifest) {
+        let subscriptions = &manifest.subscriptions;
+        for (subscription_node, subscription) in node.each("subscriptions", subscriptions) {
+            if !subscription.optional {
+                self.resolve_event(&subscription_node.at("event"), &subscription.event);
             }
         }
     }
 }
 
-fn check_manifest(place: &Place<'_>, manifest: &Manifest) {
-    if !manifest
-        .version
-        .parse::<nodejs_semver::Version>()
-        .is_ok_and(|version| version.to_string() == manifest.version)
-    {
-        place
-            .at("version")
-            .invalid(format!("`{}` is not a version.", manifest.version))
+fn report_alias_clash(node: &Node<'_>, tool: &Tool, operation_index: usize, owner: &OperationRef) {
+    let operation = &tool.manifest.operations[operation_index];
+    let alias = tool.alias(operation).unwrap_or_default();
+    let message = format!("The MCP name `{alias}` already means `{owner}`.");
+    let help = if owner.package_id == tool.id() {
+        "Choose another name.".to_owned()
+    } else {
+        format!(
+            "Rename it, or turn this Tool's aliases off in firedrill.json: \
+             \"disableAliases\": [\"{}\"]",
+            tool.id()
+        )
+    };
+    let name_node = node
+        .at("operations")
+        .at(operation_index)
+        .at("mcp")
+        .at("name");
+    name_node
+        .error(DiagnosticCode::AliasClash, message)
+        .help(help);
+}
+
+fn check_manifest(node: &Node<'_>, manifest: &Manifest) {
+    check_version(&node.at("version"), &manifest.version);
+    check_engine(&node.at("engine"), &manifest.engine);
+    check_unique_ids(node, manifest);
+
+    for (namespace_node, namespace) in node.each("state", &manifest.state) {
+        schemas::check(&namespace_node.at("schema"), &namespace.schema);
+        indexes::check(&namespace_node, namespace);
+    }
+    for (event_node, event) in node.each("events", &manifest.events) {
+        schemas::check(&event_node.at("payloadSchema"), &event.payload_schema);
+    }
+    for (operation_node, operation) in node.each("operations", &manifest.operations) {
+        check_operation(&operation_node, operation);
+    }
+    for (fault_node, fault) in node.each("faults", &manifest.faults) {
+        check_fault(&fault_node, fault, &manifest.operations);
+    }
+    for (recipe_node, recipe) in node.each("connections", &manifest.connections) {
+        check_recipe(&recipe_node, recipe);
+    }
+}
+
+fn check_version(node: &Node<'_>, written: &str) {
+    let version = written.parse::<nodejs_semver::Version>();
+    if !version.is_ok_and(|version| version.to_string() == written) {
+        node.invalid(format!("`{written}` is not a version."))
             .help("Write one such as 1.0.0.");
     }
-    if !manifest
-        .engine
-        .parse::<nodejs_semver::Range>()
-        .is_ok_and(|range| range.satisfies(&ENGINE.into()))
-    {
-        let message = format!(
-            "`{}` is not a range that admits this engine, 0.1.0.",
-            manifest.engine
-        );
-        place
-            .at("engine")
-            .error("tool.UNSUPPORTED_ENGINE", message)
+}
+
+fn check_engine(node: &Node<'_>, written: &str) {
+    let range = written.parse::<nodejs_semver::Range>();
+    if !range.is_ok_and(|range| range.satisfies(&ENGINE.into())) {
+        let message = format!("`{written}` is not a range that admits this engine, 0.1.0.");
+        node.error(DiagnosticCode::UnsupportedEngine, message)
             .help("Write \">=0.1.0 <0.2.0\".");
     }
-    place.unique("state", "namespace", &manifest.state, |state| {
-        &state.namespace
-    });
-    place.unique("operations", "id", &manifest.operations, |operation| {
-        &operation.id
-    });
-    place.unique("events", "id", &manifest.events, |event| &event.id);
-    place.unique(
-        "subscriptions",
-        "id",
-        &manifest.subscriptions,
-        |subscription| &subscription.id,
-    );
-    place.unique("faults", "id", &manifest.faults, |fault| &fault.id);
-    place.unique("connections", "id", &manifest.connections, |recipe| {
-        &recipe.id
-    });
-    place
-        .each("state", &manifest.state)
-        .for_each(|(place, state)| schemas::check(&place.at("schema"), &state.schema));
-    place
-        .each("events", &manifest.events)
-        .for_each(|(place, event)| {
-            schemas::check(&place.at("payloadSchema"), &event.payload_schema)
-        });
-    for (place, operation) in place.each("operations", &manifest.operations) {
-        schemas::check(&place.at("inputSchema"), &operation.input_schema);
-        schemas::check(&place.at("outputSchema"), &operation.output_schema);
+}
+
+fn check_unique_ids(node: &Node<'_>, manifest: &Manifest) {
+    let Manifest {
+        state,
+        operations,
+        events,
+        subscriptions,
+        faults,
+        connections,
+        ..
+    } = manifest;
+    node.check_unique("state", "namespace", state, |item| &item.namespace);
+    node.check_unique("operations", "id", operations, |item| &item.id);
+    node.check_unique("events", "id", events, |item| &item.id);
+    node.check_unique("subscriptions", "id", subscriptions, |item| &item.id);
+    node.check_unique("faults", "id", faults, |item| &item.id);
+    node.check_unique("connections", "id", connections, |item| &item.id);
+}
+
+fn check_operation(node: &Node<'_>, operation: &Operation) {
+    schemas::check(&node.at("inputSchema"), &operation.input_schema);
+    schemas::check(&node.at("outputSchema"), &operation.output_schema);
+    if operation.bulk == Some(true) && operation.read_only == Some(true) {
+        node.at("bulk")
+            .invalid("An operation cannot be both `bulk` and `readOnly`.")
+            .help("`bulk` allows more writes, and `readOnly` allows none. Remove one of them.");
     }
-    for (place, fault) in place.each("faults", &manifest.faults) {
-        for (applied, id) in place.each("appliesTo", &fault.applies_to) {
-            let operation = applied.find("operation", id, &manifest.operations, |operation| {
-                &operation.id
-            });
-            if operation
-                .is_some_and(|operation| !operation.declared_errors.contains(&fault.error.code))
-            {
-                let message = format!(
-                    "The operation `{id}` does not declare the error {}.",
-                    fault.error.code
-                );
-                place
-                    .at("error")
-                    .at("code")
-                    .invalid(message)
-                    .help("Add it to the operation's `declaredErrors`.");
-            }
+}
+
+fn check_fault(node: &Node<'_>, fault: &Fault, operations: &[Operation]) {
+    let code = &fault.error.code;
+    for (id_node, id) in node.each("appliesTo", &fault.applies_to) {
+        let Some(operation) = id_node.resolve("operation", id, operations, |known| &known.id)
+        else {
+            continue;
+        };
+        if !operation.declared_errors.contains(code) {
+            let message = format!("The operation `{id}` does not declare the error {code}.");
+            let code_node = node.at("error").at("code");
+            code_node
+                .invalid(message)
+                .help("Add it to the operation's `declaredErrors`.");
         }
     }
-    for (place, recipe) in place.each("connections", &manifest.connections) {
-        if recipe.protocol == Protocol::Direct {
-            place
-                .at("protocol")
-                .invalid("A recipe's protocol is `http`, `mcp` or `cli`.");
-        }
-        if recipe.view == Some(RecipeView::Tool) && recipe.protocol != Protocol::Mcp {
-            place.at("view").invalid("Only an `mcp` recipe has a view.");
-        }
-        check_variables(
-            &place.at("environment"),
-            &recipe.environment,
-            &recipe.protocol.variables(),
-        );
+}
+
+fn check_recipe(node: &Node<'_>, recipe: &Recipe) {
+    if recipe.protocol == Protocol::Direct {
+        node.at("protocol")
+            .invalid("A recipe's protocol is `http`, `mcp` or `cli`.");
     }
+    if recipe.view == Some(RecipeView::Tool) && recipe.protocol != Protocol::Mcp {
+        node.at("view").invalid("Only an `mcp` recipe has a view.");
+    }
+    let offered = recipe.protocol.variables();
+    variables::check(&node.at("environment"), &recipe.environment, &offered);
 }

@@ -1,14 +1,13 @@
-//! What people type or paste without meaning it, named plainly where a parser would say something else, or nothing.
+//! What people type or paste without meaning it, which a parser names badly or not at all.
 
-use std::sync::LazyLock;
+use std::{ops::Range, sync::LazyLock};
 
 use firedrill_model::Position;
-use regex::Regex;
+use regex::{Captures, Match, Regex};
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 
-pub(crate) struct Slip {
-    /// In bytes.
-    pub range: [usize; 2],
+pub(crate) struct Typo {
+    pub bytes: Range<usize>,
     pub message: String,
     pub help: String,
 }
@@ -20,10 +19,10 @@ fn regex(pattern: &str) -> Regex {
     Regex::new(&pattern.replace("BLANK", BLANKS)).expect("the pattern is valid")
 }
 
-impl Slip {
+impl Typo {
     fn new(start: usize, found: &str, message: impl Into<String>, help: &str) -> Self {
         Self {
-            range: [start, start + found.len()],
+            bytes: start..start + found.len(),
             message: message.into(),
             help: help.into(),
         }
@@ -49,12 +48,8 @@ impl Slip {
             '\t' => ("a tab", "YAML is indented with spaces."),
             _ => ("not a plain space", "Type a plain space in its place."),
         };
-        Self::new(
-            start,
-            found,
-            format!("This is {name} (U+{:04X}).", character as u32),
-            help,
-        )
+        let message = format!("This is {name} (U+{:04X}).", character as u32);
+        Self::new(start, found, message, help)
     }
 }
 
@@ -65,10 +60,10 @@ fn line_start(text: &str, line: usize) -> usize {
         .sum()
 }
 
-fn conflict_marker(text: &str) -> Option<Slip> {
+fn conflict_marker(text: &str) -> Option<Typo> {
     static MARKER: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^<{7} "));
     let found = MARKER.find(text)?;
-    Some(Slip::new(
+    Some(Typo::new(
         found.start(),
         found.as_str(),
         "The file has a merge conflict.",
@@ -76,107 +71,99 @@ fn conflict_marker(text: &str) -> Option<Slip> {
     ))
 }
 
-/// The likely cause of the parser's error at `at`.
-pub(crate) fn behind_json_error(text: &str, at: Position) -> Option<Slip> {
+/// Of a pattern whose alternatives each have a group, the one that matched.
+fn matched_group<'a>(captures: Captures<'a>) -> Option<Match<'a>> {
+    captures.iter().skip(1).flatten().next()
+}
+
+/// The likely cause of the parser's error at `position`.
+pub(crate) fn behind_json_error(text: &str, position: Position) -> Option<Typo> {
     // A string is matched too, so that nothing inside one is taken for syntax.
     static TOKEN: LazyLock<Regex> =
         LazyLock::new(|| regex(r#""(?:\\.|[^"\\\n])*"|//|/\*|[#'“”‘’]|BLANK"#));
-    let end = line_start(text, at.line + 1);
-    let stray = || {
-        TOKEN
-            .find_iter(&text[..end])
-            .find(|token| !token.as_str().starts_with('"'))
-    };
-    conflict_marker(text).or_else(|| {
-        let (start, found) = stray().map(|token| (token.start(), token.as_str()))?;
-        Some(match found {
-            "//" | "/*" | "#" => {
-                Slip::new(start, found, "JSON has no comments.", "Delete this one.")
-            }
-            "'" => Slip::new(
-                start,
-                found,
-                "JSON has no single quotes.",
-                "Use double quotes.",
-            ),
-            _ => Slip::lookalike(start, found),
-        })
+    if let Some(marker) = conflict_marker(text) {
+        return Some(marker);
+    }
+
+    let end = line_start(text, position.line + 1);
+    let stray = TOKEN
+        .find_iter(&text[..end])
+        .find(|token| !token.as_str().starts_with('"'))?;
+    let start = stray.start();
+    let found = stray.as_str();
+    Some(match found {
+        "//" | "/*" | "#" => Typo::new(start, found, "JSON has no comments.", "Delete this one."),
+        "'" => Typo::new(
+            start,
+            found,
+            "JSON has no single quotes.",
+            "Use double quotes.",
+        ),
+        _ => Typo::lookalike(start, found),
     })
 }
 
-/// The likely cause of the parser's error at `at`, which it may notice only some lines later.
-pub(crate) fn behind_yaml_error(text: &str, at: Position) -> Option<Slip> {
+/// The likely cause of the parser's error at `position`, which may be some lines after it.
+pub(crate) fn behind_yaml_error(text: &str, position: Position) -> Option<Typo> {
     static SUSPECT: LazyLock<Regex> = LazyLock::new(|| {
         regex(r#"(?m)^(?: *(\t)|[ -]*(BLANK|[–—•])|[ -]*[\w$"']+(?::(BLANK)|(：)|: +([“‘])))"#)
     });
-    let (start, end) = (
-        line_start(text, at.line.saturating_sub(3)),
-        line_start(text, at.line + 1),
-    );
-    conflict_marker(text).or_else(|| {
-        let found = SUSPECT
-            .captures(&text[start..end])?
-            .iter()
-            .skip(1)
-            .flatten()
-            .next()?;
-        Some(Slip::lookalike(start + found.start(), found.as_str()))
-    })
+    if let Some(marker) = conflict_marker(text) {
+        return Some(marker);
+    }
+
+    let start = line_start(text, position.line.saturating_sub(3));
+    let end = line_start(text, position.line + 1);
+    let found = SUSPECT
+        .captures(&text[start..end])
+        .and_then(matched_group)?;
+    Some(Typo::lookalike(start + found.start(), found.as_str()))
 }
 
-/// What is valid YAML, but is not read as it looks. Text in quotes or in a block is as its author wants it.
-pub(crate) fn in_yaml(text: &str) -> Vec<Slip> {
+/// What is valid YAML, but is not read as it looks.
+/// Text in quotes or in a block is as its author wants it.
+pub(crate) fn in_yaml(text: &str) -> Vec<Typo> {
     static WORTH_PARSING: LazyLock<Regex> =
         LazyLock::new(|| regex(r"BLANK|[ \[,-](?:0|\+)[0-9]| #[^\s#]"));
+    let mut typos = Vec::new();
+    if !WORTH_PARSING.is_match(text) {
+        return typos;
+    }
+    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
+        if let Event::Scalar { style, .. } = event
+            && matches!(style, ScalarStyle::Plain { .. })
+            && let Some(range) = span.byte_range()
+        {
+            typos.extend(in_plain_scalar(text, range));
+        }
+    }
+    typos
+}
+
+fn in_plain_scalar(text: &str, range: Range<usize>) -> Option<Typo> {
     static MISPLACED_BLANK: LazyLock<Regex> =
         LazyLock::new(|| regex(r"^(?:-|[[:word:]$]+:)?(BLANK)|(BLANK)$"));
     static LEADING_ZERO: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:-?0|\+)[0-9]+$"));
     // A comment has a space after its mark. `#12` and `#support` do not.
-    static CUT: LazyLock<Regex> = LazyLock::new(|| regex(r"^:? +(#[^\s#]+)"));
-    let mut slips = Vec::new();
-    if !WORTH_PARSING.is_match(text) {
-        return slips;
+    static UNMEANT_COMMENT: LazyLock<Regex> = LazyLock::new(|| regex(r"^:? +(#[^\s#]+)"));
+
+    let written = &text[range.clone()];
+    if written.is_empty() {
+        return None;
     }
-    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
-        let (
-            Event::Scalar {
-                style: ScalarStyle::Plain { .. },
-                ..
-            },
-            Some(range),
-        ) = (event, span.byte_range())
-        else {
-            continue;
-        };
-        let written = &text[range.clone()];
-        if let Some(blank) = MISPLACED_BLANK
-            .captures(written)
-            .and_then(|found| found.iter().skip(1).flatten().next())
-        {
-            slips.push(Slip::lookalike(range.start + blank.start(), blank.as_str()));
-        } else if LEADING_ZERO.is_match(written) {
-            slips.push(Slip::unquoted(
-                range.start,
-                written,
-                format!("`{written}` is read as a number, which keeps no leading zero or plus."),
-            ));
-        } else if let Some(rest) = CUT
-            .captures(&text[range.end..])
-            .and_then(|found| found.get(1))
-            .filter(|_| !written.is_empty())
-        {
-            let message = format!(
-                "`{}` starts a comment, so the value ends before it.",
-                rest.as_str()
-            );
-            slips.push(Slip::unquoted(
-                range.end + rest.start(),
-                rest.as_str(),
-                message,
-            ));
-        }
+    if let Some(blank) = MISPLACED_BLANK.captures(written).and_then(matched_group) {
+        return Some(Typo::lookalike(range.start + blank.start(), blank.as_str()));
     }
-    slips
+    if LEADING_ZERO.is_match(written) {
+        let message =
+            format!("`{written}` is read as a number, which keeps no leading zero or plus.");
+        return Some(Typo::unquoted(range.start, written, message));
+    }
+
+    let comment = UNMEANT_COMMENT.captures(&text[range.end..])?.get(1)?;
+    let found = comment.as_str();
+    let message = format!("`{found}` starts a comment, so the value ends before it.");
+    Some(Typo::unquoted(range.end + comment.start(), found, message))
 }
 
 #[cfg(test)]
@@ -184,15 +171,15 @@ mod tests {
     use super::*;
     use crate::syntax::{read_json, read_yaml};
 
-    fn said(text: &str, slips: impl IntoIterator<Item = Slip>) -> String {
-        slips
+    fn said(text: &str, typos: impl IntoIterator<Item = Typo>) -> String {
+        typos
             .into_iter()
-            .map(|slip| format!("{:?} {}", &text[slip.range[0]..slip.range[1]], slip.message))
+            .map(|typo| format!("{:?} {}", &text[typo.bytes], typo.message))
             .collect()
     }
 
     #[test]
-    fn yaml_slips_are_named_where_they_are() {
+    fn yaml_typos_are_named_where_they_are() {
         for (text, expected) in [
             (
                 "name:\u{a0}Ada\ncity: Oslo\n",
@@ -216,24 +203,25 @@ mod tests {
             ("title: Order #1042 is late\n", "`#1042` starts a comment"),
             ("channel: #support\n", "`#support` starts a comment"),
         ] {
-            let slips = read_yaml(text).map_or_else(
-                |(at, _)| Vec::from_iter(behind_yaml_error(text, at)),
-                |_| in_yaml(text),
-            );
-            let said = said(text, slips);
+            let typos = match read_yaml(text) {
+                Ok(_) => in_yaml(text),
+                Err((position, _)) => Vec::from_iter(behind_yaml_error(text, position)),
+            };
+            let said = said(text, typos);
             assert!(said.contains(expected), "{text:?} gave {said:?}");
         }
     }
 
     #[test]
     fn what_is_meant_is_left_alone() {
-        let text = "a: 10\u{a0}kg\nb: \"\u{a0}02134 #1\"\nc: |\n  \u{a0}x: 01 #2\nd: 0.5 # half\ne: 0\n#note\nf: 09:30\n";
+        let text = "a: 10\u{a0}kg\nb: \"\u{a0}02134 #1\"\nc: |\n  \u{a0}x: 01 #2\n\
+                    d: 0.5 # half\ne: 0\n#note\nf: 09:30\n";
         read_yaml(text).unwrap();
         assert_eq!(said(text, in_yaml(text)), "");
     }
 
     #[test]
-    fn json_slips_are_named_where_they_are() {
+    fn json_typos_are_named_where_they_are() {
         for (text, expected) in [
             (
                 "{\"url\": \"http://a\",\n  // why\n  \"b\": 1}",
@@ -247,8 +235,8 @@ mod tests {
             ),
             ("{\"it's # //\": 1,}", ""),
         ] {
-            let (at, _) = read_json(text).unwrap_err();
-            assert_eq!(said(text, behind_json_error(text, at)), expected);
+            let (position, _) = read_json(text).unwrap_err();
+            assert_eq!(said(text, behind_json_error(text, position)), expected);
         }
     }
 }

@@ -1,0 +1,62 @@
+//! How a drill starts its agent.
+
+use firedrill_model::{
+    OperationRef, loopback_url,
+    source::{Protocol, Target, TargetKind},
+};
+
+use super::{scope::Scope, variables};
+use crate::{document::Node, paths};
+
+impl Scope<'_> {
+    pub(super) fn check_target(&self, node: &Node<'_>, target: &Target) {
+        check_bindings(node, target);
+        match &target.kind {
+            TargetKind::Command {
+                working_directory, ..
+            } => {
+                if let Some(path) = working_directory {
+                    check_inside_project(&node.at("workingDirectory"), path);
+                }
+            }
+            TargetKind::Module { module, .. } => check_inside_project(&node.at("module"), module),
+            TargetKind::Http { url, .. } => {
+                if let Err(message) = loopback_url(url) {
+                    node.at("url").invalid(message);
+                }
+            }
+            TargetKind::Script { steps } => {
+                for (step_node, step) in node.each("steps", steps) {
+                    let operation = OperationRef::new(&step.package_id, &step.operation_id);
+                    self.resolve_operation(&step_node, &operation);
+                }
+            }
+            TargetKind::External => {}
+        }
+    }
+}
+
+fn check_bindings(node: &Node<'_>, target: &Target) {
+    let offered: Vec<String> = target
+        .bindings
+        .iter()
+        .flat_map(|protocol| protocol.variables())
+        .collect();
+    let environment_node = node.at("bindingEnvironment");
+    variables::check(&environment_node, &target.binding_environment, &offered);
+
+    let is_other_process = matches!(
+        target.kind,
+        TargetKind::Command { .. } | TargetKind::Http { .. }
+    );
+    if is_other_process && target.bindings.contains(&Protocol::Direct) {
+        node.at("bindings")
+            .invalid("Only `module` and `external` targets can use the `direct` binding.");
+    }
+}
+
+fn check_inside_project(node: &Node<'_>, path: &str) {
+    if paths::normalize(path).is_none() {
+        node.invalid(format!("`{path}` leaves the project."));
+    }
+}
