@@ -3,40 +3,42 @@
 use serde_json::Value;
 
 use crate::{
-    Pattern, json,
+    json,
+    pattern::Pattern,
     source::{Comparison, Operator},
 };
 
 impl Comparison {
     /// The error is a clause that says why `actual` could not be judged.
     pub fn holds(&self, actual: &Value) -> Result<bool, String> {
-        let value = &self.value;
-        let numbers = actual.as_f64().zip(value.as_f64());
-        Ok(match (self.operator, actual) {
-            (Operator::Equals, _) => json::same(actual, value),
-            (Operator::NotEquals, _) => !json::same(actual, value),
+        let wanted = &self.value;
+        let numbers = actual.as_f64().zip(wanted.as_f64());
+        let holds = match (self.operator, actual) {
+            (Operator::Equals, _) => json::same(actual, wanted),
+            (Operator::NotEquals, _) => !json::same(actual, wanted),
             (Operator::GreaterThanOrEqual, _) => {
                 numbers.is_some_and(|(actual, bound)| actual >= bound)
             }
             (Operator::LessThanOrEqual, _) => {
                 numbers.is_some_and(|(actual, bound)| actual <= bound)
             }
-            (Operator::OneOf, _) => value
-                .as_array()
-                .into_iter()
-                .flatten()
-                .any(|option| json::same(actual, option)),
+            (Operator::OneOf, _) => match wanted.as_array() {
+                Some(options) => options.iter().any(|option| json::same(actual, option)),
+                None => false,
+            },
             (Operator::Contains, Value::String(text)) => {
-                value.as_str().is_some_and(|part| text.contains(part))
+                wanted.as_str().is_some_and(|part| text.contains(part))
             }
             (Operator::Contains, Value::Array(items)) => {
-                items.iter().any(|item| matches_partly(item, value))
+                items.iter().any(|item| matches_partly(item, wanted))
             }
             (Operator::Matches, Value::String(text)) => {
-                Pattern::new(value.as_str().unwrap_or_default())?.is_match(text)?
+                let pattern = Pattern::new(wanted.as_str().unwrap_or_default())?;
+                pattern.is_match(text)?
             }
             (Operator::Contains | Operator::Matches, _) => false,
-        })
+        };
+        Ok(holds)
     }
 }
 

@@ -1,3 +1,5 @@
+//! A build: what the compiler makes, and what a world runs.
+
 use std::{
     collections::{BTreeMap, HashMap},
     sync::Arc,
@@ -7,11 +9,13 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Error, OperationRef, Result,
+    error::{Error, Result},
+    ids::OperationRef,
     source::{Drill, Manifest, Namespace, Operation, Scenario, Suite, Target, WorldSource},
 };
 
-/// The version of the stored build format. Version 2 only adds optional fields, so 1 is read as it is.
+/// The version of the stored build format.
+/// Version 2 only adds optional fields, so 1 is read as it is.
 pub const BUILD_FORMAT: u32 = 2;
 
 /// A compiled project: everything a world needs, and nothing that depends on where the source was.
@@ -84,10 +88,8 @@ pub struct Asset {
 
 impl Build {
     pub fn tool(&self, id: &str) -> Option<&Tool> {
-        self.tools
-            .binary_search_by(|tool| tool.id().cmp(id))
-            .ok()
-            .map(|at| &self.tools[at])
+        let index = self.tools.binary_search_by(|tool| tool.id().cmp(id)).ok()?;
+        Some(&self.tools[index])
     }
 
     pub fn require_tool(&self, id: &str) -> Result<&Tool> {
@@ -118,7 +120,8 @@ impl Build {
         })
     }
 
-    /// Each alias that takes a name already in use: the Tool, the operation's position, and the name's owner.
+    /// Each alias that takes a name already in use:
+    /// the Tool, the operation's position, and the name's owner.
     pub fn alias_clashes(&self) -> Vec<(&Tool, usize, OperationRef)> {
         let reference =
             |tool: &Tool, operation: &Operation| OperationRef::new(tool.id(), &operation.id);
@@ -128,7 +131,7 @@ impl Build {
             .collect();
         let mut clashes = Vec::new();
         for tool in &self.tools {
-            for (at, operation) in tool.manifest.operations.iter().enumerate() {
+            for (index, operation) in tool.manifest.operations.iter().enumerate() {
                 let Some(alias) = tool.alias(operation) else {
                     continue;
                 };
@@ -136,7 +139,7 @@ impl Build {
                     .entry(alias.to_owned())
                     .or_insert_with(|| reference(tool, operation));
                 if *owner != reference(tool, operation) {
-                    clashes.push((tool, at, owner.clone()));
+                    clashes.push((tool, index, owner.clone()));
                 }
             }
         }
@@ -162,7 +165,7 @@ impl Build {
 
 /// The item with this id, or an error that suggests another.
 pub fn find<'a, T>(
-    what: &str,
+    noun: &str,
     id: &str,
     items: &'a [T],
     id_of: impl Fn(&T) -> &String,
@@ -170,7 +173,7 @@ pub fn find<'a, T>(
     items
         .iter()
         .find(|item| id_of(item) == id)
-        .ok_or_else(|| Error::unknown(what, id, items.iter().map(&id_of)))
+        .ok_or_else(|| Error::unknown(noun, id, items.iter().map(&id_of)))
 }
 
 impl Tool {
@@ -187,32 +190,33 @@ impl Tool {
     }
 
     pub fn alias<'a>(&self, operation: &'a Operation) -> Option<&'a str> {
-        operation
-            .mcp
-            .as_ref()
-            .filter(|_| !self.aliases_disabled)
-            .map(|alias| alias.name.as_str())
+        if self.aliases_disabled {
+            return None;
+        }
+        operation.mcp.as_ref().map(|alias| alias.name.as_str())
     }
 }
 
 impl Module {
-    /// The author's line for a place in `code`; all count from 1.
+    /// The author's line for a position in `code`; all count from 1.
     pub fn source_line(&self, line: u32, column: u32) -> u32 {
-        let place = [line.saturating_sub(1), column.saturating_sub(1), u32::MAX];
-        let before = self.lines.partition_point(|known| *known <= place);
-        before
-            .checked_sub(1)
-            .map_or(line, |at| self.lines[at][2] + 1)
+        let position = [line.saturating_sub(1), column.saturating_sub(1), u32::MAX];
+        let count_before = self.lines.partition_point(|known| *known <= position);
+        match self.lines[..count_before].last() {
+            Some([_, _, source_line]) => source_line + 1,
+            None => line,
+        }
     }
 }
 
 /// Whether `specifier` is one of the Tool SDK's names, the only bare import that behavior may use.
 pub fn is_tool_sdk(specifier: &str) -> bool {
-    specifier.split_once('/').is_some_and(|(scope, name)| {
-        matches!(scope, "@firedrill" | "@firedrill-run" | "@firedrill-tools")
-            && matches!(
-                name,
-                "tool-sdk" | "tool-sdk/behavior-runtime" | "behavior-runtime"
-            )
-    })
+    let Some((scope, name)) = specifier.split_once('/') else {
+        return false;
+    };
+    matches!(scope, "@firedrill" | "@firedrill-run" | "@firedrill-tools")
+        && matches!(
+            name,
+            "tool-sdk" | "tool-sdk/behavior-runtime" | "behavior-runtime"
+        )
 }

@@ -1,8 +1,12 @@
+//! A problem in a source file, and how a terminal shows it.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
+
+use crate::text::wire_name;
 
 /// One problem in a source file.
 #[skip_serializing_none]
@@ -51,39 +55,39 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Span { path, start, end } = &self.span;
-        let gutter = " ".repeat(start.line.to_string().len());
-        writeln!(
-            out,
-            "{}[{}]: {}",
-            crate::wire_name(self.severity),
-            self.code,
-            self.message
-        )?;
-        writeln!(out, "{gutter}--> {path}:{}:{}", start.line, start.column)?;
+        let Position { line, column } = self.span.start;
+        let gutter = " ".repeat(line.to_string().len());
+        let severity = wire_name(self.severity);
+        writeln!(out, "{severity}[{}]: {}", self.code, self.message)?;
+        writeln!(out, "{gutter}--> {}:{line}:{column}", self.span.path)?;
+
         if let Some(excerpt) = &self.excerpt {
-            let printable: String = excerpt
-                .chars()
-                .map(|c| if c.is_control() { ' ' } else { c })
-                .collect();
-            writeln!(out, "{gutter} |\n{} | {printable}", start.line)?;
-            let length = printable.chars().count();
-            if start.column <= length + 1 {
-                let last = if end.line == start.line {
-                    end.column.min(length + 1)
-                } else {
-                    length + 1
-                };
-                let carets = "^".repeat(last.saturating_sub(start.column).max(1));
-                writeln!(
-                    out,
-                    "{gutter} | {}{carets}",
-                    " ".repeat(start.column.saturating_sub(1))
-                )?;
+            let printable = excerpt.replace(char::is_control, " ");
+            writeln!(out, "{gutter} |\n{line} | {printable}")?;
+            if let Some(underline) = underline(&self.span, &printable) {
+                writeln!(out, "{gutter} | {underline}")?;
             }
         }
-        self.suggestion
-            .iter()
-            .try_for_each(|help| writeln!(out, "{gutter} = help: {help}"))
+        if let Some(help) = &self.suggestion {
+            writeln!(out, "{gutter} = help: {help}")?;
+        }
+        Ok(())
     }
+}
+
+/// The carets under `excerpt`, unless it was cut before the span starts.
+fn underline(span: &Span, excerpt: &str) -> Option<String> {
+    let Span { start, end, .. } = span;
+    let end_of_excerpt = excerpt.chars().count() + 1;
+    if start.column > end_of_excerpt {
+        return None;
+    }
+    let end_column = if end.line == start.line {
+        end.column.min(end_of_excerpt)
+    } else {
+        end_of_excerpt
+    };
+    let indent = " ".repeat(start.column.saturating_sub(1));
+    let carets = "^".repeat(end_column.saturating_sub(start.column).max(1));
+    Some(format!("{indent}{carets}"))
 }

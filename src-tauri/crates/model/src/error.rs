@@ -1,9 +1,11 @@
+//! The error of a request to the core.
+
 use std::{fmt, io, path::Path};
 
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Code, Diagnostic};
+use crate::{code::Code, diagnostic::Diagnostic, near_miss::suggest, text::shorten};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -44,17 +46,15 @@ impl Error {
 
     /// `name` is not one of `known`.
     pub fn unknown<S: AsRef<str>>(
-        what: &str,
+        noun: &str,
         name: &str,
         known: impl IntoIterator<Item = S>,
     ) -> Self {
-        let hint = crate::suggest(name, known)
-            .map(|hint| format!(" {hint}"))
-            .unwrap_or_default();
-        Self::not_found(format!(
-            "There is no {what} `{}`.{hint}",
-            crate::shorten(name, 200)
-        ))
+        let message = format!("There is no {noun} `{}`.", shorten(name, 200));
+        match suggest(name, known) {
+            Some(hint) => Self::not_found(format!("{message} {hint}")),
+            None => Self::not_found(message),
+        }
     }
 
     pub fn project(diagnostics: Vec<Diagnostic>) -> Self {
@@ -72,9 +72,9 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.diagnostics
-            .iter()
-            .try_for_each(|diagnostic| writeln!(out, "{diagnostic}"))?;
+        for diagnostic in &self.diagnostics {
+            writeln!(out, "{diagnostic}")?;
+        }
         out.write_str(&self.message)
     }
 }
@@ -89,11 +89,8 @@ pub trait At<T> {
 impl<T, E: Into<io::Error>> At<T> for Result<T, E> {
     fn at(self, action: &str, path: &Path) -> Result<T> {
         self.map_err(|error| {
-            Error::io(format!(
-                "Cannot {action} {}: {}.",
-                path.display(),
-                error.into()
-            ))
+            let error: io::Error = error.into();
+            Error::io(format!("Cannot {action} {}: {error}.", path.display()))
         })
     }
 }

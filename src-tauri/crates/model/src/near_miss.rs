@@ -1,3 +1,5 @@
+//! Finds what a misspelt name was meant to be.
+
 /// The candidate that `name` was most likely meant to be.
 pub fn near_miss<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     // Edit distance is quadratic, and no real name is this long.
@@ -5,20 +7,21 @@ pub fn near_miss<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item =
         return None;
     }
     let wanted = name.to_lowercase();
-    let allowed = (wanted.chars().count() / 3).clamp(2, 6);
-    candidates
-        .into_iter()
-        .map(|candidate| {
-            (
-                strsim::osa_distance(&wanted, &candidate.as_ref().to_lowercase()),
-                candidate,
-            )
-        })
-        .filter(|(distance, candidate)| {
-            *distance <= allowed && *distance < candidate.as_ref().len()
-        })
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, candidate)| candidate)
+    let max_distance = (wanted.chars().count() / 3).clamp(2, 6);
+
+    let mut nearest = None;
+    let mut nearest_distance = usize::MAX;
+    for candidate in candidates {
+        let text = candidate.as_ref();
+        let distance = strsim::osa_distance(&wanted, &text.to_lowercase());
+        // A short name is only a few edits away from anything.
+        let is_near = distance <= max_distance && distance < text.len();
+        if is_near && distance < nearest_distance {
+            nearest = Some(candidate);
+            nearest_distance = distance;
+        }
+    }
+    nearest
 }
 
 /// A sentence that names the near miss, or else the choices.
@@ -31,6 +34,10 @@ pub fn suggest<S: AsRef<str>>(
     if let Some(near) = near_miss(name, candidates.iter().map(AsRef::as_ref)) {
         return Some(format!("Did you mean `{near}`?"));
     }
+    if candidates.is_empty() {
+        return None;
+    }
+
     let shown: Vec<String> = candidates
         .iter()
         .take(SHOWN)
@@ -41,7 +48,7 @@ pub fn suggest<S: AsRef<str>>(
     } else {
         String::new()
     };
-    (!shown.is_empty()).then(|| format!("Choose from {}{more}.", shown.join(", ")))
+    Some(format!("Choose from {}{more}.", shown.join(", ")))
 }
 
 #[cfg(test)]

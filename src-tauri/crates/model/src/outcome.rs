@@ -1,8 +1,12 @@
+//! How a call ended, as callers and the journal see it.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
+
+use crate::{code::Code, json};
 
 /// How a call ended: `value` when the status is `ok`, and otherwise `error`.
 #[skip_serializing_none]
@@ -106,11 +110,9 @@ impl Outcome {
     pub fn error_code(&self) -> Option<&str> {
         self.error.as_ref().map(|error| error.code.as_str())
     }
-}
 
-impl Outcome {
     /// `None` also for an error that a Tool declares.
-    pub fn own_code(&self) -> Option<crate::Code> {
+    pub fn own_code(&self) -> Option<Code> {
         self.error_code()?.parse().ok()
     }
 }
@@ -136,20 +138,22 @@ impl Issue {
     /// The first few issues as one sentence.
     pub fn summary(issues: &[Self]) -> String {
         const SHOWN: usize = 5;
-        let shown =
-            issues
-                .iter()
-                .take(SHOWN)
-                .map(|issue| match crate::json::path_text(&issue.path) {
-                    path if path.is_empty() => issue.message.clone(),
-                    path => format!("`{path}`: {}", issue.message),
-                });
+        let shown: Vec<String> = issues.iter().take(SHOWN).map(Self::with_path).collect();
         let more = if issues.len() > SHOWN {
             format!("; and {} more", issues.len() - SHOWN)
         } else {
             String::new()
         };
-        format!("{}{more}.", shown.collect::<Vec<_>>().join("; "))
+        format!("{}{more}.", shown.join("; "))
+    }
+
+    fn with_path(&self) -> String {
+        let path = json::path_text(&self.path);
+        if path.is_empty() {
+            self.message.clone()
+        } else {
+            format!("`{path}`: {}", self.message)
+        }
     }
 }
 

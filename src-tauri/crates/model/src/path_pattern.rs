@@ -1,3 +1,5 @@
+//! Parses a route's path, and matches requests against it.
+
 /// A route's path, such as `/repos/{owner}/contents/{path+}` or `/files/{id}:copy`.
 #[derive(Debug, Clone)]
 pub struct PathPattern(Vec<Segment>);
@@ -26,30 +28,25 @@ impl PathPattern {
             .into_iter()
             .map(Segment::parse)
             .collect::<Result<Vec<_>, _>>()?;
-        if segments
-            .iter()
-            .rev()
-            .skip(1)
-            .any(|segment| matches!(segment, Segment::Rest(_)))
-        {
+
+        let is_rest = |segment: &Segment| matches!(segment, Segment::Rest(_));
+        if segments.iter().rev().skip(1).any(is_rest) {
             return Err("A parameter that takes the rest of the path must come last.".into());
         }
-        let names: Vec<_> = segments.iter().filter_map(Segment::name).collect();
-        match names
-            .iter()
-            .enumerate()
-            .find(|(at, name)| names[..*at].contains(name))
-        {
-            Some((_, name)) => Err(format!("The parameter `{name}` appears twice.")),
-            None => Ok(Self(segments)),
+        let names: Vec<&str> = segments.iter().filter_map(Segment::name).collect();
+        for (index, name) in names.iter().enumerate() {
+            if names[..index].contains(name) {
+                return Err(format!("The parameter `{name}` appears twice."));
+            }
         }
+        Ok(Self(segments))
     }
 
     /// The parameters, if the decoded `segments` fit.
     pub fn capture<S: AsRef<str>>(&self, segments: &[S]) -> Option<Vec<(&str, String)>> {
         let mut captured = Vec::new();
-        for (at, pattern) in self.0.iter().enumerate() {
-            let segment = segments.get(at)?.as_ref();
+        for (index, pattern) in self.0.iter().enumerate() {
+            let segment = segments.get(index)?.as_ref();
             match pattern {
                 Segment::Literal(literal) if literal == segment => {}
                 Segment::Literal(_) => return None,
@@ -60,7 +57,7 @@ impl PathPattern {
                     captured.push((name.as_str(), value.to_owned()));
                 }
                 Segment::Rest(name) => {
-                    let rest: Vec<&str> = segments[at..].iter().map(AsRef::as_ref).collect();
+                    let rest: Vec<&str> = segments[index..].iter().map(AsRef::as_ref).collect();
                     captured.push((name.as_str(), rest.join("/")));
                     return Some(captured);
                 }
@@ -73,7 +70,8 @@ impl PathPattern {
     pub fn rank(&self) -> Vec<u8> {
         let rank = |segment: &Segment| match segment {
             Segment::Literal(_) => 0,
-            Segment::Parameter { suffix, .. } => 1 + u8::from(suffix.is_empty()),
+            Segment::Parameter { suffix, .. } if !suffix.is_empty() => 1,
+            Segment::Parameter { .. } => 2,
             Segment::Rest(_) => 3,
         };
         self.0.iter().map(rank).collect()
@@ -95,11 +93,11 @@ impl PathPattern {
         for pair in self.0.iter().zip(&other.0) {
             let fits = match pair {
                 (Rest(_), _) | (_, Rest(_)) => return true,
-                (Literal(a), Literal(b)) => a == b,
+                (Literal(left), Literal(right)) => left == right,
                 (Literal(text), Parameter { suffix, .. })
                 | (Parameter { suffix, .. }, Literal(text)) => text.ends_with(suffix),
-                (Parameter { suffix: a, .. }, Parameter { suffix: b, .. }) => {
-                    a.ends_with(b) || b.ends_with(a)
+                (Parameter { suffix: left, .. }, Parameter { suffix: right, .. }) => {
+                    left.ends_with(right) || right.ends_with(left)
                 }
             };
             if !fits {
@@ -111,9 +109,21 @@ impl PathPattern {
 
     /// How many leading literal segments `segments` shares.
     pub fn shared_prefix<S: AsRef<str>>(&self, segments: &[S]) -> usize {
-        let same = |(pattern, segment): &(&Segment, &S)| matches!(pattern, Segment::Literal(text) if text == segment.as_ref());
-        self.0.iter().zip(segments).take_while(same).count()
+        let mut count = 0;
+        for (pattern, segment) in self.0.iter().zip(segments) {
+            match pattern {
+                Segment::Literal(text) if text == segment.as_ref() => count += 1,
+                _ => break,
+            }
+        }
+        count
     }
+}
+
+fn is_name(text: &str) -> bool {
+    let is_allowed =
+        |character: char| character.is_ascii_alphanumeric() || "_-".contains(character);
+    !text.is_empty() && text.chars().all(is_allowed)
 }
 
 impl Segment {
@@ -121,12 +131,6 @@ impl Segment {
         if !text.is_empty() && !text.contains(['{', '}']) {
             return Ok(Self::Literal(text.into()));
         }
-        let is_name = |name: &str| {
-            !name.is_empty()
-                && name
-                    .chars()
-                    .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
-        };
         let is_verb = |suffix: &str| suffix.strip_prefix(':').is_some_and(is_name);
         match text.strip_prefix('{').and_then(|rest| rest.split_once('}')) {
             Some((name, suffix)) if is_name(name) && (suffix.is_empty() || is_verb(suffix)) => {

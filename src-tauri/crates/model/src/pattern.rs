@@ -1,6 +1,7 @@
 //! JavaScript's regular expressions, on engines that always end.
 //!
-//! Most patterns run in linear time. One with a look-around or a back-reference needs backtracking, which has a limit.
+//! Most patterns run in linear time. One with a look-around or a back-reference needs
+//! backtracking, which has a limit.
 
 use std::{
     cell::Cell,
@@ -10,7 +11,7 @@ use std::{
 
 use regex::{Captures, Regex};
 
-use crate::{lock, shorten};
+use crate::{mutex::lock, text::shorten};
 
 const MAX_BACKTRACKS: usize = 3_000_000;
 const MAX_CACHED: usize = 2000;
@@ -24,12 +25,13 @@ thread_local! {
     static HAS_GIVEN_UP: Cell<Option<bool>> = const { Cell::new(None) };
 }
 
-/// Once one pattern in `work` has reached the limit, the rest give up at once. A long list then costs no more than one item.
+/// Once one pattern in `work` has reached the limit, the rest give up at once.
+/// A long list then costs no more than one item.
 pub(crate) fn sharing_one_limit<T>(work: impl FnOnce() -> T) -> T {
     HAS_GIVEN_UP.set(Some(false));
-    let done = work();
+    let result = work();
     HAS_GIVEN_UP.set(None);
-    done
+    result
 }
 
 #[derive(Debug, Clone)]
@@ -71,13 +73,16 @@ impl Pattern {
             Engine::Backtracking(_) if HAS_GIVEN_UP.get() == Some(true) => None,
             Engine::Backtracking(regex) => regex.is_match(text).ok(),
         };
-        answer.ok_or_else(|| {
-            HAS_GIVEN_UP.set(HAS_GIVEN_UP.get().map(|_| true));
-            format!(
-                "the pattern /{}/ takes too many steps",
-                shorten(&self.source, 200)
-            )
-        })
+        if let Some(is_match) = answer {
+            return Ok(is_match);
+        }
+
+        let is_sharing_limit = HAS_GIVEN_UP.get().is_some();
+        if is_sharing_limit {
+            HAS_GIVEN_UP.set(Some(true));
+        }
+        let shown = shorten(&self.source, 200);
+        Err(format!("the pattern /{shown}/ takes too many steps"))
     }
 }
 
@@ -90,7 +95,8 @@ fn compile(source: &str) -> Result<Engine, String> {
     }
     let boundary = format!("(?:(?<={WORD})(?!{WORD})|(?<!{WORD})(?={WORD}))");
     let pattern = with_boundaries(&translated, &boundary, &format!("(?!{boundary})"));
-    // The look-behind always holds. It makes the engine count a repeat such as {1,65535}, and not copy it out.
+    // The look-behind always holds. It makes the engine count a repeat such as {1,65535}, and not
+    // copy it out.
     fancy_regex::RegexBuilder::new(&format!("(?:{pattern})(?<![^\\s\\S])"))
         .backtrack_limit(MAX_BACKTRACKS)
         .build()
@@ -100,35 +106,40 @@ fn compile(source: &str) -> Result<Engine, String> {
 
 /// Rewrites what only JavaScript has: the classes `[]` and `[^]`, and escapes of surrogates.
 fn respell(source: &str) -> String {
-    static CLASS: LazyLock<Regex> = LazyLock::new(|| fixed(r"(?s)\\.|\[(?:\\.|[^\]\\])*\]"));
+    static CLASS: LazyLock<Regex> = LazyLock::new(|| built_in(r"(?s)\\.|\[(?:\\.|[^\]\\])*\]"));
     static SURROGATES: LazyLock<Regex> = LazyLock::new(|| {
-        fixed(r"(?s)\\u([dD][89abAB]..)\\u([dD][c-fC-F]..)|(?:-?\\u[dD][89a-fA-F]..){1,2}|\\.")
+        built_in(r"(?s)\\u([dD][89abAB]..)\\u([dD][c-fC-F]..)|(?:-?\\u[dD][89a-fA-F]..){1,2}|\\.")
     });
     let source = CLASS.replace_all(source, |found: &Captures<'_>| match &found[0] {
         "[]" => r"[^\s\S]".to_owned(),
         "[^]" => r"[\s\S]".to_owned(),
         other => other.to_owned(),
     });
-    let source = SURROGATES.replace_all(&source, |found: &Captures<'_>| {
-        if let (Some(high), Some(low)) = (found.get(1), found.get(2)) {
-            let units =
-                [high, low].map(|unit| u16::from_str_radix(unit.as_str(), 16).unwrap_or_default());
-            return String::from_utf16_lossy(&units);
-        }
-        match &found[0] {
-            escape if !escape.contains(r"\u") || escape.len() == 2 => escape.to_owned(),
-            // The end of a range that began below the surrogates.
-            range if range.starts_with('-') => "-\u{d7ff}".to_owned(),
-            // Text here never holds half a pair, so it stands for another code point that no text has.
-            _ => "\u{d7ff}".to_owned(),
-        }
-    });
-    source.into_owned()
+    SURROGATES.replace_all(&source, respell_escape).into_owned()
+}
+
+/// `found` is a surrogate pair, with each half in a group; or halves alone; or any other escape.
+fn respell_escape(found: &Captures<'_>) -> String {
+    if let (Some(high), Some(low)) = (found.get(1), found.get(2)) {
+        let units =
+            [high, low].map(|unit| u16::from_str_radix(unit.as_str(), 16).unwrap_or_default());
+        return String::from_utf16_lossy(&units);
+    }
+    let escape = &found[0];
+    if !escape.contains(r"\u") || escape.len() == 2 {
+        return escape.to_owned();
+    }
+    if escape.starts_with('-') {
+        // The end of a range that began below the surrogates.
+        return "-\u{d7ff}".to_owned();
+    }
+    // Text here never holds half a pair, so it stands for another code point that no text has.
+    "\u{d7ff}".to_owned()
 }
 
 /// In JavaScript, only ASCII letters, digits and `_` make a word.
 fn with_boundaries(pattern: &str, boundary: &str, no_boundary: &str) -> String {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| fixed(r"(?s)\\."));
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| built_in(r"(?s)\\."));
     let replaced = ESCAPE.replace_all(pattern, |found: &Captures<'_>| match &found[0] {
         r"\b" => boundary.to_owned(),
         r"\B" => no_boundary.to_owned(),
@@ -137,7 +148,7 @@ fn with_boundaries(pattern: &str, boundary: &str, no_boundary: &str) -> String {
     replaced.into_owned()
 }
 
-fn fixed(pattern: &str) -> Regex {
+fn built_in(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }
 
@@ -201,15 +212,22 @@ mod tests {
         "a*", r"\w+", "b?", "a{1,2}", r"\.",
     ];
 
+    const CHARACTERS: &[&str] = &["a", "b", "é", "1", " ", "\n", ".", "😀"];
+
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(3),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
 
         #[test]
         fn the_answer_is_that_of_a_javascript_engine(
             pieces in prop::collection::vec(select(PIECES), 1..5),
-            text in prop::collection::vec(select(&["a", "b", "é", "1", " ", "\n", ".", "😀"][..]), 0..6),
+            text in prop::collection::vec(select(CHARACTERS), 0..6),
         ) {
-            let (source, text) = (pieces.concat(), text.concat());
+            let source = pieces.concat();
+            let text = text.concat();
             let expected = regress::Regex::with_flags(&source, "u").unwrap().find(&text).is_some();
             prop_assert_eq!(is_match(&source, &text), Ok(expected), "/{}/ on {:?}", source, text);
         }

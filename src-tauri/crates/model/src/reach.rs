@@ -1,10 +1,10 @@
-//! What a schema rules out, so that an assertion about something that cannot exist is found before it passes.
+//! What a schema rules out, so that an assertion about what cannot exist never passes unnoticed.
 //!
 //! It errs on one side only: what it cannot work out counts as possible.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-use crate::{Schema, source::Comparison};
+use crate::{json::type_of, schema::Schema, source::Comparison};
 
 /// References and branches can multiply a schema; past this depth, anything is possible.
 const MAX_DEPTH: usize = 12;
@@ -28,6 +28,9 @@ const SHALLOW_KEYWORDS: [&str; 16] = [
     "type",
 ];
 
+static ANYTHING: Value = Value::Bool(true);
+static NOTHING: Value = Value::Bool(false);
+
 type Keywords = Map<String, Value>;
 
 impl Schema {
@@ -39,12 +42,13 @@ impl Schema {
     /// Whether `path` can hold `value`, judged without looking inside a list or an object.
     pub fn may_be(&self, path: &[Value], value: &Value) -> bool {
         self.admits(path, &|keywords| {
-            let shallow = keywords
-                .iter()
-                .filter(|(keyword, _)| SHALLOW_KEYWORDS.contains(&keyword.as_str()));
-            let shallow = Self::from(Value::from_iter(
-                shallow.map(|(keyword, rule)| (keyword, rule.clone())),
-            ));
+            let mut shallow = Keywords::new();
+            for (keyword, rule) in keywords {
+                if SHALLOW_KEYWORDS.contains(&keyword.as_str()) {
+                    shallow.insert(keyword.clone(), rule.clone());
+                }
+            }
+            let shallow = Self::from(Value::Object(shallow));
             shallow.defect().is_some() || shallow.issues(value).is_empty()
         })
     }
@@ -54,7 +58,8 @@ impl Schema {
         self.admits(path, &|keywords| allows_type(keywords, kind))
     }
 
-    /// Whether `path` can hold a value of the type `kind` that passes `comparison`. Only listed values are tried.
+    /// Whether `path` can hold a value of the type `kind` that passes `comparison`.
+    /// Only listed values are tried.
     pub fn may_pass(&self, path: &[Value], kind: &str, comparison: &Comparison) -> bool {
         self.admits(path, &|keywords| {
             let passes = |option: &Value| comparison.holds(option) != Ok(false);
@@ -82,6 +87,7 @@ impl Schema {
             .collect()
     }
 
+    /// Whether `accepts` holds for all that the schema says of `path`, in one of its branches.
     fn admits(&self, path: &[Value], accepts: &dyn Fn(&Keywords) -> bool) -> bool {
         self.admits_in(&self.json, path, accepts, 0)
     }
@@ -123,22 +129,22 @@ impl Schema {
                 None => found.push(keywords),
                 Some((step, rest)) => waiting.push((child(keywords, step), rest, depth)),
             }
-            let lists = ["allOf", "anyOf", "oneOf"]
-                .into_iter()
-                .filter_map(|keyword| branches(keywords, keyword));
-            waiting.extend(
-                lists
-                    .flatten()
-                    .chain(self.referred(keywords))
-                    .map(|branch| (branch, path, depth + 1)),
-            );
+
+            for keyword in ["allOf", "anyOf", "oneOf"] {
+                for branch in branches(keywords, keyword).into_iter().flatten() {
+                    waiting.push((branch, path, depth + 1));
+                }
+            }
+            if let Some(target) = self.referred(keywords) {
+                waiting.push((target, path, depth + 1));
+            }
         }
         found
     }
 
     fn referred(&self, keywords: &Keywords) -> Option<&Value> {
-        self.json
-            .pointer(keywords.get("$ref")?.as_str()?.strip_prefix('#')?)
+        let reference = keywords.get("$ref")?.as_str()?;
+        self.json.pointer(reference.strip_prefix('#')?)
     }
 }
 
@@ -148,8 +154,10 @@ fn branches<'a>(keywords: &'a Keywords, keyword: &str) -> Option<&'a Vec<Value>>
 
 /// The values that a schema's `const` or `enum` allows.
 pub fn listed_values(keywords: &Keywords) -> Option<&[Value]> {
-    let only = keywords.get("const").map(std::slice::from_ref);
-    only.or(branches(keywords, "enum").map(Vec::as_slice))
+    if let Some(only) = keywords.get("const") {
+        return Some(std::slice::from_ref(only));
+    }
+    keywords.get("enum")?.as_array().map(Vec::as_slice)
 }
 
 fn allows_type(keywords: &Keywords, kind: &str) -> bool {
@@ -159,33 +167,45 @@ fn allows_type(keywords: &Keywords, kind: &str) -> bool {
         Some(Value::Array(names)) => names.iter().any(is_kind),
         Some(name) => is_kind(name),
     };
-    is_declared
-        && listed_values(keywords).is_none_or(|options| {
-            options
-                .iter()
-                .any(|option| crate::json::type_of(option) == kind)
-        })
+    let is_listed = match listed_values(keywords) {
+        None => true,
+        Some(options) => options.iter().any(|option| type_of(option) == kind),
+    };
+    is_declared && is_listed
 }
 
 /// The schema of one field or item. The step `null` stands for any item of a list.
 fn child<'a>(keywords: &'a Keywords, step: &Value) -> &'a Value {
-    static ANYTHING: Value = json!(true);
-    static NOTHING: Value = json!(false);
-    let Some(name) = step.as_str() else {
-        let is_position = step.is_null() || step.is_u64();
-        return match keywords.get("items") {
-            _ if !is_position || !allows_type(keywords, "array") => &NOTHING,
-            Some(items) if !items.is_array() && !keywords.contains_key("prefixItems") => items,
-            _ => &ANYTHING,
-        };
-    };
-    match keywords
-        .get("properties")
-        .and_then(|fields| fields.get(name))
+    if let Some(name) = step.as_str() {
+        field_schema(keywords, name)
+    } else if step.is_null() || step.is_u64() {
+        item_schema(keywords)
+    } else {
+        &NOTHING
+    }
+}
+
+fn field_schema<'a>(keywords: &'a Keywords, name: &str) -> &'a Value {
+    if !allows_type(keywords, "object") {
+        return &NOTHING;
+    }
+    if let Some(fields) = keywords.get("properties")
+        && let Some(field) = fields.get(name)
     {
-        _ if !allows_type(keywords, "object") => &NOTHING,
-        Some(field) => field,
-        None if keywords.contains_key("patternProperties") => &ANYTHING,
-        None => keywords.get("additionalProperties").unwrap_or(&ANYTHING),
+        return field;
+    }
+    if keywords.contains_key("patternProperties") {
+        return &ANYTHING;
+    }
+    keywords.get("additionalProperties").unwrap_or(&ANYTHING)
+}
+
+fn item_schema(keywords: &Keywords) -> &Value {
+    if !allows_type(keywords, "array") {
+        return &NOTHING;
+    }
+    match keywords.get("items") {
+        Some(items) if !items.is_array() && !keywords.contains_key("prefixItems") => items,
+        _ => &ANYTHING,
     }
 }

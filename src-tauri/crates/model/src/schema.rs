@@ -1,3 +1,5 @@
+//! Checks values against an author's JSON Schema, and words what is wrong.
+
 use std::sync::{Arc, OnceLock};
 
 use jsonschema::{
@@ -5,10 +7,12 @@ use jsonschema::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::{Issue, ajv, ids::rule, pattern::sharing_one_limit, shorten};
+use crate::{
+    ajv, near_miss::near_miss, outcome::Issue, pattern::sharing_one_limit, rule, text::shorten,
+};
 
 const MAX_ISSUES: usize = 1000;
 const MAX_SHOWN_OPTIONS: usize = 100;
@@ -52,45 +56,37 @@ impl Schema {
 
     /// Every way in which `value` misses the schema.
     pub fn issues(&self, value: &Value) -> Vec<Issue> {
-        sharing_one_limit(|| match self.validator() {
-            Ok(validator) if validator.is_valid(value) => Vec::new(),
-            Ok(validator) => {
-                let mut issues = Vec::new();
-                validator
-                    .iter_errors(value)
-                    .take(MAX_ISSUES)
-                    .for_each(|error| self.collect(&error, &mut issues));
-                issues.truncate(MAX_ISSUES);
-                issues
+        let validator = match self.validator() {
+            Ok(validator) => validator,
+            Err(defect) => return vec![defect.clone()],
+        };
+        sharing_one_limit(|| {
+            let mut issues = Vec::new();
+            if validator.is_valid(value) {
+                return issues;
             }
-            Err(defect) => vec![defect.clone()],
+            for error in validator.iter_errors(value).take(MAX_ISSUES) {
+                self.collect(&error, &mut issues);
+            }
+            issues.truncate(MAX_ISSUES);
+            issues
         })
     }
 
     fn collect(&self, error: &ValidationError<'_>, issues: &mut Vec<Issue>) {
         match error.kind() {
             Kind::AdditionalProperties { unexpected } => {
-                let sibling = error
-                    .schema_path()
-                    .as_str()
-                    .replace("/additionalProperties", "/properties");
-                let known = self.json.pointer(&sibling).and_then(Value::as_object);
-                issues.extend(unexpected.iter().take(MAX_ISSUES).map(|name| {
-                    let near = known.and_then(|known| crate::near_miss(name, known.keys()));
-                    let hint = near
-                        .map(|near| format!(" (did you mean \"{near}\"?)"))
-                        .unwrap_or_default();
-                    issue(
-                        error,
-                        format!("\"{}\" is not an allowed property{hint}", shorten(name, 80)),
-                    )
-                }));
+                let schema_path = error.schema_path().as_str();
+                let pointer = schema_path.replace("/additionalProperties", "/properties");
+                let known = self.json.pointer(&pointer).and_then(Value::as_object);
+                for name in unexpected.iter().take(MAX_ISSUES) {
+                    issues.push(issue(error, describe_unknown_property(name, known)));
+                }
             }
             Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
-                context
-                    .iter()
-                    .flatten()
-                    .for_each(|branch| self.collect(branch, issues));
+                for cause in context.iter().flatten() {
+                    self.collect(cause, issues);
+                }
                 issues.push(issue(error, describe(error)));
             }
             Kind::PropertyNames { error: cause } => {
@@ -102,6 +98,14 @@ impl Schema {
             }
             _ => issues.push(issue(error, describe(error))),
         }
+    }
+}
+
+fn describe_unknown_property(name: &str, known: Option<&Map<String, Value>>) -> String {
+    let message = format!("\"{}\" is not an allowed property", shorten(name, 80));
+    match known.and_then(|known| near_miss(name, known.keys())) {
+        Some(near) => format!("{message} (did you mean \"{near}\"?)"),
+        None => message,
     }
 }
 
@@ -141,16 +145,7 @@ pub fn path_of(error: &ValidationError<'_>) -> Vec<Value> {
 fn issue(error: &ValidationError<'_>, message: String) -> Issue {
     let keyword = match error.kind().keyword() {
         ajv::INTEGER_FORMAT => "format",
-        "required"
-            if error
-                .schema_path()
-                .as_str()
-                .rsplit('/')
-                .take(2)
-                .any(|step| step == "dependencies") =>
-        {
-            "dependencies"
-        }
+        "required" if is_under_dependencies(error) => "dependencies",
         "falseSchema" => "false schema",
         keyword => keyword,
     };
@@ -161,6 +156,11 @@ fn issue(error: &ValidationError<'_>, message: String) -> Issue {
     }
 }
 
+fn is_under_dependencies(error: &ValidationError<'_>) -> bool {
+    let mut last_steps = error.schema_path().as_str().rsplit('/').take(2);
+    last_steps.any(|step| step == "dependencies")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -168,7 +168,11 @@ mod tests {
 
     #[test]
     fn answers_match_ajv() {
-        let referring = json!({"$ref": "#/definitions/n", "minimum": 5, "definitions": {"n": {"type": "integer"}}});
+        let referring = json!({
+            "$ref": "#/definitions/n",
+            "minimum": 5,
+            "definitions": {"n": {"type": "integer"}}
+        });
         for (schema, accepted, refused) in [
             (
                 json!({"type": "string", "nullable": true}),
@@ -194,7 +198,10 @@ mod tests {
                 json!(2147483648u32),
             ),
             (
-                json!({"$schema": "https://json-schema.org/draft/2020-12/schema", "prefixItems": [{"const": 1}]}),
+                json!({
+                    "$schema": "https://json-schema.org/draft/2020-12/schema",
+                    "prefixItems": [{"const": 1}]
+                }),
                 json!([1]),
                 json!([2]),
             ),

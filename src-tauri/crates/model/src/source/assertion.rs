@@ -1,4 +1,17 @@
-use super::prelude::*;
+//! What a drill asserts.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_with::skip_serializing_none;
+use ts_rs::TS;
+
+use super::defaults::{one, yes};
+use crate::{
+    ids::{CallbackRef, EventRef, OperationRef},
+    outcome::{CallbackPhase, Idempotency, Status},
+    rule,
+};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Assertion {
@@ -92,7 +105,10 @@ pub enum Check {
     RequestCount {
         #[schemars(extend("enum" = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]))]
         method: Option<String>,
-        /// An HTTP path, the name of an MCP tool, or `TOOL.OPERATION`. A `*` at its end stands for any rest.
+        #[schemars(
+            description = "An HTTP path, the name of an MCP tool, or `TOOL.OPERATION`. \
+                           A `*` at its end stands for any rest."
+        )]
         #[schemars(length(min = 1))]
         path: Option<String>,
         comparison: Comparison,

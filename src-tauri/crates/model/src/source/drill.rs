@@ -1,4 +1,17 @@
-use super::{Assertion, Layer, Override, prelude::*};
+//! Drills, their timelines, and suites.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_with::skip_serializing_none;
+use ts_rs::TS;
+
+use super::{
+    assertion::Assertion,
+    defaults::one,
+    world::{Layer, Override},
+};
+use crate::{ids::Seed, rule};
 
 #[skip_serializing_none]
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -136,6 +149,22 @@ impl Workload {
         self.start_after_us
             .saturating_add(self.every_us.saturating_mul(occurrence.saturating_sub(1)))
     }
+
+    /// One for each occurrence and actor.
+    fn interactions(&self) -> Vec<Interaction> {
+        let mut interactions = Vec::new();
+        for occurrence in 1..=self.occurrences {
+            for (index, actor_id) in self.actor_ids.iter().enumerate() {
+                interactions.push(Interaction {
+                    id: format!("{}-{occurrence}-{}", self.id, index + 1),
+                    after_start_us: self.time_of(occurrence),
+                    actor_id: actor_id.clone(),
+                    task: self.task.clone(),
+                });
+            }
+        }
+        interactions
+    }
 }
 
 impl Drill {
@@ -156,18 +185,7 @@ impl Drill {
             timeline.max_events = settle.max_events;
         }
         for workload in std::mem::take(&mut timeline.workloads) {
-            for occurrence in 1..=workload.occurrences {
-                timeline
-                    .interactions
-                    .extend(workload.actor_ids.iter().zip(1..).map(|(actor, number)| {
-                        Interaction {
-                            id: format!("{}-{occurrence}-{number}", workload.id),
-                            after_start_us: workload.time_of(occurrence),
-                            actor_id: actor.clone(),
-                            task: workload.task.clone(),
-                        }
-                    }));
-            }
+            timeline.interactions.extend(workload.interactions());
         }
         timeline
             .interactions
@@ -175,7 +193,8 @@ impl Drill {
         timeline
     }
 
-    /// An inline scenario with its own clock and actors replaces the world's; any other is laid over it.
+    /// An inline scenario with its own clock and actors replaces the world's;
+    /// any other is laid over it.
     pub fn stands_alone(&self) -> bool {
         self.inline_scenario
             .as_ref()
@@ -188,11 +207,10 @@ impl Drill {
             tool_overrides: self.tool_overrides.clone(),
             ..Layer::default()
         };
-        self.inline_scenario
-            .iter()
-            .cloned()
-            .chain([overrides])
-            .collect()
+        match &self.inline_scenario {
+            Some(inline) => vec![inline.clone(), overrides],
+            None => vec![overrides],
+        }
     }
 }
 

@@ -1,4 +1,12 @@
-use super::{OneOrMany, prelude::*};
+//! A Tool's HTTP routes and callbacks.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use ts_rs::TS;
+
+use super::one_or_many::OneOrMany;
+use crate::rule;
 
 /// A vendor-shaped HTTP route.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, TS)]

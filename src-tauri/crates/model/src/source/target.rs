@@ -1,4 +1,12 @@
-use super::{Protocol, prelude::*};
+//! How a drill starts its agent.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_with::skip_serializing_none;
+
+use super::tool::Protocol;
+use crate::{environment::Environment, rule};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct TargetFile {

@@ -1,4 +1,12 @@
-use super::{Callback, Route, Routing, prelude::*};
+//! A Tool's declaration and manifest.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use ts_rs::TS;
+
+use super::route::{Callback, Route, Routing};
+use crate::{environment::Environment, ids::EventRef, rule, schema::Schema, text::wire_name};
 
 /// A `.tool` file.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -226,7 +234,10 @@ pub enum Timing {
     Before,
     /// The effects are kept, and the error is the call's outcome, also for a retry with its key.
     AfterCommit,
-    /// The call keeps its own outcome, which a retry with its key gets. Only this caller gets the error.
+    #[schemars(
+        description = "The call keeps its own outcome, which a retry with its key gets. \
+                       Only this caller gets the error."
+    )]
     LostReply,
 }
 
@@ -277,7 +288,8 @@ pub enum Protocol {
 impl Protocol {
     /// The names of its URL and its token.
     pub fn variables(self) -> [String; 2] {
-        ["URL", "TOKEN"].map(|part| format!("FIREDRILL_{}_{part}", wire_name(self).to_uppercase()))
+        let protocol = wire_name(self).to_uppercase();
+        ["URL", "TOKEN"].map(|part| format!("FIREDRILL_{protocol}_{part}"))
     }
 }
 

@@ -1,7 +1,20 @@
+//! Worlds, scenarios, and the layers that they are made of.
+
 use std::collections::BTreeMap;
 
-use super::{DeclaredError, prelude::*};
-use crate::json::JsonText;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_with::skip_serializing_none;
+use ts_rs::TS;
+
+use super::{defaults::is_default, tool::DeclaredError};
+use crate::{
+    ids::{EventRef, FaultRef, OperationRef, Seed},
+    json::JsonText,
+    rule,
+    time::MAX_TIME_US,
+};
 
 #[skip_serializing_none]
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
