@@ -8,8 +8,10 @@ fn main() {
             npm(&["run", "build", "--workspace", "inspector-ui"]);
         }
         println!("cargo::rerun-if-changed=inspector-ui/dist");
-        tauri_build::try_build(tauri_build::Attributes::new().capabilities_path_pattern("src-tauri/capabilities/*"))
-            .expect("Tauri's build step succeeds");
+        tauri_build::try_build(
+            tauri_build::Attributes::new().capabilities_path_pattern("src-tauri/capabilities/*"),
+        )
+        .expect("Tauri's build step succeeds");
     }
 }
 
