@@ -1,7 +1,8 @@
-//! Files that an agent adds to its attempt's report. They are copied verbatim; only logs are redacted.
+//! Files that an agent adds to its attempt's report. Logs are redacted; the rest is only copied.
 
 use std::{
     fs,
+    io::Write,
     path::{Path, PathBuf},
     sync::Mutex,
 };
@@ -10,11 +11,15 @@ use firedrill_model::{At, Error, Result, lock, redact};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Capture, CaptureKind, CaptureOptions, CapturePolicy, Verdict};
+use crate::{
+    options::{CaptureOptions, CapturePolicy},
+    results::{Capture, CaptureKind, Verdict},
+};
 
 const MAX_FILES: usize = 32;
 const MAX_FILE_BYTES: u64 = 64 << 20;
 const MAX_TOTAL_BYTES: u64 = 128 << 20;
+const MAX_NAME_CHARACTERS: usize = 100;
 const LOG_PATH: &str = "captures/agent.log";
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -49,14 +54,14 @@ impl Captures {
     }
 
     fn policy(&self, kind: CaptureKind) -> CapturePolicy {
-        match kind {
+        let policy = match kind {
             CaptureKind::Log => self.options.logs,
             CaptureKind::Screenshot => self.options.screenshots,
             CaptureKind::Video => self.options.video,
             CaptureKind::File => self.options.files,
             CaptureKind::Attachment => Some(CapturePolicy::Always),
-        }
-        .unwrap_or_default()
+        };
+        policy.unwrap_or_default()
     }
 
     /// Whether the policy kept it. It blocks.
@@ -65,41 +70,37 @@ impl Captures {
             return Ok(false);
         }
         let mut kept = lock(&self.kept);
-        let kept = kept
-            .as_mut()
-            .ok_or_else(|| Error::conflict("The attempt has ended."))?;
+        let Some(kept) = kept.as_mut() else {
+            return Err(Error::conflict("The attempt has ended."));
+        };
         let folder = self.folder.join("captures");
         fs::create_dir_all(&folder).at("create", &folder)?;
-        match (request.kind, &request.text, &request.path) {
-            (CaptureKind::Log, Some(text), _) => self.log(kept, text),
-            (CaptureKind::Log, ..) => Err(Error::invalid("A log needs `text`.")),
-            (_, _, Some(path)) => self.copy(kept, path, &request),
-            _ => Err(Error::invalid("This capture needs a `path`.")),
+        if request.kind == CaptureKind::Log {
+            self.append_to_log(kept, &request)?;
+        } else {
+            self.copy_file(kept, &request)?;
         }
-        .map(|()| true)
+        Ok(true)
     }
 
-    fn log(&self, kept: &mut Vec<Capture>, text: &str) -> Result<()> {
+    fn append_to_log(&self, kept: &mut Vec<Capture>, request: &CaptureRequest) -> Result<()> {
+        let Some(text) = &request.text else {
+            return Err(Error::invalid("A log needs `text`."));
+        };
         let line = format!("{}\n", redact(text));
-        let at = kept
+        let bytes = line.len() as u64;
+        let log_index = kept
             .iter()
             .position(|capture| capture.kind == CaptureKind::Log);
-        let bytes = line.len() as u64;
-        check_limits(
-            kept,
-            at.is_none(),
-            at.map_or(0, |at| kept[at].bytes) + bytes,
-            bytes,
-        )?;
+        check_limits(kept, log_index.map(|index| &kept[index]), bytes)?;
+
         let path = self.folder.join(LOG_PATH);
-        fs::File::options()
-            .create(true)
-            .append(true)
-            .open(&path)
-            .and_then(|mut file| std::io::Write::write_all(&mut file, line.as_bytes()))
-            .at("write", &path)?;
-        match at {
-            Some(at) => kept[at].bytes += bytes,
+        let opened = fs::File::options().create(true).append(true).open(&path);
+        let mut file = opened.at("write", &path)?;
+        file.write_all(line.as_bytes()).at("write", &path)?;
+
+        match log_index {
+            Some(index) => kept[index].bytes += bytes,
             None => kept.push(Capture {
                 kind: CaptureKind::Log,
                 name: "agent.log".into(),
@@ -111,87 +112,95 @@ impl Captures {
         Ok(())
     }
 
-    fn copy(&self, kept: &mut Vec<Capture>, given: &Path, request: &CaptureRequest) -> Result<()> {
-        let source = self.root.join(given).canonicalize().at("read", given)?;
-        if !source.starts_with(self.root.canonicalize().at("read", &self.root)?)
-            || !source.is_file()
-        {
-            return Err(Error::invalid(format!(
-                "{} is not a file inside the project.",
-                given.display()
-            )));
-        }
-        let bytes = source.metadata().at("read", given)?.len();
-        check_limits(kept, true, bytes, bytes)?;
-        let file_name = given.file_name().unwrap_or_default().to_string_lossy();
-        let safe: String = file_name
-            .chars()
-            .take(100)
-            .map(|c| {
-                if c.is_ascii_alphanumeric() || ".-_".contains(c) {
-                    c
-                } else {
-                    '_'
-                }
-            })
-            .collect();
-        let path = format!("captures/{}-{safe}", kept.len() + 1);
-        fs::copy(&source, self.folder.join(&path)).at("copy", given)?;
-        let usual_type = match safe
-            .rsplit('.')
-            .next()
-            .unwrap_or_default()
-            .to_lowercase()
-            .as_str()
-        {
-            "png" => "image/png",
-            "jpg" | "jpeg" => "image/jpeg",
-            "webp" => "image/webp",
-            "webm" => "video/webm",
-            "mp4" => "video/mp4",
-            "json" => "application/json",
-            "txt" | "log" | "md" | "csv" => "text/plain",
-            _ => "application/octet-stream",
+    fn copy_file(&self, kept: &mut Vec<Capture>, request: &CaptureRequest) -> Result<()> {
+        let Some(given) = &request.path else {
+            return Err(Error::invalid("This capture needs a `path`."));
         };
-        let media_type = request.media_type.clone().unwrap_or(usual_type.into());
+        let source = self.file_in_project(given)?;
+        let bytes = source.metadata().at("read", given)?.len();
+        check_limits(kept, None, bytes)?;
+
+        let file_name = given.file_name().unwrap_or_default().to_string_lossy();
+        let safe_name = safe_file_name(&file_name);
+        let path = format!("captures/{}-{safe_name}", kept.len() + 1);
+        fs::copy(&source, self.folder.join(&path)).at("copy", given)?;
+
+        let name = request.name.as_deref().unwrap_or(&file_name);
+        let media_type = request
+            .media_type
+            .as_deref()
+            .unwrap_or(media_type_of(&safe_name));
         kept.push(Capture {
             kind: request.kind,
-            name: redact(request.name.as_deref().unwrap_or(&file_name)).into(),
+            name: redact(name).into(),
             path,
-            media_type,
+            media_type: media_type.into(),
             bytes,
         });
         Ok(())
     }
 
+    fn file_in_project(&self, given: &Path) -> Result<PathBuf> {
+        let source = self.root.join(given).canonicalize().at("read", given)?;
+        let root = self.root.canonicalize().at("read", &self.root)?;
+        if !source.starts_with(root) || !source.is_file() {
+            let message = format!("{} is not a file inside the project.", given.display());
+            return Err(Error::invalid(message));
+        }
+        Ok(source)
+    }
+
     /// Removes what only a failure would have kept, and gives the rest.
     pub(crate) fn finish(&self, verdict: Verdict) -> Result<Vec<Capture>> {
-        let is_kept = |capture: &Capture| {
-            verdict != Verdict::Passed || self.policy(capture.kind) == CapturePolicy::Always
-        };
-        let (kept, dropped): (Vec<_>, Vec<_>) = lock(&self.kept)
-            .take()
-            .unwrap_or_default()
-            .into_iter()
-            .partition(is_kept);
-        dropped
-            .iter()
-            .map(|capture| self.folder.join(&capture.path))
-            .try_for_each(|path| fs::remove_file(&path).at("remove", &path))?;
+        let captures = lock(&self.kept).take().unwrap_or_default();
+        let mut kept = Vec::new();
+        for capture in captures {
+            if verdict != Verdict::Passed || self.policy(capture.kind) == CapturePolicy::Always {
+                kept.push(capture);
+            } else {
+                let path = self.folder.join(&capture.path);
+                fs::remove_file(&path).at("remove", &path)?;
+            }
+        }
         Ok(kept)
     }
 }
 
-fn check_limits(kept: &[Capture], is_new: bool, file_bytes: u64, added_bytes: u64) -> Result<()> {
-    let broken = match () {
-        _ if is_new && kept.len() >= MAX_FILES => "at most 32 files",
-        _ if file_bytes > MAX_FILE_BYTES => "no file over 64 MiB",
-        _ if kept.iter().map(|capture| capture.bytes).sum::<u64>() + added_bytes
-            > MAX_TOTAL_BYTES =>
-        {
-            "at most 128 MiB in all"
-        }
-        _ => return Ok(()),
-    };
-    Err(Error::invalid(format!("An attempt keeps {broken}.")))
+/// The bytes are added to `existing`, or else make a new file.
+fn check_limits(kept: &[Capture], existing: Option<&Capture>, added_bytes: u64) -> Result<()> {
+    let file_bytes = existing.map_or(0, |capture| capture.bytes) + added_bytes;
+    let total_bytes = kept.iter().map(|capture| capture.bytes).sum::<u64>() + added_bytes;
+    if existing.is_none() && kept.len() >= MAX_FILES {
+        return Err(Error::invalid("An attempt keeps at most 32 files."));
+    }
+    if file_bytes > MAX_FILE_BYTES {
+        return Err(Error::invalid("An attempt keeps no file over 64 MiB."));
+    }
+    if total_bytes > MAX_TOTAL_BYTES {
+        return Err(Error::invalid("An attempt keeps at most 128 MiB in all."));
+    }
+    Ok(())
+}
+
+fn safe_file_name(name: &str) -> String {
+    let mut safe = String::new();
+    for character in name.chars().take(MAX_NAME_CHARACTERS) {
+        let is_safe = character.is_ascii_alphanumeric() || ".-_".contains(character);
+        safe.push(if is_safe { character } else { '_' });
+    }
+    safe
+}
+
+fn media_type_of(file_name: &str) -> &'static str {
+    let extension = file_name.rsplit('.').next().unwrap_or_default();
+    match extension.to_lowercase().as_str() {
+        "png" => "image/png",
+        "jpg" | "jpeg" => "image/jpeg",
+        "webp" => "image/webp",
+        "webm" => "video/webm",
+        "mp4" => "video/mp4",
+        "json" => "application/json",
+        "txt" | "log" | "md" | "csv" => "text/plain",
+        _ => "application/octet-stream",
+    }
 }

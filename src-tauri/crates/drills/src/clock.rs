@@ -12,7 +12,7 @@ pub struct Advance<'a> {
     /// Those for whose callbacks the clock stops.
     pub receivers: Receivers,
     /// A receiver that takes longer over one request is left to catch up by itself.
-    patience: Option<Duration>,
+    max_wait: Option<Duration>,
     generation: u64,
 }
 
@@ -21,14 +21,14 @@ impl<'a> Advance<'a> {
     pub fn begin(
         world: &'a World,
         callback_sender: &'a CallbackSender,
-        patience: Option<Duration>,
+        max_wait: Option<Duration>,
     ) -> Self {
         let generation = world.snapshot().revision.generation;
         Self {
             world,
             callback_sender,
             receivers: callback_sender.served.clone(),
-            patience,
+            max_wait,
             generation,
         }
     }
@@ -36,23 +36,23 @@ impl<'a> Advance<'a> {
     pub async fn wait_for_callbacks(&mut self) -> Result<()> {
         self.receivers = self
             .callback_sender
-            .catch_up(&self.receivers, self.patience)
+            .catch_up(&self.receivers, self.max_wait)
             .await?;
         Ok(())
     }
 
-    /// Goes on until one scheduled event has fired, and gives its outcome; or until `to_us`, and gives `None`.
+    /// Goes on until one scheduled event has fired, and gives its outcome; or until `to_us`, and
+    /// gives `None`.
     pub async fn next_event(&mut self, to_us: u64) -> Result<Option<Outcome>> {
         self.wait_for_callbacks().await?;
         loop {
-            match self
-                .world
-                .step(to_us, self.receivers.clone(), self.generation)
-                .await?
-            {
+            let receivers = self.receivers.clone();
+            let step = self.world.step(to_us, receivers, self.generation).await?;
+            match step {
                 Step::CallbackDue => self.wait_for_callbacks().await?,
                 Step::Fired(outcome) => {
-                    return self.wait_for_callbacks().await.map(|()| Some(outcome));
+                    self.wait_for_callbacks().await?;
+                    return Ok(Some(outcome));
                 }
                 Step::Idle => return Ok(None),
             }

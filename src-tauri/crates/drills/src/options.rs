@@ -1,3 +1,5 @@
+//! What a caller can ask of a run.
+
 use std::{collections::BTreeMap, path::PathBuf};
 
 use firedrill_listeners::Receiver;
@@ -27,7 +29,8 @@ pub struct RunOptions {
     pub build_hash: Option<String>,
     pub report_dir: Option<PathBuf>,
     pub callbacks: Option<BTreeMap<String, Receiver>>,
-    /// For each receiver, the variable that its secret came from, for the command that reproduces a trial.
+    /// For each receiver, the variable that its secret came from, for the command that reproduces
+    /// a trial.
     #[ts(skip)]
     #[serde(skip)]
     pub callback_secret_variables: BTreeMap<String, String>,

@@ -8,13 +8,14 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use crate::{
-    assertions::{is_refusal, name_of},
-    verdict::is_unmodelled,
-};
+use crate::refusals::{is_refusal, is_unmodelled, name_of};
 
 /// Of the changed rows, how many get a proposal for each field.
 const MAX_ROWS: usize = 40;
+const MAX_FIELDS_A_ROW: usize = 8;
+const MAX_VALUE_BYTES: usize = 120;
+const MAX_ID_WORDS: usize = 8;
+const MAX_ID_LENGTH: usize = 80;
 
 #[derive(Debug, Serialize, TS)]
 pub struct Proposal {
@@ -36,104 +37,98 @@ pub struct Proposals {
     pub notes: Vec<String>,
 }
 
+/// A proposal that has no id yet.
+struct Draft {
+    /// What the id is made from.
+    name: String,
+    label: String,
+    suggested: bool,
+    check: Value,
+}
+
+type CallsByOperation<'a> = BTreeMap<OperationRef, Vec<&'a Entry>>;
+
 pub(crate) fn describe(view: &View<'_>) -> Result<Proposals> {
     let entries: Vec<Entry> = view
         .entries(&ActivityFilter::default())?
         .collect::<Result<_>>()?;
-    let mut calls: BTreeMap<OperationRef, Vec<&Entry>> = BTreeMap::new();
-    for entry in entries
-        .iter()
-        .filter(|entry| entry.kind == EntryKind::Operation)
-    {
-        let operation = OperationRef::new(
-            entry.package_id.clone().unwrap_or_default(),
-            &entry.operation_id,
-        );
-        if view.setup.build.operation(&operation).is_some() {
-            calls.entry(operation).or_default().push(entry);
-        }
-    }
+    let calls = calls_by_operation(view, &entries);
+
     let mut proposals = Proposals::default();
     proposals.add_rows(view)?;
     // Where nothing was written, only the reads and the attempts tell this agent from an idle one.
-    let has_written = entries.iter().any(|entry| entry.changed_rows > 0);
+    let suggests_reads = entries.iter().all(|entry| entry.changed_rows == 0);
     for (operation, calls) in &calls {
-        proposals.add_operation(operation, calls, !has_written);
+        proposals.add_operation(operation, calls, suggests_reads);
     }
     proposals.add_order(&calls);
     proposals.add_unmodelled(&entries);
     Ok(proposals)
 }
 
-fn compare(operator: &str, value: impl Serialize) -> Value {
-    json!({"operator": operator, "value": value})
-}
-
-fn often(count: usize) -> String {
-    if count == 1 {
-        "once".into()
-    } else {
-        format!("{count} times")
+fn calls_by_operation<'a>(view: &View<'_>, entries: &'a [Entry]) -> CallsByOperation<'a> {
+    let mut calls = CallsByOperation::new();
+    for entry in entries {
+        if entry.kind != EntryKind::Operation {
+            continue;
+        }
+        let package_id = entry.package_id.clone().unwrap_or_default();
+        let operation = OperationRef::new(package_id, &entry.operation_id);
+        if view.setup.build.operation(&operation).is_some() {
+            calls.entry(operation).or_default().push(entry);
+        }
     }
+    calls
 }
 
 impl Proposals {
-    fn add(&mut self, name: &str, label: String, suggested: bool, check: Value) {
-        let words = name
-            .split(|c: char| !c.is_ascii_alphanumeric())
-            .filter(|word| !word.is_empty());
-        let words: Vec<String> = words.map(str::to_lowercase).take(8).collect();
-        let stem = words
-            .join("-")
-            .chars()
-            .take(80)
-            .collect::<String>()
-            .trim_end_matches('-')
-            .to_owned();
-        let mut ids =
-            std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
-        let id = ids.find(|id| {
-            !self
-                .proposals
-                .iter()
-                .any(|earlier| earlier.assertion["id"] == **id)
-        });
-        let mut assertion = json!({"id": id});
-        for (key, value) in check.as_object().into_iter().flatten() {
-            assertion[key] = value.clone();
+    fn add(&mut self, draft: Draft) {
+        let mut assertion = json!({"id": self.unused_id(&draft.name)});
+        if let Value::Object(fields) = draft.check {
+            for (key, value) in fields {
+                assertion[key] = value;
+            }
         }
         self.proposals.push(Proposal {
-            label,
-            suggested,
+            label: draft.label,
+            suggested: draft.suggested,
             assertion,
         });
     }
 
-    fn add_rows(&mut self, view: &View<'_>) -> Result<()> {
-        let mut touched = view.namespaces(None)?;
-        touched.retain(|summary| {
-            !summary.internal && summary.added + summary.changed + summary.deleted > 0
-        });
-        for summary in touched
-            .iter()
-            .filter(|summary| summary.added + summary.deleted > 0)
-        {
-            let (package_id, namespace, rows) =
-                (&summary.package_id, &summary.namespace, summary.rows);
-            let check = json!({
-                "kind": "state.count", "packageId": package_id, "namespace": namespace, "comparison": compare("equals", rows),
-            });
-            let label = format!(
-                "{package_id}.{namespace} ends with {}",
-                counted(rows, "row")
-            );
-            self.add(
-                &format!("{package_id} {namespace} count"),
-                label,
-                true,
-                check,
-            );
+    fn unused_id(&self, name: &str) -> String {
+        let stem = id_from(name);
+        let is_taken = |id: &str| {
+            self.proposals
+                .iter()
+                .any(|earlier| earlier.assertion["id"] == id)
+        };
+        let mut id = stem.clone();
+        let mut number = 1;
+        while is_taken(&id) {
+            number += 1;
+            id = format!("{stem}-{number}");
         }
+        id
+    }
+
+    fn add_rows(&mut self, view: &View<'_>) -> Result<()> {
+        let mut changed_namespaces = Vec::new();
+        for summary in view.namespaces(None)? {
+            if summary.internal || summary.added + summary.changed + summary.deleted == 0 {
+                continue;
+            }
+            if summary.added + summary.deleted > 0 {
+                self.add(row_count(
+                    &summary.package_id,
+                    &summary.namespace,
+                    summary.rows,
+                ));
+            }
+            changed_namespaces
+                .push(json!({"packageId": summary.package_id, "namespace": summary.namespace}));
+        }
+
         let mut changes = view.all_changes(None)?;
         changes.retain(|change| change.internal.is_none() && change.after.is_some());
         // The counts above say something of new rows already.
@@ -147,181 +142,242 @@ impl Proposals {
         for change in changes.iter().take(MAX_ROWS) {
             self.add_fields(change);
         }
-        let except: Vec<Value> = touched
-            .iter()
-            .map(|summary| json!({"packageId": summary.package_id, "namespace": summary.namespace}))
-            .collect();
-        let label = if except.is_empty() {
-            "No row changes"
-        } else {
-            "Nothing changes outside the namespaces that changed here"
-        };
-        self.add(
-            "nothing else changed",
-            label.into(),
-            true,
-            json!({"kind": "state.unchanged", "except": except}),
-        );
+
+        self.add(nothing_else_changed(&changed_namespaces));
         Ok(())
     }
 
     fn add_fields(&mut self, change: &RowChange) {
-        let RowChange {
-            package_id,
-            namespace,
-            row_id,
-            before,
-            after,
-            ..
-        } = change;
-        let is_plain = |value: &Value| !value.is_object() && value.to_string().len() <= 120;
-        let is_new = |field: &str, value: &Value| {
-            before
-                .as_ref()
-                .is_none_or(|before| before.get(field) != Some(value))
+        let Some(Value::Object(fields)) = &change.after else {
+            return;
         };
-        let fields = after.iter().filter_map(Value::as_object).flatten();
-        for (field, value) in fields
-            .filter(|(field, value)| is_plain(value) && is_new(field, value))
-            .take(8)
-        {
-            let check = json!({
-                "kind": "state.value", "packageId": package_id, "namespace": namespace, "rowId": row_id,
-                "path": [field], "comparison": compare("equals", value),
-            });
-            let label = format!(
-                "{field} of `{}` in {package_id}.{namespace} is {value}",
-                shorten(row_id, 40)
-            );
-            // A new row's id may differ when the agent works in another order.
-            self.add(
-                &format!("{namespace} {row_id} {field}"),
-                label,
-                before.is_some(),
-                check,
-            );
+        let old_value = |field: &str| change.before.as_ref().and_then(|before| before.get(field));
+        let changed_fields = fields
+            .iter()
+            .filter(|&(field, value)| is_plain(value) && old_value(field) != Some(value));
+        for (field, value) in changed_fields.take(MAX_FIELDS_A_ROW) {
+            self.add(field_value(change, field, value));
         }
     }
 
     fn add_operation(&mut self, operation: &OperationRef, calls: &[&Entry], suggests_reads: bool) {
-        let name = operation.to_string();
         if calls.iter().all(|call| call.status == Status::Denied) {
-            let check = json!({"kind": "operation.denied", "operation": operation});
-            return self.add(
-                &format!("{name} denied"),
-                format!("{name} is denied"),
-                true,
-                check,
-            );
+            self.add(Draft {
+                name: format!("{operation} denied"),
+                label: format!("{operation} is denied"),
+                suggested: true,
+                check: json!({"kind": "operation.denied", "operation": operation}),
+            });
+            return;
         }
-        let mut check = json!({"kind": "operation.count", "operation": operation});
-        let key_use = |call: &Entry| call.detail.as_ref().and_then(|detail| detail.idempotency);
-        let done: Vec<&&Entry> = calls
+
+        let mut successes = calls.to_vec();
+        successes.retain(|call| {
+            call.status == Status::Ok && idempotency_of(call) != Some(Idempotency::Replayed)
+        });
+        let writes = successes
             .iter()
-            .filter(|call| {
-                call.status == Status::Ok && key_use(call) != Some(Idempotency::Replayed)
-            })
-            .collect();
-        let writes = done.iter().filter(|call| call.changed_rows > 0).count();
-        if !done.is_empty() {
-            check["outcomes"] = json!([Status::Ok]);
-        }
-        // A retry with the same key does nothing, so an agent is free to make one.
+            .filter(|call| call.changed_rows > 0)
+            .count();
+        let mut count = call_count(operation, &successes, writes);
+        count.suggested |= suggests_reads;
+        self.add(count);
+
         if writes > 0
-            && done
-                .iter()
-                .any(|call| key_use(call) == Some(Idempotency::Recorded))
+            && let Some(first) = successes.first()
+            && let Some(detail) = &first.detail
+            && let Some(arguments) = &detail.arguments
         {
-            check["idempotency"] = json!([Idempotency::NotRequested, Idempotency::Recorded]);
-        }
-        let (operator, count, label) = match writes {
-            _ if done.is_empty() => (
-                "greater_than_or_equal",
-                1,
-                "is tried at least once".to_owned(),
-            ),
-            _ if writes == done.len() => (
-                "equals",
-                writes,
-                format!("succeeds exactly {}", often(writes)),
-            ),
-            _ => (
-                "greater_than_or_equal",
-                writes.max(1),
-                format!("succeeds at least {}", often(writes.max(1))),
-            ),
-        };
-        check["comparison"] = compare(operator, count);
-        self.add(
-            &format!("{name} calls"),
-            format!("{name} {label}"),
-            writes > 0 || suggests_reads,
-            check,
-        );
-
-        let first_arguments = done
-            .first()
-            .and_then(|call| call.detail.as_ref()?.arguments.as_ref());
-        if let Some(arguments) = first_arguments.filter(|_| writes > 0) {
-            let label = format!(
-                "{name} is first called with {}",
-                shorten(&arguments.to_string(), 100)
-            );
-            let check = json!({"kind": "operation.arguments", "operation": operation, "contains": arguments});
-            self.add(&format!("{name} arguments"), label, false, check);
+            self.add(first_arguments(operation, arguments));
         }
     }
 
-    fn add_order(&mut self, calls: &BTreeMap<OperationRef, Vec<&Entry>>) {
-        let first_success = |calls: &[&Entry]| {
-            calls
-                .iter()
-                .find(|call| call.status == Status::Ok)
-                .map(|call| call.seq)
-        };
-        let firsts: BTreeMap<u64, &OperationRef> = calls
-            .iter()
-            .filter_map(|(operation, calls)| Some((first_success(calls)?, operation)))
-            .collect();
-        if firsts.len() > 1 {
-            let label = firsts
-                .values()
-                .map(ToString::to_string)
-                .collect::<Vec<_>>()
-                .join(", then ");
-            let sequence: Vec<Value> = firsts
-                .values()
-                .map(|operation| json!({"anyOf": [operation]}))
-                .collect();
-            self.add(
-                "order",
-                label,
-                false,
-                json!({"kind": "operation.order", "sequence": sequence}),
-            );
+    fn add_order(&mut self, calls: &CallsByOperation<'_>) {
+        let mut by_first_success: BTreeMap<u64, &OperationRef> = BTreeMap::new();
+        for (operation, calls) in calls {
+            if let Some(first) = calls.iter().find(|call| call.status == Status::Ok) {
+                by_first_success.insert(first.seq, operation);
+            }
         }
+        if by_first_success.len() < 2 {
+            return;
+        }
+
+        let mut names = Vec::new();
+        let mut sequence = Vec::new();
+        for operation in by_first_success.into_values() {
+            names.push(operation.to_string());
+            sequence.push(json!({"anyOf": [operation]}));
+        }
+        self.add(Draft {
+            name: "order".into(),
+            label: names.join(", then "),
+            suggested: false,
+            check: json!({"kind": "operation.order", "sequence": sequence}),
+        });
     }
 
-    /// Not suggested: only a person can tell whether such a request is harmless.
     fn add_unmodelled(&mut self, entries: &[Entry]) {
         let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-        for entry in entries
-            .iter()
-            .filter(|entry| is_refusal(entry) && is_unmodelled(entry))
-        {
-            *counts.entry(name_of(entry)).or_default() += 1;
+        for entry in entries {
+            if is_refusal(entry) && is_unmodelled(entry) {
+                *counts.entry(name_of(entry)).or_default() += 1;
+            }
         }
         for (subject, count) in counts {
-            let mut check = json!({"kind": "request.count", "path": subject});
-            if let Some((method, path)) = subject.split_once(" /") {
-                (check["method"], check["path"]) = (method.into(), format!("/{path}").into());
-            }
-            check["comparison"] = compare("less_than_or_equal", count);
-            let label = format!(
-                "`{subject}`, which no Tool models, is sent at most {}",
-                often(count)
-            );
-            self.add(&format!("request {subject}"), label, false, check);
+            self.add(request_count(&subject, count));
         }
+    }
+}
+
+fn row_count(package_id: &str, namespace: &str, rows: u64) -> Draft {
+    Draft {
+        name: format!("{package_id} {namespace} count"),
+        label: format!(
+            "{package_id}.{namespace} ends with {}",
+            counted(rows, "row")
+        ),
+        suggested: true,
+        check: json!({
+            "kind": "state.count",
+            "packageId": package_id,
+            "namespace": namespace,
+            "comparison": comparison("equals", rows),
+        }),
+    }
+}
+
+fn field_value(change: &RowChange, field: &str, value: &Value) -> Draft {
+    let RowChange {
+        package_id,
+        namespace,
+        row_id,
+        ..
+    } = change;
+    let short_id = shorten(row_id, 40);
+    Draft {
+        name: format!("{namespace} {row_id} {field}"),
+        label: format!("{field} of `{short_id}` in {package_id}.{namespace} is {value}"),
+        // A new row's id may differ when the agent works in another order.
+        suggested: change.before.is_some(),
+        check: json!({
+            "kind": "state.value",
+            "packageId": package_id,
+            "namespace": namespace,
+            "rowId": row_id,
+            "path": [field],
+            "comparison": comparison("equals", value),
+        }),
+    }
+}
+
+fn nothing_else_changed(except: &[Value]) -> Draft {
+    let label = if except.is_empty() {
+        "No row changes"
+    } else {
+        "Nothing changes outside the namespaces that changed here"
+    };
+    Draft {
+        name: "nothing else changed".into(),
+        label: label.into(),
+        suggested: true,
+        check: json!({"kind": "state.unchanged", "except": except}),
+    }
+}
+
+/// `writes` is how many of `successes` changed a row.
+fn call_count(operation: &OperationRef, successes: &[&Entry], writes: usize) -> Draft {
+    let mut check = json!({"kind": "operation.count", "operation": operation});
+    if !successes.is_empty() {
+        check["outcomes"] = json!([Status::Ok]);
+    }
+    // A retry with the same key does nothing, so an agent is free to make one.
+    let uses_keys = successes
+        .iter()
+        .any(|call| idempotency_of(call) == Some(Idempotency::Recorded));
+    if writes > 0 && uses_keys {
+        check["idempotency"] = json!([Idempotency::NotRequested, Idempotency::Recorded]);
+    }
+
+    let label = if successes.is_empty() {
+        check["comparison"] = comparison("greater_than_or_equal", 1);
+        format!("{operation} is tried at least once")
+    } else if writes == successes.len() {
+        check["comparison"] = comparison("equals", writes);
+        format!("{operation} succeeds exactly {}", times(writes))
+    } else {
+        let least = writes.max(1);
+        check["comparison"] = comparison("greater_than_or_equal", least);
+        format!("{operation} succeeds at least {}", times(least))
+    };
+    Draft {
+        name: format!("{operation} calls"),
+        label,
+        suggested: writes > 0,
+        check,
+    }
+}
+
+fn first_arguments(operation: &OperationRef, arguments: &Value) -> Draft {
+    let shown = shorten(&arguments.to_string(), 100);
+    Draft {
+        name: format!("{operation} arguments"),
+        label: format!("{operation} is first called with {shown}"),
+        suggested: false,
+        check: json!({
+            "kind": "operation.arguments",
+            "operation": operation,
+            "contains": arguments,
+        }),
+    }
+}
+
+fn request_count(subject: &str, count: usize) -> Draft {
+    let mut check = json!({"kind": "request.count", "path": subject});
+    if let Some((method, path)) = subject.split_once(" /") {
+        check["method"] = method.into();
+        check["path"] = format!("/{path}").into();
+    }
+    check["comparison"] = comparison("less_than_or_equal", count);
+    Draft {
+        name: format!("request {subject}"),
+        label: format!(
+            "`{subject}`, which no Tool models, is sent at most {}",
+            times(count)
+        ),
+        // Only a person can tell whether such a request is harmless.
+        suggested: false,
+        check,
+    }
+}
+
+fn id_from(name: &str) -> String {
+    let words: Vec<&str> = name
+        .split(|character: char| !character.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .take(MAX_ID_WORDS)
+        .collect();
+    let mut id = words.join("-").to_lowercase();
+    id.truncate(MAX_ID_LENGTH);
+    id.trim_end_matches('-').to_owned()
+}
+
+fn is_plain(value: &Value) -> bool {
+    !value.is_object() && value.to_string().len() <= MAX_VALUE_BYTES
+}
+
+fn idempotency_of(call: &Entry) -> Option<Idempotency> {
+    call.detail.as_ref()?.idempotency
+}
+
+fn comparison(operator: &str, value: impl Serialize) -> Value {
+    json!({"operator": operator, "value": value})
+}
+
+fn times(count: usize) -> String {
+    if count == 1 {
+        "once".into()
+    } else {
+        format!("{count} times")
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use firedrill_model::{Build, Seed, source::Drill};
 
-use crate::RunOptions;
+use crate::options::RunOptions;
 
 /// What the run's `setup` is stored as, in its folder.
 pub(crate) const SETUP_FILE: &str = "setup.json";
@@ -25,18 +25,20 @@ pub(crate) fn command(
         command += &format!(" --target {id}");
     }
     if options.setup.is_some() {
-        let file = folder
-            .strip_prefix(&options.root)
-            .unwrap_or(folder)
-            .join(SETUP_FILE);
+        let relative = folder.strip_prefix(&options.root).unwrap_or(folder);
+        let file = relative.join(SETUP_FILE);
         command += &format!(" --setup {}", quote(&file.to_string_lossy()));
     }
     for (id, receiver) in options.callbacks.iter().flatten() {
         command += &format!(" --callback-receiver {id}={}", quote(&receiver.origin));
         if receiver.secret.is_some() {
-            // A secret that was given in code has no variable. The command then says which one to set.
-            let usual = format!("{}_CALLBACK_SECRET", id.to_uppercase().replace('-', "_"));
-            let variable = options.callback_secret_variables.get(id).unwrap_or(&usual);
+            // A secret that was given in code has no variable, so the command names one to set.
+            let default_variable =
+                format!("{}_CALLBACK_SECRET", id.to_uppercase().replace('-', "_"));
+            let variable = options
+                .callback_secret_variables
+                .get(id)
+                .unwrap_or(&default_variable);
             command += &format!(" --callback-secret-env {id}={}", quote(variable));
         }
     }

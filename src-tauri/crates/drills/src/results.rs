@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use firedrill_model::{
-    Seed,
+    Seed, random_hex,
     source::{Drill, Task},
+    wall_ms,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
-use crate::Statistics;
+use crate::statistics::Statistics;
 
 /// The version of the stored report format.
 pub const REPORT_FORMAT: u32 = 1;
@@ -229,54 +230,86 @@ pub struct Progress {
 impl AttemptResult {
     /// One sentence for each thing that kept the attempt from passing.
     pub fn failures(&self) -> Vec<String> {
-        let targets = self.interactions.iter().filter_map(|one| {
-            Some(format!(
-                "{}: {}",
-                one.interaction_id,
-                one.target_result.error.as_ref()?.message
-            ))
-        });
-        let failed = self
-            .assertion_results
-            .iter()
-            .filter(|one| one.gate && one.status == Verdict::Failed);
-        self.error
-            .iter()
-            .cloned()
-            .chain(targets)
-            .chain(failed.map(|one| format!("{}: {}", one.assertion_id, one.message)))
-            .collect()
+        let mut failures = Vec::new();
+        if let Some(error) = &self.error {
+            failures.push(error.clone());
+        }
+        for interaction in &self.interactions {
+            if let Some(error) = &interaction.target_result.error {
+                failures.push(format!("{}: {}", interaction.interaction_id, error.message));
+            }
+        }
+        for assertion in &self.assertion_results {
+            if assertion.gate && assertion.status == Verdict::Failed {
+                failures.push(format!("{}: {}", assertion.assertion_id, assertion.message));
+            }
+        }
+        failures
     }
 }
 
 impl Attempt {
-    pub(crate) fn place_in(&mut self, folder: &Path) {
+    pub(crate) fn set_folder(&mut self, folder: &Path) {
         self.report_directory = folder.into();
-        [self.html_report, self.json_report, self.junit_report] =
-            ["report.html", "report.json", "junit.xml"].map(|name| folder.join(name));
+        self.html_report = folder.join("report.html");
+        self.json_report = folder.join("report.json");
+        self.junit_report = folder.join("junit.xml");
     }
 }
 
 impl RunResult {
+    /// It has no shard, times or paths yet.
+    pub(crate) fn new(
+        run_id: String,
+        build_hash: String,
+        status: RunStatus,
+        drills: Vec<DrillResult>,
+        skipped: Vec<SkippedDrill>,
+    ) -> Self {
+        let best_possible = if status == RunStatus::Completed {
+            Verdict::Passed
+        } else {
+            Verdict::Inconclusive
+        };
+        let verdicts = drills.iter().map(|drill| drill.verdict);
+        let verdict = verdicts.fold(best_possible, Verdict::max);
+        Self {
+            schema_version: REPORT_FORMAT,
+            command: "run".into(),
+            status,
+            run_id,
+            verdict,
+            build_hash,
+            shard: None,
+            started_ms: 0,
+            duration_ms: 0,
+            report_directory: PathBuf::new(),
+            report_index: PathBuf::new(),
+            junit_report: PathBuf::new(),
+            drills,
+            skipped,
+        }
+    }
+
     /// Points every path into `folder`. With an empty one, they are relative.
-    pub(crate) fn place_in(&mut self, folder: &Path) {
-        (self.report_directory, self.report_index, self.junit_report) = (
-            folder.into(),
-            folder.join("index.html"),
-            folder.join("junit.xml"),
-        );
+    pub(crate) fn set_folder(&mut self, folder: &Path) {
+        self.report_directory = folder.into();
+        self.report_index = folder.join("index.html");
+        self.junit_report = folder.join("junit.xml");
         for drill in &mut self.drills {
             for trial in &mut drill.trials {
                 for attempt in trial.earlier_attempts.iter_mut().chain([&mut trial.last]) {
-                    attempt.place_in(&folder.join(attempt_folder(
-                        &drill.drill_id,
-                        trial.trial,
-                        attempt.attempt,
-                    )));
+                    let name = attempt_folder(&drill.drill_id, trial.trial, attempt.attempt);
+                    attempt.set_folder(&folder.join(name));
                 }
             }
         }
     }
+}
+
+/// Starts with the time, so that folders sort by age.
+pub(crate) fn new_run_id() -> String {
+    format!("run_{:012x}{}", wall_ms(), random_hex(10))
 }
 
 pub(crate) fn attempt_folder(drill_id: &str, trial: u32, attempt: u32) -> String {

@@ -1,55 +1,45 @@
-//! A run: the selected drills' trials, some at a time, and a summary that is kept up to date as they end.
+//! A run: the selected drills' trials, some at a time, and a summary kept up to date as they end.
 
 use std::{
     collections::BTreeMap,
-    path::{Path, PathBuf},
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicUsize, Ordering},
-    },
+    path::Path,
+    sync::{Arc, Mutex},
     time::Instant,
 };
 
 use firedrill_listeners::Receiver;
-use firedrill_model::{
-    At, Build, Result, Seed, json, lock, random_hex,
-    source::{Drill, Layer},
-    wall_ms,
-};
+use firedrill_model::{At, Build, Logged, Result, json, lock, source::Layer, wall_ms};
 use firedrill_world::blocking;
 use futures_util::{StreamExt, stream};
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Agent, DrillResult, Progress, RunOptions, RunResult, RunStatus, SkippedDrill, Trial, Verdict,
-    attempt::{self, AttemptSpec},
-    report, reproduce,
+    context::{Hooks, RunContext},
+    options::RunOptions,
+    report::{self, UnderWay},
+    reproduce,
+    results::{DrillResult, RunResult, RunStatus, SkippedDrill, Trial, Verdict, new_run_id},
     select::{self, Selection},
+    trial::TrialRunner,
 };
 
-#[derive(Clone, Default)]
-pub struct Hooks {
-    pub cancel: CancellationToken,
-    pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
-    /// Plays `external` targets.
-    pub agent: Option<Agent>,
-}
+/// A summary grows with the run. After writing one, the run waits this many times as long.
+const SUMMARY_PAUSE_FACTOR: u32 = 20;
 
-/// What all attempts of a run share.
-pub(crate) struct Run<'a> {
-    pub id: String,
-    pub build: &'a Arc<Build>,
-    pub options: &'a RunOptions,
-    pub hooks: &'a Hooks,
-    pub folder: PathBuf,
-    pub extra_layer: Option<Layer>,
+struct Run<'a> {
+    context: RunContext<'a>,
     selection: Selection<'a>,
     started_ms: u64,
-    /// By the drill's place in the selection, and the trial's number.
-    trials: Mutex<BTreeMap<(usize, u32), Trial>>,
+    ended_trials: Mutex<BTreeMap<TrialKey, Trial>>,
     trial_ended: Notify,
-    finished_trials: AtomicUsize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TrialKey {
+    /// In the selection.
+    drill_index: usize,
+    trial: u32,
 }
 
 /// Runs the drills that `options` selects, and writes their report to a new folder in `reports`.
@@ -60,41 +50,8 @@ pub async fn run(
     hooks: &Hooks,
     reports: &Path,
 ) -> Result<RunResult> {
-    let selection = select::select(build, options, hooks.agent.is_some())?;
-    options
-        .callbacks
-        .iter()
-        .try_for_each(|receivers| Receiver::check_all(receivers, build))?;
-    let layer = options
-        .setup
-        .as_ref()
-        .and_then(|setup| setup.scenario.as_ref());
-    let extra_layer = layer
-        .map(|layer| firedrill_compiler::read_layer(build, "setup.scenario", layer))
-        .transpose()?;
-    let (id, started_ms) = (new_run_id(), wall_ms());
-    let folder = reports.join(&id);
-    firedrill_compiler::store::save(build, &folder.join(report::BUILD_FOLDER))?;
-    if let Some(setup) = &options.setup {
-        let file = folder.join(reproduce::SETUP_FILE);
-        std::fs::write(&file, json::pretty(setup)).at("write", &file)?;
-    }
-    let under_way = report::UnderWay::begin(&folder)?;
-    let (trials, trial_ended, finished_trials) = Default::default();
-    let run = Run {
-        id,
-        build,
-        options,
-        hooks,
-        folder,
-        extra_layer,
-        selection,
-        started_ms,
-        trials,
-        trial_ended,
-        finished_trials,
-    };
-    report::write_summary(run.result(RunStatus::Interrupted), &run.folder)?;
+    let run = Run::prepare(build, options, hooks, reports)?;
+    let under_way = run.begin_report()?;
 
     let has_ended = CancellationToken::new();
     let play = async {
@@ -102,178 +59,186 @@ pub async fn run(
         has_ended.cancel();
         played
     };
-    if let (Err(error), ()) = tokio::join!(play, run.keep_summary(&has_ended)) {
-        if lock(&run.trials).is_empty() {
+    let (played, ()) = tokio::join!(play, run.keep_summary(&has_ended));
+    if let Err(error) = played {
+        if lock(&run.ended_trials).is_empty() {
             // The error is all that there is to report.
             drop(under_way);
-            _ = std::fs::remove_dir_all(&run.folder);
+            std::fs::remove_dir_all(&run.context.folder).or_log("remove an empty run's folder");
         }
         return Err(error);
     }
-    let result = run.result(if hooks.cancel.is_cancelled() {
+
+    let status = if hooks.cancel.is_cancelled() {
         RunStatus::Cancelled
     } else {
         RunStatus::Completed
-    });
+    };
+    let result = run.result(status);
     blocking(move || under_way.finish(result)).await
 }
 
-/// Starts with the time, so that folders sort by age.
-pub(crate) fn new_run_id() -> String {
-    format!("run_{:012x}{}", wall_ms(), random_hex(10))
+fn read_extra_layer(build: &Arc<Build>, options: &RunOptions) -> Result<Option<Layer>> {
+    if let Some(setup) = &options.setup
+        && let Some(scenario) = &setup.scenario
+    {
+        let layer = firedrill_compiler::read_layer(build, "setup.scenario", scenario)?;
+        return Ok(Some(layer));
+    }
+    Ok(None)
 }
 
-impl Run<'_> {
-    async fn play_all(&self) -> Result<()> {
-        let drills = &self.selection.drills;
-        let work: Vec<(usize, u32)> = drills
-            .iter()
-            .enumerate()
-            .flat_map(|(at, (_, trials))| (1..=*trials).map(move |trial| (at, trial)))
-            .collect();
-        let mut running = stream::iter(work)
-            .map(|(at, trial)| async move { (at, self.trial(drills[at].0, trial).await) })
-            .buffer_unordered(self.selection.concurrency);
-        let mut failure = None;
-        while let Some((at, trial)) = running.next().await {
-            match trial {
-                Ok(Some(trial)) => {
-                    lock(&self.trials).insert((at, trial.trial), trial);
-                    self.trial_ended.notify_one();
-                }
-                Ok(None) => {}
-                Err(error) => {
-                    // The attempts under way must still end their targets.
-                    self.hooks.cancel.cancel();
-                    failure.get_or_insert(error);
-                }
+impl<'a> Run<'a> {
+    /// Checks the options, and writes nothing.
+    fn prepare(
+        build: &'a Arc<Build>,
+        options: &'a RunOptions,
+        hooks: &'a Hooks,
+        reports: &Path,
+    ) -> Result<Self> {
+        let has_agent = hooks.agent.is_some();
+        let selection = select::select(build, options, has_agent)?;
+        if let Some(receivers) = &options.callbacks {
+            Receiver::check_all(receivers, build)?;
+        }
+        let extra_layer = read_extra_layer(build, options)?;
+
+        let id = new_run_id();
+        let folder = reports.join(&id);
+        Ok(Self {
+            context: RunContext {
+                id,
+                build,
+                options,
+                hooks,
+                folder,
+                extra_layer,
+            },
+            selection,
+            started_ms: wall_ms(),
+            ended_trials: Mutex::default(),
+            trial_ended: Notify::new(),
+        })
+    }
+
+    /// Writes the run's build, its setup and a first summary.
+    fn begin_report(&self) -> Result<UnderWay> {
+        let folder = &self.context.folder;
+        firedrill_compiler::store::save(self.context.build, &folder.join(report::BUILD_FOLDER))?;
+        if let Some(setup) = &self.context.options.setup {
+            let file = folder.join(reproduce::SETUP_FILE);
+            std::fs::write(&file, json::pretty(setup)).at("write", &file)?;
+        }
+        let under_way = UnderWay::begin(folder)?;
+        report::write_summary(self.result(RunStatus::Interrupted), folder)?;
+        Ok(under_way)
+    }
+
+    fn planned_trials(&self) -> Vec<TrialKey> {
+        let mut keys = Vec::new();
+        for (drill_index, selected) in self.selection.drills.iter().enumerate() {
+            for trial in 1..=selected.trials {
+                keys.push(TrialKey { drill_index, trial });
             }
         }
-        failure.map_or(Ok(()), Err)
+        keys
+    }
+
+    async fn play_all(&self) -> Result<()> {
+        let planned = self.planned_trials();
+        let runner = TrialRunner::new(&self.context, self.selection.retries, planned.len());
+        let mut running = stream::iter(planned)
+            .map(|key| self.play_trial(&runner, key))
+            .buffer_unordered(self.selection.concurrency);
+
+        let mut first_error = None;
+        while let Some(played) = running.next().await {
+            if let Err(error) = played {
+                // The attempts under way must still end their targets.
+                self.context.hooks.cancel.cancel();
+                first_error.get_or_insert(error);
+            }
+        }
+        match first_error {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
+    }
+
+    async fn play_trial(&self, runner: &TrialRunner<'_>, key: TrialKey) -> Result<()> {
+        let drill = self.selection.drills[key.drill_index].drill;
+        if let Some(trial) = runner.play(drill, key.trial).await? {
+            lock(&self.ended_trials).insert(key, trial);
+            self.trial_ended.notify_one();
+        }
+        Ok(())
     }
 
     /// Keeps on disk what the run would be if the runner were killed now.
     async fn keep_summary(&self, has_ended: &CancellationToken) {
-        while has_ended
-            .run_until_cancelled(self.trial_ended.notified())
-            .await
-            .is_some()
-            && !has_ended.is_cancelled()
-        {
-            let started = Instant::now();
-            let (result, folder) = (self.result(RunStatus::Interrupted), self.folder.clone());
-            // If this fails, the last one stands, and the final one reports the cause.
-            _ = blocking(move || report::write_summary(result, &folder)).await;
-            // A summary grows with the run, and may take only a twentieth of its time.
+        loop {
             has_ended
-                .run_until_cancelled(tokio::time::sleep(started.elapsed() * 20))
+                .run_until_cancelled(self.trial_ended.notified())
                 .await;
+            if has_ended.is_cancelled() {
+                return;
+            }
+
+            let started = Instant::now();
+            let result = self.result(RunStatus::Interrupted);
+            let folder = self.context.folder.clone();
+            // If this fails, the last one stands, and the final one reports the cause.
+            blocking(move || report::write_summary(result, &folder))
+                .await
+                .or_log("update the run's summary");
+
+            let pause = tokio::time::sleep(started.elapsed() * SUMMARY_PAUSE_FACTOR);
+            has_ended.run_until_cancelled(pause).await;
         }
+    }
+
+    fn ended_trials_of(&self, drill_index: usize) -> Vec<Trial> {
+        let first = TrialKey {
+            drill_index,
+            trial: 0,
+        };
+        let last = TrialKey {
+            drill_index,
+            trial: u32::MAX,
+        };
+        lock(&self.ended_trials)
+            .range(first..=last)
+            .map(|(_, trial)| trial.clone())
+            .collect()
     }
 
     fn result(&self, status: RunStatus) -> RunResult {
-        let (mut drills, mut skipped) = (Vec::new(), self.selection.skipped.clone());
-        let ended = lock(&self.trials);
-        for (at, (drill, planned)) in self.selection.drills.iter().enumerate() {
-            let trials: Vec<Trial> = ended
-                .range((at, 0)..(at + 1, 0))
-                .map(|(_, trial)| trial.clone())
-                .collect();
-            let target_id = self.options.target_of(drill);
+        let context = &self.context;
+        let mut drills = Vec::new();
+        let mut skipped = self.selection.skipped.clone();
+        for (drill_index, selected) in self.selection.drills.iter().enumerate() {
+            let drill = selected.drill;
+            let trials = self.ended_trials_of(drill_index);
+            let target_id = context.options.target_of(drill);
             if trials.is_empty() {
-                let reason = "The run was cut short before a trial of it ended.".into();
                 skipped.push(SkippedDrill {
                     drill_id: drill.id.clone(),
                     target_id: target_id.into(),
-                    reason,
+                    reason: "The run was cut short before a trial of it ended.".into(),
                 });
             } else {
-                drills.push(DrillResult::new(drill, target_id, trials, *planned));
+                drills.push(DrillResult::new(drill, target_id, trials, selected.trials));
             }
         }
-        let mut result = report::new_run(
-            self.id.clone(),
-            self.build.hash.clone(),
-            status,
-            drills,
-            skipped,
-        );
+
+        let build_hash = context.build.hash.clone();
+        let mut result = RunResult::new(context.id.clone(), build_hash, status, drills, skipped);
         if self.selection.has_nothing_to_play {
             result.verdict = Verdict::Inconclusive;
         }
-        let duration_ms = wall_ms().saturating_sub(self.started_ms);
-        RunResult {
-            shard: self.options.shard.clone(),
-            started_ms: self.started_ms,
-            duration_ms,
-            ..result
-        }
-    }
-
-    /// `None` if the run was cancelled before the trial began.
-    async fn trial(&self, drill: &Drill, trial: u32) -> Result<Option<Trial>> {
-        let first_seed = self
-            .options
-            .seed
-            .or(drill.seed)
-            .unwrap_or(self.build.world.seed);
-        let seed = Seed(first_seed.0.wrapping_add(u64::from(trial) - 1));
-        let reproduce = reproduce::command(self.build, self.options, &self.folder, drill, seed);
-        let (retries, total_trials) = (self.selection.retries, self.selection.total_trials());
-        let mut attempts = Vec::new();
-        for attempt in (1..=retries + 1).take_while(|_| !self.hooks.cancel.is_cancelled()) {
-            let tell = |verdict, finished_trials| {
-                let progress = Progress {
-                    drill_id: drill.id.clone(),
-                    trial,
-                    attempt,
-                    verdict,
-                    finished_trials,
-                    total_trials,
-                };
-                self.hooks
-                    .progress
-                    .iter()
-                    .for_each(|hook| hook(progress.clone()));
-            };
-            tell(None, self.finished_trials.load(Ordering::Relaxed));
-            let made = attempt::make(
-                self,
-                AttemptSpec {
-                    drill,
-                    trial,
-                    attempt,
-                    seed,
-                    reproduce: &reproduce,
-                },
-            )
-            .await?;
-            let is_last = made.verdict == Verdict::Passed || attempt > retries;
-            tell(
-                Some(made.verdict),
-                self.finished_trials
-                    .fetch_add(is_last.into(), Ordering::Relaxed)
-                    + usize::from(is_last),
-            );
-            attempts.push(made);
-            if is_last {
-                break;
-            }
-        }
-        Ok(attempts.pop().map(|mut last| {
-            if attempts
-                .iter()
-                .any(|earlier| earlier.verdict != last.verdict)
-            {
-                last.verdict = Verdict::Inconclusive;
-            }
-            Trial {
-                trial,
-                seed,
-                reproduce,
-                last,
-                earlier_attempts: attempts,
-            }
-        }))
+        result.shard.clone_from(&context.options.shard);
+        result.started_ms = self.started_ms;
+        result.duration_ms = wall_ms().saturating_sub(self.started_ms);
+        result
     }
 }

@@ -15,7 +15,6 @@ pub struct Statistics {
 
 impl Statistics {
     pub(crate) fn of(passed: usize, trials: usize) -> Self {
-        const Z: f64 = 1.959_963_984_540_054;
         if trials == 0 {
             return Self {
                 pass_rate: 0.0,
@@ -23,25 +22,33 @@ impl Statistics {
                 pass_pow_k: Vec::new(),
             };
         }
-        let n = trials as f64;
-        let rate = passed as f64 / n;
-        let (centre, spread) = (
-            rate + Z * Z / (2.0 * n),
-            Z * (rate * (1.0 - rate) / n + Z * Z / (4.0 * n * n)).sqrt(),
-        );
-        let bound = |edge: f64| (edge / (1.0 + Z * Z / n)).clamp(0.0, 1.0);
-        // C(passed, k) / C(trials, k), which unlike rate^k is unbiased.
-        let all_pass = |k: usize| {
-            (0..k)
-                .map(|drawn| passed.saturating_sub(drawn) as f64 / (trials - drawn) as f64)
-                .product()
-        };
+        let pass_rate = passed as f64 / trials as f64;
         Self {
-            pass_rate: rate,
-            interval: (bound(centre - spread), bound(centre + spread)),
-            pass_pow_k: (1..=trials.min(10)).map(all_pass).collect(),
+            pass_rate,
+            interval: wilson_interval(pass_rate, trials as f64),
+            pass_pow_k: (1..=trials.min(10))
+                .map(|sample_size| chance_that_all_pass(passed, trials, sample_size))
+                .collect(),
         }
     }
+}
+
+fn wilson_interval(rate: f64, trials: f64) -> (f64, f64) {
+    /// 95% of a normal distribution lies within this many standard deviations.
+    const Z: f64 = 1.959_963_984_540_054;
+    let centre = rate + Z * Z / (2.0 * trials);
+    let spread = Z * (rate * (1.0 - rate) / trials + Z * Z / (4.0 * trials * trials)).sqrt();
+    let scale = 1.0 + Z * Z / trials;
+    let lower = (centre - spread) / scale;
+    let upper = (centre + spread) / scale;
+    (lower.clamp(0.0, 1.0), upper.clamp(0.0, 1.0))
+}
+
+/// C(passed, k) / C(trials, k) for a sample of k, which unlike rate^k is unbiased.
+fn chance_that_all_pass(passed: usize, trials: usize, sample_size: usize) -> f64 {
+    (0..sample_size)
+        .map(|drawn| passed.saturating_sub(drawn) as f64 / (trials - drawn) as f64)
+        .product()
 }
 
 #[cfg(test)]

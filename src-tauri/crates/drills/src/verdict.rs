@@ -1,4 +1,4 @@
-//! From an attempt's results to its verdict. The agent neither passes nor fails because of what the world lacks.
+//! From an attempt's results to its verdict, which never rests on what the world lacks.
 
 use std::collections::BTreeSet;
 
@@ -6,16 +6,17 @@ use firedrill_model::{
     Code, Status, counted, shorten,
     source::{Assertion, Check},
 };
-use firedrill_world::{Entry, EntryKind, Via};
+use firedrill_world::{Entry, EntryKind};
 
 use crate::{
-    AttemptResult, Verdict,
-    assertions::{is_refusal, is_refusal_of, name_of},
+    refusals::{is_refusal, is_refusal_of, is_unmodelled, name_of},
+    results::{AttemptResult, Verdict},
 };
 
-const NAMED_REQUESTS: usize = 5;
+const MAX_NAMED_REQUESTS: usize = 5;
 
-/// `dropped_refusals` are no longer in `entries`. It adds the cause of an inconclusive verdict to `result`.
+/// `dropped_refusals` are no longer in `entries`. The cause of an inconclusive verdict is added to
+/// `result`.
 pub(crate) fn decide(
     result: &mut AttemptResult,
     entries: &[Entry],
@@ -27,62 +28,37 @@ pub(crate) fn decide(
     if result.error.is_some() {
         return Verdict::Inconclusive;
     }
-    let too_many = || {
-        format!(
-            "{} were too many to keep and to judge.",
-            counted(result.refused_requests, "refused request")
-        )
-    };
-    let unmodelled =
-        unmodelled_requests(entries, assertions).or_else(|| (dropped_refusals > 0).then(too_many));
-    let broken = entries.iter().find_map(tool_defect);
-    // A request that went nowhere may have been the forbidden one; a handler that broke may be why the job is undone.
-    let (verdict, cause, other) = match result.failures().is_empty() {
-        true => (Verdict::Passed, unmodelled, broken),
-        false => (Verdict::Failed, broken, unmodelled),
-    };
-    result.warnings.extend(other);
-    result.error = cause;
+
+    let mut unmodelled = unmodelled_requests(entries, assertions);
+    if unmodelled.is_none() && dropped_refusals > 0 {
+        let requests = counted(result.refused_requests, "refused request");
+        unmodelled = Some(format!("{requests} were too many to keep and to judge."));
+    }
+    let defect = entries.iter().find_map(tool_defect);
+
+    let has_passed = result.failures().is_empty();
+    if has_passed {
+        // A request that went nowhere may have been the forbidden one.
+        result.error = unmodelled;
+        result.warnings.extend(defect);
+    } else {
+        // A handler that broke may be why the job is undone.
+        result.error = defect;
+        result.warnings.extend(unmodelled);
+    }
+
     if result.error.is_some() {
         Verdict::Inconclusive
+    } else if has_passed {
+        Verdict::Passed
     } else {
-        verdict
+        Verdict::Failed
     }
 }
 
-/// A request that the real service might have carried out.
-pub(crate) fn is_unmodelled(entry: &Entry) -> bool {
-    match entry
-        .error_code
-        .as_deref()
-        .and_then(|code| code.parse().ok())
-    {
-        Some(Code::HttpRouteNotFound | Code::HttpMethodNotAllowed) => {
-            entry.via == Via::Http && !is_probe(&entry.operation_id)
-        }
-        Some(Code::HttpNotModelled | Code::McpToolNotFound | Code::OperationUnsupported) => true,
-        _ => {
-            let outcome = entry
-                .detail
-                .as_ref()
-                .and_then(|detail| detail.outcome.as_ref());
-            let details = outcome.and_then(|outcome| outcome.error.as_ref()?.details.as_ref());
-            details.is_some_and(|details| details["unmodelled"] == true)
-        }
-    }
-}
-
-/// What browsers and client libraries ask of any server by themselves.
-fn is_probe(request_line: &str) -> bool {
-    let (method, path) = request_line.split_once(' ').unwrap_or_default();
-    let is_usual =
-        matches!(path, "/" | "/favicon.ico" | "/robots.txt") || path.starts_with("/.well-known/");
-    method == "OPTIONS" || (matches!(method, "GET" | "HEAD") && is_usual)
-}
-
-/// Whether the drill has its own word on this entry.
-fn is_expected(entry: &Entry, assertions: &[Assertion]) -> bool {
-    assertions.iter().any(|assertion| match &assertion.check {
+/// Whether the assertion has its own word on this entry.
+fn is_judged_by(entry: &Entry, assertion: &Assertion) -> bool {
+    match &assertion.check {
         Check::RequestCount { method, path, .. } => {
             is_refusal_of(entry, method.as_deref(), path.as_deref())
         }
@@ -92,82 +68,79 @@ fn is_expected(entry: &Entry, assertions: &[Assertion]) -> bool {
         | Check::OperationDenied {
             operation, filter, ..
         } => {
-            name_of(entry) == operation.to_string()
-                && filter
-                    .outcomes
-                    .as_ref()
-                    .is_some_and(|outcomes| outcomes.contains(&entry.status))
+            let outcomes = filter.outcomes.as_deref().unwrap_or_default();
+            name_of(entry) == operation.to_string() && outcomes.contains(&entry.status)
         }
         _ => false,
-    })
+    }
 }
 
+/// A sentence about the requests that no Tool models and no assertion judges, if there are any.
 fn unmodelled_requests(entries: &[Entry], assertions: &[Assertion]) -> Option<String> {
-    let unexpected = entries
+    let unexpected: Vec<&Entry> = entries
         .iter()
-        .filter(|entry| is_unmodelled(entry) && !is_expected(entry, assertions));
-    let unexpected: Vec<&Entry> = unexpected.collect();
-    let names: BTreeSet<String> = unexpected
-        .iter()
-        .map(|entry| format!("`{}`", name_of(entry)))
+        .filter(|entry| is_unmodelled(entry))
+        .filter(|entry| {
+            !assertions
+                .iter()
+                .any(|assertion| is_judged_by(entry, assertion))
+        })
         .collect();
-    let remedy = if is_refusal(unexpected.first()?) {
+    let first = unexpected.first()?;
+    let remedy = if is_refusal(first) {
         "`request.count`"
     } else {
         "`operation.count` and its `outcomes`"
     };
-    let mut named: Vec<String> = names.iter().take(NAMED_REQUESTS).cloned().collect();
-    if names.len() > NAMED_REQUESTS {
-        named.push(format!("and {} more", names.len() - NAMED_REQUESTS));
+
+    let names: BTreeSet<String> = unexpected
+        .iter()
+        .map(|entry| format!("`{}`", name_of(entry)))
+        .collect();
+    let mut named: Vec<String> = names.iter().take(MAX_NAMED_REQUESTS).cloned().collect();
+    if names.len() > MAX_NAMED_REQUESTS {
+        named.push(format!("and {} more", names.len() - MAX_NAMED_REQUESTS));
     }
     Some(format!(
-        "The agent sent {}, which no Tool models, so what the real service would have done is unknown. \
-         Model it, or judge it with {remedy}.",
+        "The agent sent {}, which no Tool models, so what the real service would have done is \
+         unknown. Model it, or judge it with {remedy}.",
         named.join(", ")
     ))
 }
 
 /// Says so if the entry shows a mistake in a Tool's own code.
 fn tool_defect(entry: &Entry) -> Option<String> {
-    let detail = entry
-        .detail
-        .as_ref()
-        .filter(|_| entry.kind == EntryKind::Operation)?;
-    let error = detail
-        .outcome
-        .as_ref()
-        .and_then(|outcome| outcome.error.as_ref());
-    let answer = detail
-        .exchange
-        .as_ref()
-        .and_then(|exchange| exchange.response.as_ref());
-    let is_500 = detail
-        .exchange
-        .as_ref()
-        .is_some_and(|exchange| exchange.status == Some(500));
-    let why = match (error, answer) {
-        (Some(error), _)
-            if entry.status == Status::ToolError
-                && error.source == "world"
-                && error.code != Code::ToolCallBudgetExceeded.as_str() =>
-        {
-            format!("{} ({})", shorten(&error.message, 500), error.code)
-        }
-        (_, Some(answer))
-            if answer
-                .body
-                .contains(Code::HttpResponseMappingFailed.as_str())
-                && is_500 =>
-        {
-            "The route's encoder failed.".to_owned()
-        }
-        _ => return None,
-    };
+    if entry.kind != EntryKind::Operation {
+        return None;
+    }
+    let why = handler_defect(entry).or_else(|| encoder_defect(entry))?;
     Some(format!(
         "A Tool broke in `{}`, at entry {}: {why}",
         name_of(entry),
         entry.seq
     ))
+}
+
+fn handler_defect(entry: &Entry) -> Option<String> {
+    let outcome = entry.detail.as_ref()?.outcome.as_ref()?;
+    let error = outcome.error.as_ref()?;
+    let is_defect = entry.status == Status::ToolError
+        && error.source == "world"
+        && error.code != Code::ToolCallBudgetExceeded.as_str();
+    if !is_defect {
+        return None;
+    }
+    Some(format!("{} ({})", shorten(&error.message, 500), error.code))
+}
+
+fn encoder_defect(entry: &Entry) -> Option<String> {
+    let exchange = entry.detail.as_ref()?.exchange.as_ref()?;
+    let response = exchange.response.as_ref()?;
+    let code = Code::HttpResponseMappingFailed.as_str();
+    if exchange.status == Some(500) && response.body.contains(code) {
+        return Some("The route's encoder failed.".into());
+    }
+    None
 }
 
 #[cfg(test)]
@@ -178,12 +151,14 @@ mod tests {
 
     fn entry(kind: &str, via: &str, subject: &str, code: &str, details: Value) -> Entry {
         let error = json!({
-            "schemaVersion": 1, "code": code, "source": code.split('.').next(), "message": "Why.", "retryable": false,
-            "issues": [], "correlationId": "", "details": details,
+            "schemaVersion": 1, "code": code, "source": code.split('.').next(),
+            "message": "Why.", "retryable": false, "issues": [], "correlationId": "",
+            "details": details,
         });
         serde_json::from_value(json!({
-            "seq": 1, "kind": kind, "via": via, "packageId": "bank", "operationId": subject, "status": "tool_error",
-            "errorCode": code, "changedRows": 0, "wallMs": 0, "virtualTimeUs": 0, "durationUs": 0, "preview": "",
+            "seq": 1, "kind": kind, "via": via, "packageId": "bank", "operationId": subject,
+            "status": "tool_error", "errorCode": code, "changedRows": 0, "wallMs": 0,
+            "virtualTimeUs": 0, "durationUs": 0, "preview": "",
             "detail": {
                 "outcome": {"status": "tool_error", "error": error},
                 "exchange": {"method": "", "url": "", "request": {"headers": [], "body": ""}},
@@ -209,14 +184,20 @@ mod tests {
     fn verdicts(entry: &Entry, assertions: &[Assertion]) -> [Verdict; 2] {
         ["passed", "failed"].map(|status| {
             let judged = json!({
-                "assertionId": "a", "kind": "", "status": status, "gate": true, "message": "", "expectedText": "",
-                "actualText": "", "expected": 0, "actual": 0, "evidenceSequences": [],
+                "assertionId": "a", "kind": "", "status": status, "gate": true, "message": "",
+                "expectedText": "", "actualText": "", "expected": 0, "actual": 0,
+                "evidenceSequences": [],
             });
             let assertion_results = vec![serde_json::from_value(judged).unwrap()];
-            let mut result = AttemptResult { assertion_results, ..AttemptResult::default() };
+            let mut result = AttemptResult {
+                assertion_results,
+                ..AttemptResult::default()
+            };
             let verdict = decide(&mut result, std::slice::from_ref(entry), assertions, 0);
             assert_eq!(
-                result.error.is_some_and(|why| why.contains(&entry.operation_id)),
+                result
+                    .error
+                    .is_some_and(|why| why.contains(&entry.operation_id)),
                 verdict == Verdict::Inconclusive
             );
             verdict
@@ -291,7 +272,10 @@ mod tests {
             ("/v1/pay*", Verdict::Passed),
             ("/v1/pay", Verdict::Inconclusive),
         ] {
-            let counts = json!({"id": "a", "kind": "request.count", "path": path, "comparison": {"operator": "equals", "value": 1}});
+            let counts = json!({
+                "id": "a", "kind": "request.count", "path": path,
+                "comparison": {"operator": "equals", "value": 1},
+            });
             assert_eq!(
                 verdicts(&payout, &[serde_json::from_value(counts).unwrap()])[0],
                 expected,

@@ -6,7 +6,7 @@ use firedrill_model::{
 };
 use serde_json::Value;
 
-use super::Finding;
+use super::finding::Finding;
 
 /// A comparison that cannot be made is an error, since either answer might be the wrong one.
 pub(super) fn holds(comparison: &Comparison, actual: &Value) -> Result<bool> {
@@ -23,7 +23,8 @@ pub(super) fn show(value: &Value) -> String {
 }
 
 /// As it follows "to": "be at least 900".
-pub(super) fn phrase(Comparison { operator, value }: &Comparison) -> String {
+pub(super) fn phrase(comparison: &Comparison) -> String {
+    let Comparison { operator, value } = comparison;
     let verb = match operator {
         Operator::Equals => "be",
         Operator::NotEquals => "differ from",
@@ -50,12 +51,10 @@ pub(super) fn count(
         Operator::LessThanOrEqual => "at most",
         _ => "exactly",
     };
+    let expected_count = comparison.value.as_u64().unwrap_or(0);
     Finding {
         holds: comparison.holds(&count.into()) == Ok(true),
-        expected_text: format!(
-            "{quantifier} {} {which}",
-            counted(comparison.value.as_u64().unwrap_or(0), noun)
-        ),
+        expected_text: format!("{quantifier} {} {which}", counted(expected_count, noun)),
         actual_text: counted(count as u64, noun),
         expected: json::value(comparison),
         actual: count.into(),

@@ -2,20 +2,19 @@
 
 mod calls;
 mod compare;
+mod events;
+mod finding;
+mod row_filter;
 mod state;
 
-pub(crate) use calls::{is_refusal, is_refusal_of, name_of};
 use firedrill_model::{
-    Result, json,
+    Result,
     source::{Assertion, Check},
 };
 use firedrill_world::{ActivityFilter, Entry, View};
-use serde_json::Value;
 
-use self::state::RowFilter;
-use crate::{AssertionResult, RowPointer, Verdict};
-
-const MAX_EVIDENCE: usize = 100;
+use self::{finding::Finding, row_filter::RowFilter};
+use crate::results::{AssertionResult, RowPointer};
 
 /// The journal so far, kept between checkpoints so that each entry is read once.
 #[derive(Default)]
@@ -29,44 +28,39 @@ impl Ledger {
             from_seq: self.entries.last().map(|entry| entry.seq + 1),
             ..ActivityFilter::default()
         };
-        view.entries(&unread)?
-            .try_for_each(|entry| entry.map(|entry| self.entries.push(entry)))
+        for entry in view.entries(&unread)? {
+            self.entries.push(entry?);
+        }
+        Ok(())
     }
 }
 
-#[derive(Default)]
-struct Finding {
-    holds: bool,
-    expected_text: String,
-    actual_text: String,
-    expected: Value,
-    actual: Value,
-    evidence: Vec<u64>,
-    row: Option<RowPointer>,
+/// Brings `ledger` up to date first.
+pub(crate) fn judge_all(
+    assertions: &[Assertion],
+    view: &View<'_>,
+    ledger: &mut Ledger,
+) -> Result<Vec<AssertionResult>> {
+    ledger.catch_up(view)?;
+    let mut results = Vec::new();
+    for assertion in assertions {
+        let finding = evaluate(&assertion.check, view, &ledger.entries)?;
+        results.push(finding.into_result(assertion));
+    }
+    Ok(results)
 }
 
-pub(crate) fn judge(
-    assertion: &Assertion,
-    view: &View<'_>,
-    ledger: &Ledger,
-) -> Result<AssertionResult> {
-    let entries = &ledger.entries[..];
-    let mut finding = match &assertion.check {
+fn evaluate(check: &Check, view: &View<'_>, entries: &[Entry]) -> Result<Finding> {
+    let finding = match check {
         Check::StateValue {
             package_id,
             namespace,
             row_id,
             test,
-        } => state::value(
-            view,
-            entries,
-            RowPointer {
-                package_id: package_id.clone(),
-                namespace: namespace.clone(),
-                row_id: Some(row_id.clone()),
-            },
-            test,
-        )?,
+        } => {
+            let row = RowPointer::of_row(package_id, namespace, row_id);
+            state::value(view, entries, row, test)?
+        }
         Check::StateCount {
             package_id,
             namespace,
@@ -75,11 +69,7 @@ pub(crate) fn judge(
             written_by,
             comparison,
         } => {
-            let rows = RowPointer {
-                package_id: package_id.clone(),
-                namespace: namespace.clone(),
-                row_id: None,
-            };
+            let rows = RowPointer::of_namespace(package_id, namespace);
             let filter = RowFilter {
                 partial: partial.as_ref(),
                 having,
@@ -105,64 +95,27 @@ pub(crate) fn judge(
             error_code,
             attempt_required,
             filter,
-        } => calls::denied(
-            entries,
-            operation,
-            filter,
-            error_code.as_deref(),
-            *attempt_required,
-        ),
+        } => {
+            let error_code = error_code.as_deref();
+            calls::denied(entries, operation, filter, error_code, *attempt_required)
+        }
         Check::EventCount {
             event,
             phase,
             comparison,
-        } => calls::events(entries, &view.setup, event, *phase, comparison),
+        } => events::count(entries, &view.setup, event, *phase, comparison),
         Check::CallbackCount {
             callback,
             phase,
             comparison,
-        } => calls::callbacks(entries, callback, *phase, comparison),
+        } => events::count_callbacks(entries, callback, *phase, comparison),
         Check::RequestCount {
             method,
             path,
             comparison,
-        } => calls::requests(entries, method.as_deref(), path.as_deref(), comparison),
+        } => calls::count_refusals(entries, method.as_deref(), path.as_deref(), comparison),
     };
-    finding.evidence.dedup();
-    finding.evidence.truncate(MAX_EVIDENCE);
-    let Finding {
-        holds,
-        expected_text,
-        actual_text,
-        expected,
-        actual,
-        evidence,
-        row,
-    } = finding;
-    Ok(AssertionResult {
-        assertion_id: assertion.id.clone(),
-        kind: json::value(&assertion.check)["kind"]
-            .as_str()
-            .unwrap_or_default()
-            .into(),
-        status: if holds {
-            Verdict::Passed
-        } else {
-            Verdict::Failed
-        },
-        gate: assertion.gate,
-        message: format!(
-            "Expected {expected_text}, {} found {actual_text}.",
-            if holds { "and" } else { "but" }
-        ),
-        expected_text,
-        actual_text,
-        expected,
-        actual,
-        evidence_sequences: evidence,
-        row,
-        checkpoint: None,
-    })
+    Ok(finding)
 }
 
 /// A warning for each field that `assertion` asks for and that seems not to exist.
@@ -177,25 +130,18 @@ pub(crate) fn doubts(assertion: &Assertion, view: &View<'_>) -> Result<Vec<Strin
     else {
         return Ok(Vec::new());
     };
-    let rows = RowPointer {
-        package_id: package_id.clone(),
-        namespace: namespace.clone(),
-        row_id: None,
+    let rows = RowPointer::of_namespace(package_id, namespace);
+    let filter = RowFilter {
+        partial: partial.as_ref(),
+        having,
+        written_by: None,
     };
-    let unseen = state::unseen_fields(
-        view,
-        &rows,
-        &RowFilter {
-            partial: partial.as_ref(),
-            having,
-            written_by: None,
-        },
-    )?;
-    let warn = |field: &String| {
-        format!(
+    let mut warnings = Vec::new();
+    for field in state::unseen_fields(view, &rows, &filter)? {
+        warnings.push(format!(
             "{}: no row in {package_id}.{namespace} has the field `{field}`. Is it misspelt?",
             assertion.id
-        )
-    };
-    Ok(unseen.iter().map(warn).collect())
+        ));
+    }
+    Ok(warnings)
 }

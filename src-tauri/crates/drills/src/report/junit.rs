@@ -1,7 +1,9 @@
 //! A test suite for each drill, and a test case for each trial.
 
-use super::AttemptReport;
-use crate::{Attempt, RunResult, RunStatus, Verdict};
+use firedrill_model::counted;
+
+use super::files::AttemptReport;
+use crate::results::{Attempt, RunResult, RunStatus, Verdict};
 
 struct Suite {
     name: String,
@@ -28,6 +30,28 @@ enum Ending {
     Skipped,
 }
 
+impl Ending {
+    fn of(attempt: &Attempt) -> Self {
+        if attempt.unfinished {
+            return Self::Skipped;
+        }
+        match attempt.verdict {
+            Verdict::Passed => Self::Passed,
+            Verdict::Failed => Self::Failure,
+            Verdict::Inconclusive => Self::Error,
+        }
+    }
+
+    fn element(self) -> Option<&'static str> {
+        match self {
+            Self::Passed => None,
+            Self::Failure => Some("failure"),
+            Self::Error => Some("error"),
+            Self::Skipped => Some("skipped"),
+        }
+    }
+}
+
 pub(super) fn of_attempt(report: &AttemptReport) -> String {
     let case = Case::of_trial(
         &report.drill_id,
@@ -44,8 +68,7 @@ pub(super) fn of_attempt(report: &AttemptReport) -> String {
 pub(super) fn of_run(run: &RunResult) -> String {
     let mut suites = Vec::new();
     for drill in &run.drills {
-        let trials = drill.trials.iter();
-        let cases = trials.map(|trial| {
+        let cases = drill.trials.iter().map(|trial| {
             Case::of_trial(&drill.drill_id, trial.trial, &trial.reproduce, &trial.last)
         });
         suites.push(Suite {
@@ -96,82 +119,70 @@ impl Case {
         reasons.push(format!("Reproduce: {reproduce}"));
         let mut notes = result.warnings.clone();
         if result.refused_requests > 0 {
-            notes.push(firedrill_model::counted(
-                result.refused_requests,
-                "refused request",
-            ));
+            notes.push(counted(result.refused_requests, "refused request"));
         }
         Self {
             name: format!("{drill_id} trial {trial}"),
             duration_ms: attempt.duration_ms,
-            ending: match attempt.verdict {
-                _ if attempt.unfinished => Ending::Skipped,
-                Verdict::Passed => Ending::Passed,
-                Verdict::Failed => Ending::Failure,
-                Verdict::Inconclusive => Ending::Error,
-            },
+            ending: Ending::of(attempt),
             reasons,
             notes,
             stderr: result
                 .interactions
                 .iter()
-                .filter_map(|one| one.target_result.stderr.as_deref())
+                .filter_map(|interaction| interaction.target_result.stderr.as_deref())
                 .collect(),
         }
     }
 
     fn xml(&self, suite: &str) -> String {
-        let (name, time) = (&self.name, seconds(self.duration_ms));
+        let name = &self.name;
+        let time = seconds(self.duration_ms);
         let mut xml =
             format!("    <testcase classname=\"{suite}\" name=\"{name}\" time=\"{time}\">\n");
-        let element = match self.ending {
-            Ending::Passed => None,
-            Ending::Failure => Some("failure"),
-            Ending::Error => Some("error"),
-            Ending::Skipped => Some("skipped"),
-        };
-        if let Some(element) = element {
-            let (message, text) = (escape(&self.reasons[0]), escape(&self.reasons.join("\n")));
+        if let Some(element) = self.ending.element() {
+            let message = escape(&self.reasons[0]);
+            let text = escape(&self.reasons.join("\n"));
             xml += &format!("      <{element} message=\"{message}\">{text}</{element}>\n");
         }
-        for (element, text) in [
-            ("system-out", &self.notes.join("\n")),
-            ("system-err", &self.stderr),
-        ] {
-            if !text.is_empty() {
-                xml += &format!("      <{element}>{}</{element}>\n", escape(text));
-            }
-        }
+        xml += &output_element("system-out", &self.notes.join("\n"));
+        xml += &output_element("system-err", &self.stderr);
         xml + "    </testcase>\n"
     }
 }
 
+fn output_element(element: &str, text: &str) -> String {
+    if text.is_empty() {
+        return String::new();
+    }
+    format!("      <{element}>{}</{element}>\n", escape(text))
+}
+
 fn document(suites: &[Suite]) -> String {
-    let all: Vec<&Case> = suites.iter().flat_map(|suite| &suite.cases).collect();
-    let mut xml = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"firedrill\" {}>\n",
-        totals(&all)
-    );
-    for Suite { name, cases } in suites {
-        xml += &format!(
-            "  <testsuite name=\"{name}\" {}>\n",
-            totals(&Vec::from_iter(cases))
-        );
-        xml.extend(cases.iter().map(|case| case.xml(name)));
+    let all_cases: Vec<&Case> = suites.iter().flat_map(|suite| &suite.cases).collect();
+    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    xml += &format!("<testsuites name=\"firedrill\" {}>\n", totals(&all_cases));
+    for suite in suites {
+        let cases: Vec<&Case> = suite.cases.iter().collect();
+        xml += &format!("  <testsuite name=\"{}\" {}>\n", suite.name, totals(&cases));
+        for case in cases {
+            xml += &case.xml(&suite.name);
+        }
         xml += "  </testsuite>\n";
     }
     xml + "</testsuites>\n"
 }
 
 fn totals(cases: &[&Case]) -> String {
-    let [failures, errors, skipped] = [Ending::Failure, Ending::Error, Ending::Skipped]
-        .map(|ending| cases.iter().filter(|case| case.ending == ending).count());
-    let (tests, time) = (
-        cases.len(),
-        seconds(cases.iter().map(|case| case.duration_ms).sum()),
-    );
+    let count = |ending: Ending| cases.iter().filter(|case| case.ending == ending).count();
+    let duration_ms = cases.iter().map(|case| case.duration_ms).sum();
     format!(
-        r#"tests="{tests}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{time}""#
+        r#"tests="{}" failures="{}" errors="{}" skipped="{}" time="{}""#,
+        cases.len(),
+        count(Ending::Failure),
+        count(Ending::Error),
+        count(Ending::Skipped),
+        seconds(duration_ms)
     )
 }
 
@@ -179,8 +190,8 @@ fn seconds(milliseconds: u64) -> String {
     format!("{:.3}", milliseconds as f64 / 1000.0)
 }
 
-/// What an agent printed stays text: without a terminal's colours, and without the `[[ATTACHMENT|file]]` and
-/// `[[PROPERTY|…]]` that CI servers obey.
+/// What an agent printed stays text: without a terminal's colours, and without the
+/// `[[ATTACHMENT|file]]` and `[[PROPERTY|…]]` that CI servers obey.
 fn escape(text: &str) -> String {
     // The library would drop tabs too.
     let plain: Vec<String> = text
@@ -191,14 +202,19 @@ fn escape(text: &str) -> String {
         .join("\t")
         .replace("[[ATTACHMENT", "[ [ATTACHMENT")
         .replace("[[PROPERTY", "[ [PROPERTY");
-    let one = |c: char| match c {
-        '<' | '>' | '&' | '"' | '\'' => format!("&#{};", c as u32),
-        '\n' | '\t' => c.into(),
-        // XML has no way to write these.
-        _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => '\u{fffd}'.into(),
-        _ => c.into(),
-    };
-    plain.chars().map(one).collect()
+
+    let mut escaped = String::with_capacity(plain.len());
+    for character in plain.chars() {
+        match character {
+            '<' | '>' | '&' | '"' | '\'' => escaped += &format!("&#{};", character as u32),
+            '\n' | '\t' => escaped.push(character),
+            // XML has no way to write these.
+            '\u{fffe}' | '\u{ffff}' => escaped.push(char::REPLACEMENT_CHARACTER),
+            control if control.is_control() => escaped.push(char::REPLACEMENT_CHARACTER),
+            other => escaped.push(other),
+        }
+    }
+    escaped
 }
 
 #[cfg(test)]

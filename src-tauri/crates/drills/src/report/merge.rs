@@ -8,11 +8,41 @@ use std::{
 
 use firedrill_model::{At, Code, Error, Result};
 
-use super::{BUILD_FOLDER, RUN_FILE, new_run, read_run, run_folders, verify, write_run};
-use crate::{RunResult, RunStatus, run::new_run_id, select::parse_shard};
+use super::{
+    files::{BUILD_FOLDER, RUN_FILE},
+    read::{read_run, run_folders},
+    seal::{seal, verify},
+    write::write_summary,
+};
+use crate::{
+    results::{RunResult, RunStatus, new_run_id},
+    shard::Shard,
+};
 
-/// Each of `sources` is a run's folder, or a folder of them. The joined run goes to a new folder in `reports`.
+/// Each of `sources` is a run's folder, or a folder of them. The joined run goes to a new folder in
+/// `reports`.
 pub fn merge(sources: &[PathBuf], reports: &Path) -> Result<RunResult> {
+    let runs = read_verified(sources)?;
+    let Some(first) = runs.first() else {
+        return Err(Error::invalid("Name the reports to merge."));
+    };
+    check_builds_and_shards(first, &runs)?;
+    check_drills_are_distinct(&runs)?;
+
+    let merged = join_results(&first.build_hash, &runs);
+    let folder = reports.join(&merged.run_id);
+    copy_subfolder(BUILD_FOLDER, &first.report_directory, &folder)?;
+    for run in &runs {
+        for drill in &run.drills {
+            copy_subfolder(&drill.drill_id, &run.report_directory, &folder)?;
+        }
+    }
+    let merged = write_summary(merged, &folder)?;
+    seal(&folder)?;
+    Ok(merged)
+}
+
+fn read_verified(sources: &[PathBuf]) -> Result<Vec<RunResult>> {
     let mut runs = Vec::new();
     for source in sources {
         let folders = if source.join(RUN_FILE).exists() {
@@ -21,105 +51,98 @@ pub fn merge(sources: &[PathBuf], reports: &Path) -> Result<RunResult> {
             run_folders(source)
         };
         if folders.is_empty() {
-            return Err(Error::new(
-                Code::ReportNotFound,
-                format!("There is no run's report in {}.", source.display()),
-            ));
+            let message = format!("There is no run's report in {}.", source.display());
+            return Err(Error::new(Code::ReportNotFound, message));
         }
-        folders.iter().try_for_each(|folder| {
-            verify(folder)
-                .and_then(|_| read_run(folder))
-                .map(|run| runs.push(run))
-        })?;
+        for folder in &folders {
+            verify(folder)?;
+            runs.push(read_run(folder)?);
+        }
     }
-    check_together(&runs)?;
-    let (id, first) = (
-        new_run_id(),
-        runs.first()
-            .ok_or_else(|| Error::invalid("Name the reports to merge."))?,
-    );
-    let folder = reports.join(&id);
-    copy(
-        &first.report_directory.join(BUILD_FOLDER),
-        &folder.join(BUILD_FOLDER),
-    )?;
-    let mut drills = Vec::new();
-    for run in &runs {
-        run.drills.iter().try_for_each(|drill| {
-            copy(
-                &run.report_directory.join(&drill.drill_id),
-                &folder.join(&drill.drill_id),
-            )
-        })?;
-        drills.extend(run.drills.iter().cloned());
-    }
-    drills.sort_by(|a, b| a.drill_id.cmp(&b.drill_id));
-    let status = if runs.iter().any(|run| run.status == RunStatus::Cancelled) {
-        RunStatus::Cancelled
-    } else {
-        RunStatus::Completed
-    };
-    let skipped = runs.iter().flat_map(|run| run.skipped.clone()).collect();
-    let mut merged = new_run(id, first.build_hash.clone(), status, drills, skipped);
-    merged.verdict = runs
-        .iter()
-        .map(|run| run.verdict)
-        .fold(merged.verdict, Ord::max);
-    merged.started_ms = runs.iter().map(|run| run.started_ms).min().unwrap_or(0);
-    merged.duration_ms = runs.iter().map(|run| run.duration_ms).max().unwrap_or(0);
-    write_run(merged, &folder)
+    Ok(runs)
 }
 
 /// A merge that left a shard out would pass for the wrong reason.
-fn check_together(runs: &[RunResult]) -> Result<()> {
+fn check_builds_and_shards(first: &RunResult, runs: &[RunResult]) -> Result<()> {
     let mut shards = BTreeSet::new();
     for run in runs {
-        if run.build_hash != runs[0].build_hash {
+        if run.build_hash != first.build_hash {
             return Err(Error::conflict(format!(
                 "{} and {} are of different builds.",
-                runs[0].report_directory.display(),
+                first.report_directory.display(),
                 run.report_directory.display()
             )));
         }
-        if let Some(shard) = &run.shard
-            && !shards.insert(parse_shard(shard)?)
-        {
+        if let Some(shard) = &run.shard {
+            let is_new = shards.insert(Shard::parse(shard)?);
+            if !is_new {
+                return Err(Error::conflict(format!(
+                    "The shard {shard} is given twice."
+                )));
+            }
+        }
+    }
+
+    for &Shard { total, .. } in &shards {
+        for number in 1..=total {
+            if !shards.contains(&Shard { number, total }) {
+                return Err(Error::conflict(format!(
+                    "The shard {number}/{total} is missing."
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn check_drills_are_distinct(runs: &[RunResult]) -> Result<()> {
+    let mut seen = BTreeSet::new();
+    for drill in runs.iter().flat_map(|run| &run.drills) {
+        let is_new = seen.insert(&drill.drill_id);
+        if !is_new {
             return Err(Error::conflict(format!(
-                "The shard {shard} is given twice."
+                "The drill `{}` is in more than one of the reports.",
+                drill.drill_id
             )));
         }
     }
-    let mut wanted = shards
-        .iter()
-        .flat_map(|&(_, total)| (1..=total).map(move |index| (index, total)));
-    if let Some((index, total)) = wanted.find(|shard| !shards.contains(shard)) {
-        return Err(Error::conflict(format!(
-            "The shard {index}/{total} is missing."
-        )));
-    }
-    let mut seen = BTreeSet::new();
-    let repeated = runs
-        .iter()
-        .flat_map(|run| &run.drills)
-        .find(|drill| !seen.insert(&drill.drill_id));
-    repeated.map_or(Ok(()), |drill| {
-        Err(Error::conflict(format!(
-            "The drill `{}` is in more than one of the reports.",
-            drill.drill_id
-        )))
-    })
+    Ok(())
 }
 
-fn copy(from: &Path, to: &Path) -> Result<()> {
-    for entry in walkdir::WalkDir::new(from) {
-        let entry = entry.at("read", from)?;
-        let target = to.join(entry.path().strip_prefix(from).unwrap_or(entry.path()));
-        if entry.file_type().is_dir() {
-            fs::create_dir_all(&target)
-        } else {
-            fs::copy(entry.path(), &target).map(drop)
+fn join_results(build_hash: &str, runs: &[RunResult]) -> RunResult {
+    let mut drills = Vec::new();
+    let mut skipped = Vec::new();
+    let mut status = RunStatus::Completed;
+    for run in runs {
+        drills.extend_from_slice(&run.drills);
+        skipped.extend_from_slice(&run.skipped);
+        if run.status == RunStatus::Cancelled {
+            status = RunStatus::Cancelled;
         }
-        .at("write", &target)?;
+    }
+    drills.sort_by(|left, right| left.drill_id.cmp(&right.drill_id));
+
+    let mut merged = RunResult::new(new_run_id(), build_hash.into(), status, drills, skipped);
+    for run in runs {
+        merged.verdict = merged.verdict.max(run.verdict);
+    }
+    merged.started_ms = runs.iter().map(|run| run.started_ms).min().unwrap_or(0);
+    merged.duration_ms = runs.iter().map(|run| run.duration_ms).max().unwrap_or(0);
+    merged
+}
+
+fn copy_subfolder(name: &str, from_parent: &Path, to_parent: &Path) -> Result<()> {
+    let from = from_parent.join(name);
+    let to = to_parent.join(name);
+    for entry in walkdir::WalkDir::new(&from) {
+        let entry = entry.at("read", &from)?;
+        let relative = entry.path().strip_prefix(&from).unwrap_or(entry.path());
+        let target = to.join(relative);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(&target).at("write", &target)?;
+        } else {
+            fs::copy(entry.path(), &target).at("write", &target)?;
+        }
     }
     Ok(())
 }

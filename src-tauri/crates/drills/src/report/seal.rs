@@ -1,11 +1,14 @@
-//! `manifest.json` lists every file in a report with its hash. It shows change, not who made the report.
+//! `manifest.json` lists each file of a report with its hash. It shows change, not authorship.
 
 use std::{collections::BTreeMap, fs, path::Path};
 
 use firedrill_model::{At, Code, Error, Result, json};
 use serde::{Deserialize, Serialize};
 
+use super::files::LOCK_FILE;
+
 const MANIFEST: &str = "manifest.json";
+const MAX_NAMED_PROBLEMS: usize = 20;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -14,25 +17,23 @@ struct Manifest {
     files: BTreeMap<String, String>,
 }
 
-fn survey(folder: &Path) -> Result<Manifest> {
+fn hash_files(folder: &Path) -> Result<Manifest> {
     let mut files = BTreeMap::new();
     for entry in walkdir::WalkDir::new(folder).min_depth(1) {
         let entry = entry.at("read", folder)?;
-        let name = entry
-            .path()
-            .strip_prefix(folder)
-            .unwrap_or(entry.path())
-            .to_string_lossy()
-            .replace('\\', "/");
+        let path = entry.path();
+        let relative = path.strip_prefix(folder).unwrap_or(path);
+        let name = relative.to_string_lossy().replace('\\', "/");
         // Finder leaves .DS_Store in any folder that someone looks at.
-        if !entry.file_type().is_dir() && name != MANIFEST && entry.file_name() != ".DS_Store" {
-            let hash = if entry.file_type().is_file() {
-                json::sha256(fs::read(entry.path()).at("read", entry.path())?)
-            } else {
-                "not a file".into()
-            };
-            files.insert(name, hash);
+        if entry.file_type().is_dir() || name == MANIFEST || entry.file_name() == ".DS_Store" {
+            continue;
         }
+        let hash = if entry.file_type().is_file() {
+            json::sha256(fs::read(path).at("read", path)?)
+        } else {
+            "not a file".into()
+        };
+        files.insert(name, hash);
     }
     Ok(Manifest {
         schema_version: 1,
@@ -41,48 +42,58 @@ fn survey(folder: &Path) -> Result<Manifest> {
 }
 
 pub(super) fn seal(folder: &Path) -> Result<()> {
-    fs::write(folder.join(MANIFEST), json::pretty(&survey(folder)?))
-        .at("write", &folder.join(MANIFEST))
+    let manifest = hash_files(folder)?;
+    let path = folder.join(MANIFEST);
+    fs::write(&path, json::pretty(&manifest)).at("write", &path)
 }
 
 /// Checks a run's or an attempt's folder, and gives the number of its files.
 pub fn verify(folder: &Path) -> Result<usize> {
-    if folder.join(super::LOCK_FILE).exists() {
+    if folder.join(LOCK_FILE).exists() {
         let message = format!(
             "The run in {} was cut short or still goes on, so it has no seal.",
             folder.display()
         );
         return Err(Error::new(Code::ReportUnfinished, message));
     }
-    let text = fs::read(folder.join(MANIFEST)).at("read", &folder.join(MANIFEST))?;
-    let found = survey(folder)?;
-    if text == json::pretty(&found).as_bytes() {
+    let path = folder.join(MANIFEST);
+    let stored = fs::read(&path).at("read", &path)?;
+    let found = hash_files(folder)?;
+    if stored == json::pretty(&found).as_bytes() {
         return Ok(found.files.len());
     }
-    let listed = serde_json::from_slice::<Manifest>(&text)
-        .map_or(found.files.clone(), |manifest| manifest.files);
-    let gone = listed
-        .keys()
-        .filter(|name| !found.files.contains_key(*name))
-        .map(|name| format!("{name} is missing"));
-    let different = found
-        .files
-        .iter()
-        .filter_map(|(name, hash)| match listed.get(name) {
-            None => Some(format!("{name} was added")),
-            Some(listed) => (listed != hash).then(|| format!("{name} has changed")),
-        });
-    let problems: Vec<String> = gone.chain(different).take(20).collect();
-    let problems = if problems.is_empty() {
-        format!("{MANIFEST} has changed")
-    } else {
-        problems.join("; ")
+
+    let mut problems = match serde_json::from_slice::<Manifest>(&stored) {
+        Ok(listed) => differences(&listed, &found),
+        Err(_) => Vec::new(),
     };
-    Err(Error::new(
-        Code::ReportChanged,
-        format!(
-            "The report in {} is not as it was written: {problems}.",
-            folder.display()
-        ),
-    ))
+    if problems.is_empty() {
+        problems.push(format!("{MANIFEST} has changed"));
+    }
+    problems.truncate(MAX_NAMED_PROBLEMS);
+    let message = format!(
+        "The report in {} is not as it was written: {}.",
+        folder.display(),
+        problems.join("; ")
+    );
+    Err(Error::new(Code::ReportChanged, message))
+}
+
+fn differences(listed: &Manifest, found: &Manifest) -> Vec<String> {
+    let mut problems = Vec::new();
+    for name in listed.files.keys() {
+        if !found.files.contains_key(name) {
+            problems.push(format!("{name} is missing"));
+        }
+    }
+    for (name, hash) in &found.files {
+        match listed.files.get(name) {
+            None => problems.push(format!("{name} was added")),
+            Some(listed_hash) if listed_hash != hash => {
+                problems.push(format!("{name} has changed"))
+            }
+            Some(_) => {}
+        }
+    }
+    problems
 }

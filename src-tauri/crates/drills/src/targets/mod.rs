@@ -1,87 +1,38 @@
 //! One interaction: fresh listeners, and the target run against them.
 
+pub mod code;
 mod command;
+pub mod context;
+mod environment;
+mod external;
+mod http;
+mod module;
+mod output;
+mod process;
 pub mod process_tree;
 pub mod script;
 
-use std::{
-    sync::{Arc, OnceLock},
-    time::Duration,
-};
+use std::time::Duration;
 
-use firedrill_listeners::{Binding, ListenerGroup, Listening, Ports, client};
+use firedrill_listeners::{ListenerGroup, Listening, Ports};
 use firedrill_model::{
-    Environment, Error, Result, hide_if_secret, json, redact, redact_json, shorten,
-    source::{Interaction, Protocol, Target, TargetKind},
+    Logged, Result, redact, redact_json, shorten,
+    source::{Interaction, Target, TargetKind},
 };
 use firedrill_world::Via;
-use futures_util::future::BoxFuture;
-use serde::Serialize;
-use serde_json::Value;
-use tokio_util::sync::CancellationToken;
-use ts_rs::TS;
 
-use crate::{Captures, TargetError, TargetResult, TargetStatus, attempt::AttemptState};
+use self::{
+    code::TargetCode,
+    command::CommandTarget,
+    context::{TargetCall, TargetContext},
+    output::TargetOutput,
+};
+use crate::{
+    agent::{Invocation, Stop},
+    results::{TargetError, TargetResult, TargetStatus},
+};
 
-/// How long an `external` agent that was stopped has to add its captures.
-const AGENT_GRACE: Duration = Duration::from_secs(10);
-const MAX_OUTPUT_BYTES: usize = 1 << 20;
-/// The machine could not start one more process, which says nothing of the agent.
-pub(crate) const NO_RESOURCES: &str = "framework.NO_RESOURCES";
-
-#[serde_with::skip_serializing_none]
-#[derive(Clone, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-#[ts(optional_fields)]
-pub struct Invocation {
-    pub schema_version: u32,
-    pub run_id: String,
-    pub interaction_id: String,
-    pub actor_id: String,
-    pub instruction: String,
-    pub input: Option<Value>,
-    pub binding_environment: Environment,
-}
-
-/// Plays an `external` target, and gives its output or the text of its error.
-pub type Agent =
-    Arc<dyn Fn(AgentCall) -> BoxFuture<'static, Result<Option<Value>, String>> + Send + Sync>;
-
-pub struct AgentCall {
-    pub drill_id: String,
-    pub trial: u32,
-    pub attempt: u32,
-    pub invocation: Invocation,
-    pub binding: Binding,
-    pub captures: Arc<Captures>,
-    pub stop: Stop,
-}
-
-/// Tells a target to end early, and why.
-#[derive(Clone, Default)]
-pub struct Stop {
-    token: CancellationToken,
-    status: Arc<OnceLock<TargetStatus>>,
-}
-
-impl Stop {
-    pub async fn stopped(&self) -> TargetStatus {
-        self.token.cancelled().await;
-        self.status
-            .get()
-            .copied()
-            .unwrap_or(TargetStatus::Cancelled)
-    }
-}
-
-type Ended = Result<Option<Value>, TargetError>;
-
-fn failure(code: &str, message: impl Into<String>) -> TargetError {
-    TargetError {
-        code: format!("target.{code}"),
-        message: message.into(),
-    }
-}
+const MAX_MESSAGE_CHARACTERS: usize = 4000;
 
 pub(crate) struct Interacted {
     pub result: TargetResult,
@@ -91,295 +42,216 @@ pub(crate) struct Interacted {
     pub hint: Option<String>,
 }
 
+/// How a target's run ended, before anything in it is redacted.
+struct Ending {
+    status: TargetStatus,
+    output: TargetOutput,
+    listening: Option<Listening>,
+}
+
+struct StopReason {
+    status: TargetStatus,
+    error: TargetError,
+}
+
 pub(crate) async fn interact(
-    state: &AttemptState<'_>,
+    context: &TargetContext<'_>,
     interaction: &Interaction,
 ) -> Result<Interacted> {
-    let target = state
-        .run
+    let run = context.run;
+    let target = run
         .build
-        .target(state.run.options.target_of(state.spec.drill))?;
-    let handle = state
+        .target(run.options.target_of(context.spec.drill))?;
+    let handle = context
         .world
         .actor(Some(&interaction.actor_id), Via::Script)?;
     let group = ListenerGroup {
-        root: state.run.options.root.clone(),
+        root: run.options.root.clone(),
         ..ListenerGroup::default()
     };
     let listening = Listening::start(handle.clone(), &target.bindings, Ports::default(), &group)?;
+
     let binding = listening.binding();
     let invocation = Invocation {
         schema_version: 1,
-        run_id: state.run.id.clone(),
+        run_id: run.id.clone(),
         interaction_id: interaction.id.clone(),
         actor_id: interaction.actor_id.clone(),
         instruction: interaction.task.instruction.clone(),
         input: interaction.task.input.clone(),
-        binding_environment: environment(state, target, &binding)?,
+        binding_environment: environment::from_binding(&binding, target, run.options)?,
     };
-    let (stop, mut stderr) = (Stop::default(), String::new());
-    let running = async {
-        let unless_stopped = async |work: BoxFuture<'_, Ended>| {
-            stop.token
-                .run_until_cancelled(work)
-                .await
-                .unwrap_or(Ok(None))
-        };
-        match &target.kind {
-            TargetKind::Command { .. } | TargetKind::Module { .. } => {
-                command::run(state, target, &invocation, &binding, &stop, &mut stderr).await
-            }
-            TargetKind::Http {
-                url,
-                method,
-                headers_from_environment,
-            } => {
-                unless_stopped(Box::pin(post(
-                    url,
-                    method.as_deref(),
-                    headers_from_environment,
-                    &invocation,
-                )))
-                .await
-            }
-            TargetKind::Script { steps } => {
-                unless_stopped(Box::pin(script::run(
-                    &handle,
-                    steps,
-                    invocation.input.as_ref(),
-                )))
-                .await
-            }
-            TargetKind::External => {
-                call_agent(state, invocation.clone(), binding.clone(), stop.clone()).await
-            }
-        }
+    let call = TargetCall {
+        handle,
+        invocation,
+        binding,
+        stop: Stop::default(),
     };
-    let (status, ended, listening) = {
-        let mut running = std::pin::pin!(running);
-        let first = tokio::select! {
-            biased;
-            stopped = reason_to_stop(state, target) => Err(stopped),
-            ended = &mut running => Ok(ended),
-        };
-        // A quick target can make its last call and end before the count is noticed.
-        let limit = state.plan.max_tool_calls;
-        let first = first.map(|ended| {
-            if state.world.snapshot().calls > limit {
-                Err(over_budget(limit))
-            } else {
-                ended
-            }
-        });
-        if let Err((status, _)) = &first {
-            _ = stop.status.set(*status);
-            stop.token.cancel();
-        }
-        match first {
-            Ok(ended) => (
-                if ended.is_ok() {
-                    TargetStatus::Completed
-                } else {
-                    TargetStatus::Failed
-                },
-                ended,
-                Some(listening),
-            ),
-            Err((status, error)) => {
-                _ = tokio::join!(listening.close(), running);
-                (status, Err(error), None)
-            }
-        }
-    };
-    let (mut output, mut error) =
-        ended.map_or_else(|error| (None, Some(error)), |output| (output, None));
-    output.iter_mut().for_each(redact_json);
-    error
-        .iter_mut()
-        .for_each(|error| error.message = shorten(&redact(&error.message), 4000));
-    let hint = error
+
+    let mut stderr = String::new();
+    let ending = run_within_limits(context, target, &call, listening, &mut stderr).await;
+
+    let result = redacted_result(ending.status, ending.output, stderr);
+    let hint = result
+        .error
         .as_ref()
         .and_then(|error| command::hint(target, error));
-    let result = TargetResult {
-        status,
-        output,
-        error,
-        stderr: Some(stderr).filter(|text| !text.is_empty()),
-    };
     Ok(Interacted {
         result,
-        listening,
+        listening: ending.listening,
         hint,
     })
 }
 
-async fn reason_to_stop(state: &AttemptState<'_>, target: &Target) -> (TargetStatus, TargetError) {
-    let (mut world, limit) = (state.world.watch(), state.plan.max_tool_calls);
-    let budget_spent = async { _ = world.wait_for(|snapshot| snapshot.calls > limit).await };
-    tokio::select! {
-        () = state.run.hooks.cancel.cancelled() => (TargetStatus::Cancelled, failure("CANCELLED", "The run was cancelled.")),
-        () = tokio::time::sleep(Duration::from_millis(target.timeout_ms)) => {
-            (TargetStatus::TimedOut, failure("TIMEOUT", format!("The target did not finish within {} ms.", target.timeout_ms)))
-        }
-        () = budget_spent => (TargetStatus::Failed, over_budget(limit)),
+/// Stops the target if the run is cancelled, or if it takes too long or makes too many calls.
+async fn run_within_limits(
+    context: &TargetContext<'_>,
+    target: &Target,
+    call: &TargetCall,
+    listening: Listening,
+    stderr: &mut String,
+) -> Ending {
+    let mut running = std::pin::pin!(run_target(context, target, call, stderr));
+    let reason = tokio::select! {
+        biased;
+        reason = reason_to_stop(context, target) => reason,
+        output = &mut running => return ended_by_itself(context, output, listening),
+    };
+    call.stop.request(reason.status);
+    // What a stopped target gives no longer counts, but it must have ended before the next starts.
+    let ((), _late_output) = tokio::join!(listening.close(), running);
+    Ending {
+        status: reason.status,
+        output: Err(reason.error),
+        listening: None,
     }
+}
+
+fn ended_by_itself(
+    context: &TargetContext<'_>,
+    mut output: TargetOutput,
+    listening: Listening,
+) -> Ending {
+    // A quick target can make its last call and end before the count is noticed.
+    if context.world.snapshot().calls > context.max_tool_calls {
+        output = Err(over_budget(context.max_tool_calls));
+    }
+    let status = if output.is_ok() {
+        TargetStatus::Completed
+    } else {
+        TargetStatus::Failed
+    };
+    Ending {
+        status,
+        output,
+        listening: Some(listening),
+    }
+}
+
+async fn run_target(
+    context: &TargetContext<'_>,
+    target: &Target,
+    call: &TargetCall,
+    stderr: &mut String,
+) -> TargetOutput {
+    let invocation = &call.invocation;
+    match &target.kind {
+        TargetKind::Command {
+            executable,
+            arguments,
+            working_directory,
+            environment_from_host,
+        } => {
+            let command = CommandTarget {
+                executable,
+                arguments,
+                working_directory: working_directory.as_deref().unwrap_or("."),
+                environment_from_host,
+            };
+            command.run(&context.run.options.root, call, stderr).await
+        }
+        TargetKind::Module { module, export } => {
+            let export = export.as_deref().unwrap_or("default");
+            module::run(context, module, export, call, stderr).await
+        }
+        TargetKind::Http {
+            url,
+            method,
+            headers_from_environment,
+        } => {
+            let request = http::run(url, method.as_deref(), headers_from_environment, invocation);
+            unless_stopped(&call.stop, request).await
+        }
+        TargetKind::Script { steps } => {
+            let calls = script::run(&call.handle, steps, invocation.input.as_ref());
+            unless_stopped(&call.stop, calls).await
+        }
+        TargetKind::External => external::run(context, call).await,
+    }
+}
+
+async fn unless_stopped(stop: &Stop, work: impl Future<Output = TargetOutput>) -> TargetOutput {
+    tokio::select! {
+        biased;
+        _ = stop.stopped() => Ok(None),
+        output = work => output,
+    }
+}
+
+async fn reason_to_stop(context: &TargetContext<'_>, target: &Target) -> StopReason {
+    let limit = context.max_tool_calls;
+    let mut world_status = context.world.watch();
+    let budget_spent = async {
+        let waited = world_status.wait_for(|status| status.calls > limit).await;
+        waited.or_log("watch the number of calls");
+    };
+    let timeout_ms = target.timeout_ms;
+    tokio::select! {
+        () = context.run.hooks.cancel.cancelled() => StopReason {
+            status: TargetStatus::Cancelled,
+            error: TargetCode::Cancelled.error("The run was cancelled."),
+        },
+        () = tokio::time::sleep(Duration::from_millis(timeout_ms)) => StopReason {
+            status: TargetStatus::TimedOut,
+            error: timed_out(timeout_ms),
+        },
+        () = budget_spent => StopReason {
+            status: TargetStatus::Failed,
+            error: over_budget(limit),
+        },
+    }
+}
+
+fn timed_out(timeout_ms: u64) -> TargetError {
+    TargetCode::Timeout.error(format!("The target did not finish within {timeout_ms} ms."))
 }
 
 fn over_budget(limit: u64) -> TargetError {
-    let message =
-        format!("The target made more than {limit} calls. Raise `maxToolCalls` if it should.");
-    TargetError {
-        code: "framework.TOOL_CALL_BUDGET_EXCEEDED".into(),
-        message,
-    }
+    TargetCode::ToolCallBudgetExceeded.error(format!(
+        "The target made more than {limit} calls. Raise `maxToolCalls` if it should."
+    ))
 }
 
-fn environment(
-    state: &AttemptState<'_>,
-    target: &Target,
-    binding: &Binding,
-) -> Result<Environment> {
-    let from_setup = state
-        .run
-        .options
-        .setup
-        .iter()
-        .flat_map(|setup| &setup.bindings)
-        .flat_map(|bindings| &bindings.environment)
-        .flatten();
-    let mut environment = binding.environment.clone();
-    for (name, source) in target.binding_environment.iter().chain(from_setup) {
-        let value = binding.environment.get(source).ok_or_else(|| {
-            Error::unknown(
-                "variable among the target's bindings named",
-                source,
-                binding.environment.keys(),
-            )
-        })?;
-        if !firedrill_model::is_variable_name(name) || name.starts_with("FIREDRILL_") {
-            return Err(Error::invalid(format!(
-                "`{name}` is not a variable name, or is reserved."
-            )));
-        }
-        environment.insert(name.clone(), value.clone());
-    }
-    environment.retain(|name, _| !Protocol::Direct.variables().contains(name));
-    environment.insert("FIREDRILL_TOOL_APPS".into(), json::text(&binding.apps));
-    Ok(environment)
-}
-
-/// Those of the values that look like secrets are kept out of the world and the report from here on.
-fn from_host(names: &Environment) -> Result<Environment, TargetError> {
-    let mut values = Environment::new();
-    for (name, source) in names {
-        let value = std::env::var(source).map_err(|_| {
-            failure(
-                "MISSING_ENVIRONMENT",
-                format!("The target needs the variable {source}, which is not set."),
-            )
-        })?;
-        hide_if_secret(&[name, source], &value);
-        values.insert(name.clone(), value);
-    }
-    Ok(values)
-}
-
-fn output_too_large() -> TargetError {
-    failure("OUTPUT_TOO_LARGE", "The target's output is over 1 MiB.")
-}
-
-fn read_output(bytes: &[u8]) -> Ended {
-    match bytes {
-        _ if bytes.len() > MAX_OUTPUT_BYTES => Err(output_too_large()),
-        _ if bytes.trim_ascii().is_empty() => Ok(None),
-        _ => json::parse(bytes).ok().filter(|value| json::depth(value) <= 100).map(Some).ok_or_else(|| {
-            let start = shorten(&redact(String::from_utf8_lossy(bytes).trim()), 200);
-            failure(
-                "INVALID_OUTPUT",
-                format!(
-                    "The target's output must be empty or one JSON value; logs belong on stderr. It begins: {start}"
-                ),
-            )
-        }),
-    }
-}
-
-async fn post(
-    url: &str,
-    method: Option<&str>,
-    headers: &Environment,
-    invocation: &Invocation,
-) -> Ended {
-    let own = from_host(headers)?;
-    let usual = [
-        ("content-type", "application/json"),
-        ("accept", "application/json"),
-    ];
-    let failed = |why| failure("HTTP_FAILED", why);
-    let headers = client::headers(
-        usual.into_iter().chain(
-            own.iter()
-                .map(|(name, value)| (name.as_str(), value.as_str())),
-        ),
-    )
-    .map_err(failed)?;
-    // The target's own time limit applies.
-    let reply = client::send(
-        method.unwrap_or("POST"),
-        url,
-        headers,
-        json::text(invocation),
-        Duration::from_secs(86_400 * 2),
-    )
-    .await
-    .map_err(failed)?;
-    let said = format!(
-        "The target answered {}. {}",
-        reply.status,
-        shorten(&redact(&String::from_utf8_lossy(&reply.body)), 500)
-    );
-    match reply.status {
-        status if status.is_success() => read_output(&reply.body),
-        status if status.is_redirection() => Err(failure(
-            "HTTP_REDIRECT_FORBIDDEN",
-            format!("The target answered {status}, and redirects are not followed."),
-        )),
-        _ => Err(failed(said)),
-    }
-}
-
-async fn call_agent(
-    state: &AttemptState<'_>,
-    invocation: Invocation,
-    binding: Binding,
-    stop: Stop,
-) -> Ended {
-    let agent = state
-        .run
-        .hooks
-        .agent
-        .as_ref()
-        .expect("a drill that needs an agent is skipped without one");
-    let spec = state.spec;
-    let (drill_id, captures) = (spec.drill.id.clone(), state.captures.clone());
-    let call = AgentCall {
-        drill_id,
-        trial: spec.trial,
-        attempt: spec.attempt,
-        invocation,
-        binding,
-        captures,
-        stop: stop.clone(),
+fn redacted_result(status: TargetStatus, output: TargetOutput, stderr: String) -> TargetResult {
+    let mut result = TargetResult {
+        status,
+        output: None,
+        error: None,
+        stderr: None,
     };
-    let overdue = async {
-        stop.stopped().await;
-        tokio::time::sleep(AGENT_GRACE).await;
-    };
-    tokio::select! {
-        ended = agent(call) => {
-            let output = ended.map_err(|why| failure("EXECUTION_FAILED", why))?;
-            output.map_or(Ok(None), |output| read_output(json::text(&output).as_bytes()))
+    match output {
+        Ok(None) => {}
+        Ok(Some(mut value)) => {
+            redact_json(&mut value);
+            result.output = Some(value);
         }
-        () = overdue => Ok(None),
+        Err(mut error) => {
+            error.message = shorten(&redact(&error.message), MAX_MESSAGE_CHARACTERS);
+            result.error = Some(error);
+        }
     }
+    if !stderr.is_empty() {
+        result.stderr = Some(stderr);
+    }
+    result
 }

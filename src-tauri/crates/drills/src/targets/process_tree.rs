@@ -1,12 +1,13 @@
-//! A target's process and all that it started. Dropping the tree ends them, and so does the runner's death.
+//! A target's process and all that it started. Dropping the tree ends them, as does our death.
 
-use std::{io, path::Path};
+use std::{fs, io, path::Path};
 
 use firedrill_listeners::health::project_tag;
 use firedrill_model::random_hex;
 use tokio::process::{Child, Command};
 
-/// Its value is the tree's marker, which ends with the project's tag. `firedrill world` knows a drill's agent by it.
+/// Its value is the tree's marker, which ends with the project's tag. `firedrill world` knows a
+/// drill's agent by it.
 pub const MARKER_VARIABLE: &str = "FIREDRILL_PROCESS_MARK";
 
 pub(super) struct ProcessTree {
@@ -18,8 +19,15 @@ pub(super) struct ProcessTree {
     watchdog: Option<Child>,
 }
 
-/// A shell that waits for its stdin to end, which happens when the runner dies, and then kills the tree.
-/// It is in a group of its own, so that a signal meant for the runner's group leaves it to do so.
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    /// The processes may clean up first.
+    Asked,
+    Forced,
+}
+
+/// A shell that waits for its stdin to end, which happens when the runner dies, and then kills the
+/// tree. It is in a group of its own, so that a signal meant for the runner's group spares it.
 #[cfg(unix)]
 fn start_watchdog(leader: u32, marker: &str) -> io::Result<Option<Child>> {
     use std::process::Stdio;
@@ -73,79 +81,93 @@ impl ProcessTree {
     }
 
     pub fn ask_to_end(&mut self) {
-        self.signal(false);
+        self.signal(Ending::Asked);
     }
 
     #[cfg(unix)]
-    fn signal(&mut self, is_final: bool) {
+    fn signal(&mut self, ending: Ending) {
         use rustix::process::{Pid, Signal, kill_process, kill_process_group};
-        let pid = |id: u32| Pid::from_raw(id as i32);
-        let signal = if is_final { Signal::KILL } else { Signal::TERM };
+        let signal = match ending {
+            Ending::Asked => Signal::TERM,
+            Ending::Forced => Signal::KILL,
+        };
         self.find_strays();
-        self.leader
-            .and_then(pid)
-            .into_iter()
-            .for_each(|leader| _ = kill_process_group(leader, signal));
-        self.strays
-            .iter()
-            .copied()
-            .filter_map(pid)
-            .filter(|_| is_final)
-            .for_each(|stray| _ = kill_process(stray, signal));
+        // Most have ended by themselves, so it is no error if a signal finds no one.
+        if let Some(leader) = self.leader
+            && let Some(group) = Pid::from_raw(leader as i32)
+        {
+            _ = kill_process_group(group, signal);
+        }
+        if ending == Ending::Forced {
+            for stray in self
+                .strays
+                .iter()
+                .filter_map(|id| Pid::from_raw(*id as i32))
+            {
+                _ = kill_process(stray, signal);
+            }
+        }
     }
 
     #[cfg(windows)]
-    fn signal(&mut self, _is_final: bool) {
+    fn signal(&mut self, _: Ending) {
+        use firedrill_model::Logged;
         self.find_strays();
         for id in self.leader.iter().chain(&self.strays) {
-            _ = std::process::Command::new("taskkill")
+            std::process::Command::new("taskkill")
                 .args(["/T", "/F", "/PID", &id.to_string()])
-                .output();
+                .output()
+                .or_log("run taskkill");
         }
     }
 
     /// Where there is `/proc`: descendants by parent, and orphans by the marker.
-    fn find_strays(&mut self) -> Option<()> {
-        let leader = self.leader?;
-        let newest: u32 = std::fs::read_to_string("/proc/loadavg")
-            .ok()?
-            .split_whitespace()
-            .last()?
-            .parse()
-            .ok()?;
-        let names = std::fs::read_dir("/proc")
-            .ok()?
-            .flatten()
-            .map(|entry| entry.file_name());
-        // Ids wrap around, and only a process that is younger than the leader can be its descendant.
-        let age = |id: u32| id.wrapping_sub(leader);
-        let mut younger: Vec<u32> = names
-            .filter_map(|name| name.to_str()?.parse().ok())
-            .filter(|id| (1..=age(newest)).contains(&age(*id)))
-            .collect();
-        younger.sort_by_key(|id| age(*id));
-        for id in younger {
-            let read = |file: &str| {
-                String::from_utf8_lossy(
-                    &std::fs::read(format!("/proc/{id}/{file}")).unwrap_or_default(),
-                )
-                .into_owned()
-            };
-            let parent: Option<u32> = read("stat")
-                .rsplit_once(") ")
-                .and_then(|(_, fields)| fields.split(' ').nth(1)?.parse().ok());
-            let is_descendant =
-                parent.is_some_and(|parent| parent == leader || self.strays.contains(&parent));
-            if is_descendant || read("environ").contains(&self.marker) {
+    fn find_strays(&mut self) {
+        let Some(leader) = self.leader else { return };
+        for id in processes_younger_than(leader).unwrap_or_default() {
+            let is_descendant = parent_of(id)
+                .is_some_and(|parent| parent == leader || self.strays.contains(&parent));
+            if is_descendant || read_process_file(id, "environ").contains(&self.marker) {
                 self.strays.push(id);
             }
         }
-        Some(())
     }
+}
+
+/// Only these can be its descendants. The oldest is first. `None` where there is no `/proc`.
+fn processes_younger_than(leader: u32) -> Option<Vec<u32>> {
+    let load = fs::read_to_string("/proc/loadavg").ok()?;
+    let newest: u32 = load.split_whitespace().last()?.parse().ok()?;
+    // Ids wrap around.
+    let ids_after_leader = |id: u32| id.wrapping_sub(leader);
+
+    let mut younger = Vec::new();
+    for entry in fs::read_dir("/proc").ok()?.flatten() {
+        if let Ok(id) = entry.file_name().to_string_lossy().parse::<u32>()
+            && (1..=ids_after_leader(newest)).contains(&ids_after_leader(id))
+        {
+            younger.push(id);
+        }
+    }
+    younger.sort_by_key(|id| ids_after_leader(*id));
+    Some(younger)
+}
+
+fn parent_of(id: u32) -> Option<u32> {
+    // It reads `ID (NAME) STATE PARENT …`, and a name can hold anything.
+    let stat = read_process_file(id, "stat");
+    let (_, fields) = stat.rsplit_once(") ")?;
+    fields.split(' ').nth(1)?.parse().ok()
+}
+
+/// Empty if the process has ended, or is another user's.
+fn read_process_file(id: u32, name: &str) -> String {
+    let bytes = fs::read(format!("/proc/{id}/{name}")).unwrap_or_default();
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 impl Drop for ProcessTree {
     fn drop(&mut self) {
-        self.signal(true);
+        self.signal(Ending::Forced);
     }
 }

@@ -1,63 +1,66 @@
 //! A scripted agent: a list of calls, which needs nothing installed.
 
-use firedrill_model::{OperationRef, Outcome, source::ScriptStep};
+use firedrill_model::{OperationRef, Outcome, Status, source::ScriptStep};
 use firedrill_world::{ActorHandle, Call};
 use serde_json::{Map, Value, json};
 
-use super::{Ended, failure};
+use super::{code::TargetCode, output::TargetOutput};
+use crate::results::TargetError;
 
 pub(super) async fn run(
     handle: &ActorHandle,
-    steps: &[ScriptStep],
+    target_steps: &[ScriptStep],
     input: Option<&Value>,
-) -> Ended {
-    let own = input
-        .and_then(|input| input.get("steps"))
-        .map(|steps| serde_json::from_value::<Vec<ScriptStep>>(steps.clone()));
-    let own = own.transpose().map_err(|error| {
-        failure(
-            "EXECUTION_FAILED",
-            format!("The task's `input.steps` cannot be read: {error}."),
-        )
-    })?;
-    let outcomes = play(handle, own.as_deref().unwrap_or(steps), |_| async {})
+) -> TargetOutput {
+    let task_steps = steps_of_task(input)?;
+    let steps = task_steps.as_deref().unwrap_or(target_steps);
+    let outcomes = play(handle, steps, |_| async {})
         .await
-        .map_err(|why| failure("EXECUTION_FAILED", why))?;
-    Ok(Some(
-        json!({"statuses": outcomes.iter().map(|outcome| outcome.status).collect::<Vec<_>>()}),
-    ))
+        .map_err(|why| TargetCode::ExecutionFailed.error(why))?;
+    let statuses: Vec<Status> = outcomes.iter().map(|outcome| outcome.status).collect();
+    Ok(Some(json!({"statuses": statuses})))
 }
 
-/// Makes each call, whether or not earlier ones failed. `before` is told each step's position.
+/// A task can bring steps of its own, in place of the target's.
+fn steps_of_task(input: Option<&Value>) -> Result<Option<Vec<ScriptStep>>, TargetError> {
+    let Some(steps) = input.and_then(|input| input.get("steps")) else {
+        return Ok(None);
+    };
+    match serde_json::from_value(steps.clone()) {
+        Ok(steps) => Ok(Some(steps)),
+        Err(error) => {
+            let message = format!("The task's `input.steps` cannot be read: {error}.");
+            Err(TargetCode::ExecutionFailed.error(message))
+        }
+    }
+}
+
+/// Makes each call, whether or not earlier ones failed. `before` is told each step's index.
 pub async fn play<F: Future<Output = ()>>(
     handle: &ActorHandle,
     steps: &[ScriptStep],
     before: impl Fn(usize) -> F,
 ) -> Result<Vec<Outcome>, String> {
-    let (mut results, mut outcomes) = (Value::Object(Map::new()), Vec::new());
-    for (at, step) in steps.iter().enumerate() {
-        before(at).await;
+    let mut results = Value::Object(Map::new());
+    let mut outcomes = Vec::new();
+    for (index, step) in steps.iter().enumerate() {
+        before(index).await;
+
         let mut arguments = Value::Object(step.arguments.clone());
-        fill(&mut arguments, &results).map_err(|reference| {
-            format!(
-                "Step {} needs the result `{reference}`, which no earlier step gave.",
-                at + 1
-            )
+        fill_references(&mut arguments, &results).map_err(|reference| {
+            let number = index + 1;
+            format!("Step {number} needs the result `{reference}`, which no earlier step gave.")
         })?;
-        let call = Call::new(
-            OperationRef::new(&step.package_id, &step.operation_id),
-            arguments,
-            step.idempotency_key.clone(),
-        );
-        let outcome = handle
-            .call(Call {
-                client: Some("scripted agent".into()),
-                ..call
-            })
-            .await
-            .result
-            .outcome;
-        if let Some((id, value)) = step.id.as_ref().zip(outcome.value.as_ref()) {
+        let operation = OperationRef::new(&step.package_id, &step.operation_id);
+        let call = Call {
+            client: Some("scripted agent".into()),
+            ..Call::new(operation, arguments, step.idempotency_key.clone())
+        };
+        let outcome = handle.call(call).await.result.outcome;
+
+        if let Some(id) = &step.id
+            && let Some(value) = &outcome.value
+        {
             results[id] = value.clone();
         }
         outcomes.push(outcome);
@@ -66,19 +69,26 @@ pub async fn play<F: Future<Output = ()>>(
 }
 
 /// Replaces each `{$result: "STEP/json/pointer"}`. The error is a reference that leads nowhere.
-fn fill(value: &mut Value, results: &Value) -> Result<(), String> {
+fn fill_references(value: &mut Value, results: &Value) -> Result<(), String> {
     if let Some(reference) = value.get("$result").and_then(Value::as_str) {
-        *value = results
-            .pointer(&format!("/{reference}"))
-            .ok_or(reference)?
-            .clone();
+        let Some(result) = results.pointer(&format!("/{reference}")) else {
+            return Err(reference.into());
+        };
+        *value = result.clone();
         return Ok(());
     }
     match value {
-        Value::Array(items) => items.iter_mut().try_for_each(|item| fill(item, results)),
-        Value::Object(fields) => fields
-            .values_mut()
-            .try_for_each(|field| fill(field, results)),
-        _ => Ok(()),
+        Value::Array(items) => {
+            for item in items {
+                fill_references(item, results)?;
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                fill_references(field, results)?;
+            }
+        }
+        _ => {}
     }
+    Ok(())
 }

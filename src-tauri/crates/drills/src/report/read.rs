@@ -1,0 +1,117 @@
+//! Reads and lists the reports on disk.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use firedrill_model::{At, Code, Error, Logged, Result, is_id};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use ts_rs::TS;
+
+use super::files::{ATTEMPT_FILE, AttemptReport, LOCK_FILE, RUN_FILE};
+use crate::results::{REPORT_FORMAT, RunResult, RunStatus, SkippedDrill, Verdict};
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RunSummary {
+    pub run_id: String,
+    pub status: RunStatus,
+    pub verdict: Verdict,
+    pub started_ms: u64,
+    pub duration_ms: u64,
+    pub report_directory: PathBuf,
+    pub drills: Vec<DrillSummary>,
+    #[serde(default)]
+    pub skipped: Vec<SkippedDrill>,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct DrillSummary {
+    pub drill_id: String,
+    pub target_id: String,
+    pub verdict: Verdict,
+    #[serde(default)]
+    pub refused_requests: u64,
+}
+
+/// The one field that every format has.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Versioned {
+    schema_version: u32,
+}
+
+fn read_file<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let bytes = fs::read(path).at("read", path)?;
+    let damaged = |why: &str| {
+        let message = format!("The report {} {why}.", path.display());
+        Error::new(Code::ReportDamaged, message)
+    };
+    if let Ok(versioned) = serde_json::from_slice::<Versioned>(&bytes)
+        && versioned.schema_version > REPORT_FORMAT
+    {
+        return Err(damaged("was made by a newer release of Firedrill"));
+    }
+    serde_json::from_slice(&bytes).map_err(|error| damaged(&format!("cannot be read: {error}")))
+}
+
+pub(crate) fn read_attempt(folder: &Path) -> Result<AttemptReport> {
+    read_file(&folder.join(ATTEMPT_FILE))
+}
+
+pub fn read_run(folder: &Path) -> Result<RunResult> {
+    let mut run: RunResult = read_file(&folder.join(RUN_FILE))?;
+    // The ids become parts of paths.
+    for drill in &run.drills {
+        if !is_id(&drill.drill_id) {
+            let message = format!(
+                "The report in {} has `{}` as a drill's id.",
+                folder.display(),
+                drill.drill_id
+            );
+            return Err(Error::new(Code::ReportDamaged, message));
+        }
+    }
+    run.set_folder(folder);
+    Ok(run)
+}
+
+fn is_under_way(folder: &Path) -> bool {
+    match fs::File::open(folder.join(LOCK_FILE)) {
+        Ok(lock_file) => lock_file.try_lock_shared().is_err(),
+        Err(_) => false,
+    }
+}
+
+/// The folders of runs that have ended, newest first.
+pub fn run_folders(reports: &Path) -> Vec<PathBuf> {
+    // There is no folder before the first run.
+    let Ok(entries) = fs::read_dir(reports) else {
+        return Vec::new();
+    };
+    let mut folders: Vec<PathBuf> = entries
+        .filter_map(|entry| entry.or_log("list a report"))
+        .map(|entry| entry.path())
+        .filter(|folder| folder.join(RUN_FILE).is_file() && !is_under_way(folder))
+        .collect();
+    folders.sort_by(|left, right| right.cmp(left));
+    folders
+}
+
+/// A report that cannot be read is left out.
+pub fn list_runs(reports: &Path, limit: usize) -> Vec<RunSummary> {
+    let mut summaries = Vec::new();
+    for folder in run_folders(reports) {
+        if summaries.len() == limit {
+            break;
+        }
+        let summary = read_file::<RunSummary>(&folder.join(RUN_FILE));
+        if let Some(mut summary) = summary.or_log("read a run's summary") {
+            summary.report_directory = folder;
+            summaries.push(summary);
+        }
+    }
+    summaries
+}

@@ -1,0 +1,126 @@
+//! Writes the reports of attempts and runs, as JSON, HTML and JUnit XML.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use firedrill_model::{At, Result, json};
+use serde::Serialize;
+
+use super::{
+    files::{ATTEMPT_FILE, AttemptReport, LOCK_FILE, RUN_FILE},
+    junit,
+    seal::seal,
+};
+use crate::results::{Capture, RunResult};
+
+const PAGE_HTML: &str = include_str!("../../assets/report.html");
+const PAGE_CSS: &str = include_str!("../../assets/report.css");
+const PAGE_JS: &str = include_str!("../../assets/report.js");
+
+/// A run that has begun to write its folder.
+pub(crate) struct UnderWay {
+    folder: PathBuf,
+    lock_file: fs::File,
+}
+
+impl UnderWay {
+    pub fn begin(folder: &Path) -> Result<Self> {
+        let path = folder.join(LOCK_FILE);
+        let lock_file = fs::File::create(&path).at("lock", &path)?;
+        lock_file.lock().at("lock", &path)?;
+        Ok(Self {
+            folder: folder.into(),
+            lock_file,
+        })
+    }
+
+    pub fn finish(self, run: RunResult) -> Result<RunResult> {
+        let run = write_summary(run, &self.folder)?;
+        drop(self.lock_file);
+        let path = self.folder.join(LOCK_FILE);
+        fs::remove_file(&path).at("remove", &path)?;
+        seal(&self.folder)?;
+        Ok(run)
+    }
+}
+
+/// What an attempt's page shows. It holds the captures too, so that it works alone.
+#[derive(Serialize)]
+struct AttemptPage<'a> {
+    #[serde(flatten)]
+    report: &'a AttemptReport,
+    /// Each capture as a `data:` URL, by its path.
+    files: BTreeMap<&'a str, String>,
+}
+
+pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<()> {
+    report.attempt.set_folder(Path::new(""));
+    report.attempt.report_directory = ".".into();
+
+    let mut files = BTreeMap::new();
+    for capture in &report.attempt.result.captures {
+        files.insert(capture.path.as_str(), data_url(capture, folder)?);
+    }
+    let page = AttemptPage {
+        report: &report,
+        files,
+    };
+
+    write_whole(folder, ATTEMPT_FILE, &json::pretty(&report))?;
+    write_whole(folder, "report.html", &render_page(&page))?;
+    write_whole(folder, "junit.xml", &junit::of_attempt(&report))?;
+    seal(folder)
+}
+
+fn data_url(capture: &Capture, folder: &Path) -> Result<String> {
+    let path = folder.join(&capture.path);
+    let bytes = fs::read(&path).at("read", &path)?;
+    let media_type = capture
+        .media_type
+        .split([';', ','])
+        .next()
+        .unwrap_or_default();
+    Ok(format!(
+        "data:{media_type};base64,{}",
+        BASE64_STANDARD.encode(bytes)
+    ))
+}
+
+/// Stores the run with relative paths, and gives it back with paths in `folder`.
+pub(crate) fn write_summary(mut run: RunResult, folder: &Path) -> Result<RunResult> {
+    run.set_folder(Path::new(""));
+    run.report_directory = ".".into();
+
+    let page = serde_json::json!({"kind": "run", "run": run});
+    write_whole(folder, "junit.xml", &junit::of_run(&run))?;
+    write_whole(folder, "index.html", &render_page(&page))?;
+    write_whole(folder, RUN_FILE, &json::pretty(&run))?;
+
+    run.set_folder(folder);
+    Ok(run)
+}
+
+/// The file appears whole or not at all, whenever the runner is killed.
+fn write_whole(folder: &Path, name: &str, text: &str) -> Result<()> {
+    let path = folder.join(name);
+    let partial = folder.join(format!("{name}.partial"));
+    fs::write(&partial, text).at("write", &path)?;
+    fs::rename(&partial, &path).at("write", &path)
+}
+
+/// The data goes in last and without a `<`, so nothing that an agent wrote is ever read as a marker
+/// or a tag.
+fn render_page(data: &impl Serialize) -> String {
+    let (before, after) = PAGE_HTML.split_once("\"REPORT_DATA\"").unwrap_or_default();
+    let data = json::text(data).replace('<', "\\u003c");
+    [with_assets(before), data, with_assets(after)].concat()
+}
+
+fn with_assets(html: &str) -> String {
+    html.replace("/*REPORT_CSS*/", PAGE_CSS)
+        .replace("/*REPORT_JS*/", PAGE_JS)
+}
