@@ -1,4 +1,6 @@
-//! Modules are named `TOOL|path` for behavior, so that no two Tools share one, and `|file` for the runtime's own.
+//! Resolves and loads JavaScript modules.
+//!
+//! Behavior's are named `TOOL|path`, so that no two Tools share one, and the runtime's own `|file`.
 
 use std::sync::Arc;
 
@@ -33,16 +35,24 @@ impl Resolver for Modules {
         name: &str,
         _: Option<ImportAttributes<'js>>,
     ) -> Result<String> {
-        let imported = find(&self.0, base)
-            .and_then(|module| module.imports.get(name))
-            .zip(base.split_once('|'));
-        match imported {
-            Some((path, (tool, _))) => Ok(format!("{tool}|{path}")),
-            None if is_tool_sdk(name) => Ok("|tool-sdk.js".into()),
-            None if name.contains('|') => Ok(name.into()),
-            None if base.starts_with('|') => Ok(name.replacen("./", "|", 1)),
-            None => Err(Error::new_resolving(base, name)),
+        if let Some(importer) = find(&self.0, base)
+            && let Some(path) = importer.imports.get(name)
+            && let Some((tool_id, _)) = base.split_once('|')
+        {
+            return Ok(format!("{tool_id}|{path}"));
         }
+        if is_tool_sdk(name) {
+            return Ok("|tool-sdk.js".into());
+        }
+        let is_resolved = name.contains('|');
+        if is_resolved {
+            return Ok(name.into());
+        }
+        let is_from_runtime = base.starts_with('|');
+        if is_from_runtime {
+            return Ok(name.replacen("./", "|", 1));
+        }
+        Err(Error::new_resolving(base, name))
     }
 }
 
@@ -57,11 +67,10 @@ impl Loader for Modules {
             Some(file) => RUNTIME.get_file(file).and_then(|file| file.contents_utf8()),
             None => find(&self.0, name).map(|module| module.code.as_str()),
         };
-        Module::declare(
-            ctx.clone(),
-            name,
-            code.ok_or_else(|| Error::new_loading(name))?,
-        )
+        match code {
+            Some(code) => Module::declare(ctx.clone(), name, code),
+            None => Err(Error::new_loading(name)),
+        }
     }
 }
 

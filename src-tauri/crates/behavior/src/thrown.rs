@@ -1,3 +1,7 @@
+//! What behavior threw, with its stack in the author's own files and lines.
+
+use std::fmt;
+
 use firedrill_model::{Build, CallError, shorten};
 use rquickjs::{Coerced, Function, Value as Js};
 use serde::Deserialize;
@@ -7,6 +11,7 @@ use crate::{convert, loader};
 
 pub(crate) const REFUSAL_KEY: &str = "__firedrillRefusal";
 const MAX_FRAMES: usize = 20;
+const MAX_MESSAGE_CHARACTERS: usize = 2000;
 
 /// Why behavior gave no value.
 #[derive(Debug)]
@@ -47,6 +52,11 @@ pub struct Crash {
     pub stack: String,
 }
 
+pub(crate) struct SourceLine<'a> {
+    pub path: &'a str,
+    pub line: usize,
+}
+
 impl Crash {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self {
@@ -56,55 +66,59 @@ impl Crash {
         }
     }
 
-    /// The file and line of the innermost frame.
-    pub fn place(&self) -> Option<(&str, usize)> {
-        let (path, line) = self
-            .stack
-            .lines()
-            .next()?
-            .split_once(" (")?
-            .1
-            .strip_suffix(')')?
-            .rsplit_once(':')?;
-        Some((path, line.parse().ok()?))
+    /// Of the innermost frame, which reads `at FUNCTION (PATH:LINE)`.
+    pub(crate) fn source_line(&self) -> Option<SourceLine<'_>> {
+        let frame = self.stack.lines().next()?;
+        let (_, location) = frame.strip_suffix(')')?.split_once(" (")?;
+        let (path, line) = location.rsplit_once(':')?;
+        Some(SourceLine {
+            path,
+            line: line.parse().ok()?,
+        })
     }
 }
 
 impl Thrown {
+    /// `as_failure` gives the fields of a `ToolFailure`, and no object for anything else.
     pub(crate) fn classify<'js>(
         thrown: &Js<'js>,
         as_failure: &Function<'js>,
         build: &Build,
     ) -> Self {
-        let field = |name: &str| crate::convert::to_text(&thrown.as_object()?.get(name).ok()?).ok();
-        let stack = authored_stack(&field("stack").unwrap_or_default(), build);
-        if let Some(error) = field(REFUSAL_KEY).and_then(|error| serde_json::from_str(&error).ok())
+        let engine_stack = text_field(thrown, "stack").unwrap_or_default();
+        let stack = authored_stack(&engine_stack, build);
+
+        if let Some(refusal) = text_field(thrown, REFUSAL_KEY)
+            && let Ok(error) = serde_json::from_str::<Box<CallError>>(&refusal)
         {
             return Self::Refused { error, stack };
         }
-        if let Some(failure) = as_failure
-            .call::<_, Js>((thrown.clone(),))
-            .ok()
-            .filter(Js::is_object)
+
+        let fields = as_failure.call::<_, Js>((thrown.clone(),));
+        if let Ok(fields) = fields
+            && fields.is_object()
         {
-            return match convert::to_json(&failure)
-                .ok()
-                .and_then(|failure| serde_json::from_value(failure).ok())
-            {
-                Some(failure) => Self::Failure(Box::new(Failure { stack, ..failure })),
-                None => Self::Crash(Crash {
-                    stack,
-                    ..Crash::new("A failure's details must be JSON.")
-                }),
-            };
+            return Self::from_failure(&fields, stack);
         }
-        let message =
-            field("message").or_else(|| thrown.get::<Coerced<String>>().ok().map(|text| text.0));
-        let message = shorten(&message.unwrap_or_default(), 2000);
+
+        let message = shorten(&message_of(thrown), MAX_MESSAGE_CHARACTERS);
+        let name = text_field(thrown, "name").unwrap_or_else(|| "Error".into());
         Self::Crash(Crash {
-            name: field("name").unwrap_or_else(|| "Error".into()),
+            name,
             message,
             stack,
+        })
+    }
+
+    fn from_failure(fields: &Js<'_>, stack: String) -> Self {
+        if let Ok(fields) = convert::to_json(fields)
+            && let Ok(failure) = serde_json::from_value::<Failure>(fields)
+        {
+            return Self::Failure(Box::new(Failure { stack, ..failure }));
+        }
+        Self::Crash(Crash {
+            stack,
+            ..Crash::new("A failure's details must be JSON.")
         })
     }
 
@@ -116,21 +130,25 @@ impl Thrown {
             | Self::TimedOut { stack } => stack,
             Self::NotJson(_) | Self::Async => return None,
         };
-        Some(stack.as_str()).filter(|stack| !stack.is_empty())
+        if stack.is_empty() {
+            None
+        } else {
+            Some(stack.as_str())
+        }
     }
 }
 
-impl std::fmt::Display for Thrown {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Thrown {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Failure(failure) => write!(out, "{}: {}", failure.code, failure.message),
             Self::Refused { error, .. } => out.write_str(&error.message),
             Self::Crash(crash) => {
                 write!(out, "{}: {}", crash.name, crash.message)?;
-                crash
-                    .place()
-                    .iter()
-                    .try_for_each(|(path, line)| write!(out, " ({path}:{line})"))
+                if let Some(SourceLine { path, line }) = crash.source_line() {
+                    write!(out, " ({path}:{line})")?;
+                }
+                Ok(())
             }
             Self::NotJson(clause) => write!(out, "The result cannot be used: {clause}."),
             Self::Async => {
@@ -141,30 +159,44 @@ impl std::fmt::Display for Thrown {
     }
 }
 
-/// Keeps the frames that are behavior, such as `at pay (bank|bank/behavior.ts:12:5)`, with their source lines.
+fn text_field(thrown: &Js<'_>, name: &str) -> Option<String> {
+    let field: rquickjs::String<'_> = thrown.as_object()?.get(name).ok()?;
+    convert::to_text(&field).ok()
+}
+
+/// Anything can be thrown, not only an error.
+fn message_of(thrown: &Js<'_>) -> String {
+    if let Some(message) = text_field(thrown, "message") {
+        return message;
+    }
+    match thrown.get::<Coerced<String>>() {
+        Ok(Coerced(text)) => text,
+        Err(_) => String::new(),
+    }
+}
+
+/// Keeps the frames that are behavior, with their source lines.
 fn authored_stack(stack: &str, build: &Build) -> String {
-    let frame = |frame: &str| {
-        let frame = frame.trim().strip_prefix("at ")?;
-        let (function, place) = frame
-            .strip_suffix(')')
-            .and_then(|frame| frame.split_once(" ("))
-            .unwrap_or(("<module>", frame));
-        let mut parts = place.rsplitn(3, ':');
-        let (column, line, name) = (
-            parts.next()?.parse().ok()?,
-            parts.next()?.parse().ok()?,
-            parts.next()?,
-        );
-        let line = loader::find(build, name)?.source_line(line, column);
-        Some(format!(
-            "at {function} ({}:{line})",
-            name.split_once('|')?.1
-        ))
-    };
-    stack
+    let frames: Vec<String> = stack
         .lines()
-        .filter_map(frame)
+        .filter_map(|frame| authored_frame(frame, build))
         .take(MAX_FRAMES)
-        .collect::<Vec<_>>()
-        .join("\n")
+        .collect();
+    frames.join("\n")
+}
+
+/// `frame` reads `at pay (bank|bank/behavior.ts:12:5)`, or has only the location.
+fn authored_frame(frame: &str, build: &Build) -> Option<String> {
+    let frame = frame.trim().strip_prefix("at ")?;
+    let (function, location) = frame
+        .strip_suffix(')')
+        .and_then(|frame| frame.split_once(" ("))
+        .unwrap_or(("<module>", frame));
+    let (location, column) = location.rsplit_once(':')?;
+    let (module_name, line) = location.rsplit_once(':')?;
+    let (_, path) = module_name.split_once('|')?;
+
+    let module = loader::find(build, module_name)?;
+    let line = module.source_line(line.parse().ok()?, column.parse().ok()?);
+    Some(format!("at {function} ({path}:{line})"))
 }

@@ -1,133 +1,163 @@
+//! Compares what a Tool's behavior exports with what its manifest declares.
+
 use firedrill_model::{Diagnostic, Position, Severity, Span, Tool, near_miss};
 use rquickjs::Function;
 
-use crate::{Host, Thrown};
+use crate::{
+    host::Host,
+    thrown::{SourceLine, Thrown},
+};
+
+#[derive(Clone, Copy)]
+enum DiagnosticCode {
+    LoadFailed,
+    ManifestMismatch,
+}
+
+impl DiagnosticCode {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::LoadFailed => "behavior.LOAD_FAILED",
+            Self::ManifestMismatch => "behavior.MANIFEST_MISMATCH",
+        }
+    }
+}
+
+/// A part of the manifest that has a counterpart of the same name in behavior.
+struct Section<'a> {
+    name: &'static str,
+    /// What each item must have. With none, an item is a function itself.
+    methods: &'static [&'static str],
+    declared: Vec<&'a String>,
+}
 
 impl Host {
     /// Loads a Tool's behavior, and compares what it exports with the manifest.
     pub fn verify(&self, tool: &Tool) -> Vec<Diagnostic> {
-        let manifest = &tool.manifest;
-        let sections: [(&str, &[&str], Vec<&String>); 4] = [
-            (
-                "operations",
-                &[],
-                manifest
-                    .operations
-                    .iter()
-                    .map(|operation| &operation.id)
-                    .collect(),
-            ),
-            (
-                "subscriptions",
-                &[],
-                manifest
-                    .subscriptions
-                    .iter()
-                    .map(|subscription| &subscription.id)
-                    .collect(),
-            ),
-            (
-                "http",
-                &["decode", "encode"],
-                manifest.http.iter().map(|route| &route.id).collect(),
-            ),
-            (
-                "callbacks",
-                &["encode"],
-                manifest
-                    .callbacks
-                    .iter()
-                    .map(|callback| &callback.id)
-                    .collect(),
-            ),
-        ];
-        let mut found = Vec::new();
-        for (section, methods, declared) in sections {
-            let implemented = self.enter(tool, |_, bridge| {
-                bridge.get::<_, Function>("implemented")?.call((
-                    tool.id(),
-                    section,
-                    methods.to_vec(),
-                ))
-            });
-            let implemented: Vec<String> = match implemented {
-                Ok(implemented) => implemented,
+        let mut diagnostics = Vec::new();
+        for section in sections_of(tool) {
+            match self.implemented_ids(tool, &section) {
+                Ok(implemented) => diagnostics.extend(mismatches(tool, &section, &implemented)),
                 Err(thrown) => return vec![load_failure(tool, &thrown)],
-            };
-            let mut extra: Vec<&String> = implemented
-                .iter()
-                .filter(|id| !declared.contains(id))
-                .collect();
-            let needed = if methods.is_empty() {
-                "a function".into()
-            } else {
-                format!("a codec with {}", methods.join(" and "))
-            };
-            for id in declared.iter().filter(|id| !implemented.contains(id)) {
-                let near = near_miss(id, extra.iter().copied());
-                extra.retain(|other| Some(*other) != near);
-                let fix = near.map_or_else(
-                    || format!("Add {needed} as `{section}[\"{id}\"]`."),
-                    |near| format!("Rename `{near}` to `{id}`."),
-                );
-                found.push(mismatch(
-                    tool,
-                    format!(
-                        "The manifest declares `{id}` in `{section}`, but the behavior lacks it."
-                    ),
-                    fix,
-                ));
             }
-            found.extend(extra.into_iter().map(|id| {
-                let fix = format!("Declare it in {}, or remove it.", tool.declaration);
-                mismatch(
-                    tool,
-                    format!("The behavior has `{id}` in `{section}`, but the manifest does not declare it."),
-                    fix,
-                )
-            }));
         }
-        found
+        diagnostics
     }
+
+    fn implemented_ids(&self, tool: &Tool, section: &Section<'_>) -> Result<Vec<String>, Thrown> {
+        self.enter(tool, |_, bridge| {
+            let implemented = bridge.get::<_, Function>("implemented")?;
+            implemented.call((tool.id(), section.name, section.methods.to_vec()))
+        })
+    }
+}
+
+fn sections_of(tool: &Tool) -> [Section<'_>; 4] {
+    let manifest = &tool.manifest;
+    [
+        Section {
+            name: "operations",
+            methods: &[],
+            declared: manifest.operations.iter().map(|item| &item.id).collect(),
+        },
+        Section {
+            name: "subscriptions",
+            methods: &[],
+            declared: manifest.subscriptions.iter().map(|item| &item.id).collect(),
+        },
+        Section {
+            name: "http",
+            methods: &["decode", "encode"],
+            declared: manifest.http.iter().map(|item| &item.id).collect(),
+        },
+        Section {
+            name: "callbacks",
+            methods: &["encode"],
+            declared: manifest.callbacks.iter().map(|item| &item.id).collect(),
+        },
+    ]
+}
+
+fn mismatches(tool: &Tool, section: &Section<'_>, implemented: &[String]) -> Vec<Diagnostic> {
+    let name = section.name;
+    let needed = if section.methods.is_empty() {
+        "a function".to_owned()
+    } else {
+        format!("a codec with {}", section.methods.join(" and "))
+    };
+    let mut undeclared: Vec<&String> = implemented
+        .iter()
+        .filter(|id| !section.declared.contains(id))
+        .collect();
+
+    let mut diagnostics = Vec::new();
+    for &id in &section.declared {
+        if implemented.contains(id) {
+            continue;
+        }
+        let fix = match near_miss(id, undeclared.clone()) {
+            Some(misspelt) => {
+                // One mistake gets one diagnostic.
+                undeclared.retain(|other| *other != misspelt);
+                format!("Rename `{misspelt}` to `{id}`.")
+            }
+            None => format!("Add {needed} as `{name}[\"{id}\"]`."),
+        };
+        let message =
+            format!("The manifest declares `{id}` in `{name}`, but the behavior lacks it.");
+        diagnostics.push(mismatch(tool, message, fix));
+    }
+    for id in undeclared {
+        let message =
+            format!("The behavior has `{id}` in `{name}`, but the manifest does not declare it.");
+        let fix = format!("Declare it in {}, or remove it.", tool.declaration);
+        diagnostics.push(mismatch(tool, message, fix));
+    }
+    diagnostics
 }
 
 fn mismatch(tool: &Tool, message: String, fix: String) -> Diagnostic {
     Diagnostic {
         suggestion: Some(fix),
         ..diagnostic(
-            "behavior.MANIFEST_MISMATCH",
+            DiagnosticCode::ManifestMismatch,
             message,
-            (&tool.behavior.entry, 1),
+            first_line_of(tool),
         )
     }
 }
 
 fn load_failure(tool: &Tool, thrown: &Thrown) -> Diagnostic {
-    let place = if let Thrown::Crash(crash) = thrown {
-        crash.place()
-    } else {
-        None
+    let crashed_at = match thrown {
+        Thrown::Crash(crash) => crash.source_line(),
+        _ => None,
     };
+    let source = crashed_at.unwrap_or(first_line_of(tool));
     let message = format!("The behavior of `{}` does not load. {thrown}", tool.id());
-    diagnostic(
-        "behavior.LOAD_FAILED",
-        message,
-        place.unwrap_or((&tool.behavior.entry, 1)),
-    )
+    diagnostic(DiagnosticCode::LoadFailed, message, source)
 }
 
-fn diagnostic(code: &str, message: String, (path, line): (&str, usize)) -> Diagnostic {
-    let start = Position { line, column: 1 };
-    let span = Span {
-        path: path.into(),
-        start,
-        end: start,
+fn first_line_of(tool: &Tool) -> SourceLine<'_> {
+    SourceLine {
+        path: &tool.behavior.entry,
+        line: 1,
+    }
+}
+
+fn diagnostic(code: DiagnosticCode, message: String, source: SourceLine<'_>) -> Diagnostic {
+    let start = Position {
+        line: source.line,
+        column: 1,
     };
     Diagnostic {
-        code: code.into(),
+        code: code.as_str().into(),
         severity: Severity::Error,
         message,
-        span,
+        span: Span {
+            path: source.path.into(),
+            start,
+            end: start,
+        },
         suggestion: None,
         excerpt: None,
     }

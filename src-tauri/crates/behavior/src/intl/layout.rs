@@ -1,9 +1,7 @@
 //! From `Intl.DateTimeFormat`'s options to a pattern.
 //!
-//! ICU4X offers each locale's short, medium and long layouts, where JavaScript gives every field a width of its own.
-//! So the nearest layout is taken, and its fields are made as wide as the options say.
-
-use std::sync::LazyLock;
+//! ICU4X offers each locale's short, medium and long layouts, where JavaScript gives every field a
+//! width of its own. So the nearest layout is taken, and then its fields are resized.
 
 use icu_calendar::Gregorian;
 use icu_datetime::{
@@ -14,134 +12,91 @@ use icu_datetime::{
     preferences::HourCycle,
 };
 use icu_locale_core::Locale;
-use regex::{Captures, Regex};
-use serde::Deserialize;
+
+use super::{
+    date_options::{DateOptions, Style, Width},
+    moment, widths,
+};
 
 /// Any recent day does, to see a layout by.
 const SAMPLE_TIME_MS: i64 = 1_750_000_000_000;
-/// Languages that pad the day and the month in their short layout, but not where they are asked for as `numeric`.
-const UNPADDED_DATES: [&str; 7] = ["cs", "da", "de", "ja", "nb", "nl", "no"];
 /// Languages whose usual calendar is not the Gregorian.
 const OTHER_CALENDARS: [&str; 3] = ["fa", "ps", "th"];
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Options {
-    pub time_zone: Option<String>,
-    weekday: Option<Width>,
-    year: Option<Width>,
-    month: Option<Width>,
-    day: Option<Width>,
-    hour: Option<Width>,
-    minute: Option<Width>,
-    second: Option<Width>,
-    hour12: Option<bool>,
-    time_zone_name: Option<String>,
-    date_style: Option<Style>,
-    time_style: Option<Style>,
-    calendar: Option<String>,
-}
+pub(super) const INCOMPATIBLE_OPTIONS: &str = "These options cannot be formatted together.";
+const UNSUPPORTED_FIELDS: &str =
+    "This choice of fields is not supported in Tool behavior. Use formatToParts() on a fuller one.";
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Width {
-    Numeric,
-    #[serde(rename = "2-digit")]
-    TwoDigit,
-    Short,
-    Long,
-    Narrow,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Style {
-    Full,
-    Long,
-    Medium,
-    Short,
-}
-
-impl Width {
-    /// How often a pattern repeats the field's letter.
-    fn letters(self) -> usize {
-        self as usize + 1
-    }
-}
-
-pub(super) fn pattern(locale: &Locale, options: &Options) -> Result<DateTimePattern, String> {
-    let names_calendar = DateTimeFormatterPreferences::from(locale)
-        .calendar_algorithm
-        .is_some();
-    if (names_calendar || OTHER_CALENDARS.contains(&locale.id.language.as_str()))
-        && options.calendar.is_none()
-    {
+/// The error is a sentence.
+pub(super) fn pattern(locale: &Locale, options: &DateOptions) -> Result<DateTimePattern, String> {
+    if options.calendar.is_none() && has_other_calendar(locale) {
         return Err(format!(
-            "The calendar of \"{locale}\" is not supported in Tool behavior. Pass calendar: \"gregory\"."
+            "The calendar of \"{locale}\" is not supported in Tool behavior. \
+             Pass calendar: \"gregory\"."
         ));
     }
     let pattern = if options.date_style.is_some() || options.time_style.is_some() {
-        layout(locale, options, of_styles(options))?
+        locale_layout(locale, options, field_set_from_styles(options))?
     } else {
-        let mut fields = of_fields(options)?;
-        let mut pattern = layout(locale, options, fields.clone())?;
-        // Some medium layouts have the month as a number.
-        if options.month == Some(Width::Short)
-            && !pattern.contains("MMM")
-            && !pattern.contains("LLL")
-        {
-            fields.length = Some(Length::Long);
-            pattern = layout(locale, options, fields)?;
-        }
-        with_widths(&pattern, locale, options)
+        pattern_from_fields(locale, options)?
     };
-    pattern
-        .parse()
-        .map_err(|_| "These options cannot be formatted together.".into())
+    pattern.parse().map_err(|_| INCOMPATIBLE_OPTIONS.into())
 }
 
-fn layout(locale: &Locale, options: &Options, fields: FieldSetBuilder) -> Result<String, String> {
+fn has_other_calendar(locale: &Locale) -> bool {
+    let preferences = DateTimeFormatterPreferences::from(locale);
+    preferences.calendar_algorithm.is_some()
+        || OTHER_CALENDARS.contains(&locale.id.language.as_str())
+}
+
+fn pattern_from_fields(locale: &Locale, options: &DateOptions) -> Result<String, String> {
+    let mut fields = field_set_from_fields(options)?;
+    let mut pattern = locale_layout(locale, options, fields.clone())?;
+    // Some medium layouts have the month as a number.
+    let names_month = pattern.contains("MMM") || pattern.contains("LLL");
+    if options.month == Some(Width::Short) && !names_month {
+        fields.length = Some(Length::Long);
+        pattern = locale_layout(locale, options, fields)?;
+    }
+    Ok(widths::apply(&pattern, locale, options))
+}
+
+/// The locale's own pattern for these fields.
+fn locale_layout(
+    locale: &Locale,
+    options: &DateOptions,
+    fields: FieldSetBuilder,
+) -> Result<String, String> {
     let mut preferences = DateTimeFormatterPreferences::from(locale);
-    preferences.hour_cycle = options.hour12.map(|is_12| {
-        if is_12 {
-            HourCycle::H12
-        } else {
-            HourCycle::H23
-        }
-    });
-    let fields = fields
-        .build_composite()
-        .map_err(|_| "These options cannot be formatted together.")?;
-    let formatter = FixedCalendarDateTimeFormatter::<Gregorian, _>::try_new(preferences, fields);
-    let sample = super::dates::moment(SAMPLE_TIME_MS, "UTC")?;
-    Ok(formatter
-        .map_err(|error| error.to_string())?
-        .format(&sample)
-        .pattern()
-        .to_string())
+    preferences.hour_cycle = match options.hour12 {
+        Some(true) => Some(HourCycle::H12),
+        Some(false) => Some(HourCycle::H23),
+        None => None,
+    };
+    let fields = fields.build_composite().map_err(|_| INCOMPATIBLE_OPTIONS)?;
+    let formatter = FixedCalendarDateTimeFormatter::<Gregorian, _>::try_new(preferences, fields)
+        .map_err(|error| error.to_string())?;
+    let sample = moment::in_zone(SAMPLE_TIME_MS, "UTC")?;
+    Ok(formatter.format(&sample).pattern().to_string())
 }
 
-fn of_styles(options: &Options) -> FieldSetBuilder {
+fn field_set_from_styles(options: &DateOptions) -> FieldSetBuilder {
     let mut fields = FieldSetBuilder::new();
-    fields.date_fields = options.date_style.map(|style| {
-        if style == Style::Full {
-            DateFields::YMDE
-        } else {
-            DateFields::YMD
-        }
-    });
+    fields.date_fields = match options.date_style {
+        Some(Style::Full) => Some(DateFields::YMDE),
+        Some(_) => Some(DateFields::YMD),
+        None => None,
+    };
     fields.length = options.date_style.map(|style| match style {
         Style::Full | Style::Long => Length::Long,
         Style::Medium => Length::Medium,
         Style::Short => Length::Short,
     });
-    fields.time_precision = options.time_style.map(|style| {
-        if style == Style::Short {
-            TimePrecision::Minute
-        } else {
-            TimePrecision::Second
-        }
-    });
+    fields.time_precision = match options.time_style {
+        Some(Style::Short) => Some(TimePrecision::Minute),
+        Some(_) => Some(TimePrecision::Second),
+        None => None,
+    };
     fields.zone_style = match options.time_style {
         Some(Style::Full) => Some(ZoneStyle::SpecificLong),
         Some(Style::Long) => Some(ZoneStyle::SpecificShort),
@@ -150,34 +105,10 @@ fn of_styles(options: &Options) -> FieldSetBuilder {
     fields
 }
 
-fn of_fields(options: &Options) -> Result<FieldSetBuilder, String> {
-    let odd = || {
-        "This choice of fields is not supported in Tool behavior. Use formatToParts() on a fuller one.".to_owned()
-    };
+fn field_set_from_fields(options: &DateOptions) -> Result<FieldSetBuilder, String> {
     let mut fields = FieldSetBuilder::new();
-    fields.date_fields = match [options.weekday, options.year, options.month, options.day]
-        .map(|field| field.is_some())
-    {
-        [false, false, false, false] => None,
-        [true, false, false, false] => Some(DateFields::E),
-        [false, true, false, false] => Some(DateFields::Y),
-        [false, false, true, false] => Some(DateFields::M),
-        [false, false, false, true] => Some(DateFields::D),
-        [false, true, true, false] => Some(DateFields::YM),
-        [false, false, true, true] => Some(DateFields::MD),
-        [true, false, true, true] => Some(DateFields::MDE),
-        [false, true, true, true] => Some(DateFields::YMD),
-        [true, true, true, true] => Some(DateFields::YMDE),
-        _ => return Err(odd()),
-    };
-    fields.time_precision =
-        match [options.hour, options.minute, options.second].map(|field| field.is_some()) {
-            [false, false, false] => None,
-            [true, false, false] => Some(TimePrecision::Hour),
-            [true, true, false] => Some(TimePrecision::Minute),
-            [true, true, true] => Some(TimePrecision::Second),
-            _ => return Err(odd()),
-        };
+    fields.date_fields = date_fields(options)?;
+    fields.time_precision = time_precision(options)?;
     fields.length = Some(match options.month {
         Some(Width::Long) => Length::Long,
         Some(Width::Short | Width::Narrow) => Length::Medium,
@@ -193,46 +124,29 @@ fn of_fields(options: &Options) -> Result<FieldSetBuilder, String> {
     Ok(fields)
 }
 
-fn with_widths(pattern: &str, locale: &Locale, options: &Options) -> String {
-    static FIELD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("'[^']*'|y+|M+|L+|d+|E+|c+|h+|H+").expect("the pattern is valid")
-    });
-    let is_unpadded = |letter: &str| match letter {
-        // As in Node, which leaves a 24-hour clock padded with any other choice of fields.
-        "h" | "H" => {
-            let is_only_clock = options.hour12.is_none()
-                && options.weekday.is_none()
-                && options.time_zone_name.is_none();
-            is_only_clock && options.minute == Some(Width::TwoDigit) && options.second.is_none()
-        }
-        _ => UNPADDED_DATES.contains(&locale.id.language.as_str()),
+fn date_fields(options: &DateOptions) -> Result<Option<DateFields>, String> {
+    let fields = match (options.weekday, options.year, options.month, options.day) {
+        (None, None, None, None) => return Ok(None),
+        (Some(_), None, None, None) => DateFields::E,
+        (None, Some(_), None, None) => DateFields::Y,
+        (None, None, Some(_), None) => DateFields::M,
+        (None, None, None, Some(_)) => DateFields::D,
+        (None, Some(_), Some(_), None) => DateFields::YM,
+        (None, None, Some(_), Some(_)) => DateFields::MD,
+        (Some(_), None, Some(_), Some(_)) => DateFields::MDE,
+        (None, Some(_), Some(_), Some(_)) => DateFields::YMD,
+        (Some(_), Some(_), Some(_), Some(_)) => DateFields::YMDE,
+        _ => return Err(UNSUPPORTED_FIELDS.into()),
     };
-    let resized = FIELD.replace_all(pattern, |found: &Captures<'_>| {
-        let (letter, length) = (&found[0][..1], found[0].len());
-        let wanted = match letter {
-            "y" => {
-                return if options.year == Some(Width::TwoDigit) {
-                    "yy"
-                } else {
-                    "y"
-                }
-                .to_owned();
-            }
-            "M" | "L" => options.month,
-            "d" => options.day,
-            "E" | "c" => return letter.repeat(options.weekday.map_or(length, Width::letters)),
-            "h" | "H" => options.hour,
-            _ => None,
-        };
-        match wanted {
-            None => found[0].to_owned(),
-            Some(Width::TwoDigit) => letter.repeat(2),
-            Some(Width::Numeric) if is_unpadded(letter) => letter.to_owned(),
-            // Otherwise the locale knows best whether it pads a number, and whether a month has a name at all.
-            Some(Width::Numeric) => found[0].to_owned(),
-            Some(_) if length < 3 => found[0].to_owned(),
-            Some(name) => letter.repeat(name.letters()),
-        }
-    });
-    resized.into_owned()
+    Ok(Some(fields))
+}
+
+fn time_precision(options: &DateOptions) -> Result<Option<TimePrecision>, String> {
+    match (options.hour, options.minute, options.second) {
+        (None, None, None) => Ok(None),
+        (Some(_), None, None) => Ok(Some(TimePrecision::Hour)),
+        (Some(_), Some(_), None) => Ok(Some(TimePrecision::Minute)),
+        (Some(_), Some(_), Some(_)) => Ok(Some(TimePrecision::Second)),
+        _ => Err(UNSUPPORTED_FIELDS.into()),
+    }
 }

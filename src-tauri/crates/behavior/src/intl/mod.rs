@@ -1,77 +1,59 @@
 //! What lies behind `Intl` and the `toLocale…` methods: ICU4X, and jiff for time zones.
 
+mod collation;
+mod date_options;
 mod dates;
 mod layout;
+mod moment;
 mod numbers;
+mod widths;
 
-use std::{cell::RefCell, collections::HashMap};
-
+use firedrill_model::json;
 use icu_casemap::CaseMapper;
-use icu_collator::{
-    Collator, CollatorBorrowed, CollatorPreferences,
-    options::{AlternateHandling, CaseLevel, CollatorOptions, Strength},
-    preferences::{CollationCaseFirst, CollationNumericOrdering},
-};
 use icu_locale_core::Locale;
 use rquickjs::{Ctx, Exception, Function, Object, Result};
 use serde::de::DeserializeOwned;
 
+use self::collation::{CollationOptions, Collators};
+
+const INVALID_LOCALE: &str = "The locale is not valid.";
+
 pub(crate) fn install<'js>(ctx: &Ctx<'js>, host: &Object<'js>) -> Result<()> {
-    let collators = RefCell::new(HashMap::new());
-    let compare = move |left: rquickjs::String<'js>,
-                        right: String,
-                        locale,
-                        sensitivity,
-                        numeric,
-                        case_first,
-                        loose| {
-        let mut collators = collators.borrow_mut();
-        let collator = collators
-            .entry((locale, sensitivity, numeric, case_first, loose))
-            .or_insert_with_key(collator);
-        let collator = collator
-            .as_ref()
-            .ok_or_else(|| Exception::throw_range(left.ctx(), "The locale is not valid."))?;
-        left.to_string()
-            .map(|left| collator.compare(&left, &right) as i32)
-    };
-    host.set("compare", Function::new(ctx.clone(), compare)?)?;
+    host.set("compare", compare_function(ctx)?)?;
     host.set("changeCase", Function::new(ctx.clone(), change_case)?)?;
-    let format_date = |ctx: Ctx<'js>, locale: String, options: String, time_ms: f64| {
-        let parts = dates::format(
-            &read_locale(&ctx, &locale)?,
-            &read_options(&ctx, &options)?,
-            time_ms as i64,
-        );
-        parts
-            .map(|parts| firedrill_model::json::text(&parts))
-            .map_err(|why| Exception::throw_range(&ctx, &why))
-    };
     host.set("formatDate", Function::new(ctx.clone(), format_date)?)?;
-    let format_number = |ctx: Ctx<'js>, locale: String, options: String, digits: String| {
-        let text = numbers::format(
-            &read_locale(&ctx, &locale)?,
-            &read_options(&ctx, &options)?,
-            &digits,
-        );
-        text.map_err(|why| Exception::throw_range(&ctx, &why))
-    };
     host.set("formatNumber", Function::new(ctx.clone(), format_number)?)
 }
 
-fn read_locale(ctx: &Ctx<'_>, locale: &str) -> Result<Locale> {
-    locale
-        .parse()
-        .map_err(|_| Exception::throw_range(ctx, "The locale is not valid."))
-}
-
-fn read_options<T: DeserializeOwned>(ctx: &Ctx<'_>, options: &str) -> Result<T> {
-    serde_json::from_str(options)
-        .map_err(|error| Exception::throw_range(ctx, &format!("An option is not valid: {error}")))
+fn compare_function<'js>(ctx: &Ctx<'js>) -> Result<Function<'js>> {
+    let collators = Collators::default();
+    let compare = move |ctx: Ctx<'js>,
+                        left: String,
+                        right: String,
+                        locale: String,
+                        sensitivity: String,
+                        is_numeric: bool,
+                        case_first: String,
+                        ignores_punctuation: bool|
+          -> Result<i32> {
+        let options = CollationOptions {
+            locale,
+            sensitivity,
+            is_numeric,
+            case_first,
+            ignores_punctuation,
+        };
+        match collators.compare(options, &left, &right) {
+            Some(ordering) => Ok(ordering as i32),
+            None => Err(Exception::throw_range(&ctx, INVALID_LOCALE)),
+        }
+    };
+    Function::new(ctx.clone(), compare)
 }
 
 fn change_case(ctx: Ctx<'_>, text: String, locale: String, to_upper: bool) -> Result<String> {
-    let (mapper, language) = (CaseMapper::new(), read_locale(&ctx, &locale)?.id);
+    let language = read_locale(&ctx, &locale)?.id;
+    let mapper = CaseMapper::new();
     let changed = if to_upper {
         mapper.uppercase_to_string(&text, &language)
     } else {
@@ -80,25 +62,29 @@ fn change_case(ctx: Ctx<'_>, text: String, locale: String, to_upper: bool) -> Re
     Ok(changed.into_owned())
 }
 
-fn collator(
-    (locale, sensitivity, numeric, case_first, loose): &(String, String, bool, String, bool),
-) -> Option<CollatorBorrowed<'static>> {
-    let mut preferences = CollatorPreferences::from(locale.parse::<Locale>().ok()?);
-    if *numeric {
-        preferences.numeric_ordering = Some(CollationNumericOrdering::True);
+/// Gives the parts, as JSON.
+fn format_date(ctx: Ctx<'_>, locale: String, options: String, time_ms: f64) -> Result<String> {
+    let locale = read_locale(&ctx, &locale)?;
+    let options = read_options(&ctx, &options)?;
+    match dates::format(&locale, &options, time_ms as i64) {
+        Ok(parts) => Ok(json::text(&parts)),
+        Err(why) => Err(Exception::throw_range(&ctx, &why)),
     }
-    match case_first.as_str() {
-        "upper" => preferences.case_first = Some(CollationCaseFirst::Upper),
-        "lower" => preferences.case_first = Some(CollationCaseFirst::Lower),
-        _ => {}
-    }
-    let mut options = CollatorOptions::default();
-    options.strength = Some(match sensitivity.as_str() {
-        "base" | "case" => Strength::Primary,
-        "accent" => Strength::Secondary,
-        _ => Strength::Tertiary,
-    });
-    options.case_level = (sensitivity == "case").then_some(CaseLevel::On);
-    options.alternate_handling = loose.then_some(AlternateHandling::Shifted);
-    Collator::try_new(preferences, options).ok()
+}
+
+fn format_number(ctx: Ctx<'_>, locale: String, options: String, digits: String) -> Result<String> {
+    let locale = read_locale(&ctx, &locale)?;
+    let options = read_options(&ctx, &options)?;
+    numbers::format(&locale, &options, &digits).map_err(|why| Exception::throw_range(&ctx, &why))
+}
+
+fn read_locale(ctx: &Ctx<'_>, locale: &str) -> Result<Locale> {
+    locale
+        .parse()
+        .map_err(|_| Exception::throw_range(ctx, INVALID_LOCALE))
+}
+
+fn read_options<T: DeserializeOwned>(ctx: &Ctx<'_>, options: &str) -> Result<T> {
+    serde_json::from_str(options)
+        .map_err(|error| Exception::throw_range(ctx, &format!("An option is not valid: {error}")))
 }
