@@ -1,14 +1,18 @@
-//! Sends what is due in a world's outbox. Each receiver has a lane of its own, so a slow one delays no other.
+//! Sends what is due in a world's outbox.
 //!
-//! Only [`CallbackSender::run`] sends. Whoever needs the callbacks to be out waits for it, and may stop waiting at any time
-//! without cutting a request short.
+//! Each receiver has a queue of its own, so a slow one delays no other. Only
+//! [`CallbackSender::run`] sends. Whoever needs the callbacks to be out waits for it, and may stop
+//! waiting at any time without cutting a request short.
 
 use std::{collections::BTreeMap, time::Duration};
 
-use firedrill_model::{Code, Error, Result};
+use firedrill_model::{Code, Error, Logged, Result};
 use firedrill_world::{Outbox, Receivers};
 use futures_util::future::{join_all, try_join_all};
-use tokio::{sync::watch, time::Instant};
+use tokio::{
+    sync::watch,
+    time::{Instant, timeout_at},
+};
 
 use crate::{
     Receiver,
@@ -19,12 +23,12 @@ const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(200);
 
 pub struct CallbackSender {
     outbox: Outbox,
-    lanes: BTreeMap<String, Lane>,
+    queues: BTreeMap<String, ReceiverQueue>,
     /// Those whose callbacks are attempted.
     pub served: Receivers,
 }
 
-struct Lane {
+struct ReceiverQueue {
     /// Without one, each callback fails.
     receiver: Option<Receiver>,
     activity: watch::Sender<Activity>,
@@ -38,106 +42,127 @@ enum Activity {
     Failed(Error),
 }
 
+enum SendStep {
+    Attempted,
+    NothingDue,
+}
+
 impl CallbackSender {
     pub fn new(outbox: Outbox, mut receivers: BTreeMap<String, Receiver>) -> Self {
         let served = outbox.receivers();
-        let lane = |id: &String| {
-            (
-                id.clone(),
-                Lane {
-                    receiver: receivers.remove(id),
-                    activity: watch::Sender::new(Activity::Idle),
-                },
-            )
-        };
+        let mut queues = BTreeMap::new();
+        for id in served.iter() {
+            let queue = ReceiverQueue {
+                receiver: receivers.remove(id),
+                activity: watch::Sender::new(Activity::Idle),
+            };
+            queues.insert(id.clone(), queue);
+        }
         Self {
             outbox,
-            lanes: served.iter().map(lane).collect(),
+            queues,
             served,
         }
     }
 
-    /// Sends callbacks as they become due. It never returns; an attempt that is dropped midway is made again later.
+    /// Sends callbacks as they become due. It never returns; an attempt that is dropped midway is
+    /// made again later.
     pub async fn run(&self) -> std::convert::Infallible {
-        join_all(self.lanes.iter().map(|(id, lane)| self.run_lane(id, lane))).await;
+        join_all(
+            self.queues
+                .iter()
+                .map(|(id, queue)| self.run_queue(id, queue)),
+        )
+        .await;
         std::future::pending().await
     }
 
-    async fn run_lane(&self, id: &str, lane: &Lane) {
+    async fn run_queue(&self, id: &str, queue: &ReceiverQueue) {
         let mut outbox_moved = self.outbox.watch();
         loop {
-            let sent = self.send_next(id, lane).await;
-            lane.activity
-                .send_replace(sent.clone().err().map_or(Activity::Idle, Activity::Failed));
-            match sent {
-                Ok(true) => {}
-                Ok(false) => _ = outbox_moved.changed().await,
+            let step = self.send_next(id, queue).await;
+            let activity = match &step {
+                Ok(_) => Activity::Idle,
+                Err(error) => Activity::Failed(error.clone()),
+            };
+            queue.activity.send_replace(activity);
+
+            match step {
+                Ok(SendStep::Attempted) => {}
+                Ok(SendStep::NothingDue) => {
+                    outbox_moved.changed().await.or_log("watch the outbox");
+                }
                 Err(error) if error.code == Code::Closed => return,
                 Err(_) => tokio::time::sleep(PAUSE_AFTER_ERROR).await,
             }
         }
     }
 
-    /// False if nothing was due.
-    async fn send_next(&self, id: &str, lane: &Lane) -> Result<bool> {
+    async fn send_next(&self, id: &str, queue: &ReceiverQueue) -> Result<SendStep> {
         let Some(mut claimed) = self.outbox.claim(id).await? else {
-            return Ok(false);
+            return Ok(SendStep::NothingDue);
         };
-        lane.activity
+        queue
+            .activity
             .send_replace(Activity::SendingSince(Instant::now()));
         let Attempted {
             sent,
             exchange,
             delays_us,
-        } = callbacks::attempt(&mut claimed, lane.receiver.as_ref()).await;
+        } = callbacks::attempt(&mut claimed, queue.receiver.as_ref()).await;
         self.outbox
             .settle(claimed, sent, exchange, delays_us)
             .await?;
-        Ok(true)
+        Ok(SendStep::Attempted)
     }
 
-    /// Waits until none of `receivers` has a callback due or in flight, and gives those that got there.
-    /// With `patience`, one that takes longer over a request is left behind.
+    /// Waits until none of `receivers` has a callback due or in flight, and gives those that got
+    /// there. With `max_wait`, one that takes longer over a request is left behind.
     pub async fn catch_up(
         &self,
         receivers: &Receivers,
-        patience: Option<Duration>,
+        max_wait: Option<Duration>,
     ) -> Result<Receivers> {
-        let lanes = self.lanes.iter().filter(|(id, _)| receivers.contains(id));
-        let waits = lanes.map(|(id, lane)| async move {
-            Ok::<_, Error>(
-                self.catch_up_lane(id, lane, patience)
-                    .await?
-                    .then(|| id.clone()),
-            )
-        });
-        Ok(try_join_all(waits).await?.into_iter().flatten().collect())
+        let mut waits = Vec::new();
+        for (id, queue) in &self.queues {
+            if receivers.contains(id) {
+                waits.push(self.catch_up_queue(id, queue, max_wait));
+            }
+        }
+        let caught_up = try_join_all(waits).await?;
+        Ok(caught_up.into_iter().flatten().collect())
     }
 
-    async fn catch_up_lane(
+    /// Gives the receiver's id, unless it was left behind.
+    async fn catch_up_queue(
         &self,
         id: &str,
-        lane: &Lane,
-        patience: Option<Duration>,
-    ) -> Result<bool> {
-        let mut activity = lane.activity.subscribe();
+        queue: &ReceiverQueue,
+        max_wait: Option<Duration>,
+    ) -> Result<Option<String>> {
+        let mut activity = queue.activity.subscribe();
         loop {
-            // Read before the outbox is, so that an attempt that ends between the two still wakes this loop.
+            // Read before the outbox is, so that an attempt that ends between the two still wakes
+            // this loop.
             let seen = activity.borrow_and_update().clone();
-            if !self.outbox.has_due(id).await? {
-                return Ok(true);
+            let has_due = self.outbox.has_due(id).await?;
+            if !has_due {
+                return Ok(Some(id.to_owned()));
             }
-            match (seen, patience) {
+            match (seen, max_wait) {
                 (Activity::Failed(error), _) if error.code != Code::Busy => return Err(error),
-                (Activity::SendingSince(start), Some(patience)) => {
-                    if tokio::time::timeout_at(start + patience, activity.changed())
-                        .await
-                        .is_err()
-                    {
-                        return Ok(false);
+                (Activity::SendingSince(start), Some(max_wait)) => {
+                    let waited = timeout_at(start + max_wait, activity.changed()).await;
+                    if waited.is_err() {
+                        return Ok(None);
                     }
                 }
-                _ => _ = activity.changed().await,
+                _ => {
+                    activity
+                        .changed()
+                        .await
+                        .or_log("watch a receiver's callbacks");
+                }
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The only way out: plain HTTP to this machine, with no proxy and no redirect.
 
-use std::{sync::LazyLock, time::Duration};
+use std::{error::Error, sync::LazyLock, time::Duration};
 
 pub use axum::http::HeaderMap;
 use axum::{
@@ -15,7 +15,7 @@ use hyper_util::{
 
 const MAX_REPLY_BYTES: usize = 256 << 20;
 
-/// A connection is never reused, so no request is lost to one that the other side has just closed.
+/// A connection is never reused, so no request is lost to one that the other side just closed.
 static CLIENT: LazyLock<Client<HttpConnector, Full<Bytes>>> = LazyLock::new(|| {
     Client::builder(TokioExecutor::new())
         .pool_max_idle_per_host(0)
@@ -34,55 +34,60 @@ pub async fn send(
     url: &str,
     headers: HeaderMap,
     body: impl Into<Bytes>,
-    patience: Duration,
+    timeout: Duration,
 ) -> Result<Reply, String> {
     let url = firedrill_model::loopback_url(url)?;
     let origin = url.origin().ascii_serialization();
-    let failed = |error: &(dyn std::error::Error + 'static)| {
-        let cause = std::iter::successors(Some(error), |error| error.source())
-            .last()
-            .unwrap_or(error);
-        format!("The request to {origin} failed: {cause}.")
-    };
     let mut request = Request::builder()
         .method(method)
         .uri(url.as_str())
         .body(Full::new(body.into()))
-        .map_err(|error| failed(&error))?;
+        .map_err(|error| describe_failure(&origin, &error))?;
     *request.headers_mut() = headers;
-    let exchange = async {
-        let (head, body) = CLIENT
-            .request(request)
-            .await
-            .map_err(|error| failed(&error))?
-            .into_parts();
-        let body = Limited::new(body, MAX_REPLY_BYTES)
-            .collect()
-            .await
-            .map_err(|error| failed(&*error))?
-            .to_bytes();
-        Ok(Reply {
-            status: head.status,
-            headers: head.headers,
-            body,
-        })
-    };
-    tokio::time::timeout(patience, exchange)
+
+    match tokio::time::timeout(timeout, exchange(request, &origin)).await {
+        Ok(reply) => reply,
+        Err(_) => Err(format!("{origin} did not answer within {timeout:?}.")),
+    }
+}
+
+async fn exchange(request: Request<Full<Bytes>>, origin: &str) -> Result<Reply, String> {
+    let response = CLIENT
+        .request(request)
         .await
-        .unwrap_or_else(|_| Err(format!("{origin} did not answer within {patience:?}.")))
+        .map_err(|error| describe_failure(origin, &error))?;
+    let (head, body) = response.into_parts();
+    let body = Limited::new(body, MAX_REPLY_BYTES)
+        .collect()
+        .await
+        .map_err(|error| describe_failure(origin, &*error))?;
+    Ok(Reply {
+        status: head.status,
+        headers: head.headers,
+        body: body.to_bytes(),
+    })
+}
+
+/// Names the innermost cause, such as a refused connection.
+fn describe_failure(origin: &str, error: &(dyn Error + 'static)) -> String {
+    let mut cause = error;
+    while let Some(source) = cause.source() {
+        cause = source;
+    }
+    format!("The request to {origin} failed: {cause}.")
 }
 
 /// The error names the header that cannot be sent.
 pub fn headers<'a>(
     pairs: impl IntoIterator<Item = (&'a str, &'a str)>,
 ) -> Result<HeaderMap, String> {
-    let parse = |(name, value): (&str, &str)| {
-        HeaderName::try_from(name)
-            .ok()
-            .zip(HeaderValue::try_from(value).ok())
-            .ok_or_else(|| {
-                format!("The header `{name}` has a name or value that HTTP does not allow.")
-            })
-    };
-    pairs.into_iter().map(parse).collect()
+    let mut headers = HeaderMap::new();
+    for (name, value) in pairs {
+        let invalid =
+            || format!("The header `{name}` has a name or value that HTTP does not allow.");
+        let header_name = HeaderName::try_from(name).map_err(|_| invalid())?;
+        let header_value = HeaderValue::try_from(value).map_err(|_| invalid())?;
+        headers.append(header_name, header_value);
+    }
+    Ok(headers)
 }

@@ -9,16 +9,17 @@ use firedrill_model::{
 use rmcp::model::ToolAnnotations;
 use serde_json::{Map, Value};
 
-use super::schemas;
+use super::schemas::{self, Dialect};
 
 /// Cursor drops a tool whose name passes 60 characters once the server's name is added.
-const MAX_PORTABLE: usize = 48;
+const MAX_PORTABLE_LENGTH: usize = 48;
+const HASH_DIGITS: usize = 8;
 
 pub(super) struct Catalog {
     pub build: Arc<Build>,
     /// Every name of every view.
     pub meanings: HashMap<String, OperationRef>,
-    portable: HashMap<OperationRef, String>,
+    portable_names: HashMap<OperationRef, String>,
 }
 
 /// Which tools a client sees, from the endpoint's query.
@@ -26,7 +27,8 @@ pub(super) struct Catalog {
 pub(super) struct View {
     pub is_portable: bool,
     pub tools: Vec<String>,
-    /// The portable view lists only what this actor is granted, since clients limit how many tools they take.
+    /// The portable view lists only what this actor is granted, since clients limit how many tools
+    /// they take.
     pub actor: Option<Actor>,
 }
 
@@ -46,145 +48,168 @@ impl View {
 
 impl Catalog {
     pub fn new(build: &Arc<Build>) -> Self {
-        let reference =
-            |tool: &Tool, operation: &Operation| OperationRef::new(tool.id(), &operation.id);
         let mut meanings = HashMap::new();
-        let mut wishes: HashMap<String, Vec<OperationRef>> = HashMap::new();
         for (tool, operation) in build.operations() {
-            let (canonical, alias) = (tool.canonical_name(operation), tool.alias(operation));
-            let wish = alias
-                .filter(|alias| !alias.contains('.'))
-                .map_or_else(|| canonical.replace('.', "_"), String::from);
-            wishes
-                .entry(wish)
-                .or_default()
-                .push(reference(tool, operation));
-            meanings.extend(
-                alias
-                    .map(String::from)
-                    .into_iter()
-                    .chain([canonical])
-                    .map(|name| (name, reference(tool, operation))),
-            );
-        }
-        let mut portable = HashMap::new();
-        for (wish, operations) in &wishes {
-            for operation in operations {
-                let is_own = meanings
-                    .get(wish)
-                    .map_or(operations.len() == 1, |owner| owner == operation);
-                // The suffix depends on the operation alone, so adding another Tool never changes it.
-                let shortened = || {
-                    format!(
-                        "{}_{}",
-                        &wish[..wish.len().min(MAX_PORTABLE - 9)],
-                        &json::sha256(operation.to_string())[7..15]
-                    )
-                };
-                portable.insert(
-                    operation.clone(),
-                    if is_own && wish.len() <= MAX_PORTABLE {
-                        wish.clone()
-                    } else {
-                        shortened()
-                    },
-                );
+            let reference = OperationRef::new(tool.id(), &operation.id);
+            if let Some(alias) = tool.alias(operation) {
+                meanings.insert(alias.to_owned(), reference.clone());
             }
+            meanings.insert(tool.canonical_name(operation), reference);
         }
-        meanings.extend(
-            portable
-                .iter()
-                .map(|(operation, name)| (name.clone(), operation.clone())),
-        );
+        let portable_names = portable_names(build, &meanings);
+        for (operation, name) in &portable_names {
+            meanings.insert(name.clone(), operation.clone());
+        }
         Self {
             build: build.clone(),
             meanings,
-            portable,
+            portable_names,
         }
     }
 
     /// Each name in `view`, in order.
     pub fn names(&self, view: &View) -> Vec<Listed<'_>> {
         let mut names = Vec::new();
-        for (tool, operation) in self
-            .build
-            .operations()
-            .filter(|(tool, _)| view.shows(tool.id()))
-        {
-            let mut list = |name: &str, description| {
-                names.push(Listed {
-                    name: name.into(),
-                    tool,
-                    operation,
-                    description,
-                })
-            };
-            let (canonical, alias) = (tool.canonical_name(operation), tool.alias(operation));
-            let plain = operation.description.as_ref();
-            let aliased = alias
-                .and(operation.mcp.as_ref())
-                .and_then(|mcp| mcp.description.as_ref())
-                .or(plain);
+        for (tool, operation) in self.build.operations() {
+            if !view.shows(tool.id()) {
+                continue;
+            }
             if view.is_portable {
                 let reference = OperationRef::new(tool.id(), &operation.id);
-                if view
-                    .actor
-                    .as_ref()
-                    .is_none_or(|actor| actor.may_call(&reference))
-                {
-                    list(&self.portable[&reference], aliased);
+                let actor = view.actor.as_ref();
+                if actor.is_none_or(|actor| actor.may_call(&reference)) {
+                    let name = &self.portable_names[&reference];
+                    names.push(Listed::under_alias(name, tool, operation));
                 }
                 continue;
             }
-            if let Some(alias) = alias.filter(|alias| **alias != canonical) {
-                list(alias, aliased);
+
+            let canonical = tool.canonical_name(operation);
+            if let Some(alias) = tool.alias(operation)
+                && alias != canonical
+            {
+                names.push(Listed::under_alias(alias, tool, operation));
             }
-            list(&canonical, plain);
+            let description = operation.description.as_ref();
+            names.push(Listed {
+                name: canonical,
+                tool,
+                operation,
+                description,
+            });
         }
-        names.sort_by(|a, b| a.name.cmp(&b.name));
+        names.sort_by(|left, right| left.name.cmp(&right.name));
         names
     }
 
     pub fn tools(&self, view: &View) -> Vec<rmcp::model::Tool> {
+        let dialect = if view.is_portable {
+            Dialect::Portable
+        } else {
+            Dialect::Declared
+        };
         self.names(view)
             .into_iter()
-            .map(|listed| listed.describe(view.is_portable))
+            .map(|listed| listed.describe(dialect))
             .collect()
     }
 }
 
-impl Listed<'_> {
-    fn describe(self, is_portable: bool) -> rmcp::model::Tool {
+/// A short name without dots for each operation. `taken` has the canonical names and the aliases.
+fn portable_names(
+    build: &Build,
+    taken: &HashMap<String, OperationRef>,
+) -> HashMap<OperationRef, String> {
+    let mut by_preferred_name: HashMap<String, Vec<OperationRef>> = HashMap::new();
+    for (tool, operation) in build.operations() {
+        let preferred = match tool.alias(operation) {
+            Some(alias) if !alias.contains('.') => alias.to_owned(),
+            _ => tool.canonical_name(operation).replace('.', "_"),
+        };
+        let reference = OperationRef::new(tool.id(), &operation.id);
+        by_preferred_name
+            .entry(preferred)
+            .or_default()
+            .push(reference);
+    }
+
+    let mut names = HashMap::new();
+    for (preferred, operations) in &by_preferred_name {
+        for operation in operations {
+            let is_free = match taken.get(preferred) {
+                Some(owner) => owner == operation,
+                None => operations.len() == 1,
+            };
+            let name = if is_free && preferred.len() <= MAX_PORTABLE_LENGTH {
+                preferred.clone()
+            } else {
+                with_hash_suffix(preferred, operation)
+            };
+            names.insert(operation.clone(), name);
+        }
+    }
+    names
+}
+
+/// The suffix depends on the operation alone, so adding another Tool never changes it.
+fn with_hash_suffix(name: &str, operation: &OperationRef) -> String {
+    let hash = json::sha256(operation.to_string());
+    let suffix = &hash.trim_start_matches("sha256:")[..HASH_DIGITS];
+    let stem_length = name.len().min(MAX_PORTABLE_LENGTH - HASH_DIGITS - 1);
+    format!("{}_{suffix}", &name[..stem_length])
+}
+
+impl<'a> Listed<'a> {
+    /// An alias can have a description of its own.
+    fn under_alias(name: &str, tool: &'a Tool, operation: &'a Operation) -> Self {
+        let mut description = operation.description.as_ref();
+        if tool.alias(operation).is_some()
+            && let Some(mcp) = &operation.mcp
+        {
+            description = mcp.description.as_ref().or(description);
+        }
+        Self {
+            name: name.into(),
+            tool,
+            operation,
+            description,
+        }
+    }
+
+    fn describe(self, dialect: Dialect) -> rmcp::model::Tool {
         let Self {
             name,
             tool,
             operation,
             description,
         } = self;
-        let object = |schema: Value| {
-            Arc::new(if let Value::Object(keywords) = schema {
-                keywords
-            } else {
-                Map::new()
-            })
+        let description = match description {
+            Some(description) => description.clone(),
+            None => format!("Calls {}.", tool.canonical_name(operation)),
         };
-        let description = description
-            .cloned()
-            .unwrap_or_else(|| format!("Calls {}.", tool.canonical_name(operation)));
-        let title = operation
-            .title
-            .clone()
-            .unwrap_or_else(|| format!("{}: {}", tool.title(), operation.id));
-        // Revision 2025-03-26 has a title only among the annotations. No operation reaches beyond its world.
+        let title = match &operation.title {
+            Some(title) => title.clone(),
+            None => format!("{}: {}", tool.title(), operation.id),
+        };
+        // Revision 2025-03-26 has a title only among the annotations.
         let annotations = ToolAnnotations::with_title(&title)
             .read_only(tool.manifest.only_reads(operation))
+            // No operation reaches beyond its world.
             .open_world(false);
-        let input = object(schemas::input(&operation.input_schema.json, is_portable));
-        let mut described = rmcp::model::Tool::new(name, description, input)
+
+        let input = schemas::input(&operation.input_schema.json, dialect);
+        let output = schemas::output(&operation.output_schema.json, dialect);
+        let mut described = rmcp::model::Tool::new(name, description, keywords_of(input))
             .with_title(title)
             .with_annotations(annotations);
-        described.output_schema =
-            schemas::output(&operation.output_schema.json, is_portable).map(object);
+        described.output_schema = output.map(keywords_of);
         described
+    }
+}
+
+fn keywords_of(schema: Value) -> Arc<Map<String, Value>> {
+    match schema {
+        Value::Object(keywords) => Arc::new(keywords),
+        _ => Arc::default(),
     }
 }

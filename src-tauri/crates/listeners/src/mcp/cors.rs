@@ -1,4 +1,4 @@
-//! Lets a page on this machine, such as an MCP client in a browser, use the endpoint. It still needs the token.
+//! Lets a page on this machine, such as an MCP client, use the endpoint. It still needs the token.
 
 use axum::{
     http::{HeaderValue, StatusCode, header},
@@ -9,21 +9,14 @@ use crate::guard::{self, Incoming};
 
 /// A preflight carries no token, and does nothing.
 pub(super) fn preflight(request: &Incoming) -> Option<Response> {
-    if request.method() != "OPTIONS"
-        || !request
-            .head
-            .headers
-            .contains_key(header::ACCESS_CONTROL_REQUEST_METHOD)
-    {
+    let headers = &request.head.headers;
+    let names_method = headers.contains_key(header::ACCESS_CONTROL_REQUEST_METHOD);
+    if request.method() != "OPTIONS" || !names_method {
         return None;
     }
     let methods = [(header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, DELETE")];
     let mut response = (StatusCode::NO_CONTENT, methods).into_response();
-    if let Some(wanted) = request
-        .head
-        .headers
-        .get(header::ACCESS_CONTROL_REQUEST_HEADERS)
-    {
+    if let Some(wanted) = headers.get(header::ACCESS_CONTROL_REQUEST_HEADERS) {
         response
             .headers_mut()
             .insert(header::ACCESS_CONTROL_ALLOW_HEADERS, wanted.clone());
@@ -35,11 +28,8 @@ pub(super) fn allow_loopback_page(request: &Incoming, response: &mut Response) {
     if let Some(origin) = request.head.headers.get(header::ORIGIN)
         && guard::require_loopback(&request.head).is_ok()
     {
-        response
-            .headers_mut()
-            .insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone());
-        response
-            .headers_mut()
-            .insert(header::VARY, HeaderValue::from_static("origin"));
+        let headers = response.headers_mut();
+        headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone());
+        headers.insert(header::VARY, HeaderValue::from_static("origin"));
     }
 }

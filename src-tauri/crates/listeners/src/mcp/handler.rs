@@ -6,7 +6,8 @@ use std::sync::{
 };
 
 use firedrill_model::{
-    CallError, Code, Outcome, Status, json, lock, random_hex, redact, shorten, source::KeyPolicy,
+    CallError, Code, OperationRef, Outcome, Status, json, lock, random_hex, redact, shorten,
+    source::{KeyPolicy, Operation},
     suggest,
 };
 use firedrill_world::{ActorHandle, Call, Refused};
@@ -48,11 +49,20 @@ pub(super) struct McpRequest {
     pub is_journalled: AtomicBool,
 }
 
-/// Some clients ask for these whatever the server declares, and take an error for a failed connection.
+/// Some clients ask for these whatever the server declares, and take an error for a failed
+/// connection.
 macro_rules! empty_lists {
     ($($method:ident -> $result:ident,)*) => {$(
-        async fn $method(&self, _: Option<PaginatedRequestParams>, _: RequestContext<RoleServer>) -> Result<rmcp::model::$result, ErrorData> {
-            Ok(rmcp::model::$result { ttl_ms: Some(0), cache_scope: Some(CacheScope::Private), ..Default::default() })
+        async fn $method(
+            &self,
+            _: Option<PaginatedRequestParams>,
+            _: RequestContext<RoleServer>,
+        ) -> Result<rmcp::model::$result, ErrorData> {
+            Ok(rmcp::model::$result {
+                ttl_ms: Some(0),
+                cache_scope: Some(CacheScope::Private),
+                ..Default::default()
+            })
         }
     )*};
 }
@@ -71,7 +81,9 @@ impl ServerHandler for McpRequest {
             .enable_tools()
             .build();
         // Only stdio has a way to tell the client.
-        if let Some(tools) = capabilities.tools.as_mut().filter(|_| self.is_from_stdio) {
+        if self.is_from_stdio
+            && let Some(tools) = &mut capabilities.tools
+        {
             tools.list_changed = Some(true);
         }
         ServerConfig::new(capabilities)
@@ -81,18 +93,20 @@ impl ServerHandler for McpRequest {
 
     /// The library asks, to check arguments that `x-mcp-header` repeats in headers.
     fn get_tool(&self, name: &str) -> Option<rmcp::model::Tool> {
-        let (_, operation) = self
-            .catalog
-            .build
-            .operation(self.catalog.meanings.get(name)?)?;
+        if self.is_from_stdio {
+            return None;
+        }
+        let reference = self.catalog.meanings.get(name)?;
+        let (_, operation) = self.catalog.build.operation(reference)?;
         let schema = operation.input_schema.json.as_object()?;
-        let has_headers = schema
-            .get("properties")?
-            .as_object()?
+        let fields = schema.get("properties")?.as_object()?;
+        let has_headers = fields
             .values()
             .any(|field| field.get("x-mcp-header").is_some());
-        (has_headers && !self.is_from_stdio)
-            .then(|| rmcp::model::Tool::new(name.to_owned(), "", schema.clone()))
+        if !has_headers {
+            return None;
+        }
+        Some(rmcp::model::Tool::new(name.to_owned(), "", schema.clone()))
     }
 
     async fn list_tools(
@@ -113,77 +127,91 @@ impl ServerHandler for McpRequest {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let meaning = self
-            .catalog
-            .meanings
-            .get(&*request.name)
-            .filter(|operation| self.view.shows(&operation.package_id));
-        let Some((reference, (_, operation))) = meaning
-            .and_then(|reference| Some((reference, self.catalog.build.operation(reference)?)))
-        else {
+        let Some((reference, operation)) = self.find_operation(&request.name) else {
             return Err(self.unknown_tool(&request.name).await);
         };
-        let key = match context
-            .meta
-            .get(KEY_META)
-            .or(request.meta.as_ref().and_then(|meta| meta.get(KEY_META)))
-        {
-            Some(Value::String(key)) => Some(key.clone()),
-            // Most clients cannot send a key, and a request id is not one: two clients share those.
-            None | Some(Value::Null) => (operation.idempotency == KeyPolicy::Required)
-                .then(|| format!("mcp_{}", random_hex(16))),
-            Some(other) => Some(other.to_string()),
-        };
+        let key_in_request = request.meta.as_ref().and_then(|meta| meta.get(KEY_META));
+        let given_key = context.meta.get(KEY_META).or(key_in_request);
+        let key = idempotency_key(given_key, operation);
         let arguments = lock(&self.arguments).take().unwrap_or(json!({}));
         let call = Call {
             called_as: Some(request.name.into()),
             client: Some(self.client.clone()),
             ..Call::new(reference.clone(), arguments, key)
         };
+
         let outcome = match &self.backend {
             Backend::World(handle) => handle.call(call).await.result.outcome,
             Backend::Absent(why) => {
                 Outcome::failed(Status::ToolError, CallError::new(Code::NotRunning, why))
             }
         };
-        let Some(value) = outcome.value else {
-            // No structured content: clients check it against the output schema, and would hide the failure.
-            let failure =
-                json!({"schemaVersion": 1, "status": outcome.status, "error": outcome.error});
-            return Ok(CallToolResult::error(vec![ContentBlock::text(failure.to_string())]).into());
-        };
-        let mut result = CallToolResult::success(vec![ContentBlock::text(json::text(&value))]);
-        let is_wrapped =
-            schemas::is_wrapped(&operation.output_schema.json).unwrap_or(!value.is_object());
-        result.structured_content = Some(if is_wrapped {
-            json!({"result": value})
-        } else {
-            value
-        });
-        Ok(result.into())
+        Ok(tool_result(outcome, operation).into())
     }
 }
 
+fn idempotency_key(given: Option<&Value>, operation: &Operation) -> Option<String> {
+    match given {
+        Some(Value::String(key)) => Some(key.clone()),
+        // Most clients cannot send a key, and a request id is not one: two clients share those.
+        None | Some(Value::Null) if operation.idempotency == KeyPolicy::Required => {
+            Some(format!("mcp_{}", random_hex(16)))
+        }
+        None | Some(Value::Null) => None,
+        Some(other) => Some(other.to_string()),
+    }
+}
+
+fn tool_result(outcome: Outcome, operation: &Operation) -> CallToolResult {
+    let Some(value) = outcome.value else {
+        // No structured content: clients check it against the output schema, and would hide the
+        // failure.
+        let failure = json!({"schemaVersion": 1, "status": outcome.status, "error": outcome.error});
+        return CallToolResult::error(vec![ContentBlock::text(failure.to_string())]);
+    };
+    let mut result = CallToolResult::success(vec![ContentBlock::text(json::text(&value))]);
+    let is_wrapped =
+        schemas::is_wrapped(&operation.output_schema.json).unwrap_or(!value.is_object());
+    result.structured_content = Some(if is_wrapped {
+        json!({"result": value})
+    } else {
+        value
+    });
+    result
+}
+
 impl McpRequest {
-    /// It does not say that the services are fakes, since an agent that knew might act otherwise than at work.
+    /// `None` also for a tool that the view does not show.
+    fn find_operation(&self, name: &str) -> Option<(&OperationRef, &Operation)> {
+        let reference = self.catalog.meanings.get(name)?;
+        if !self.view.shows(&reference.package_id) {
+            return None;
+        }
+        let (_, operation) = self.catalog.build.operation(reference)?;
+        Some((reference, operation))
+    }
+
+    /// It does not say that the services are fakes, since an agent that knew might act otherwise
+    /// than at work.
     fn instructions(&self) -> String {
-        let tools = self
-            .catalog
-            .build
-            .tools
-            .iter()
-            .filter(|tool| self.view.shows(tool.id()));
-        let titles: Vec<&str> = tools.map(|tool| tool.title()).collect();
+        let mut titles: Vec<&str> = Vec::new();
+        for tool in &self.catalog.build.tools {
+            if self.view.shows(tool.id()) {
+                titles.push(tool.title());
+            }
+        }
         let services = if titles.is_empty() {
             String::new()
         } else {
             format!("Tools for {}. ", titles.join(", "))
         };
         format!(
-            "{services}A result is JSON. A failure is JSON too, with `error.code`, `error.message` and `error.retryable`."
+            "{services}A result is JSON. A failure is JSON too, with `error.code`, `error.message` \
+             and `error.retryable`."
         )
     }
 
+    /// Journals the refusal, and gives the error for the client.
     async fn unknown_tool(&self, name: &str) -> ErrorData {
         let handle = match &self.backend {
             Backend::World(handle) => handle,
@@ -191,31 +219,27 @@ impl McpRequest {
         };
         let name = shorten(&redact(name), 200);
         let message = format!("There is no tool `{name}`.");
-        let suggestion = suggest(
-            &name,
-            self.catalog
-                .names(&self.view)
-                .into_iter()
-                .map(|listed| listed.name),
-        );
-        let error = ErrorData::invalid_params(
-            format!("{message} {}", suggestion.as_deref().unwrap_or_default()),
-            None,
-        );
-        let (code, client) = (Code::McpToolNotFound.into(), Some(self.client.clone()));
+        let suggestion = self.suggest_tool(&name);
+        let answer = format!("{message} {}", suggestion.as_deref().unwrap_or_default());
+
         let refused = Refused {
             subject: name,
             status: Status::Unsupported,
-            code,
+            code: Code::McpToolNotFound.into(),
             message,
             suggestion,
             package_id: None,
-            client,
+            client: Some(self.client.clone()),
             exchange: None,
             stack: None,
         };
         handle.refuse(refused).await;
         self.is_journalled.store(true, Ordering::Relaxed);
-        error
+        ErrorData::invalid_params(answer, None)
+    }
+
+    fn suggest_tool(&self, name: &str) -> Option<String> {
+        let known = self.catalog.names(&self.view);
+        suggest(name, known.into_iter().map(|listed| listed.name))
     }
 }

@@ -4,7 +4,6 @@ mod catalog;
 mod cors;
 mod handler;
 mod message;
-mod portable;
 mod schemas;
 
 use std::{

@@ -1,8 +1,8 @@
-//! Several requests to one Tool in a `multipart/mixed` body. Each is answered and journalled as if it came alone.
+//! Several requests to one Tool in a `multipart/mixed` body, each handled as if it came alone.
 
 use axum::{
     body::Bytes,
-    http::{HeaderName, HeaderValue, StatusCode, Uri, header},
+    http::{HeaderMap, HeaderName, HeaderValue, StatusCode, Uri, header},
     response::{IntoResponse, Response},
 };
 use firedrill_model::{Code, Tool, random_hex};
@@ -18,6 +18,11 @@ use crate::{
 const MAX_REQUESTS: usize = 100;
 const MAX_HEADERS: usize = 100;
 
+struct BatchPart {
+    content_id: Option<String>,
+    request: Incoming,
+}
+
 pub(super) async fn answer(
     context: &ListenerContext,
     batch: &Incoming,
@@ -29,21 +34,15 @@ pub(super) async fn answer(
         return Err(Refusal::wrong_media_type(batch, "multipart/mixed"));
     }
     // Every part is read before any runs, so that a batch that is refused has done nothing.
-    let mut requests = Vec::new();
-    for (part, number) in multipart::read(batch, MAX_REQUESTS).await?.iter().zip(1..) {
-        let request = read_request(batch, &part.bytes).map_err(|why| {
-            Refusal::bad_body(format!(
-                "Part {number} of the batch is not an HTTP request: {why}."
-            ))
-        })?;
-        requests.push((part.header("content-id").map(String::from), request));
-    }
-    if requests.is_empty() {
-        return Err(Refusal::bad_body("The batch holds no request."));
-    }
+    let parts = read_parts(batch).await?;
+
     let boundary = format!("batch_{}", random_hex(16));
     let mut body = Vec::new();
-    for (content_id, request) in requests {
+    for BatchPart {
+        content_id,
+        request,
+    } in parts
+    {
         let response = match answer_part(context, &request, table, tool).await {
             Ok(response) => response,
             Err(refusal) => refusal.record(context, &request).await,
@@ -56,14 +55,30 @@ pub(super) async fn answer(
         write_response(response, &mut body).await;
     }
     body.extend(format!("--{boundary}--\r\n").bytes());
-    Ok((
-        [(
-            header::CONTENT_TYPE,
-            format!("multipart/mixed; boundary={boundary}"),
-        )],
-        body,
-    )
-        .into_response())
+
+    let content_type = format!("multipart/mixed; boundary={boundary}");
+    Ok(([(header::CONTENT_TYPE, content_type)], body).into_response())
+}
+
+async fn read_parts(batch: &Incoming) -> Result<Vec<BatchPart>, Refusal> {
+    let raw_parts = multipart::read(batch, MAX_REQUESTS).await?;
+    if raw_parts.is_empty() {
+        return Err(Refusal::bad_body("The batch holds no request."));
+    }
+    let mut parts = Vec::new();
+    for (index, part) in raw_parts.iter().enumerate() {
+        let request = read_request(batch, &part.bytes).map_err(|why| {
+            let number = index + 1;
+            Refusal::bad_body(format!(
+                "Part {number} of the batch is not an HTTP request: {why}."
+            ))
+        })?;
+        parts.push(BatchPart {
+            content_id: part.header("content-id").map(String::from),
+            request,
+        });
+    }
+    Ok(parts)
 }
 
 async fn answer_part(
@@ -75,9 +90,8 @@ async fn answer_part(
     let segments = request.segments()?;
     let segments: Vec<&str> = segments.iter().map(String::as_str).collect();
     let nearest = table.nearest(&segments);
-    if nearest
-        .first()
-        .is_some_and(|at| at.tool().id() != tool.id())
+    if let Some(route) = nearest.first()
+        && route.tool().id() != tool.id()
     {
         let message = format!("This batch takes only requests to `{}`.", tool.id());
         return Err(Refusal::new(
@@ -89,7 +103,8 @@ async fn answer_part(
     answer_one(context, request, table, &segments).await
 }
 
-/// The batch's own headers and query apply to each part that does not have them. The error is a clause.
+/// The batch's own headers and query apply to each part that does not have them. The error is a
+/// clause.
 fn read_request(batch: &Incoming, part: &[u8]) -> Result<Incoming, String> {
     // A request with no headers may end with its first line.
     let padded = [part.trim_ascii_start(), b"\r\n\r\n"].concat();
@@ -97,58 +112,66 @@ fn read_request(batch: &Incoming, part: &[u8]) -> Result<Incoming, String> {
         .iter()
         .position(|byte| *byte == b'\n')
         .unwrap_or_default();
-    let (line, rest) = (
-        String::from_utf8_lossy(&padded[..line_end]),
-        &padded[line_end + 1..],
-    );
-    let mut words = line.split_whitespace();
-    let (method, target) = words
-        .next()
-        .zip(words.next())
-        .ok_or("it does not start with a method and a path")?;
-    let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
-    let Ok(httparse::Status::Complete((body_start, headers))) =
-        httparse::parse_headers(rest, &mut headers)
-    else {
+    let request_line = String::from_utf8_lossy(&padded[..line_end]);
+    let rest = &padded[line_end + 1..];
+
+    let words: Vec<&str> = request_line.split_whitespace().take(2).collect();
+    let [method, target] = words[..] else {
+        return Err("it does not start with a method and a path".into());
+    };
+    let mut header_space = [httparse::EMPTY_HEADER; MAX_HEADERS];
+    let parsed = httparse::parse_headers(rest, &mut header_space);
+    let Ok(httparse::Status::Complete((body_start, own_headers))) = parsed else {
         return Err("its headers cannot be read".into());
     };
 
     let mut head = batch.head.clone();
     head.method = method.parse().map_err(|_| "its method cannot be read")?;
     head.uri = with_query_of(batch, target).ok_or("its path cannot be read")?;
-    head.headers.remove(header::CONTENT_TYPE);
-    head.headers.remove(header::CONTENT_LENGTH);
-    for httparse::Header { name, value } in headers {
-        let pair = HeaderName::try_from(*name)
-            .ok()
-            .zip(HeaderValue::from_bytes(value).ok());
-        let (name, value) = pair.ok_or("its headers cannot be read")?;
-        head.headers.insert(name, value);
-    }
+    head.headers = with_headers_of(batch, own_headers).ok_or("its headers cannot be read")?;
     let mut request = Incoming {
         head,
         body: Bytes::new(),
     };
-    let body = &rest[body_start..];
-    let length = request
-        .header("content-length")
-        .and_then(|length| length.parse().ok());
-    let body = length
-        .and_then(|length| body.get(..length))
-        .unwrap_or(body.trim_ascii_end());
-    request.body = Bytes::copy_from_slice(body);
+    request.body = read_body(&rest[body_start..], request.header("content-length"));
     Ok(request)
+}
+
+/// Without a length that fits, the body is all of `rest` but the white space at its end.
+fn read_body(rest: &[u8], content_length: Option<&str>) -> Bytes {
+    if let Some(length) = content_length
+        && let Ok(length) = length.parse::<usize>()
+        && let Some(body) = rest.get(..length)
+    {
+        return Bytes::copy_from_slice(body);
+    }
+    Bytes::copy_from_slice(rest.trim_ascii_end())
+}
+
+fn with_headers_of(batch: &Incoming, own_headers: &[httparse::Header<'_>]) -> Option<HeaderMap> {
+    let mut headers = batch.head.headers.clone();
+    headers.remove(header::CONTENT_TYPE);
+    headers.remove(header::CONTENT_LENGTH);
+    for own in own_headers {
+        let name = HeaderName::try_from(own.name).ok()?;
+        let value = HeaderValue::from_bytes(own.value).ok()?;
+        headers.insert(name, value);
+    }
+    Some(headers)
 }
 
 fn with_query_of(batch: &Incoming, target: &str) -> Option<Uri> {
     let own: Uri = target.parse().ok()?;
     let own_query = own.query().unwrap_or_default();
-    let is_own =
-        |name: &str| form_urlencoded::parse(own_query.as_bytes()).any(|(own, _)| own == name);
-    let inherited = batch.query().filter(|(name, _)| !is_own(name));
-    let query = form_urlencoded::Serializer::for_suffix(own_query.to_owned(), 0)
-        .extend_pairs(inherited)
-        .finish();
+    let mut query = form_urlencoded::Serializer::for_suffix(own_query.to_owned(), 0);
+    for (name, value) in batch.query() {
+        let mut own_pairs = form_urlencoded::parse(own_query.as_bytes());
+        if !own_pairs.any(|(own_name, _)| own_name == name) {
+            query.append_pair(&name, &value);
+        }
+    }
+
+    let query = query.finish();
     if query.is_empty() {
         own.path().parse().ok()
     } else {
@@ -205,7 +228,8 @@ mod tests {
             (Some("Bearer outer"), None)
         );
 
-        let part = b"PUT http://example.test/v1/a HTTP/1.1\nAuthorization: Bearer own\ncontent-length: 3\n\n{} \n";
+        let part = b"PUT http://example.test/v1/a HTTP/1.1\nAuthorization: Bearer own\n\
+            content-length: 3\n\n{} \n";
         let full = read_request(&batch(), part).unwrap();
         assert_eq!(
             (full.method(), full.path(), &full.body[..]),
@@ -230,10 +254,16 @@ mod tests {
     ];
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(5),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
 
         #[test]
-        fn any_part_is_a_request_or_says_why_not(pieces in prop::collection::vec(select(PIECES), 0..12)) {
+        fn any_part_is_a_request_or_says_why_not(
+            pieces in prop::collection::vec(select(PIECES), 0..12)
+        ) {
             let part = format!("GET {}", pieces.concat());
             match read_request(&batch(), part.as_bytes()) {
                 Ok(request) => prop_assert!(request.body.len() <= part.len() + 4),

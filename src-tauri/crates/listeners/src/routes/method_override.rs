@@ -4,7 +4,6 @@ use axum::{
     body::Bytes,
     http::{Method, StatusCode, header},
 };
-
 use firedrill_model::Code;
 
 use super::{Table, request::FORM};
@@ -18,51 +17,58 @@ pub(super) fn apply(
     table: &Table,
     segments: &[&str],
 ) -> Result<Option<Incoming>, Refusal> {
-    let Some(method) = request
-        .header(HEADER)
-        .filter(|_| request.method() == "POST")
-    else {
+    let Some(method) = request.header(HEADER) else {
         return Ok(None);
     };
-    let nearest = table.nearest(segments);
-    let routing = nearest
-        .first()
-        .and_then(|at| at.tool().manifest.routing.as_ref());
-    if !routing.is_some_and(|routing| routing.method_override) {
+    if request.method() != "POST" || !allows_override(table, segments) {
         return Ok(None);
     }
-    let invalid = |message: &str| {
-        Refusal::new(
-            StatusCode::BAD_REQUEST,
-            Code::HttpMethodOverrideInvalid,
-            message,
-        )
+    let Ok(method) = method.trim().to_uppercase().parse::<Method>() else {
+        return Err(invalid("The override names no method."));
     };
+
     let mut meant = Incoming {
         head: request.head.clone(),
         body: request.body.clone(),
     };
     meant.head.headers.remove(HEADER);
-    meant.head.method = method
-        .trim()
-        .to_uppercase()
-        .parse()
-        .map_err(|_| invalid("The override names no method."))?;
+    meant.head.method = method;
     if meant.head.method == Method::GET && request.media_type() == FORM {
-        let form = String::from_utf8_lossy(&request.body);
-        let query: Vec<&str> = request
-            .head
-            .uri
-            .query()
-            .into_iter()
-            .chain([form.trim_end()])
-            .collect();
-        meant.head.uri = format!("{}?{}", request.path(), query.join("&"))
-            .parse()
-            .map_err(|error| invalid(&format!("The body cannot stand for a query: {error}.")))?;
-        meant.head.headers.remove(header::CONTENT_TYPE);
-        meant.head.headers.remove(header::CONTENT_LENGTH);
-        meant.body = Bytes::new();
+        move_form_to_query(&mut meant)?;
     }
     Ok(Some(meant))
+}
+
+fn allows_override(table: &Table, segments: &[&str]) -> bool {
+    let nearest = table.nearest(segments);
+    let Some(route) = nearest.first() else {
+        return false;
+    };
+    let routing = route.tool().manifest.routing.as_ref();
+    routing.is_some_and(|routing| routing.method_override)
+}
+
+fn move_form_to_query(request: &mut Incoming) -> Result<(), Refusal> {
+    let form = String::from_utf8_lossy(&request.body);
+    let form = form.trim_end();
+    let path = request.path();
+    let uri = match request.head.uri.query() {
+        Some(query) => format!("{path}?{query}&{form}"),
+        None => format!("{path}?{form}"),
+    };
+    request.head.uri = uri
+        .parse()
+        .map_err(|error| invalid(&format!("The body cannot stand for a query: {error}.")))?;
+    request.head.headers.remove(header::CONTENT_TYPE);
+    request.head.headers.remove(header::CONTENT_LENGTH);
+    request.body = Bytes::new();
+    Ok(())
+}
+
+fn invalid(message: &str) -> Refusal {
+    Refusal::new(
+        StatusCode::BAD_REQUEST,
+        Code::HttpMethodOverrideInvalid,
+        message,
+    )
 }

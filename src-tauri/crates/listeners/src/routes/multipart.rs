@@ -18,23 +18,13 @@ impl Part {
 }
 
 pub(super) async fn read(request: &Incoming, max_parts: usize) -> Result<Vec<Part>, Refusal> {
-    let broken = |error: multer::Error| {
-        Refusal::bad_body(format!("The multipart body cannot be read: {error}."))
-    };
-    // The parser knows only form-data, but every multipart type is framed the same way.
-    let (_, parameters) = request
-        .header("content-type")
-        .and_then(|value| value.split_once(';'))
-        .unwrap_or_default();
-    let boundary =
-        multer::parse_boundary(format!("multipart/form-data;{parameters}")).map_err(broken)?;
+    let boundary = boundary_of(request)?;
     let body = with_crlf_framing(&request.body, &boundary);
-    let mut fields = multer::Multipart::new(
-        futures_util::stream::iter([std::io::Result::Ok(body)]),
-        boundary,
-    );
+    let chunks = futures_util::stream::iter([std::io::Result::Ok(body)]);
+    let mut fields = multer::Multipart::new(chunks, boundary);
+
     let mut parts = Vec::new();
-    while let Some(field) = fields.next_field().await.map_err(broken)? {
+    while let Some(field) = fields.next_field().await.map_err(unreadable)? {
         if parts.len() == max_parts {
             return Err(Refusal::bad_body(format!(
                 "The body has more than {max_parts} parts."
@@ -44,29 +34,49 @@ pub(super) async fn read(request: &Incoming, max_parts: usize) -> Result<Vec<Par
             name: field.name().map(String::from),
             file_name: field.file_name().map(String::from),
             headers: field.headers().clone(),
-            bytes: field.bytes().await.map_err(broken)?,
+            bytes: field.bytes().await.map_err(unreadable)?,
         });
     }
     Ok(parts)
 }
 
-/// Python's `email` package frames parts with bare line feeds. Only the framing is changed, never a part's bytes.
+fn unreadable(error: multer::Error) -> Refusal {
+    Refusal::bad_body(format!("The multipart body cannot be read: {error}."))
+}
+
+fn boundary_of(request: &Incoming) -> Result<String, Refusal> {
+    let content_type = request.header("content-type").unwrap_or_default();
+    let (_, parameters) = content_type.split_once(';').unwrap_or_default();
+    // The parser knows only form-data, but every multipart type is framed the same way.
+    multer::parse_boundary(format!("multipart/form-data;{parameters}")).map_err(unreadable)
+}
+
+/// Python's `email` package frames parts with bare line feeds. Only the framing is changed, never a
+/// part's bytes.
 fn with_crlf_framing(body: &Bytes, boundary: &str) -> Bytes {
     let delimiter = format!("--{boundary}");
     if !body.starts_with(format!("{delimiter}\n").as_bytes()) {
         return body.clone();
     }
-    let (mut framed, mut is_head) = (Vec::with_capacity(body.len()), false);
+    let is_delimiter = |line: &[u8]| line.starts_with(delimiter.as_bytes());
+
+    let mut framed = Vec::with_capacity(body.len());
+    // From a delimiter to the empty line that ends its part's headers.
+    let mut is_in_head = false;
     let mut lines = body.split(|byte| *byte == b'\n').peekable();
     while let Some(line) = lines.next() {
-        is_head |= line.starts_with(delimiter.as_bytes());
-        let is_framing = is_head
-            || lines
-                .peek()
-                .is_some_and(|next| next.starts_with(delimiter.as_bytes()));
+        if is_delimiter(line) {
+            is_in_head = true;
+        }
+        let ends_part = lines.peek().is_some_and(|next| is_delimiter(next));
         framed.extend_from_slice(line);
-        framed.extend_from_slice(if is_framing { b"\r\n" } else { b"\n" });
-        is_head &= !line.is_empty();
+        if is_in_head || ends_part {
+            framed.push(b'\r');
+        }
+        framed.push(b'\n');
+        if line.is_empty() {
+            is_in_head = false;
+        }
     }
     framed.into()
 }

@@ -1,10 +1,10 @@
-//! A vendor request as its codec sees it: authenticated, with the credential removed and the body decoded.
+//! A vendor request as its codec sees it: authenticated, without the credential, and decoded.
 
 use axum::{
     body::Bytes,
     http::{HeaderMap, StatusCode, header},
 };
-use base64::Engine;
+use base64::{Engine, prelude::BASE64_STANDARD};
 use firedrill_model::{
     Code, json, redact, redact_bytes,
     source::{Auth, BasicPart, BodyKind, Route},
@@ -36,64 +36,64 @@ pub(super) fn authenticate(
     request: &Incoming,
     route: &Route,
 ) -> Result<(), Refusal> {
-    let field = |fields: form_urlencoded::Parse<'_>, wanted: &str| {
-        fields
-            .filter(|(name, _)| name == wanted)
-            .last()
-            .map(|(_, value)| value.into_owned())
-    };
-    let mut wrong = None;
+    let mut first_wrong_token = None;
     for auth in route.auth.iter() {
-        let offered = match auth {
-            Auth::None => return Ok(()),
-            Auth::Bearer { schemes } => request.authorization(schemes).map(String::from),
-            Auth::Header { name } => request.header(&name.to_lowercase()).map(String::from),
-            Auth::Query { name } => field(request.query(), name),
-            Auth::Form { name } => field(form_urlencoded::parse(&request.body), name)
-                .filter(|_| request.media_type() == FORM),
-            Auth::Basic { token, username } => basic_token(request, *token, username.as_deref()),
-        };
-        if offered
-            .as_deref()
-            .is_some_and(|token| context.credential.matches(token))
-        {
+        if matches!(auth, Auth::None) {
             return Ok(());
         }
-        wrong = wrong.or(offered);
+        let Some(token) = offered_token(request, auth) else {
+            continue;
+        };
+        if context.credential.matches(&token) {
+            return Ok(());
+        }
+        first_wrong_token.get_or_insert(token);
     }
+
     let ways: Vec<String> = route.auth.iter().map(describe).collect();
-    let challenge = if matches!(route.auth.first(), Some(Auth::Basic { .. })) {
-        "Basic realm=\"firedrill\""
-    } else {
-        "Bearer"
+    let challenge = match route.auth.first() {
+        Some(Auth::Basic { .. }) => "Basic realm=\"firedrill\"",
+        _ => "Bearer",
     };
-    Err(
-        Refusal::unauthorized(context, wrong.as_deref(), &ways.join(" or "))
-            .header(header::WWW_AUTHENTICATE, challenge),
-    )
+    let refusal = Refusal::unauthorized(context, first_wrong_token.as_deref(), &ways.join(" or "));
+    Err(refusal.header(header::WWW_AUTHENTICATE, challenge))
+}
+
+fn offered_token(request: &Incoming, auth: &Auth) -> Option<String> {
+    match auth {
+        Auth::Bearer { schemes } => request.authorization(schemes).map(String::from),
+        Auth::Header { name } => request.header(&name.to_lowercase()).map(String::from),
+        Auth::Query { name } => last_value(request.query(), name),
+        Auth::Form { name } if request.media_type() == FORM => {
+            last_value(form_urlencoded::parse(&request.body), name)
+        }
+        Auth::Basic { token, username } => basic_token(request, *token, username.as_deref()),
+        Auth::Form { .. } | Auth::None => None,
+    }
+}
+
+fn last_value(pairs: form_urlencoded::Parse<'_>, wanted: &str) -> Option<String> {
+    let (_, value) = pairs.filter(|(name, _)| name == wanted).last()?;
+    Some(value.into_owned())
 }
 
 fn basic_token(request: &Incoming, part: BasicPart, expected_user: Option<&str>) -> Option<String> {
-    let decoded = String::from_utf8(
-        base64::prelude::BASE64_STANDARD
-            .decode(request.authorization(&["Basic"])?)
-            .ok()?,
-    )
-    .ok()?;
+    let encoded = request.authorization(&["Basic"])?;
+    let bytes = BASE64_STANDARD.decode(encoded).ok()?;
+    let decoded = String::from_utf8(bytes).ok()?;
     let (user, password) = decoded.split_once(':').unwrap_or((&decoded, ""));
     match part {
         BasicPart::Username => Some(user.into()),
-        BasicPart::Password => (Some(user) == expected_user).then(|| password.into()),
+        BasicPart::Password if expected_user == Some(user) => Some(password.into()),
+        BasicPart::Password => None,
     }
 }
 
 fn describe(auth: &Auth) -> String {
     match auth {
         Auth::Bearer { schemes } => {
-            format!(
-                "`Authorization: {} TOKEN`",
-                schemes.first().map_or("Bearer", String::as_str)
-            )
+            let scheme = schemes.first().map_or("Bearer", String::as_str);
+            format!("`Authorization: {scheme} TOKEN`")
         }
         Auth::Header { name } => format!("the header `{name}`"),
         Auth::Query { name } => format!("the query parameter `{name}`"),
@@ -103,10 +103,8 @@ fn describe(auth: &Auth) -> String {
             ..
         } => "the Basic user name".into(),
         Auth::Basic { username, .. } => {
-            format!(
-                "the Basic password of the user `{}`",
-                username.as_deref().unwrap_or_default()
-            )
+            let user = username.as_deref().unwrap_or_default();
+            format!("the Basic password of the user `{user}`")
         }
         Auth::None => "nothing".into(),
     }
@@ -118,8 +116,9 @@ pub(super) fn fields<K: Into<String>, V: Into<String>>(
 ) -> Value {
     let mut fields = Map::new();
     for (name, value) in pairs {
-        if let Value::Array(values) = fields.entry(name).or_insert(json!([])) {
-            values.push(value.into().into());
+        let values = fields.entry(name).or_insert(json!([]));
+        if let Value::Array(values) = values {
+            values.push(Value::String(value.into()));
         }
     }
     fields.into()
@@ -133,93 +132,42 @@ pub(super) fn header_fields(headers: &HeaderMap) -> Value {
     )
 }
 
-/// The pairs of an encoded query or form, as they were written, except those that `is_credential` names.
-fn without(encoded: &[u8], is_credential: impl Fn(&str) -> bool) -> Vec<u8> {
-    let is_kept = |pair: &&[u8]| {
-        form_urlencoded::parse(pair)
-            .next()
-            .is_some_and(|(name, _)| !is_credential(&name))
-    };
-    encoded
-        .split(|byte| *byte == b'&')
-        .filter(is_kept)
-        .collect::<Vec<_>>()
-        .join(&b'&')
-}
-
 pub(super) async fn prepare(
     request: &Incoming,
     route: &Route,
     pathname: &str,
     parameters: Vec<(&str, String)>,
 ) -> Result<Prepared, Refusal> {
-    let mut headers = request.head.headers.clone();
-    for auth in route.auth.iter() {
-        match auth {
-            Auth::Bearer { .. } | Auth::Basic { .. } => _ = headers.remove(header::AUTHORIZATION),
-            Auth::Header { name } => _ = headers.remove(name),
-            _ => {}
-        }
-    }
-    let query = request.head.uri.query().unwrap_or_default().as_bytes();
-    let query = without(query, |given| {
-        route
-            .auth
-            .iter()
-            .any(|auth| matches!(auth, Auth::Query { name } if name == given))
-    });
+    let headers = headers_without_credential(request, route);
+    let query = query_without_credential(request, route);
     let kind = body_kind(request, &route.request_body)?;
-    if kind == BodyKind::Form {
-        limit_values(request.body.split(|byte| *byte == b'&').count())?;
-    }
-    let bytes = match kind {
-        BodyKind::Form => without(&request.body, |given| {
-            route
-                .auth
-                .iter()
-                .any(|auth| matches!(auth, Auth::Form { name } if name == given))
-        })
-        .into(),
-        _ => request.body.clone(),
+    let bytes = if kind == BodyKind::Form {
+        form_without_credential(request, route)?
+    } else {
+        request.body.clone()
     };
-    let mut blobs = Vec::new();
-    let body = match kind {
-        BodyKind::None => json!({"kind": "none"}),
-        BodyKind::Json => {
-            let value = request.json()?;
-            json::inexact_integer(&value).map_or(Ok(()), |path| {
-                Err(Refusal::bad_body(json::inexact_message(&path)))
-            })?;
-            json!({"kind": "json", "value": value})
-        }
-        BodyKind::Form => json!({"kind": "form", "value": fields(form_urlencoded::parse(&bytes))}),
-        BodyKind::Text => {
-            json!({"kind": "text", "value": std::str::from_utf8(&bytes).map_err(|_| Refusal::bad_body("The body is not UTF-8 text."))?})
-        }
-        BodyKind::Bytes => {
-            blobs.push(bytes.clone());
-            json!({"kind": "bytes", "contentType": request.header("content-type").unwrap_or("application/octet-stream")})
-        }
-        BodyKind::Multipart => {
-            let parts = multipart::read(request, MAX_PARTS).await?;
-            blobs.extend(parts.iter().map(|part| part.bytes.clone()));
-            json!({"kind": "multipart", "value": parts.iter().map(describe_part).collect::<Value>()})
-        }
-    };
+    let mut body = decode_body(request, kind, &bytes).await?;
     // A codec may encode these bytes, and a token could then no longer be found.
-    for blob in &mut blobs {
+    for blob in &mut body.blobs {
         if let Some(clean) = redact_bytes(blob) {
             *blob = clean.into();
         }
     }
+
     let path: Map<String, Value> = parameters
         .into_iter()
         .map(|(name, value)| (name.into(), value.into()))
         .collect();
-    let shown = json!({
-        "routeId": route.id, "method": route.method, "pathname": pathname, "path": path,
-        "query": fields(form_urlencoded::parse(&query)), "headers": header_fields(&headers), "body": body,
+    let for_codec = json!({
+        "routeId": route.id,
+        "method": route.method,
+        "pathname": pathname,
+        "path": path,
+        "query": fields(form_urlencoded::parse(&query)),
+        "headers": header_fields(&headers),
+        "body": body.value,
     });
+
     let url = if query.is_empty() {
         request.path().into()
     } else {
@@ -233,57 +181,178 @@ pub(super) async fn prepare(
         ..Exchange::default()
     };
     Ok(Prepared {
-        json: redact(&json::text(&shown)).into_owned(),
-        blobs,
+        json: redact(&json::text(&for_codec)).into_owned(),
+        blobs: body.blobs,
         exchange,
     })
 }
 
-fn body_kind(request: &Incoming, accepted: &[BodyKind]) -> Result<BodyKind, Refusal> {
-    let media_type = request.media_type();
-    let named = match media_type.as_str() {
-        _ if request.body.is_empty() && accepted.contains(&BodyKind::None) => BodyKind::None,
-        FORM => BodyKind::Form,
-        json if json == "application/json" || json.ends_with("+json") => BodyKind::Json,
-        multipart if multipart.starts_with("multipart/") => BodyKind::Multipart,
-        text if text.starts_with("text/") => BodyKind::Text,
-        _ => BodyKind::Bytes,
-    };
-    let unlabelled_form =
-        (request.body.is_empty() && media_type.is_empty()).then_some(BodyKind::Form);
-    let chosen = [named, BodyKind::Bytes, BodyKind::Text]
-        .into_iter()
-        .chain(unlabelled_form)
-        .find(|kind| accepted.contains(kind));
-    chosen.ok_or_else(|| {
-        let name = |kind: &BodyKind| match kind {
-            BodyKind::Json => "application/json",
-            BodyKind::Form => FORM,
-            BodyKind::Multipart => "multipart/form-data",
-            _ => "no body",
-        };
-        match accepted {
-            [BodyKind::None] => Refusal::new(
-                StatusCode::BAD_REQUEST,
-                Code::HttpBodyNotAllowed,
-                "This route takes no body.",
-            ),
-            _ => Refusal::wrong_media_type(
-                request,
-                &accepted.iter().map(name).collect::<Vec<_>>().join(" or "),
-            ),
+fn headers_without_credential(request: &Incoming, route: &Route) -> HeaderMap {
+    let mut headers = request.head.headers.clone();
+    for auth in route.auth.iter() {
+        match auth {
+            Auth::Bearer { .. } | Auth::Basic { .. } => {
+                headers.remove(header::AUTHORIZATION);
+            }
+            Auth::Header { name } => {
+                headers.remove(name);
+            }
+            _ => {}
         }
+    }
+    headers
+}
+
+fn query_without_credential(request: &Incoming, route: &Route) -> Vec<u8> {
+    let query = request.head.uri.query().unwrap_or_default();
+    without_pairs(query.as_bytes(), |given| {
+        route
+            .auth
+            .iter()
+            .any(|auth| matches!(auth, Auth::Query { name } if name == given))
     })
 }
 
+fn form_without_credential(request: &Incoming, route: &Route) -> Result<Bytes, Refusal> {
+    limit_values(request.body.split(|byte| *byte == b'&').count())?;
+    let form = without_pairs(&request.body, |given| {
+        route
+            .auth
+            .iter()
+            .any(|auth| matches!(auth, Auth::Form { name } if name == given))
+    });
+    Ok(form.into())
+}
+
+/// The pairs of an encoded query or form as they were written, but for those that are credentials.
+fn without_pairs(encoded: &[u8], is_credential: impl Fn(&str) -> bool) -> Vec<u8> {
+    let mut kept: Vec<&[u8]> = Vec::new();
+    for pair in encoded.split(|byte| *byte == b'&') {
+        if let Some((name, _)) = form_urlencoded::parse(pair).next()
+            && !is_credential(&name)
+        {
+            kept.push(pair);
+        }
+    }
+    kept.join(&b'&')
+}
+
+struct DecodedBody {
+    value: Value,
+    /// What JSON cannot hold: the bytes of the body, or of each of its parts.
+    blobs: Vec<Bytes>,
+}
+
+/// `bytes` is the request's body without the credential.
+async fn decode_body(
+    request: &Incoming,
+    kind: BodyKind,
+    bytes: &Bytes,
+) -> Result<DecodedBody, Refusal> {
+    let mut blobs = Vec::new();
+    let value = match kind {
+        BodyKind::None => json!({"kind": "none"}),
+        BodyKind::Json => {
+            let value = request.json()?;
+            if let Some(path) = json::inexact_integer(&value) {
+                return Err(Refusal::bad_body(json::inexact_message(&path)));
+            }
+            json!({"kind": "json", "value": value})
+        }
+        BodyKind::Form => json!({"kind": "form", "value": fields(form_urlencoded::parse(bytes))}),
+        BodyKind::Text => {
+            let Ok(text) = std::str::from_utf8(bytes) else {
+                return Err(Refusal::bad_body("The body is not UTF-8 text."));
+            };
+            json!({"kind": "text", "value": text})
+        }
+        BodyKind::Bytes => {
+            blobs.push(bytes.clone());
+            let content_type = request
+                .header("content-type")
+                .unwrap_or("application/octet-stream");
+            json!({"kind": "bytes", "contentType": content_type})
+        }
+        BodyKind::Multipart => {
+            let parts = multipart::read(request, MAX_PARTS).await?;
+            let mut described = Vec::new();
+            for part in parts {
+                described.push(describe_part(&part));
+                blobs.push(part.bytes);
+            }
+            json!({"kind": "multipart", "value": described})
+        }
+    };
+    Ok(DecodedBody { value, blobs })
+}
+
+/// Which of the kinds that a route accepts the body is read as.
+fn body_kind(request: &Incoming, accepted: &[BodyKind]) -> Result<BodyKind, Refusal> {
+    let is_empty = request.body.is_empty();
+    if is_empty && accepted.contains(&BodyKind::None) {
+        return Ok(BodyKind::None);
+    }
+    let media_type = request.media_type();
+    for kind in [
+        kind_of_media_type(&media_type),
+        BodyKind::Bytes,
+        BodyKind::Text,
+    ] {
+        if accepted.contains(&kind) {
+            return Ok(kind);
+        }
+    }
+    // A form with no fields often comes with no media type.
+    if is_empty && media_type.is_empty() && accepted.contains(&BodyKind::Form) {
+        return Ok(BodyKind::Form);
+    }
+
+    if accepted == [BodyKind::None] {
+        let message = "This route takes no body.";
+        return Err(Refusal::new(
+            StatusCode::BAD_REQUEST,
+            Code::HttpBodyNotAllowed,
+            message,
+        ));
+    }
+    let wanted: Vec<&str> = accepted.iter().copied().map(describe_kind).collect();
+    Err(Refusal::wrong_media_type(request, &wanted.join(" or ")))
+}
+
+fn kind_of_media_type(media_type: &str) -> BodyKind {
+    if media_type == FORM {
+        BodyKind::Form
+    } else if media_type == "application/json" || media_type.ends_with("+json") {
+        BodyKind::Json
+    } else if media_type.starts_with("multipart/") {
+        BodyKind::Multipart
+    } else if media_type.starts_with("text/") {
+        BodyKind::Text
+    } else {
+        BodyKind::Bytes
+    }
+}
+
+/// For a refusal. A route that takes text or bytes refuses no media type.
+fn describe_kind(kind: BodyKind) -> &'static str {
+    match kind {
+        BodyKind::Json => "application/json",
+        BodyKind::Form => FORM,
+        BodyKind::Multipart => "multipart/form-data",
+        _ => "no body",
+    }
+}
+
 fn describe_part(part: &multipart::Part) -> Value {
-    let named = [
+    let mut described = Map::new();
+    for (key, value) in [
         ("name", part.name.as_deref()),
         ("filename", part.file_name.as_deref()),
         ("contentType", part.header("content-type")),
-    ];
-    named
-        .into_iter()
-        .filter_map(|(key, value)| Some((key, value?)))
-        .collect()
+    ] {
+        if let Some(value) = value {
+            described.insert(key.into(), value.into());
+        }
+    }
+    Value::Object(described)
 }

@@ -1,11 +1,14 @@
 //! The part of JSON Schema that the converters of the common model APIs all take.
 //!
-//! Every schema here is an object with a `type` or an `anyOf`. It may accept more than the declared one, never less.
+//! Every schema here is an object with a `type` or an `anyOf`. It may accept more than the
+//! declared one, never less.
+
+use std::collections::HashSet;
 
 use firedrill_model::listed_values;
 use serde_json::{Map, Value, json};
 
-use super::schemas::flatten;
+use super::flatten::flatten;
 
 /// Passed on as they are. Any keyword that is neither here nor rewritten below is left out.
 const KEPT: [&str; 14] = [
@@ -32,121 +35,122 @@ pub(super) fn simplify(schema: Value) -> Value {
     let Value::Object(mut declared) = merge_branches(schema) else {
         return anything();
     };
-    let mut simple: Keywords = KEPT
-        .iter()
-        .filter_map(|keyword| declared.shift_remove_entry(*keyword))
-        .collect();
-    if let Some(Value::Array(branches)) = declared
-        .shift_remove("anyOf")
-        .or(declared.shift_remove("oneOf"))
-    {
-        // A branch need not repeat the type that stands beside it.
-        let with_shared = |branch: Value| match branch {
-            Value::Object(own) => Value::from_iter(declared.clone().into_iter().chain(own)),
-            _ => declared.clone().into(),
-        };
-        simple.insert(
-            "anyOf".into(),
-            branches
-                .into_iter()
-                .map(with_shared)
-                .map(simplify)
-                .collect(),
-        );
-        return simple.into();
+    let mut simple = Keywords::new();
+    for keyword in KEPT {
+        if let Some(value) = declared.shift_remove(keyword) {
+            simple.insert(keyword.into(), value);
+        }
     }
-    let options = listed_values(&declared);
-    let mut types = types_of(&declared, options);
+
+    let any_of = declared.shift_remove("anyOf");
+    let one_of = declared.shift_remove("oneOf");
+    if let Some(Value::Array(branches)) = any_of.or(one_of) {
+        simple.insert("anyOf".into(), simplify_branches(branches, &declared));
+    } else {
+        add_types(&mut simple, &declared);
+    }
+    simple.into()
+}
+
+/// A branch need not repeat what stands beside it, such as the type, so `shared` goes into each.
+fn simplify_branches(branches: Vec<Value>, shared: &Keywords) -> Value {
+    let mut simplified = Vec::new();
+    for branch in branches {
+        let mut keywords = shared.clone();
+        if let Value::Object(own) = branch {
+            keywords.extend(own);
+        }
+        simplified.push(simplify(keywords.into()));
+    }
+    Value::Array(simplified)
+}
+
+/// Adds `type`, and the keywords that belong to each of the types.
+fn add_types(simple: &mut Keywords, declared: &Keywords) {
+    let options = listed_values(declared);
+    let mut types = types_of(declared, options);
     if types.is_empty() {
-        simple.insert("anyOf".into(), anything()["anyOf"].take());
-        return simple.into();
+        simple.insert("anyOf".into(), every_type());
+        return;
     }
     if let Some(options) = options {
-        list_options(&mut simple, options, &types);
+        list_options(simple, options, &types);
     }
     if types.contains(&"array") {
-        simple.insert("items".into(), items_of(&declared));
+        simple.insert("items".into(), items_of(declared));
     }
     if types.contains(&"object") {
-        add_fields(&mut simple, &declared);
+        add_fields(simple, declared);
     }
     if declared.get("nullable") == Some(&Value::Bool(true)) && !types.contains(&"null") {
         types.push("null");
     }
-    simple.insert(
-        "type".into(),
-        if let [only] = types[..] {
-            only.into()
-        } else {
-            types.into()
-        },
-    );
-    simple.into()
-}
 
-fn as_list(value: &Value) -> Option<&[Value]> {
-    value.as_array().map(Vec::as_slice)
+    let kind = if types.len() == 1 {
+        Value::from(types[0])
+    } else {
+        Value::from(types)
+    };
+    simple.insert("type".into(), kind);
 }
 
 fn anything() -> Value {
-    let single = ["string", "number", "boolean", "object"].map(|kind| json!({"type": kind}));
-    let list = json!({"type": "array", "items": {"anyOf": single}});
-    json!({"anyOf": single.into_iter().chain([list, json!({"type": "null"})]).collect::<Value>()})
+    json!({"anyOf": every_type()})
 }
 
-/// Takes `allOf` into the schema itself, and so too the alternatives of an object that has fields of its own.
+/// The branches of a schema that takes any value.
+fn every_type() -> Value {
+    let mut branches = vec![
+        json!({"type": "string"}),
+        json!({"type": "number"}),
+        json!({"type": "boolean"}),
+        json!({"type": "object"}),
+    ];
+    let list = json!({"type": "array", "items": {"anyOf": branches}});
+    branches.push(list);
+    branches.push(json!({"type": "null"}));
+    Value::Array(branches)
+}
+
+/// Takes `allOf` into the schema itself, and so too the alternatives of an object that has fields
+/// of its own.
 fn merge_branches(mut schema: Value) -> Value {
-    let parts = schema
-        .get("allOf")
-        .and_then(as_list)
-        .unwrap_or_default()
-        .to_vec();
+    let parts = schema["allOf"].as_array().cloned().unwrap_or_default();
     let has_fields = |part: &Value| part.get("properties").is_some();
     if has_fields(&schema) || parts.iter().any(has_fields) {
         return flatten(schema);
     }
     if let Some(keywords) = schema.as_object_mut() {
-        for (keyword, value) in parts
-            .into_iter()
-            .map(merge_branches)
-            .filter_map(into_keywords)
-            .flatten()
-        {
-            keywords.entry(keyword).or_insert(value);
+        for part in parts {
+            let Value::Object(part) = merge_branches(part) else {
+                continue;
+            };
+            for (keyword, value) in part {
+                keywords.entry(keyword).or_insert(value);
+            }
         }
     }
     schema
 }
 
-fn into_keywords(schema: Value) -> Option<Keywords> {
-    if let Value::Object(keywords) = schema {
-        Some(keywords)
-    } else {
-        None
-    }
-}
-
 fn types_of<'a>(declared: &'a Keywords, options: Option<&[Value]>) -> Vec<&'a str> {
     let mut types: Vec<&str> = match (declared.get("type"), options) {
         (Some(Value::Array(names)), _) => names.iter().filter_map(Value::as_str).collect(),
-        (Some(name), _) => name.as_str().into_iter().collect(),
+        (Some(Value::String(name)), _) => vec![name.as_str()],
         (None, Some(options)) => options.iter().map(firedrill_model::json::type_of).collect(),
         (None, None) if declared.contains_key("properties") => vec!["object"],
         (None, None) if declared.contains_key("items") => vec!["array"],
-        (None, None) => Vec::new(),
+        _ => Vec::new(),
     };
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     types.retain(|name| seen.insert(*name));
     types
 }
 
 /// An `enum` may hold only text that is not empty. Other options are told in words.
 fn list_options(simple: &mut Keywords, options: &[Value], types: &[&str]) {
-    if types == ["string"]
-        && options
-            .iter()
-            .all(|option| option.as_str().is_some_and(|text| !text.is_empty()))
-    {
+    let is_text = |option: &Value| option.as_str().is_some_and(|text| !text.is_empty());
+    if types == ["string"] && options.iter().all(is_text) {
         simple.insert("enum".into(), options.into());
         return;
     }
@@ -169,25 +173,25 @@ fn items_of(declared: &Keywords) -> Value {
 }
 
 fn add_fields(simple: &mut Keywords, declared: &Keywords) {
-    let fields = declared
-        .get("properties")
-        .and_then(Value::as_object)
-        .into_iter()
-        .flatten();
-    let allowed = fields.filter(|(_, field)| **field != Value::Bool(false));
-    let mut properties: Keywords = allowed
-        .map(|(name, field)| (name.clone(), simplify(field.clone())))
-        .collect();
-    if let Some(required) = declared.get("required").and_then(as_list) {
+    let mut properties = Keywords::new();
+    if let Some(Value::Object(fields)) = declared.get("properties") {
+        for (name, field) in fields {
+            let is_forbidden = *field == Value::Bool(false);
+            if !is_forbidden {
+                properties.insert(name.clone(), simplify(field.clone()));
+            }
+        }
+    }
+    if let Some(Value::Array(required)) = declared.get("required") {
         for name in required.iter().filter_map(Value::as_str) {
             properties.entry(name).or_insert_with(anything);
         }
-        simple.insert("required".into(), required.into());
+        simple.insert("required".into(), Value::Array(required.clone()));
     }
     simple.insert("properties".into(), properties.into());
-    if let Some(others) = declared
-        .get("additionalProperties")
-        .filter(|others| others.get("type").is_some())
+
+    if let Some(others) = declared.get("additionalProperties")
+        && others.get("type").is_some()
         && !declared.contains_key("patternProperties")
     {
         simple.insert("additionalProperties".into(), simplify(others.clone()));
@@ -231,8 +235,16 @@ mod tests {
                 json!({"type": "array", "items": anything()}),
             ),
             (
-                json!({"properties": {"a": true, "b": false}, "required": ["c"], "additionalProperties": false}),
-                json!({"type": "object", "properties": {"a": anything(), "c": anything()}, "required": ["c"]}),
+                json!({
+                    "properties": {"a": true, "b": false},
+                    "required": ["c"],
+                    "additionalProperties": false,
+                }),
+                json!({
+                    "type": "object",
+                    "properties": {"a": anything(), "c": anything()},
+                    "required": ["c"],
+                }),
             ),
             (
                 json!({"type": "object", "additionalProperties": text}),
