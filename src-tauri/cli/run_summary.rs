@@ -1,206 +1,237 @@
-//! A run, for a terminal.
+//! A run's result, as text for a terminal.
 
-use std::{
-    collections::BTreeSet,
-    io::{IsTerminal, Write},
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use firedrill_control::api::{
+    AssertionResult, DrillResult, InteractionResult, RunResult, RunStatus, Trial, Verdict,
 };
 
-use firedrill_control::internal::{
-    drills::{DrillResult, Progress, RunResult, RunStatus, Trial, Verdict},
-    model::{counted, wire_name},
-};
+use crate::output::json_name;
 
 /// Of a drill's trials that did not pass, how many are spelt out.
 const SHOWN_TRIALS: usize = 3;
 const SHOWN_WARNINGS: usize = 10;
 const SHOWN_STDERR_LINES: usize = 12;
-
-/// Rewrites one line of a terminal. Anywhere else it prints nothing.
-pub fn show_progress(progress: Option<Progress>) {
-    if std::io::stderr().is_terminal() {
-        let line = progress.map(|now| {
-            format!(
-                "[{}/{}] {}, trial {}",
-                now.finished_trials, now.total_trials, now.drill_id, now.trial
-            )
-        });
-        _ = write!(std::io::stderr(), "\r\x1b[2K{}", line.unwrap_or_default());
-    }
-}
+/// It lines details up with their drill's id.
+const INDENT: &str = "        ";
 
 pub fn summary(run: &RunResult) -> String {
-    let mut text: String = run.drills.iter().map(drill).collect();
+    let mut text: String = run.drills.iter().map(drill_section).collect();
     for skipped in &run.skipped {
         text += &format!(
-            "SKIPPED {} (target {})\n        {}\n",
-            skipped.drill_id, skipped.target_id, skipped.reason
+            "SKIPPED {} (target {})\n",
+            skipped.drill_id, skipped.target_id
         );
+        text += &format!("{INDENT}{}\n", skipped.reason);
     }
-    let ending = match (run.status, run.verdict) {
+    text += &format!("\nThe run {}: {}.\n", ending(run), verdict_counts(run));
+    text += &format!("Report: {}", run.report_index.display());
+    text
+}
+
+fn ending(run: &RunResult) -> &'static str {
+    match (run.status, run.verdict) {
         (RunStatus::Cancelled, _) => "was cancelled",
         (RunStatus::Interrupted, _) => "was cut short",
         (_, Verdict::Passed) => "passed",
         (_, Verdict::Failed) => "failed",
         (_, Verdict::Inconclusive) => "is inconclusive",
-    };
-    let count = |verdict| {
-        run.drills
-            .iter()
-            .filter(|drill| drill.verdict == verdict)
-            .count()
-    };
-    let mut counts = Vec::from(
-        [Verdict::Passed, Verdict::Failed, Verdict::Inconclusive]
-            .map(|verdict| format!("{} {}", count(verdict), wire_name(verdict))),
-    );
+    }
+}
+
+fn verdict_counts(run: &RunResult) -> String {
+    let mut counts = Vec::new();
+    for verdict in [Verdict::Passed, Verdict::Failed, Verdict::Inconclusive] {
+        let drills = run.drills.iter().filter(|drill| drill.verdict == verdict);
+        counts.push(format!("{} {}", drills.count(), json_name(verdict)));
+    }
     if !run.skipped.is_empty() {
         counts.push(format!("{} skipped", run.skipped.len()));
     }
-    text += &format!("\nThe run {ending}: {}.\n", counts.join(", "));
-    text + &format!("Report: {}", run.report_index.display())
+    counts.join(", ")
 }
 
-fn drill(drill: &DrillResult) -> String {
-    let title = drill
-        .title
-        .as_ref()
-        .map(|title| format!(": {title}"))
-        .unwrap_or_default();
-    let verdict = wire_name(drill.verdict).to_uppercase();
-    let mut text = format!(
-        "{verdict:<6}  {}{title} (target {})\n",
-        drill.drill_id, drill.target_id
-    );
-    let (statistics, trials) = (
-        &drill.statistics,
-        drill.passed + drill.failed + drill.inconclusive,
-    );
+fn drill_section(drill: &DrillResult) -> String {
+    let verdict = json_name(drill.verdict).to_uppercase();
+    let mut text = format!("{verdict:<6}  {}", drill.drill_id);
+    if let Some(title) = &drill.title {
+        text += &format!(": {title}");
+    }
+    text += &format!(" (target {})\n", drill.target_id);
+
+    let mut details = count_lines(drill);
+    details.extend(notable_trial_lines(drill));
+    details.extend(warning_lines(drill));
+    for line in details {
+        text += &format!("{INDENT}{line}\n");
+    }
+    text
+}
+
+fn finished_trials(drill: &DrillResult) -> usize {
+    drill.passed + drill.failed + drill.inconclusive
+}
+
+fn count_lines(drill: &DrillResult) -> Vec<String> {
+    let mut lines = Vec::new();
+    let trials = finished_trials(drill);
     if trials > 1 && drill.inconclusive < trials {
-        let [rate, low, high, all] = [
-            statistics.pass_rate,
-            statistics.interval.0,
-            statistics.interval.1,
-            statistics.pass_pow_k.last().copied().unwrap_or(0.0),
-        ]
-        .map(|share| share * 100.0);
-        text += &format!(
-            "        {}/{trials} trials passed: {rate:.0}% (95% interval {low:.0}% to {high:.0}%), pass^{} {all:.0}%\n",
-            drill.passed,
-            statistics.pass_pow_k.len()
-        );
+        lines.push(pass_rate_line(drill));
     }
     if drill.unfinished > 0 {
-        text += &format!(
-            "        Not finished, and in no rate: {}.\n",
-            counted(drill.unfinished as u64, "trial")
-        );
+        let unfinished = counted(drill.unfinished as u64, "trial");
+        lines.push(format!("Not finished, and in no rate: {unfinished}."));
     }
     if drill.refused_requests > 0 {
-        text += &format!(
-            "        {}; the report shows why.\n",
-            counted(drill.refused_requests, "refused request")
-        );
+        let refused = counted(drill.refused_requests, "refused request");
+        lines.push(format!("{refused}; the report shows why."));
     }
-    let has_news = |trial: &&Trial| {
-        trial.last.verdict != Verdict::Passed
-            || trial
-                .last
-                .result
-                .assertion_results
-                .iter()
-                .any(|one| one.status != Verdict::Passed)
-    };
+    lines
+}
+
+fn pass_rate_line(drill: &DrillResult) -> String {
+    let statistics = &drill.statistics;
+    let (low, high) = statistics.interval;
+    let all_pass = statistics.pass_pow_k.last().copied().unwrap_or(0.0);
+    format!(
+        "{}/{} trials passed: {} (95% interval {} to {}), pass^{} {}",
+        drill.passed,
+        finished_trials(drill),
+        percent(statistics.pass_rate),
+        percent(low),
+        percent(high),
+        statistics.pass_pow_k.len(),
+        percent(all_pass),
+    )
+}
+
+/// The worst trials come first.
+fn notable_trial_lines(drill: &DrillResult) -> Vec<String> {
     let mut notable: Vec<&Trial> = drill
         .trials
         .iter()
-        .filter(|trial| !trial.last.unfinished)
-        .filter(has_news)
+        .filter(|trial| is_notable(trial))
         .collect();
-    notable.sort_by_key(|trial| std::cmp::Reverse(trial.last.verdict));
-    notable
-        .iter()
-        .take(SHOWN_TRIALS)
-        .flat_map(|one| trial(one, trials > 1))
-        .for_each(|line| text += &format!("        {line}\n"));
-    if notable.len() > SHOWN_TRIALS {
-        text += &format!(
-            "        The report has {} more such trials.\n",
-            notable.len() - SHOWN_TRIALS
-        );
+    notable.sort_by_key(|trial| Reverse(trial.last.verdict));
+
+    let mut lines = Vec::new();
+    for trial in notable.iter().take(SHOWN_TRIALS) {
+        if finished_trials(drill) > 1 {
+            lines.push(format!("Trial {}, seed {}:", trial.trial, trial.seed));
+        }
+        lines.extend(trial_lines(trial));
     }
+    if notable.len() > SHOWN_TRIALS {
+        let hidden = notable.len() - SHOWN_TRIALS;
+        lines.push(format!("The report has {hidden} more such trials."));
+    }
+    lines
+}
+
+/// A trial that passed may still have failed an assertion that is only a warning.
+fn is_notable(trial: &Trial) -> bool {
+    if trial.last.unfinished {
+        return false;
+    }
+    let assertions = &trial.last.result.assertion_results;
+    trial.last.verdict != Verdict::Passed
+        || assertions
+            .iter()
+            .any(|assertion| assertion.status != Verdict::Passed)
+}
+
+fn trial_lines(trial: &Trial) -> Vec<String> {
+    let mut lines = Vec::new();
+    let last = &trial.last;
+
+    let mut result = &last.result;
+    if let Some(first) = trial.earlier_attempts.first()
+        && last.verdict == Verdict::Inconclusive
+        && last.result.failures().is_empty()
+    {
+        lines.push(format!(
+            "It passed only on attempt {}. The first attempt:",
+            last.attempt
+        ));
+        result = &first.result;
+    }
+
+    if let Some(error) = &result.error {
+        lines.push(error.clone());
+    }
+    for interaction in &result.interactions {
+        lines.extend(target_error_lines(interaction));
+    }
+    for assertion in &result.assertion_results {
+        if assertion.status != Verdict::Passed {
+            lines.extend(failed_assertion_lines(assertion));
+        }
+    }
+    if last.verdict != Verdict::Passed {
+        lines.push(format!("Reproduce: {}", trial.reproduce));
+    }
+    lines
+}
+
+/// The error, and the end of what the target wrote to stderr.
+fn target_error_lines(interaction: &InteractionResult) -> Vec<String> {
+    let target = &interaction.target_result;
+    let Some(error) = &target.error else {
+        return Vec::new();
+    };
+    let id = &interaction.interaction_id;
+    let mut lines = vec![format!("{id}: {} ({})", error.message, error.code)];
+
+    let stderr = target.stderr.as_deref().unwrap_or_default();
+    let stderr: Vec<&str> = stderr
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .collect();
+    let first_shown = stderr.len().saturating_sub(SHOWN_STDERR_LINES);
+    for line in &stderr[first_shown..] {
+        lines.push(format!("  | {line}"));
+    }
+    lines
+}
+
+fn failed_assertion_lines(assertion: &AssertionResult) -> Vec<String> {
+    let mut heading = assertion.assertion_id.clone();
+    if let Some(checkpoint) = &assertion.checkpoint {
+        heading += &format!(", {checkpoint}");
+    }
+    if !assertion.gate {
+        heading += " (a warning only)";
+    }
+    vec![
+        heading,
+        format!("  Expected: {}", assertion.expected_text),
+        format!("  Actual:   {}", assertion.actual_text),
+    ]
+}
+
+fn warning_lines(drill: &DrillResult) -> Vec<String> {
     let warnings: BTreeSet<&String> = drill
         .trials
         .iter()
         .flat_map(|trial| &trial.last.result.warnings)
         .collect();
+
+    let mut lines = Vec::new();
     for warning in warnings.iter().take(SHOWN_WARNINGS) {
-        text += &format!("        warning: {warning}\n");
+        lines.push(format!("warning: {warning}"));
     }
     if warnings.len() > SHOWN_WARNINGS {
-        text += "        The report has more warnings.\n";
+        lines.push("The report has more warnings.".into());
     }
-    text
+    lines
 }
 
-fn trial(trial: &Trial, is_one_of_many: bool) -> Vec<String> {
-    let mut lines: Vec<String> = is_one_of_many
-        .then(|| format!("Trial {}, seed {}:", trial.trial, trial.seed))
-        .into_iter()
-        .collect();
-    let disagreeing = trial.earlier_attempts.first().filter(|_| {
-        trial.last.verdict == Verdict::Inconclusive && trial.last.result.failures().is_empty()
-    });
-    lines.extend(disagreeing.map(|_| {
-        format!(
-            "It passed only on attempt {}. The first attempt:",
-            trial.last.attempt
-        )
-    }));
-    let result = &disagreeing.unwrap_or(&trial.last).result;
-    lines.extend(result.error.clone());
-    for interaction in &result.interactions {
-        let Some(error) = &interaction.target_result.error else {
-            continue;
-        };
-        lines.push(format!(
-            "{}: {} ({})",
-            interaction.interaction_id, error.message, error.code
-        ));
-        let stderr: Vec<&str> = interaction
-            .target_result
-            .stderr
-            .iter()
-            .flat_map(|text| text.lines())
-            .filter(|line| !line.trim().is_empty())
-            .collect();
-        lines.extend(
-            stderr[stderr.len().saturating_sub(SHOWN_STDERR_LINES)..]
-                .iter()
-                .map(|line| format!("  | {line}")),
-        );
-    }
-    for failed in result
-        .assertion_results
-        .iter()
-        .filter(|one| one.status != Verdict::Passed)
-    {
-        let checkpoint = failed
-            .checkpoint
-            .as_ref()
-            .map(|checkpoint| format!(", {checkpoint}"))
-            .unwrap_or_default();
-        lines.push(format!(
-            "{}{checkpoint}{}",
-            failed.assertion_id,
-            if failed.gate { "" } else { " (a warning only)" }
-        ));
-        lines.extend([
-            format!("  Expected: {}", failed.expected_text),
-            format!("  Actual:   {}", failed.actual_text),
-        ]);
-    }
-    lines.extend(
-        (trial.last.verdict != Verdict::Passed).then(|| format!("Reproduce: {}", trial.reproduce)),
-    );
-    lines
+fn percent(share: f64) -> String {
+    format!("{:.0}%", share * 100.0)
+}
+
+/// "1 trial", "2 trials".
+fn counted(count: u64, noun: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{ending}")
 }

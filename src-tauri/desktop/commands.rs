@@ -2,19 +2,20 @@
 
 use std::path::PathBuf;
 
-use firedrill_control::{Error, Result, api::InitParams};
+use firedrill_control::{Error, Result, api::InitParams, is_project};
 use serde_json::Value;
 use tauri::{AppHandle, Manager, State, WebviewWindow};
 use tauri_plugin_clipboard_manager::ClipboardExt;
-use tauri_plugin_dialog::DialogExt;
+use tauri_plugin_dialog::{DialogExt, FilePath};
+use tokio::sync::oneshot;
 
 use crate::{
     menu, opener,
-    projects::{self, Project, Shown},
+    projects::{self, Project, ShownProject},
     shell::{Launch, Shell},
 };
 
-const DEMO: &str = "support-desk";
+const DEMO_TEMPLATE: &str = "support-desk";
 
 pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool {
     tauri::generate_handler![
@@ -31,7 +32,7 @@ pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool {
     ]
 }
 
-fn failed(error: impl std::fmt::Display) -> Error {
+fn io_error(error: impl std::fmt::Display) -> Error {
     Error::io(error.to_string())
 }
 
@@ -57,47 +58,51 @@ async fn open_link(url: String) -> Result<()> {
 
 #[tauri::command]
 async fn open_report(path: PathBuf) -> Result<()> {
-    if !(path.is_absolute()
-        && path.is_file()
-        && path
-            .extension()
-            .is_some_and(|extension| extension == "html"))
-    {
-        return Err(Error::not_found(format!(
-            "There is no report at {}.",
-            path.display()
-        )));
+    let is_html = path
+        .extension()
+        .is_some_and(|extension| extension == "html");
+    let is_report = is_html && path.is_absolute() && path.is_file();
+    if !is_report {
+        let message = format!("There is no report at {}.", path.display());
+        return Err(Error::not_found(message));
     }
     opener::open(path.into()).await
 }
 
 #[tauri::command]
 async fn copy_text(app: AppHandle, text: String) -> Result<()> {
-    app.clipboard().write_text(text).map_err(failed)
+    app.clipboard().write_text(text).map_err(io_error)
 }
 
 #[tauri::command]
 async fn pick_folder(window: WebviewWindow) -> Option<PathBuf> {
-    let (picked, answer) = tokio::sync::oneshot::channel();
+    let (sender, answer) = oneshot::channel();
     window
         .dialog()
         .file()
         .set_parent(&window)
         .set_title("Choose a folder")
-        .pick_folder(|folder| _ = picked.send(folder));
-    answer.await.ok()??.into_path().ok()
+        .pick_folder(|folder| send_choice(sender, folder));
+    answer.await.ok()?
 }
 
 #[tauri::command]
 async fn pick_save_path(window: WebviewWindow, name: String) -> Option<PathBuf> {
-    let (picked, answer) = tokio::sync::oneshot::channel();
+    let (sender, answer) = oneshot::channel();
     window
         .dialog()
         .file()
         .set_parent(&window)
         .set_file_name(name)
-        .save_file(|path| _ = picked.send(path));
-    answer.await.ok()??.into_path().ok()
+        .save_file(|file| send_choice(sender, file));
+    answer.await.ok()?
+}
+
+/// There is no choice if the dialog was cancelled.
+fn send_choice(sender: oneshot::Sender<Option<PathBuf>>, choice: Option<FilePath>) {
+    let path = choice.and_then(|choice| choice.into_path().ok());
+    // It fails only if nothing waits for the answer any more.
+    _ = sender.send(path);
 }
 
 #[tauri::command]
@@ -108,30 +113,34 @@ async fn recent_projects(app: AppHandle) -> Vec<Project> {
 /// The demo lives with the user's data, and keeps whatever they change in it.
 #[tauri::command]
 async fn demo_project(app: AppHandle, shell: State<'_, Shell>) -> Result<PathBuf> {
-    let root = app.path().app_data_dir().map_err(failed)?.join(DEMO);
-    if !projects::is_project(&root) {
-        shell
-            .control
-            .project_init(InitParams {
-                root: root.clone(),
-                template: Some(DEMO.into()),
-                tools: None,
-            })
-            .await?;
+    let data_folder = app.path().app_data_dir().map_err(io_error)?;
+    let root = data_folder.join(DEMO_TEMPLATE);
+    if !is_project(&root) {
+        let params = InitParams {
+            root: root.clone(),
+            template: Some(DEMO_TEMPLATE.into()),
+            tools: None,
+        };
+        shell.control.project_init(params).await?;
     }
     Ok(root)
 }
 
-/// Not async: it runs on the main thread, so two calls cannot interleave their changes to the menus.
+/// Not async: it runs on the main thread, so two calls cannot interleave their changes to menus.
 #[tauri::command]
-fn show_project(app: AppHandle, window: WebviewWindow, project: Option<Shown>) -> Result<()> {
-    let title = project.as_ref().map_or("Firedrill".into(), |shown| {
-        format!("{} – Firedrill", shown.project.title)
-    });
-    window
-        .set_title(&title.replace(char::is_control, " "))
-        .and_then(|()| menu::show(&app, project.as_ref()))
-        .map_err(failed)?;
+fn show_project(
+    app: AppHandle,
+    window: WebviewWindow,
+    project: Option<ShownProject>,
+) -> Result<()> {
+    let title = match &project {
+        Some(shown) => format!("{} – Firedrill", shown.project.title),
+        None => "Firedrill".into(),
+    };
+    let title = title.replace(char::is_control, " ");
+    window.set_title(&title).map_err(io_error)?;
+    menu::show_project(&app, project.as_ref()).map_err(io_error)?;
+
     if let Some(shown) = project {
         // This looks at every recent project's folder, and a slow disk must not stall the window.
         tauri::async_runtime::spawn_blocking(move || projects::remember(&app, shown.project));

@@ -1,27 +1,36 @@
-//! `firedrill-desktop`: the window, its menus, the opener and the clipboard. The world runs in this process.
+//! `firedrill-desktop`: the window, menus, opener and clipboard. The world runs in this process.
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
-#[path = "../launch.rs"]
+#[path = "../launch/mod.rs"]
 mod launch;
 mod menu;
 mod opener;
 mod projects;
+mod relay;
 mod shell;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{
+    panic::{self, AssertUnwindSafe},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use clap::Parser;
 use firedrill_control::Error;
-use tauri::{RunEvent, WebviewUrl, WebviewWindowBuilder, async_runtime};
+use tauri::{AppHandle, RunEvent, WebviewUrl, WebviewWindowBuilder, async_runtime};
 
 use crate::{
-    launch::{HANDOVER, Handover, NO_WINDOW, WorldFlags},
+    launch::{
+        announce,
+        flags::WorldFlags,
+        handover::{HANDOVER_VARIABLE, Handover, NO_WINDOW_EXIT_CODE},
+    },
     shell::Shell,
 };
 
-pub const WINDOW: &str = "main";
+const WINDOW_LABEL: &str = "main";
 
 /// The Firedrill inspector.
 #[derive(Parser)]
@@ -35,78 +44,96 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let handover = std::env::var(HANDOVER)
-        .ok()
-        .and_then(|text| serde_json::from_str::<Handover>(&text).ok());
-    let shell = match handover {
-        Some(Handover { root, world, json }) => Shell::new(Some(root), world, Some(json)),
+    let shell = match read_handover() {
+        Some(handover) => Shell::new(Some(handover.root), handover.world, Some(handover.format)),
         None => {
-            let Arguments { root, world } = Arguments::parse();
-            Shell::new(root, world, None)
+            let arguments = Arguments::parse();
+            Shell::new(arguments.root, arguments.world, None)
         }
     };
     avoid_blank_window_on_nvidia();
-    launch::prepare_process();
-    let (control, announce) = (shell.control.clone(), shell.announce);
-    let app = match build(shell) {
+    launch::process::prepare();
+
+    let control = shell.control.clone();
+    let serve_format = shell.serve_format;
+    let app = match build_app(shell) {
         Ok(app) => app,
         Err(error) => {
-            eprintln!(
-                "Cannot open a window: {error} To serve without one, run `firedrill serve --no-open`."
-            );
-            return NO_WINDOW.into();
+            let advice = "To serve without one, run `firedrill serve --no-open`.";
+            eprintln!("Cannot open a window: {error} {advice}");
+            return NO_WINDOW_EXIT_CODE.into();
         }
     };
+
     let code = app.run_return(move |_, event| {
         if matches!(event, RunEvent::Exit) {
             async_runtime::block_on(control.close());
         }
     });
-    announce
-        .filter(|_| code == 0)
-        .into_iter()
-        .for_each(launch::announce_stopped);
+    if let Some(format) = serve_format
+        && code == 0
+    {
+        announce::stopped(format);
+    }
     (code as u8).into()
 }
 
-fn build(shell: Shell) -> Result<tauri::App, Error> {
+/// `None` unless `firedrill serve` started this process.
+fn read_handover() -> Option<Handover> {
+    let text = std::env::var(HANDOVER_VARIABLE).ok()?;
+    serde_json::from_str(&text).ok()
+}
+
+fn build_app(shell: Shell) -> Result<tauri::App, Error> {
     let builder = tauri::Builder::default()
         .plugin(tauri_plugin_clipboard_manager::init())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_window_state::Builder::new().build())
         .manage(shell)
         .invoke_handler(commands::handler())
-        .on_menu_event(menu::chosen)
+        .on_menu_event(menu::on_chosen)
         .setup(|app| {
-            async_runtime::spawn(shell::run(app.handle().clone()));
+            async_runtime::spawn(relay::run(app.handle().clone()));
             menu::install(app.handle())?;
-            WebviewWindowBuilder::new(app, WINDOW, WebviewUrl::default())
-                .title("Firedrill")
-                .inner_size(1280.0, 800.0)
-                .min_inner_size(900.0, 600.0)
-                .on_navigation(|url| {
-                    url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost")
-                })
-                .build()?;
+            open_window(app.handle())?;
             Ok(())
         });
+
     // Without a display, Tauri panics instead of returning an error.
-    let usual_hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    let built = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let built = panic::catch_unwind(AssertUnwindSafe(|| {
         builder.build(tauri::generate_context!())
     }));
-    std::panic::set_hook(usual_hook);
-    built
-        .map_err(|_| Error::io("There is no display that can be used."))?
-        .map_err(|error| Error::io(format!("{error}.")))
+    panic::set_hook(usual_hook);
+
+    match built {
+        Ok(Ok(app)) => Ok(app),
+        Ok(Err(error)) => Err(Error::io(format!("{error}."))),
+        Err(_) => Err(Error::io("There is no display that can be used.")),
+    }
 }
 
-/// WebKitGTK's DMA-BUF renderer draws nothing on NVIDIA's driver: https://github.com/tauri-apps/tauri/issues/9304
+fn open_window(app: &AppHandle) -> tauri::Result<()> {
+    WebviewWindowBuilder::new(app, WINDOW_LABEL, WebviewUrl::default())
+        .title("Firedrill")
+        .inner_size(1280.0, 800.0)
+        .min_inner_size(900.0, 600.0)
+        .on_navigation(is_own_page)
+        .build()?;
+    Ok(())
+}
+
+fn is_own_page(url: &tauri::Url) -> bool {
+    url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost")
+}
+
+/// WebKitGTK's DMA-BUF renderer draws nothing on NVIDIA's driver:
+/// <https://github.com/tauri-apps/tauri/issues/9304>
 fn avoid_blank_window_on_nvidia() {
     const SWITCH: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
     if cfg!(target_os = "linux")
-        && std::path::Path::new("/proc/driver/nvidia/version").exists()
+        && Path::new("/proc/driver/nvidia/version").exists()
         && std::env::var_os(SWITCH).is_none()
     {
         // SAFETY: no other thread has been started yet.

@@ -2,26 +2,30 @@
 
 use std::{ffi::OsString, time::Duration};
 
-use firedrill_control::{Error, Result, internal::model::redact};
+use firedrill_control::{Error, Result, transport::redact};
 
 /// A launcher that is still running after this has become the browser.
-const VERDICT: Duration = Duration::from_secs(3);
+const LAUNCH_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub async fn open(target: OsString) -> Result<()> {
-    let (done, result) = tokio::sync::oneshot::channel();
+    let (sender, launched) = tokio::sync::oneshot::channel();
+    std::thread::spawn(move || sender.send(launch_browser(target)));
+
+    let waited = tokio::time::timeout(LAUNCH_TIMEOUT, launched).await;
+    if let Ok(Ok(Err(error))) = waited {
+        let why = redact(&error.to_string());
+        return Err(Error::io(format!(
+            "The browser could not be opened: {why}."
+        )));
+    }
+    Ok(())
+}
+
+fn launch_browser(target: OsString) -> std::io::Result<()> {
     // On Windows the blocking form goes through cmd, which cuts a link at its punctuation.
-    std::thread::spawn(move || {
-        done.send(if cfg!(windows) {
-            open::that_detached(target)
-        } else {
-            open::that(target)
-        })
-    });
-    match tokio::time::timeout(VERDICT, result).await {
-        Ok(Ok(Err(error))) => Err(Error::io(format!(
-            "The browser could not be opened: {}.",
-            redact(&error.to_string())
-        ))),
-        _ => Ok(()),
+    if cfg!(windows) {
+        open::that_detached(target)
+    } else {
+        open::that(target)
     }
 }

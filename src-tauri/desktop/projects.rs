@@ -1,8 +1,8 @@
-//! The list of recent projects.
+//! The project in the window, and the list of recent ones.
 
-use std::path::{Path, PathBuf};
+use std::{fs, io, path::PathBuf};
 
-use firedrill_control::internal::{compiler::PROJECT_FILE, model::json};
+use firedrill_control::is_project;
 use serde::{Deserialize, Serialize};
 use tauri::{AppHandle, Manager};
 
@@ -16,42 +16,40 @@ pub struct Project {
 
 /// The project in the window.
 #[derive(Deserialize)]
-pub struct Shown {
+pub struct ShownProject {
     #[serde(flatten)]
     pub project: Project,
-    pub apps: Vec<App>,
+    pub apps: Vec<ToolApp>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct App {
+pub struct ToolApp {
     pub package_id: String,
     pub title: String,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Recent {
+struct RecentFile {
     schema_version: u32,
     projects: Vec<Project>,
 }
 
-pub fn is_project(root: &Path) -> bool {
-    root.join(PROJECT_FILE).is_file()
-}
-
-fn file(app: &AppHandle) -> Option<PathBuf> {
-    Some(app.path().app_config_dir().ok()?.join("recent.json"))
-}
-
+/// Those that still exist, newest first.
 pub fn recent(app: &AppHandle) -> Vec<Project> {
-    let stored = file(app)
-        .and_then(|path| serde_json::from_slice::<Recent>(&std::fs::read(path).ok()?).ok());
-    stored
-        .into_iter()
-        .flat_map(|recent| recent.projects)
-        .filter(|project| is_project(&project.root))
-        .collect()
+    match read_recent(app) {
+        Ok(mut projects) => {
+            projects.retain(|project| is_project(&project.root));
+            projects
+        }
+        Err(error) => {
+            if error.kind() != io::ErrorKind::NotFound {
+                tracing::warn!("Could not read the recent projects: {error}");
+            }
+            Vec::new()
+        }
+    }
 }
 
 /// The list is a convenience, so a failure to write it is not shown.
@@ -60,17 +58,32 @@ pub fn remember(app: &AppHandle, project: Project) {
     projects.retain(|earlier| earlier.root != project.root);
     projects.insert(0, project);
     projects.truncate(MAX_RECENT);
-    let Some(path) = file(app) else { return };
-    _ = path
-        .parent()
-        .map_or(Ok(()), std::fs::create_dir_all)
-        .and_then(|()| {
-            std::fs::write(
-                &path,
-                json::pretty(&Recent {
-                    schema_version: 1,
-                    projects,
-                }),
-            )
-        });
+
+    if let Err(error) = write_recent(app, projects) {
+        tracing::warn!("Could not write the recent projects: {error}");
+    }
+}
+
+fn recent_path(app: &AppHandle) -> io::Result<PathBuf> {
+    let folder = app.path().app_config_dir().map_err(io::Error::other)?;
+    Ok(folder.join("recent.json"))
+}
+
+fn read_recent(app: &AppHandle) -> io::Result<Vec<Project>> {
+    let bytes = fs::read(recent_path(app)?)?;
+    let file: RecentFile = serde_json::from_slice(&bytes)?;
+    Ok(file.projects)
+}
+
+fn write_recent(app: &AppHandle, projects: Vec<Project>) -> io::Result<()> {
+    let path = recent_path(app)?;
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+
+    let file = RecentFile {
+        schema_version: 1,
+        projects,
+    };
+    fs::write(&path, serde_json::to_string_pretty(&file)? + "\n")
 }

@@ -1,159 +1,132 @@
-//! The world named on the command line, and what connects the core to the window and the terminal.
+//! The window's `Control`, and the world that the command line named.
 
 use std::path::{Path, PathBuf};
 
 use firedrill_control::{
     Control, Error, Result,
-    api::{Empty, Notification, OpenParams, WorldInfo},
-    internal::model::json,
+    api::{Empty, WorldInfo},
 };
 use serde::Serialize;
-use serde_json::Value;
-use tauri::{AppHandle, Emitter, Manager};
+use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
-use crate::launch::{self, NO_WINDOW, WorldFlags};
+use crate::launch::{flags::WorldFlags, terminal::OutputFormat};
 
 pub struct Shell {
     pub control: Control,
-    /// Set when `firedrill serve` started the window: whether it prints JSON.
-    pub announce: Option<bool>,
+    /// Set when `firedrill serve` started the window: how it prints.
+    pub serve_format: Option<OutputFormat>,
     root: Option<PathBuf>,
     flags: WorldFlags,
-    first_world: OnceCell<Result<Option<String>>>,
+    first_world_id: OnceCell<Result<String>>,
 }
 
-#[derive(Serialize)]
+/// What the page shows first. With nothing in it, that is the welcome screen.
+#[derive(Default, Serialize)]
 pub struct Launch {
     root: Option<PathBuf>,
     world: Option<WorldInfo>,
-    error: Option<Error>,
+    pub error: Option<Error>,
 }
 
 impl Shell {
-    pub fn new(root: Option<PathBuf>, flags: WorldFlags, announce: Option<bool>) -> Self {
-        let root = root.map(|root| std::path::absolute(&root).unwrap_or(root));
+    pub fn new(
+        root: Option<PathBuf>,
+        flags: WorldFlags,
+        serve_format: Option<OutputFormat>,
+    ) -> Self {
         Self {
             control: Control::new(),
-            announce,
-            root,
+            serve_format,
+            root: root.map(|root| std::path::absolute(&root).unwrap_or(root)),
             flags,
-            first_world: OnceCell::new(),
+            first_world_id: OnceCell::new(),
         }
     }
 
+    /// The world is opened only once, however often this is called.
     pub async fn launch(&self) -> Launch {
+        let Some(root) = &self.root else {
+            return Launch::default();
+        };
+
         let opened = self
-            .first_world
-            .get_or_init(|| self.open_first_world())
-            .await
-            .clone();
-        let world = match &opened {
-            Ok(Some(id)) => self.control.world_describe(id, Empty {}).await.ok(),
-            _ => None,
+            .first_world_id
+            .get_or_init(|| self.open_first_world(root));
+        let world_id = match opened.await {
+            Ok(world_id) => world_id,
+            Err(error) => {
+                return Launch {
+                    root: Some(root.clone()),
+                    world: None,
+                    error: Some(error.clone()),
+                };
+            }
         };
-        let error = opened.err();
-        Launch {
-            root: self
-                .root
-                .clone()
-                .filter(|_| world.is_some() || error.is_some()),
-            world,
-            error,
+
+        match self.control.world_describe(world_id, Empty {}).await {
+            Ok(world) => Launch {
+                root: Some(root.clone()),
+                world: Some(world),
+                error: None,
+            },
+            // The world has been closed since.
+            Err(_) => Launch::default(),
         }
     }
 
-    async fn open_first_world(&self) -> Result<Option<String>> {
-        let Some(root) = self.root.clone() else {
-            return Ok(None);
-        };
-        let world = self
-            .control
-            .world_open(OpenParams {
-                watch: Some(true),
-                ..self.flags.open(root)?
-            })
-            .await?;
-        let id = world.world_instance_id;
-        // Otherwise the window asks which actor to listen as.
+    async fn open_first_world(&self, root: &Path) -> Result<String> {
+        let mut params = self.flags.open_params(root.into())?;
+        params.watch = Some(true);
+        let world = self.control.world_open(params).await?;
+        let world_id = world.world_instance_id;
+
         let knows_actor = self.flags.actor.is_some() || world.actors.len() == 1;
-        if knows_actor && let Err(error) = self.control.world_listen(&id, self.flags.listen()).await
-        {
-            return self
-                .control
-                .world_close(&id, Empty {})
-                .await
-                .and(Err(error));
+        if !knows_actor {
+            // The window asks which actor to listen as.
+            return Ok(world_id);
         }
-        Ok(Some(id))
+
+        let listening = self
+            .control
+            .world_listen(&world_id, self.flags.listen_params())
+            .await;
+        if let Err(error) = listening {
+            self.control.world_close(&world_id, Empty {}).await?;
+            return Err(error);
+        }
+        Ok(world_id)
     }
 
-    /// The command line's receivers and ports hold for every world of its project, such as one that is resumed.
+    /// The command line's receivers and ports hold for every world of its project, such as one that
+    /// is resumed.
     pub async fn request(&self, method: &str, mut params: Value) -> Result<Value> {
         if method == "world.open"
-            && params["root"]
-                .as_str()
-                .is_some_and(|root| self.is_launched_project(root.as_ref()))
+            && let Some(root) = params["root"].as_str()
+            && self.is_launched_project(Path::new(root))
         {
-            params["callbacks"] = json::value(&self.flags.callbacks.receivers()?);
+            let receivers = self.flags.callbacks.receivers()?;
+            params["callbacks"] = json!(receivers);
         }
+
         if method == "world.listen" && params["publish"] == true {
-            let world = self
-                .control
-                .world_describe(
-                    params["worldInstanceId"].as_str().unwrap_or_default(),
-                    Empty {},
-                )
-                .await?;
+            let world_id = params["worldInstanceId"].as_str().unwrap_or_default();
+            let world = self.control.world_describe(world_id, Empty {}).await?;
             if self.is_launched_project(&world.root) {
-                params["ports"] = json::value(&self.flags.listen().ports);
+                params["ports"] = json!(self.flags.listen_params().ports);
             }
         }
+
         self.control.request(method, params).await
     }
 
     fn is_launched_project(&self, root: &Path) -> bool {
-        let real = |path: &Path| path.canonicalize().ok();
-        self.root
-            .as_deref()
-            .and_then(real)
-            .is_some_and(|own| Some(own) == real(root))
+        let Some(launched_root) = &self.root else {
+            return false;
+        };
+        match (launched_root.canonicalize(), root.canonicalize()) {
+            (Ok(launched_root), Ok(root)) => launched_root == root,
+            _ => false,
+        }
     }
-}
-
-/// Runs until the program is asked to end.
-pub async fn run(app: AppHandle) {
-    let shell = app.state::<Shell>();
-    let (interrupted, mut notifications) = (launch::interrupted(), shell.control.notifications());
-    let relay = async {
-        if shell.launch().await.error.is_some() && shell.announce.is_some() {
-            // `serve` then tries by itself, and reports the error in its own way.
-            return NO_WINDOW.into();
-        }
-        while let Some(notification) = notifications.recv().await {
-            if let (
-                Notification::Published {
-                    world_instance_id,
-                    binding,
-                },
-                Some(as_json),
-            ) = (&notification, shell.announce)
-                && let Ok(world) = shell
-                    .control
-                    .world_describe(world_instance_id, Empty {})
-                    .await
-            {
-                launch::announce_ready(&world, binding, as_json);
-            }
-            _ = app.emit("control", notification);
-        }
-        0
-    };
-    let serve_ended =
-        async { tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await };
-    app.exit(tokio::select! {
-        code = relay => code,
-        () = interrupted => 0,
-        _ = serve_ended, if shell.announce.is_some() => 0,
-    });
 }

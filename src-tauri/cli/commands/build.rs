@@ -1,50 +1,47 @@
-//! `validate` and `build`.
+//! `firedrill validate` and `firedrill build`.
 
-use std::{path::Path, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
 use firedrill_control::{
-    Result,
-    internal::{Workspace, compiler, refresh_editor_files},
+    Control, Result,
+    api::{BuildSummary, RootParams},
 };
 use serde_json::json;
 
 use crate::output::{Output, warn};
 
-pub fn validate(root: &Path, output: &Output) -> Result<ExitCode> {
-    report(compiler::compile(root)?, "is valid", output)
+pub async fn validate(root: PathBuf, output: &Output) -> Result<ExitCode> {
+    let summary = Control::new().project_validate(RootParams { root }).await?;
+    print_summary(&summary, "is valid", output)
 }
 
-pub fn build(root: &Path, output: &Output) -> Result<ExitCode> {
-    let workspace = Workspace::at(root)?;
-    let compiled = workspace.build(None)?;
-    refresh_editor_files(&workspace)?;
-    workspace.tidy();
-    report(compiled, "is built", output)
+pub async fn build(root: PathBuf, output: &Output) -> Result<ExitCode> {
+    let summary = Control::new().project_build(RootParams { root }).await?;
+    print_summary(&summary, "is built", output)
 }
 
-fn report(
-    compiler::Compiled { build, warnings }: compiler::Compiled,
-    verdict: &str,
-    output: &Output,
-) -> Result<ExitCode> {
-    if !output.json {
-        warn(&warnings);
+fn print_summary(summary: &BuildSummary, verdict: &str, output: &Output) -> Result<ExitCode> {
+    if !output.is_json() {
+        warn(&summary.warnings);
     }
-    let tools: Vec<&str> = build.tools.iter().map(|tool| tool.id()).collect();
-    let listed = if tools.is_empty() {
+
+    let tools = if summary.tool_ids.is_empty() {
         "none yet".into()
     } else {
-        tools.join(", ")
+        summary.tool_ids.join(", ")
     };
     let text = format!(
-        "The world {} {verdict}.\n  Tools: {listed}\n  Scenarios: {}, drills: {}\n  Build: {}",
-        build.world.id,
-        build.scenarios.len(),
-        build.drills.len(),
-        build.hash
+        "The world {} {verdict}.\n  Tools: {tools}\n  Scenarios: {}, drills: {}\n  Build: {}",
+        summary.world_id,
+        summary.scenario_ids.len(),
+        summary.drill_ids.len(),
+        summary.build_hash
     );
-    output.succeed(
-        json!({"buildHash": build.hash, "worldId": build.world.id, "tools": tools, "diagnostics": warnings}),
-        text,
-    )
+    let fields = json!({
+        "buildHash": summary.build_hash,
+        "worldId": summary.world_id,
+        "tools": summary.tool_ids,
+        "diagnostics": summary.warnings,
+    });
+    output.succeed(fields, text)
 }

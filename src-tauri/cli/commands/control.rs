@@ -1,71 +1,130 @@
-//! The control API as JSON-RPC 2.0, one message a line. When stdin ends, so does everything that it opened.
+//! `firedrill control`: the control API as JSON-RPC 2.0, one message a line.
+//!
+//! When stdin ends, so does everything that it opened.
 
-use std::{process::ExitCode, time::Duration};
+use std::{io::Write, pin::pin, process::ExitCode, time::Duration};
 
-use firedrill_control::{Code, Control, Error, Result, api::UNKNOWN_METHOD, internal::model::json};
+use firedrill_control::{Code, Control, Error, Result, api::Notification, transport};
 use serde_json::{Value, json};
-use tokio::{sync::mpsc, task::JoinSet};
+use tokio::{
+    sync::mpsc,
+    task::{JoinError, JoinSet},
+    time::timeout,
+};
 
-use super::stdin_lines;
-use crate::launch::{interrupted, say};
+use crate::{launch::process, stdin};
 
 /// How long requests that were already sent may take once stdin has ended.
-const LAST_CALL: Duration = Duration::from_secs(3);
+const GRACE_PERIOD: Duration = Duration::from_secs(3);
+/// Messages that are waiting share one write, up to about this size.
+const BATCH_BYTES: usize = 64 << 10;
+
+const PARSE_ERROR: i32 = -32700;
+const INVALID_REQUEST: i32 = -32600;
+const METHOD_NOT_FOUND: i32 = -32601;
+const INVALID_PARAMS: i32 = -32602;
+const SERVER_ERROR: i32 = -32000;
 
 pub async fn run() -> Result<ExitCode> {
-    let (control, mut interrupted) = (Control::new(), std::pin::pin!(interrupted()));
-    // A client that is slow to read must not hold up the listeners.
-    let (replies, mut outgoing) = mpsc::unbounded_channel::<Value>();
-    let writer = tokio::task::spawn_blocking(move || {
-        std::iter::from_fn(|| outgoing.blocking_recv()).for_each(say)
-    });
-    let (mut lines, mut notifications, mut requests) =
-        (stdin_lines(), control.notifications(), JoinSet::new());
+    let control = Control::new();
+    let mut interrupted = pin!(process::interrupted());
+    let mut notifications = control.notifications();
+    let mut lines = stdin::lines();
+    let mut requests = JoinSet::new();
+
+    // A client that is slow to read must not hold up the listeners, so a thread does the writing.
+    let (sender, queued) = mpsc::unbounded_channel();
+    let outgoing = Outgoing(sender);
+    let writer = tokio::task::spawn_blocking(move || write_messages(queued));
+
     loop {
         tokio::select! {
             // In this order, a run's last notification is written before its result.
             biased;
             () = &mut interrupted => break,
-            Some(notification) = notifications.recv() => {
-                let mut message = json::value(&notification);
-                message["jsonrpc"] = "2.0".into();
-                _ = replies.send(message);
+            Some(notification) = notifications.recv() => outgoing.notify(&notification),
+            Some(answered) = requests.join_next() => outgoing.reply(answered),
+            line = lines.recv() => {
+                let Some(line) = line else {
+                    break;
+                };
+                requests.spawn(answer(control.clone(), line));
             }
-            Some(reply) = requests.join_next() => reply.into_iter().flatten().for_each(|reply| _ = replies.send(reply)),
-            line = lines.recv() => match line {
-                Some(line) => _ = requests.spawn(answer(control.clone(), line)),
-                None => break,
-            },
         }
     }
-    let finish = async {
-        while let Some(reply) = requests.join_next().await {
-            reply
-                .into_iter()
-                .flatten()
-                .for_each(|reply| _ = replies.send(reply));
+
+    let last_replies = async {
+        while let Some(answered) = requests.join_next().await {
+            outgoing.reply(answered);
         }
     };
-    _ = tokio::join!(
-        control.cancel_runs(),
-        tokio::time::timeout(LAST_CALL, finish)
-    );
+    let ((), replied) = tokio::join!(control.cancel_runs(), timeout(GRACE_PERIOD, last_replies));
+    if replied.is_err() {
+        tracing::warn!("Could not answer every request before closing.");
+    }
     control.close().await;
-    drop(replies);
-    _ = tokio::time::timeout(LAST_CALL, writer).await;
+
+    // With no sender left, the writer ends once it has written everything.
+    drop(outgoing);
+    let written = timeout(GRACE_PERIOD, writer).await;
+    if written.is_err() {
+        tracing::warn!("Could not write the last replies before closing.");
+    }
     Ok(ExitCode::SUCCESS)
 }
 
-/// `None` for a notification.
-async fn answer(control: Control, line: Vec<u8>) -> Option<Value> {
-    let failure = |id: &Value, code: i32, error: Error| json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": error.message, "data": error}});
-    let mut request = match json::parse(&line) {
+/// The queue of messages for stdout, each as JSON text.
+struct Outgoing(mpsc::UnboundedSender<String>);
+
+impl Outgoing {
+    fn notify(&self, notification: &Notification) {
+        let mut message = json!(notification);
+        message["jsonrpc"] = "2.0".into();
+        self.send(message.to_string());
+    }
+
+    fn reply(&self, answered: Result<Option<String>, JoinError>) {
+        match answered {
+            Ok(Some(reply)) => self.send(reply),
+            Ok(None) => {}
+            Err(error) => tracing::warn!("Could not answer a request: {error}"),
+        }
+    }
+
+    fn send(&self, message: String) {
+        if let Err(error) = self.0.send(message) {
+            tracing::warn!("Could not queue a message for stdout: {error}");
+        }
+    }
+}
+
+/// It blocks until the queue is closed. A reader that has gone is no reason to stop.
+fn write_messages(mut queued: mpsc::UnboundedReceiver<String>) {
+    while let Some(mut batch) = queued.blocking_recv() {
+        batch.push('\n');
+        while batch.len() < BATCH_BYTES {
+            let Ok(message) = queued.try_recv() else {
+                break;
+            };
+            batch.push_str(&message);
+            batch.push('\n');
+        }
+
+        if let Err(error) = std::io::stdout().write_all(batch.as_bytes()) {
+            tracing::warn!("Could not write to stdout: {error}");
+        }
+    }
+}
+
+/// The reply's text; `None` for a request with no id.
+async fn answer(control: Control, line: Vec<u8>) -> Option<String> {
+    let mut request = match transport::parse_json(&line) {
         Ok(request) => request,
-        Err(why) => {
-            return Some(failure(
-                &json::request_id(&line),
-                -32700,
-                Error::invalid(why),
+        Err(error) => {
+            return Some(error_reply(
+                &transport::request_id(&line),
+                PARSE_ERROR,
+                &error,
             ));
         }
     };
@@ -74,22 +133,29 @@ async fn answer(control: Control, line: Vec<u8>) -> Option<Value> {
         .map(Value::take)
         .unwrap_or_default();
     let Some(method) = request["method"].as_str() else {
-        return Some(failure(
-            &request["id"],
-            -32600,
-            Error::invalid("A request is an object with a `method`."),
-        ));
+        let error = Error::invalid("A request is an object with a `method`.");
+        return Some(error_reply(&request["id"], INVALID_REQUEST, &error));
     };
-    let result = control.request(method, params).await;
+
+    let answered = control.request_text(method, params).await;
     let id = request.get("id")?;
-    Some(match result {
-        Ok(result) => Value::from_iter([
-            ("jsonrpc", "2.0".into()),
-            ("id", id.clone()),
-            ("result", result),
-        ]),
-        Err(error) if error.code == UNKNOWN_METHOD => failure(id, -32601, error),
-        Err(error) if error.code == Code::Invalid => failure(id, -32602, error),
-        Err(error) => failure(id, -32000, error),
-    })
+    let reply = match answered {
+        // The result is JSON text already, and may be large, so it is not parsed again.
+        Ok(result) => format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{result}}}"#),
+        Err(error) => error_reply(id, json_rpc_code(error.code), &error),
+    };
+    Some(reply)
+}
+
+fn json_rpc_code(code: Code) -> i32 {
+    match code {
+        Code::UnknownMethod => METHOD_NOT_FOUND,
+        Code::Invalid => INVALID_PARAMS,
+        _ => SERVER_ERROR,
+    }
+}
+
+fn error_reply(id: &Value, code: i32, error: &Error) -> String {
+    let error = json!({"code": code, "message": error.message, "data": error});
+    json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string()
 }

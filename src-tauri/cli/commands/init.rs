@@ -1,6 +1,9 @@
+//! `firedrill init`.
+
 use std::{path::PathBuf, process::ExitCode};
 
 use firedrill_control::{Control, Result, api::InitParams};
+use serde_json::json;
 
 use crate::output::Output;
 
@@ -14,32 +17,31 @@ pub struct Flags {
     tool: Vec<String>,
 }
 
-pub async fn run(
-    root: PathBuf,
-    Flags { template, tool }: Flags,
-    output: &Output,
-) -> Result<ExitCode> {
-    let next = match template.is_none() && tool.is_empty() {
-        true => {
-            "add a Tool with `firedrill tool add builtin:mail` or `firedrill tool create notes --app`"
-        }
-        false => "run `firedrill serve`",
+pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCode> {
+    let has_no_tool = flags.template.is_none() && flags.tool.is_empty();
+    let next_step = if has_no_tool {
+        "add a Tool with `firedrill tool add builtin:mail` or `firedrill tool create notes --app`"
+    } else {
+        "run `firedrill serve`"
     };
-    let made = Control::new()
-        .project_init(InitParams {
-            root: root.clone(),
-            template,
-            tools: Some(tool),
-        })
-        .await?;
-    let notes: String = made.notes.iter().map(|note| format!("{note}\n")).collect();
-    let text = format!(
-        "Made a project in {}:\n  {}\n{notes}Next, {next}.",
-        root.display(),
-        made.files.join("\n  ")
-    );
+
+    let params = InitParams {
+        root: root.clone(),
+        template: flags.template,
+        tools: Some(flags.tool),
+    };
+    let made = Control::new().project_init(params).await?;
+
+    let mut text = format!("Made a project in {}:\n", root.display());
+    for file in &made.files {
+        text += &format!("  {file}\n");
+    }
+    for note in &made.notes {
+        text += &format!("{note}\n");
+    }
+    text += &format!("Next, {next_step}.");
     output.succeed(
-        serde_json::json!({"root": root, "files": made.files, "notes": made.notes}),
+        json!({"root": root, "files": made.files, "notes": made.notes}),
         text,
     )
 }

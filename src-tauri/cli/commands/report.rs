@@ -1,13 +1,14 @@
-use std::{
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+//! `firedrill report`.
+
+use std::{path::PathBuf, process::ExitCode};
 
 use firedrill_control::{
-    Result,
-    internal::{Workspace, drills::report, model::At},
+    Control, Result,
+    api::{MergeReportsParams, ReportParams},
 };
+use serde_json::json;
 
+use super::run::print_run;
 use crate::output::Output;
 
 #[derive(clap::Subcommand)]
@@ -25,27 +26,28 @@ pub enum Command {
     },
 }
 
-pub fn run(root: &Path, command: Command, output: &Output) -> Result<ExitCode> {
+pub async fn run(root: PathBuf, command: Command, output: &Output) -> Result<ExitCode> {
+    let control = Control::new();
     match command {
         Command::Verify { directory } => {
-            let files = report::verify(&directory)?;
-            output.succeed(
-                serde_json::json!({"directory": directory, "files": files}),
-                format!("All {files} files are as they were written."),
-            )
+            let params = ReportParams {
+                report_directory: directory.clone(),
+            };
+            let files = control.reports_verify(params).await?.files;
+            let text = format!("All {files} files are as they were written.");
+            output.succeed(json!({"directory": directory, "files": files}), text)
         }
         Command::Merge {
             directories,
             report_dir,
         } => {
-            let reports = report_dir.map_or_else(
-                || Workspace::at(root)?.folder("reports"),
-                |folder| std::path::absolute(&folder).at("create", &folder),
-            )?;
-            Ok(super::run::print(
-                &report::merge(&directories, &reports)?,
-                output,
-            ))
+            let params = MergeReportsParams {
+                root,
+                directories,
+                report_dir,
+            };
+            let merged = control.reports_merge(params).await?;
+            Ok(print_run(&merged, output))
         }
     }
 }

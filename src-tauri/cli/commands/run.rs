@@ -1,25 +1,24 @@
+//! `firedrill run`.
+
 use std::{
+    collections::BTreeMap,
     path::{Path, PathBuf},
     process::ExitCode,
-    sync::Arc,
 };
 
 use firedrill_control::{
-    Error, Result,
-    api::{RunOptions, RunResult, Seed, Verdict},
-    internal::{
-        SourceWatch, compiler,
-        drills::{Hooks, RunSetup},
-        model::{At, json},
-        run_drills,
-    },
+    Control, Error, Result, SourceWatch,
+    api::{RootParams, RunOptions, RunParams, RunResult, RunSetup, Seed, Verdict},
+    transport,
 };
+use serde_json::json;
 
 use crate::{
-    edits::{Edits, MAX_RUNS_IN_A_ROW},
-    launch::{CallbackFlags, interrupted},
-    output::{Output, exit_code, note, warn},
-    run_summary::{show_progress, summary},
+    edits::{EditDetector, MAX_RUNS_IN_A_ROW},
+    launch::flags::CallbackFlags,
+    output::{Output, exit_code, json_name, note},
+    run_follower::RunFollower,
+    run_summary::summary,
 };
 
 #[derive(clap::Args)]
@@ -69,114 +68,118 @@ pub struct Flags {
     callbacks: CallbackFlags,
 }
 
-/// Ctrl+C cancels the run, and a terminal shows its progress.
-pub fn terminal_hooks() -> Hooks {
-    let hooks = Hooks {
-        progress: Some(Arc::new(|progress| show_progress(Some(progress)))),
-        ..Hooks::default()
+pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCode> {
+    let is_watching = flags.watch;
+    let params = RunParams {
+        options: run_options(root, flags)?,
+        ..RunParams::default()
     };
-    let (interrupted, cancel) = (interrupted(), hooks.cancel.clone());
-    tokio::spawn(async move {
-        interrupted.await;
-        cancel.cancel();
-    });
-    hooks
+    if is_watching {
+        return run_on_each_edit(&params, output).await;
+    }
+
+    let control = Control::new();
+    let follower = RunFollower::start(&control);
+    let run = follower.follow(control.drills_run(params)).await?;
+    Ok(print_run(&run, output))
 }
 
-pub fn print(run: &RunResult, output: &Output) -> ExitCode {
-    output.print("", json::value(run), summary(run));
+pub fn print_run(run: &RunResult, output: &Output) -> ExitCode {
+    output.print(&json_name(run.status), json!(run), summary(run));
     exit_code(run.verdict == Verdict::Passed)
 }
 
-fn read_setup(file: &Path) -> Result<RunSetup> {
-    let value = json::parse(&std::fs::read(file).at("read", file)?);
-    let setup =
-        value.and_then(|value| serde_json::from_value(value).map_err(|error| format!("{error}.")));
-    setup.map_err(|why| Error::invalid(format!("{}: {why}", file.display())))
-}
+/// Goes on until Ctrl+C, and gives the last run's exit code.
+async fn run_on_each_edit(params: &RunParams, output: &Output) -> Result<ExitCode> {
+    let root = &params.options.root;
+    let control = Control::new();
+    let follower = RunFollower::start(&control);
+    let mut watch = SourceWatch::start(root)?;
+    let mut edit_detector = EditDetector::default();
 
-pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCode> {
-    let Flags {
-        drill,
-        target,
-        suite,
-        tag,
-        filter,
-        shard,
-        trials,
-        retries,
-        concurrency,
-        seed,
-        build_hash,
-        setup,
-        report_dir,
-        watch,
-        callbacks,
-    } = flags;
-    let report_dir = report_dir
-        .map(|folder| std::path::absolute(&folder).at("create", &folder))
-        .transpose()?;
-    let callback_secret_variables = callbacks.callback_secret_env.iter().cloned().collect();
-    let (tags, callbacks) = (Some(tag), Some(callbacks.receivers()?));
-    let options = RunOptions {
-        root,
-        drill,
-        target,
-        suite,
-        tags,
-        filter,
-        shard,
-        trials,
-        retries,
-        concurrency,
-        seed,
-        build_hash,
-        report_dir,
-        callbacks,
-        callback_secret_variables,
-        setup: setup.as_deref().map(read_setup).transpose()?,
-        ..RunOptions::default()
-    };
-    let hooks = terminal_hooks();
-    let once = async || {
-        let own = Hooks {
-            cancel: hooks.cancel.child_token(),
-            ..hooks.clone()
-        };
-        let run = run_drills(options.clone(), &own, warn).await;
-        show_progress(None);
-        run
-    };
-    if !watch {
-        return Ok(print(&once().await?, output));
-    }
-    let (mut files, mut edits) = (SourceWatch::start(&options.root)?, Edits::default());
     loop {
-        let before_run = files.files();
-        let run = once().await;
-        let code = run
-            .as_ref()
-            .map_or_else(|error| output.fail(error), |run| print(run, output));
-        let changes = files.take_changes();
-        let hash = || {
-            compiler::compile(&options.root)
-                .ok()
-                .map(|compiled| compiled.build.hash.clone())
+        let files_before_run = watch.files();
+        let run = follower.follow(control.drills_run(params.clone())).await;
+        let code = match &run {
+            Ok(run) => print_run(run, output),
+            Err(error) => output.fail(error),
         };
-        let source_differs = !changes.is_empty() && hash() != run.ok().map(|run| run.build_hash);
-        let sorted = edits.sort(changes, &before_run);
-        if !source_differs && !sorted.has_edit {
-            for path in sorted.given_up {
+
+        let changed = watch.take_changes();
+        let used_hash = run.ok().map(|run| run.build_hash);
+        let source_differs =
+            !changed.is_empty() && current_build_hash(&control, root).await != used_hash;
+        let changes = edit_detector.classify(changed, &files_before_run);
+
+        if !source_differs && !changes.has_edit {
+            for path in changes.newly_ignored {
                 note(format_args!(
-                    "{} changed during {MAX_RUNS_IN_A_ROW} runs in a row, so it is taken for the agent's own output.",
+                    "{} changed during {MAX_RUNS_IN_A_ROW} runs in a row, \
+                     so it is taken for the agent's own output.",
                     path.display()
                 ));
             }
             note("Watching for changes. Press Ctrl+C to stop.");
-            hooks.cancel.run_until_cancelled(files.changed()).await;
+            tokio::select! {
+                () = watch.changed() => {}
+                () = follower.until_interrupted() => {}
+            }
         }
-        if hooks.cancel.is_cancelled() {
+        if follower.is_interrupted() {
             return Ok(code);
         }
     }
+}
+
+/// `None` if the source does not compile, which is for the run to report.
+async fn current_build_hash(control: &Control, root: &Path) -> Option<String> {
+    let params = RootParams { root: root.into() };
+    let summary = control.project_validate(params).await.ok()?;
+    Some(summary.build_hash)
+}
+
+fn run_options(root: PathBuf, flags: Flags) -> Result<RunOptions> {
+    let mut callback_secret_variables = BTreeMap::new();
+    for setting in &flags.callbacks.callback_secret_env {
+        callback_secret_variables.insert(setting.receiver_id.clone(), setting.value.clone());
+    }
+
+    Ok(RunOptions {
+        root,
+        drill: flags.drill,
+        target: flags.target,
+        suite: flags.suite,
+        tags: Some(flags.tag),
+        filter: flags.filter,
+        shard: flags.shard,
+        trials: flags.trials,
+        retries: flags.retries,
+        concurrency: flags.concurrency,
+        seed: flags.seed,
+        build_hash: flags.build_hash,
+        report_dir: flags
+            .report_dir
+            .as_deref()
+            .map(absolute_report_dir)
+            .transpose()?,
+        callbacks: Some(flags.callbacks.receivers()?),
+        callback_secret_variables,
+        setup: flags.setup.as_deref().map(read_setup).transpose()?,
+        ..RunOptions::default()
+    })
+}
+
+/// A flag's path starts at the current folder, but `drills.run` would start it at the project.
+fn absolute_report_dir(folder: &Path) -> Result<PathBuf> {
+    std::path::absolute(folder)
+        .map_err(|error| Error::io(format!("Cannot create {}: {error}.", folder.display())))
+}
+
+fn read_setup(file: &Path) -> Result<RunSetup> {
+    let name = file.display();
+    let bytes =
+        std::fs::read(file).map_err(|error| Error::io(format!("Cannot read {name}: {error}.")))?;
+    let value = transport::parse_json(&bytes)
+        .map_err(|error| Error::invalid(format!("{name}: {}", error.message)))?;
+    serde_json::from_value(value).map_err(|error| Error::invalid(format!("{name}: {error}.")))
 }

@@ -1,8 +1,10 @@
+//! `firedrill schema`.
+
 use std::{path::PathBuf, process::ExitCode};
 
 use firedrill_control::{
-    Error, Result,
-    internal::{compiler::source_schemas, model::json, write_schemas},
+    Control, Result,
+    api::{SchemasParams, WriteSchemasParams},
 };
 use serde_json::{Value, json};
 
@@ -17,29 +19,30 @@ pub struct Flags {
     output: Option<PathBuf>,
 }
 
-pub fn run(flags: Flags, output: &Output) -> Result<ExitCode> {
-    if let Some(folder) = flags.output {
-        let files = write_schemas(&folder)?;
-        return output.succeed(
-            json!({"files": files}),
-            format!("Wrote {} schemas to {}.", files.len(), folder.display()),
-        );
+pub async fn run(flags: Flags, output: &Output) -> Result<ExitCode> {
+    match flags.output {
+        Some(directory) => write_schemas(directory, output).await,
+        None => print_schemas(flags.kind, output).await,
     }
-    let all = source_schemas();
-    let (field, value) = match flags.kind {
-        None => ("schemas", all.into_iter().collect::<Value>()),
-        Some(kind) => {
-            let found = all.iter().find(|(name, _)| *name == kind);
-            (
-                "schema",
-                found
-                    .ok_or_else(|| {
-                        Error::unknown("kind of file", &kind, all.iter().map(|(name, _)| name))
-                    })?
-                    .1
-                    .clone(),
-            )
-        }
+}
+
+async fn write_schemas(directory: PathBuf, output: &Output) -> Result<ExitCode> {
+    let params = WriteSchemasParams {
+        directory: directory.clone(),
     };
-    output.succeed(json!({field: value}), json::pretty(&value).trim_end())
+    let files = Control::new().project_write_schemas(params).await?.files;
+    let text = format!("Wrote {} schemas to {}.", files.len(), directory.display());
+    output.succeed(json!({"files": files}), text)
+}
+
+async fn print_schemas(kind: Option<String>, output: &Output) -> Result<ExitCode> {
+    let params = SchemasParams { kind: kind.clone() };
+    let schemas = Value::Object(Control::new().project_schemas(params).await?.schemas);
+    match kind {
+        Some(kind) => {
+            let schema = &schemas[kind];
+            output.succeed(json!({"schema": schema}), format!("{schema:#}"))
+        }
+        None => output.succeed(json!({"schemas": schemas}), format!("{schemas:#}")),
+    }
 }

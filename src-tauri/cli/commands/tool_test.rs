@@ -1,17 +1,18 @@
-use std::process::ExitCode;
+//! `firedrill tool test`.
+
+use std::{path::PathBuf, process::ExitCode};
 
 use firedrill_control::{
-    Result,
-    api::RunOptions,
-    internal::{
-        Workspace, compiler, conformance_of, drills::test_tool, model::json, verify_behavior,
-    },
+    Control, Result,
+    api::{CoveredItem, TestToolParams, TestedTool, ToolCoverage, Verdict},
 };
+use serde_json::json;
 
 use crate::{
-    launch::CallbackFlags,
-    output::{Output, exit_code},
-    run_summary::{show_progress, summary},
+    launch::flags::CallbackFlags,
+    output::{Output, exit_code, json_name},
+    run_follower::RunFollower,
+    run_summary::summary,
 };
 
 #[derive(clap::Args)]
@@ -24,79 +25,58 @@ pub struct Flags {
     callbacks: CallbackFlags,
 }
 
-pub async fn run(
-    workspace: &Workspace,
-    Flags {
-        id,
-        suite,
-        callbacks,
-    }: Flags,
-    output: &Output,
-) -> Result<ExitCode> {
-    let origin = compiler::compile(&workspace.root)?
-        .build
-        .require_tool(&id)?
-        .origin
-        .clone();
-    let (root, suite) = suite.map_or_else(
-        || conformance_of(workspace, &id, &origin),
-        |suite| Ok((workspace.root.clone(), suite)),
-    )?;
-    let build = compiler::compile(&root)?.build;
-    verify_behavior(&build, None).await?;
-    let options = RunOptions {
+pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCode> {
+    let params = TestToolParams {
         root,
-        suite: Some(suite),
-        callbacks: Some(callbacks.receivers()?),
-        ..RunOptions::default()
+        id: flags.id,
+        suite: flags.suite,
+        callbacks: Some(flags.callbacks.receivers()?),
+        ..TestToolParams::default()
     };
-    let test = test_tool(
-        &build,
-        &id,
-        &options,
-        &super::run::terminal_hooks(),
-        &workspace.folder("reports")?,
-    )
-    .await;
-    show_progress(None);
-    let test = test?;
-    let coverage = &test.coverage;
-    let called = coverage
-        .operations
+    let control = Control::new();
+    let follower = RunFollower::start(&control);
+    let test = follower.follow(control.tools_test(params)).await?;
+
+    output.print(&json_name(test.status), json!(test), describe(&test));
+    Ok(exit_code(test.status == Verdict::Passed))
+}
+
+fn describe(test: &TestedTool) -> String {
+    let mut text = summary(&test.runs[0]);
+    text += "\n\n";
+    text += &coverage_section(&test.coverage);
+    for violation in &test.violations {
+        text += &format!("{}\n", violation.message);
+    }
+    if test.deterministic {
+        text += "Both runs agree, so the Tool is deterministic.";
+    } else {
+        text += "The two runs differ, so the Tool is not deterministic.";
+    }
+    text
+}
+
+fn coverage_section(coverage: &ToolCoverage) -> String {
+    let operations = &coverage.operations;
+    let called = operations
         .iter()
         .filter(|operation| operation.attempts > 0)
         .count();
-    let mut text = format!(
-        "{}\n\nCoverage\n  {called} of {} operations\n",
-        summary(&test.runs[0]),
-        coverage.operations.len()
-    );
-    let lists = [
-        ("declared errors", &coverage.errors),
-        ("events", &coverage.events),
-        ("faults", &coverage.faults),
-        ("subscriptions", &coverage.subscriptions),
-        ("callbacks", &coverage.callbacks),
-    ];
-    for (what, list) in lists.iter().filter(|(_, list)| !list.is_empty()) {
-        text += &format!(
-            "  {} of {} {what}\n",
-            list.iter().filter(|one| one.count > 0).count(),
-            list.len()
-        );
+
+    let mut text = format!("Coverage\n  {called} of {} operations\n", operations.len());
+    text += &coverage_line(&coverage.errors, "declared errors");
+    text += &coverage_line(&coverage.events, "events");
+    text += &coverage_line(&coverage.faults, "faults");
+    text += &coverage_line(&coverage.subscriptions, "subscriptions");
+    text += &coverage_line(&coverage.callbacks, "callbacks");
+    text
+}
+
+/// Empty if the Tool declares none of that kind.
+fn coverage_line(items: &[CoveredItem], kind: &str) -> String {
+    if items.is_empty() {
+        return String::new();
     }
-    test.violations
-        .iter()
-        .for_each(|violation| text += &format!("{}\n", violation.message));
-    text += if test.deterministic {
-        "Both runs agree, so the Tool is deterministic."
-    } else {
-        "The two runs differ, so the Tool is not deterministic."
-    };
-    output.print(
-        if test.passed() { "passed" } else { "failed" },
-        json::value(&test),
-        text,
-    );
-    Ok(exit_code(test.passed()))
+    let reached = items.iter().filter(|item| item.count > 0).count();
+    format!("  {reached} of {} {kind}\n", items.len())
 }

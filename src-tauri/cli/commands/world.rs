@@ -1,21 +1,18 @@
-//! Commands that reach a running world as its actor. None has the operator's authority.
+//! `firedrill world`: commands that reach a running world as its actor, never as its operator.
 
-use std::{ffi::OsString, process::ExitCode, time::Duration};
+use std::{ffi::OsString, process::ExitCode};
 
 use firedrill_control::{
-    Code, Control, Error, Result,
-    api::{Binding, EnvFormat, FormatParams, Protocol},
-    internal::{
-        client,
-        model::{Environment, json},
-    },
+    Error, Result,
+    agent::{WorldClient, WorldFinder},
+    transport,
 };
 use serde_json::{Value, json};
 
-use crate::{
-    finder::{Endpoint, Finder, unreachable_world},
-    output::{Output, exit_code},
-};
+use super::{world_env, world_mcp};
+use crate::output::{Output, exit_code};
+
+const ENV_FORMATS: [&str; 5] = ["sh", "fish", "powershell", "dotenv", "json"];
 
 #[derive(clap::Args)]
 #[command(arg_required_else_help = true)]
@@ -47,7 +44,7 @@ pub enum Command {
         /// Print this recipe instead of the FIREDRILL_* variables; may be repeated
         #[arg(long, value_name = "TOOL/ID")]
         recipe: Vec<String>,
-        #[arg(long, default_value = "sh", value_parser = ["sh", "fish", "powershell", "dotenv", "json"], ignore_case = true)]
+        #[arg(long, default_value = "sh", value_parser = ENV_FORMATS, ignore_case = true)]
         format: String,
     },
     /// Run a command with the connection values, and exit as it does
@@ -59,37 +56,14 @@ pub enum Command {
         command: Vec<OsString>,
     },
     /// Be a stdio MCP server that forwards to the running world
-    Mcp(super::world_mcp::Flags),
+    Mcp(world_mcp::Flags),
 }
 
-pub async fn run(finder: Finder, command: Command, output: &Output) -> Result<ExitCode> {
+pub async fn run(finder: WorldFinder, command: Command, output: &Output) -> Result<ExitCode> {
     match command {
         Command::Tools => {
-            let tools = request(&finder, "GET", "/v1/tools", String::new()).await?["tools"].take();
-            let text = |value: &Value| {
-                value
-                    .as_str()
-                    .unwrap_or_default()
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-                    .to_owned()
-            };
-            let lines = tools.as_array().into_iter().flatten().flat_map(|tool| {
-                let operations = tool["operations"].as_array().into_iter().flatten();
-                let operations = operations.map(|operation| {
-                    format!(
-                        "  {:<28} {}",
-                        text(&operation["id"]),
-                        text(&operation["description"])
-                    )
-                });
-                [format!("{} {}", text(&tool["id"]), text(&tool["version"]))]
-                    .into_iter()
-                    .chain(operations)
-            });
-            let listed = lines.collect::<Vec<_>>().join("\n");
-            output.succeed(json!({"tools": tools}), listed)
+            let tools = WorldClient::connect(&finder).await?.tools().await?;
+            output.succeed(json!({"tools": tools}), tools_text(&tools))
         }
         Command::Call {
             tool,
@@ -97,142 +71,71 @@ pub async fn run(finder: Finder, command: Command, output: &Output) -> Result<Ex
             input,
             idempotency_key,
         } => {
-            if operation.trim_start().starts_with('{') {
-                let usage = "firedrill world call TOOL OPERATION --input JSON";
-                return Err(Error::invalid(format!(
-                    "The Tool, the operation and the JSON go apart: {usage}"
-                )));
-            }
-            let arguments = json::parse(input.as_bytes())
-                .map_err(|why| Error::invalid(format!("--input: {why}")))?;
-            if !arguments.is_object() {
-                return Err(Error::invalid("--input must be a JSON object."));
-            }
-            let encode = |name: &str| {
-                name.bytes()
-                    .map(|byte| format!("%{byte:02X}"))
-                    .collect::<String>()
-            };
-            let body = json!({"arguments": arguments, "idempotencyKey": idempotency_key});
-            let result = request(
-                &finder,
-                "POST",
-                &format!("/v1/operations/{}/{}", encode(&tool), encode(&operation)),
-                body.to_string(),
-            )
-            .await?;
-            let outcome = &result["outcome"];
-            let is_ok = outcome["status"] == "ok";
-            let text = json::pretty(if is_ok { &outcome["value"] } else { outcome });
-            output.print(
-                if is_ok { "success" } else { "failed" },
-                result,
-                text.trim_end(),
-            );
-            Ok(exit_code(is_ok))
+            let arguments = read_arguments(&operation, &input)?;
+            let client = WorldClient::connect(&finder).await?;
+            let key = idempotency_key.as_deref();
+            let result = client.call(&tool, &operation, &arguments, key).await?;
+            Ok(print_call(result, output))
         }
         Command::Env { recipe, format } => {
-            let binding = finder.running_world()?.binding;
-            let environment = if recipe.is_empty() {
-                binding.environment
-            } else {
-                resolve(&binding, &recipe)?
-            };
-            let format: EnvFormat =
-                serde_json::from_value(format.to_lowercase().into()).unwrap_or_default();
-            let text = Control::new()
-                .environment_format(FormatParams {
-                    environment: environment.clone(),
-                    format,
-                })
-                .await?
-                .text;
-            output.succeed(json!({"environment": environment}), text.trim_end())
+            world_env::print(finder.binding()?, &recipe, &format, output).await
         }
-        Command::Exec { recipe, command } => {
-            let binding = finder.running_world()?.binding;
-            let mut child = std::process::Command::new(&command[0]);
-            child
-                .args(&command[1..])
-                .envs(resolve(&binding, &recipe)?)
-                .envs(&binding.environment)
-                .env("FIREDRILL_TOOL_APPS", json::text(&binding.apps));
-            become_child(child).map_err(|error| {
-                Error::io(format!("Cannot run `{}`: {error}.", command[0].display()))
-            })
-        }
-        Command::Mcp(flags) => super::world_mcp::run(finder, flags).await,
+        Command::Exec { recipe, command } => world_env::exec(&finder.binding()?, &recipe, &command),
+        Command::Mcp(flags) => world_mcp::run(finder, flags).await,
     }
 }
 
-/// Signals and the exit code are then the command's own.
-#[cfg(unix)]
-fn become_child(mut child: std::process::Command) -> std::io::Result<ExitCode> {
-    Err(std::os::unix::process::CommandExt::exec(&mut child))
-}
+fn tools_text(tools: &Value) -> String {
+    let mut lines = Vec::new();
+    for tool in items(tools) {
+        let id = first_line(&tool["id"]);
+        let version = first_line(&tool["version"]);
+        lines.push(format!("{id} {version}"));
 
-#[cfg(not(unix))]
-fn become_child(mut child: std::process::Command) -> std::io::Result<ExitCode> {
-    std::process::exit(child.status()?.code().unwrap_or(1))
-}
-
-fn resolve(binding: &Binding, recipes: &[String]) -> Result<Environment> {
-    let known: Vec<_> = binding
-        .connections
-        .iter()
-        .map(|one| {
-            (
-                format!("{}/{}", one.package_id, one.recipe.id),
-                &one.recipe.environment,
-            )
-        })
-        .collect();
-    let mut set_by = std::collections::BTreeMap::new();
-    for wanted in recipes {
-        let (_, variables) =
-            firedrill_control::internal::model::find("recipe", wanted, &known, |(name, _)| name)?;
-        for (name, value) in *variables {
-            if let Some((_, earlier)) = set_by
-                .insert(name, (value, wanted))
-                .filter(|(earlier, _)| *earlier != value)
-            {
-                return Err(Error::invalid(format!(
-                    "The recipes {earlier} and {wanted} set {name} to different values. Use one of them."
-                )));
-            }
+        for operation in items(&tool["operations"]) {
+            let id = first_line(&operation["id"]);
+            let description = first_line(&operation["description"]);
+            lines.push(format!("  {id:<28} {description}"));
         }
     }
-    Ok(set_by
-        .into_iter()
-        .map(|(name, (value, _))| (name.clone(), value.clone()))
-        .collect())
+    lines.join("\n")
 }
 
-async fn request(finder: &Finder, method: &str, path: &str, body: String) -> Result<Value> {
-    let Endpoint { url, token, .. } = finder.endpoint(Protocol::Cli).await?;
-    let bearer = format!("Bearer {token}");
-    let headers = client::headers([
-        ("authorization", bearer.as_str()),
-        ("content-type", "application/json"),
-        ("user-agent", "firedrill world"),
-    ])
-    .map_err(Error::invalid)?;
-    let reply = client::send(
-        method,
-        &format!("{}{path}", url.trim_end_matches('/')),
-        headers,
-        body,
-        Duration::from_secs(120),
-    )
-    .await
-    .map_err(unreachable_world)?;
-    let answer = json::parse(&reply.body).unwrap_or_default();
-    if answer.get("outcome").or(answer.get("tools")).is_some() {
-        return Ok(answer);
+fn items(list: &Value) -> &[Value] {
+    list.as_array().map(Vec::as_slice).unwrap_or_default()
+}
+
+fn first_line(text: &Value) -> &str {
+    let text = text.as_str().unwrap_or_default();
+    text.lines().next().unwrap_or_default()
+}
+
+fn read_arguments(operation: &str, input: &str) -> Result<Value> {
+    if operation.trim_start().starts_with('{') {
+        return Err(Error::invalid(
+            "The Tool, the operation and the JSON go apart: \
+             firedrill world call TOOL OPERATION --input JSON",
+        ));
     }
-    let said = ["error", "suggestion"].map(|field| answer[field].as_str().unwrap_or_default());
-    Err(Error::new(
-        Code::Refused,
-        format!("The world answered {}. {}", reply.status, said.join(" ")).trim_end(),
-    ))
+
+    let arguments = transport::parse_json(input.as_bytes())
+        .map_err(|error| Error::invalid(format!("--input: {}", error.message)))?;
+    if !arguments.is_object() {
+        return Err(Error::invalid("--input must be a JSON object."));
+    }
+    Ok(arguments)
+}
+
+/// A person sees only the value of a call that succeeded, and the whole outcome of any other.
+fn print_call(result: Value, output: &Output) -> ExitCode {
+    let outcome = &result["outcome"];
+    let is_success = outcome["status"] == "ok";
+    if is_success {
+        let text = format!("{:#}", outcome["value"]);
+        output.print("success", result, text);
+    } else {
+        let text = format!("{outcome:#}");
+        output.print("failed", result, text);
+    }
+    exit_code(is_success)
 }

@@ -16,13 +16,16 @@
 //! # }
 //! ```
 
+pub mod agent;
 pub mod api;
 mod authoring;
 mod environment;
 mod methods;
 mod open_world;
+mod project_folder;
 mod running;
 mod source_watch;
+pub mod transport;
 mod workspace;
 
 use std::{
@@ -36,24 +39,10 @@ use tokio::sync::mpsc;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{api::Notification, open_world::OpenWorld};
-
-/// What the two executables need besides the API. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use firedrill_compiler as compiler;
-    pub use firedrill_drills as drills;
-    pub use firedrill_listeners::{answer_without_world, client, health};
-    pub use firedrill_model as model;
-    pub use firedrill_world::verify_behavior;
-
-    pub use crate::{
-        authoring::*,
-        methods::drills::run_drills,
-        running::{RunningWorld, find_running},
-        source_watch::SourceWatch,
-        workspace::Workspace,
-    };
-}
+pub use crate::{
+    project_folder::{is_project, nearest_project},
+    source_watch::SourceWatch,
+};
 
 /// The worlds and runs of one operator. Clones share them. It needs a Tokio runtime.
 #[derive(Clone, Default)]

@@ -1,24 +1,31 @@
 //! Every control method with its parameters and result. The TypeScript types are generated from here.
 
 mod params;
+mod projects;
+mod reports;
 mod results;
+mod tools;
 #[cfg(test)]
 mod typescript;
 
 pub use firedrill_drills::{
-    CaptureRequest, DrillCheck, Invocation, Progress, Proposals, RunOptions, RunResult, Verdict,
+    AssertionResult, AttemptResult, CaptureRequest, DrillCheck, DrillResult, InteractionResult,
+    Invocation, Progress, Proposals, RunOptions, RunResult, RunSetup, RunStatus, Trial, Verdict,
 };
 pub use firedrill_listeners::{Binding, Ports, Receiver};
 use firedrill_model::{Code, Error, Result, json, shorten, suggest};
-pub use firedrill_model::{Outcome, Seed, Status, source::Protocol};
+pub use firedrill_model::{Diagnostic, Environment, Outcome, Seed, Status, source::Protocol};
 pub use firedrill_world::{
     ActivityFilter, ActivityPage, Changes, ChangesParams, Entry, MisfitPolicy, Paging, Pending,
     Revision, RowParams, RowQuery, Rows,
 };
 pub use params::*;
+pub use projects::*;
+pub use reports::*;
 pub use results::*;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
+pub use tools::*;
 
 use crate::Control;
 
@@ -55,6 +62,18 @@ methods! {
     plain {
         "project.templates" project_templates(Empty) -> Templates;
         "project.init" project_init(InitParams) -> Files;
+        "project.validate" project_validate(RootParams) -> BuildSummary;
+        "project.build" project_build(RootParams) -> BuildSummary;
+        "project.schemas" project_schemas(SchemasParams) -> SourceSchemas;
+        "project.writeSchemas" project_write_schemas(WriteSchemasParams) -> WrittenSchemas;
+        "tools.list" tools_list(RootParams) -> ToolCatalog;
+        "tools.add" tools_add(AddToolParams) -> InstalledTool;
+        "tools.create" tools_create(CreateToolParams) -> InstalledTool;
+        "tools.inspect" tools_inspect(ToolParams) -> InspectedTool;
+        "tools.validate" tools_validate(ToolParams) -> ValidatedTool;
+        "tools.test" tools_test(TestToolParams) -> TestedTool;
+        "tools.contribute" tools_contribute(ContributeParams) -> Contribution;
+        "world.find" world_find(FindWorldParams) -> FoundWorld;
         "world.open" world_open(OpenParams) -> WorldInfo;
         "world.resumable" world_resumable(RootParams) -> Resumable;
         "environment.format" environment_format(FormatParams) -> Formatted;
@@ -66,6 +85,8 @@ methods! {
         "runs.list" runs_list(RunsParams) -> Runs;
         "runs.get" runs_get(ReportParams) -> RunResult;
         "runs.openAttempt" runs_open_attempt(AttemptParams) -> WorldInfo;
+        "reports.verify" reports_verify(ReportParams) -> VerifiedReport;
+        "reports.merge" reports_merge(MergeReportsParams) -> RunResult;
     }
     on_a_world {
         "world.describe" world_describe(Empty) -> WorldInfo;

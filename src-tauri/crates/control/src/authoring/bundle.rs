@@ -1,122 +1,145 @@
 //! A Tool's exact source as a folder for review. The same source always gives the same bytes.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs,
     path::{Path, PathBuf},
 };
 
 use firedrill_compiler::{Folder, Pack, is_credential_like, secret_in};
-use firedrill_model::{At, Error, Result, Tool, json};
+use firedrill_model::{At, Code, Error, Result, Tool, json};
+use serde_json::json;
 
-use crate::workspace::Workspace;
+use super::files::{remove_generated, write_files};
+use crate::{api::Contribution, workspace::Workspace};
 
-/// The declaration, and every module and asset that it reaches.
-pub fn source_closure(tool: &Tool) -> Vec<&String> {
-    let mut files: Vec<&String> = tool
-        .behavior
-        .modules
-        .keys()
-        .chain(&tool.app_sources)
-        .chain([&tool.declaration])
-        .collect();
-    files.sort();
-    files.dedup();
-    files
+const LICENSE: &[u8] = include_bytes!("../../../../../LICENSE");
+
+/// The declaration, and every module and asset that it reaches, in order.
+pub(crate) fn source_files(tool: &Tool) -> Vec<String> {
+    let mut files = BTreeSet::from([&tool.declaration]);
+    files.extend(tool.behavior.modules.keys());
+    files.extend(&tool.app_sources);
+    files.into_iter().cloned().collect()
 }
 
-/// Gives the bundle's folder and its hash.
-pub fn contribute(
+pub(crate) fn contribute(
     workspace: &Workspace,
     tool: &Tool,
-    output: Option<&Path>,
-) -> Result<(PathBuf, String)> {
+    chosen_folder: Option<&Path>,
+) -> Result<Contribution> {
     let mut files = read_sources(workspace, tool)?;
+    let summary = summarize(tool, &files);
+    let bundle_hash = json::sha256(&summary);
+    files.insert("contribution.json".into(), summary.into());
+    files.insert("LICENSE".into(), LICENSE.to_vec());
+
+    let directory = empty_folder(workspace, tool, chosen_folder)?;
+    write_files(&directory, files)?;
+    Ok(Contribution {
+        tool_id: tool.id().into(),
+        directory,
+        bundle_hash,
+    })
+}
+
+/// It names each file by its hash, so its own hash stands for the whole bundle.
+fn summarize(tool: &Tool, files: &BTreeMap<String, Vec<u8>>) -> String {
     let hashes: BTreeMap<&String, String> = files
         .iter()
         .map(|(path, bytes)| (path, json::sha256(bytes)))
         .collect();
-    let summary = json::pretty(&serde_json::json!({
-        "schemaVersion": 1, "toolId": tool.id(), "version": tool.manifest.version, "license": "Apache-2.0", "app": tool.app, "files": hashes,
-    }));
-    let hash = json::sha256(&summary);
-    files.insert("contribution.json".into(), summary.into());
-    files.insert(
-        "LICENSE".into(),
-        include_bytes!("../../../../../LICENSE").into(),
-    );
-    let folder = match output {
-        Some(folder) if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) => {
-            return Err(Error::conflict(format!(
-                "{} is not empty. Nothing was changed.",
-                folder.display()
-            )));
-        }
-        Some(folder) => std::path::absolute(folder).at("create", folder)?,
-        None => {
-            let folder = workspace.folder("contributions")?.join(format!(
-                "{}-{}",
-                tool.id(),
-                tool.manifest.version
-            ));
-            _ = fs::remove_dir_all(&folder);
-            folder
-        }
-    };
-    for (path, bytes) in files {
-        let path = folder.join(path);
-        fs::create_dir_all(path.parent().unwrap_or(&folder))
-            .and_then(|()| fs::write(&path, bytes))
-            .at("write", &path)?;
-    }
-    Ok((folder, hash))
+    json::pretty(&json!({
+        "schemaVersion": 1,
+        "toolId": tool.id(),
+        "version": tool.manifest.version,
+        "license": "Apache-2.0",
+        "app": tool.app,
+        "files": hashes,
+    }))
 }
 
+/// Only a folder of our own is ever emptied.
+fn empty_folder(workspace: &Workspace, tool: &Tool, chosen: Option<&Path>) -> Result<PathBuf> {
+    let Some(chosen) = chosen else {
+        let name = format!("{}-{}", tool.id(), tool.manifest.version);
+        let folder = workspace.folder("contributions")?.join(name);
+        remove_generated(&folder);
+        return Ok(folder);
+    };
+
+    let has_entries = fs::read_dir(chosen).is_ok_and(|mut entries| entries.next().is_some());
+    if has_entries {
+        return Err(Error::conflict(format!(
+            "{} is not empty. Nothing was changed.",
+            chosen.display()
+        )));
+    }
+    std::path::absolute(chosen).at("create", chosen)
+}
+
+/// By their paths in the bundle. It fails if any may hold a credential.
 fn read_sources(workspace: &Workspace, tool: &Tool) -> Result<BTreeMap<String, Vec<u8>>> {
-    let pack = Pack::resolve(&workspace.root, &tool.origin)
-        .ok()
-        .filter(|_| tool.origin != "project");
-    let mut extras = vec![
-        Path::new(&tool.declaration)
-            .with_file_name("README.md")
-            .to_string_lossy()
-            .replace('\\', "/"),
-    ];
-    extras.extend(pack.iter().flat_map(|pack| {
-        pack.info
-            .starter
-            .iter()
-            .map(String::as_str)
-            .chain(["package.json", "README.md"])
-            .map(|path| pack.folder.label_of(path))
-    }));
-    let folder = pack.map_or_else(|| Folder::on_disk(&workspace.root, ""), |pack| pack.folder);
-    let extras = extras.iter().filter(|label| {
-        folder
-            .path_of(label)
-            .is_some_and(|path| folder.has_file(path))
-    });
-    let (mut files, mut leaks) = (BTreeMap::new(), Vec::new());
-    for label in source_closure(tool).into_iter().chain(extras) {
+    let mut optional_labels = vec![readme_beside(&tool.declaration)];
+    let mut folder = Folder::on_disk(&workspace.root, "");
+    if tool.origin != "project"
+        && let Ok(pack) = Pack::resolve(&workspace.root, &tool.origin)
+    {
+        optional_labels.extend(pack_file_labels(&pack));
+        folder = pack.folder;
+    }
+
+    let mut labels = source_files(tool);
+    for label in optional_labels {
+        let exists = folder
+            .path_of(&label)
+            .is_some_and(|path| folder.has_file(path));
+        if exists {
+            labels.push(label);
+        }
+    }
+
+    let mut files = BTreeMap::new();
+    let mut leaks = Vec::new();
+    for label in &labels {
         let path = folder.path_of(label).unwrap_or(label);
         let bytes = folder
             .read(path)
             .map_err(|why| Error::io(format!("{label}: {why}")))?;
-        let line = |at: usize| bytes.iter().take(at).filter(|byte| **byte == b'\n').count() + 1;
-        leaks.extend(
-            secret_in(&bytes).map(|(at, what)| format!("{label}:{} holds {what}", line(at))),
-        );
-        leaks.extend(
-            is_credential_like(path).then(|| format!("{label} has a credential-like name")),
-        );
+        if let Some((offset, secret)) = secret_in(&bytes) {
+            let line = line_at(&bytes, offset);
+            leaks.push(format!("{label}:{line} holds {secret}"));
+        }
+        if is_credential_like(path) {
+            leaks.push(format!("{label} has a credential-like name"));
+        }
         files.insert(format!("source/{path}"), bytes);
     }
-    if leaks.is_empty() {
-        Ok(files)
-    } else {
-        Err(Error::new(
-            "tool.CREDENTIAL_FOUND",
-            format!("No bundle was written: {}.", leaks.join("; ")),
-        ))
+
+    if !leaks.is_empty() {
+        let message = format!("No bundle was written: {}.", leaks.join("; "));
+        return Err(Error::new(Code::ToolCredentialFound, message));
     }
+    Ok(files)
+}
+
+fn readme_beside(declaration: &str) -> String {
+    let readme = Path::new(declaration).with_file_name("README.md");
+    readme.to_string_lossy().replace('\\', "/")
+}
+
+/// What makes a pack of a Tool.
+fn pack_file_labels(pack: &Pack) -> Vec<String> {
+    let mut labels = Vec::new();
+    if let Some(starter) = &pack.info.starter {
+        labels.push(pack.folder.label_of(starter));
+    }
+    labels.push(pack.folder.label_of("package.json"));
+    labels.push(pack.folder.label_of("README.md"));
+    labels
+}
+
+fn line_at(bytes: &[u8], offset: usize) -> usize {
+    let before = bytes.iter().take(offset);
+    before.filter(|byte| **byte == b'\n').count() + 1
 }

@@ -1,15 +1,21 @@
 //! Writing a project's source on its author's behalf. Everything here blocks.
 
 mod bundle;
+mod conformance;
 mod editor;
 mod edits;
+mod files;
+mod grants;
 mod init;
+mod packs;
 mod save;
-mod tools;
+mod scaffold;
 mod world_file;
 
-pub use bundle::{contribute, source_closure};
-pub use editor::{refresh_editor_files, write_schemas};
+pub(crate) use bundle::{contribute, source_files};
+pub(crate) use conformance::{ConformanceSuite, conformance_suite};
+pub(crate) use editor::{refresh_editor_files, write_schemas};
 pub(crate) use init::{init, templates};
+pub(crate) use packs::add_tool;
 pub(crate) use save::{save_drill, save_scenario};
-pub use tools::{Installed, add_tool, conformance_of, create_tool};
+pub(crate) use scaffold::create_tool;

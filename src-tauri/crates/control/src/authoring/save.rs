@@ -5,50 +5,17 @@ use std::path::{Path, PathBuf};
 use firedrill_compiler::{read_project_file, write_yaml};
 use firedrill_drills::Recording;
 use firedrill_model::{
-    Error, Result, is_id, json,
+    Result, json,
     source::{Layer, Timeline},
 };
 use firedrill_world::View;
 use serde_json::{Value, json};
 
-use super::{editor, edits::Edits};
+use super::{editor, edits::Edits, files::require_id};
 use crate::api::{SaveDrillParams, SaveScenarioParams};
 
-/// Writes `SOURCE_ROOT/KINDs/ID.KIND.yaml` with the fields of `parts` that are not null.
-fn write(edits: &mut Edits, kind: &str, id: &str, parts: &[Value]) -> Result<PathBuf> {
-    if !is_id(id) {
-        return Err(Error::invalid(format!(
-            "`{id}` is not an id. Use lower-case letters and digits, start with a letter, and join words with - or _."
-        )));
-    }
-    let path = format!(
-        "{}/{kind}s/{id}.{kind}.yaml",
-        read_project_file(&edits.root)?.source_root
-    );
-    let mut file = json!({"schemaVersion": 1});
-    parts
-        .iter()
-        .filter_map(Value::as_object)
-        .flatten()
-        .filter(|(_, value)| !value.is_null())
-        .for_each(|(key, value)| file[key] = value.clone());
-    edits.create(&path, editor::modeline(&path, kind) + &write_yaml(&file))?;
-    Ok(edits.root.join(path))
-}
-
-fn write_scenario(
-    edits: &mut Edits,
-    id: &str,
-    title: Option<&str>,
-    layer: &Layer,
-) -> Result<PathBuf> {
-    write(
-        edits,
-        "scenario",
-        id,
-        &[json!({"id": id, "title": title}), json::value(layer)],
-    )
-}
+/// The target of a drill that names none.
+const DEFAULT_TARGET: &str = "agent";
 
 pub(crate) fn save_scenario(
     root: &Path,
@@ -56,13 +23,10 @@ pub(crate) fn save_scenario(
     params: SaveScenarioParams,
 ) -> Result<PathBuf> {
     let mut edits = Edits::begin(root);
-    let path = write_scenario(
-        &mut edits,
-        &params.id,
-        params.title.as_deref(),
-        &view.as_layer(params.as_of)?,
-    )?;
-    edits.keep().map(|_| path)
+    let layer = view.as_layer(params.as_of)?;
+    let path = write_scenario(&mut edits, &params.id, params.title.as_deref(), &layer)?;
+    edits.keep()?;
+    Ok(path)
 }
 
 /// What the operator did first becomes the scenario `ID-start`.
@@ -71,55 +35,96 @@ pub(crate) fn save_drill(
     recording: &Recording,
     params: SaveDrillParams,
 ) -> Result<PathBuf> {
-    const NEW_TARGET: &str = "agent";
-    let SaveDrillParams {
-        id,
-        title,
-        target_id,
-        actor_id,
-        instruction,
-        assertions,
-    } = params;
-    let has_target = firedrill_compiler::compile(root)?
-        .build
-        .target(NEW_TARGET)
-        .is_ok();
+    let build = firedrill_compiler::compile(root)?.build;
     let mut edits = Edits::begin(root);
-    if target_id.is_none() && !has_target {
-        write(
-            &mut edits,
-            "target",
-            NEW_TARGET,
-            &[
-                json!({"target": {"id": NEW_TARGET, "kind": "external", "bindings": ["http", "mcp"], "timeoutMs": 120_000}}),
-            ],
-        )?;
+    if params.target_id.is_none() && build.target(DEFAULT_TARGET).is_err() {
+        write_default_target(&mut edits)?;
     }
-    let (origin, usual) = (&recording.setup.origin, Timeline::default());
-    let start_id = format!("{id}-start");
+
+    let start_id = format!("{}-start", params.id);
+    let drill = drill_source(recording, &params, &start_id);
+    let path = write_source(&mut edits, "drill", &params.id, &[drill])?;
+
+    if let Some(start) = &recording.start {
+        let title = format!("Where the drill {} starts", params.id);
+        write_scenario(&mut edits, &start_id, Some(&title), start)?;
+    }
+    edits.keep()?;
+    Ok(path)
+}
+
+fn drill_source(recording: &Recording, params: &SaveDrillParams, start_id: &str) -> Value {
+    let origin = &recording.setup.origin;
+    let scenario_id = if recording.start.is_some() {
+        Some(start_id)
+    } else {
+        origin.scenario.as_deref()
+    };
+    let has_own_seed = origin.seed != recording.setup.build.world.seed;
+
+    json!({
+        "id": params.id,
+        "title": params.title,
+        "targetId": params.target_id.as_deref().unwrap_or(DEFAULT_TARGET),
+        "scenarioId": scenario_id,
+        "seed": has_own_seed.then_some(origin.seed),
+        "actorId": params.actor_id,
+        "task": {"instruction": params.instruction},
+        "settle": raised_limits(recording),
+        "assertions": params.assertions,
+    })
+}
+
+/// `None` if the usual limits are enough.
+fn raised_limits(recording: &Recording) -> Option<Value> {
+    let usual = Timeline::default();
     // Room for an agent that is less direct the next time.
     let max_calls = recording.calls() as u64 * 2;
-    let settle =
-        json!({"maxVirtualAdvanceUs": 0, "maxToolCalls": max_calls, "maxEvents": usual.max_events});
-    let drill = json!({
-        "id": id,
-        "title": title,
-        "targetId": target_id.as_deref().unwrap_or(NEW_TARGET),
-        "scenarioId": recording.start.as_ref().map(|_| &start_id).or(origin.scenario.as_ref()),
-        "seed": Some(origin.seed).filter(|seed| *seed != recording.setup.build.world.seed),
-        "actorId": actor_id,
-        "task": {"instruction": instruction},
-        "settle": Some(settle).filter(|_| max_calls > usual.max_tool_calls),
-        "assertions": assertions,
-    });
-    let path = write(&mut edits, "drill", &id, &[drill])?;
-    if let Some(start) = &recording.start {
-        write_scenario(
-            &mut edits,
-            &start_id,
-            Some(&format!("Where the drill {id} starts")),
-            start,
-        )?;
+    if max_calls <= usual.max_tool_calls {
+        return None;
     }
-    edits.keep().map(|_| path)
+    Some(json!({
+        "maxVirtualAdvanceUs": 0,
+        "maxToolCalls": max_calls,
+        "maxEvents": usual.max_events,
+    }))
+}
+
+fn write_default_target(edits: &mut Edits) -> Result<PathBuf> {
+    let target = json!({
+        "target": {
+            "id": DEFAULT_TARGET,
+            "kind": "external",
+            "bindings": ["http", "mcp"],
+            "timeoutMs": 120_000,
+        },
+    });
+    write_source(edits, "target", DEFAULT_TARGET, &[target])
+}
+
+fn write_scenario(
+    edits: &mut Edits,
+    id: &str,
+    title: Option<&str>,
+    layer: &Layer,
+) -> Result<PathBuf> {
+    let heading = json!({"id": id, "title": title});
+    write_source(edits, "scenario", id, &[heading, json::value(layer)])
+}
+
+/// Writes `SOURCE_ROOT/KINDs/ID.KIND.yaml` with the fields of `parts` that are not null.
+fn write_source(edits: &mut Edits, kind: &str, id: &str, parts: &[Value]) -> Result<PathBuf> {
+    require_id(id)?;
+    let source_root = read_project_file(&edits.root)?.source_root;
+    let path = format!("{source_root}/{kind}s/{id}.{kind}.yaml");
+
+    let mut file = json!({"schemaVersion": 1});
+    for (key, value) in parts.iter().filter_map(Value::as_object).flatten() {
+        if !value.is_null() {
+            file[key] = value.clone();
+        }
+    }
+
+    edits.create(&path, editor::modeline(&path, kind) + &write_yaml(&file))?;
+    Ok(edits.root.join(path))
 }

@@ -4,58 +4,71 @@ use firedrill_compiler::read_yaml;
 use firedrill_model::json;
 use serde_json::Value;
 
-/// The text with `item` first in the list `key`, which belongs to the object at `owner`, a JSON pointer.
-/// `written` is the item as YAML. `None` if the file is laid out in a way that this cannot follow.
+/// Each candidate costs a parse of the whole file.
+const MAX_CANDIDATES: usize = 20;
+
+/// The text with `item` first in the list `key` of the object at `owner`, a JSON pointer.
+/// `None` if the file is laid out in a way that this cannot follow.
 pub(super) fn prepend(
     text: &str,
     owner: &str,
     key: &str,
     item: &Value,
-    written: &str,
+    item_yaml: &str,
 ) -> Option<String> {
     let mut wanted = read_yaml(text).ok()?;
-    let list = wanted
-        .pointer_mut(owner)?
-        .as_object_mut()?
-        .entry(key)
-        .or_insert(Value::Array(Vec::new()))
-        .as_array_mut()?;
+    let fields = wanted.pointer_mut(owner)?.as_object_mut()?;
+    let list = fields.entry(key).or_insert(Value::Array(Vec::new()));
+    let list = list.as_array_mut()?;
     if list.contains(item) {
         return Some(text.into());
     }
     list.insert(0, item.clone());
-    if text.trim_start().starts_with('{') {
+
+    let is_json = text.trim_start().starts_with('{');
+    if is_json {
         return Some(json::pretty(&wanted));
     }
+
+    // The label may also be in a comment or on another object, so each edit is read back.
     let label = format!("{key}:");
-    let edits = text.match_indices(&label).filter_map(|(at, _)| {
-        let (before, after) = text.split_at(at + label.len());
-        let indent = " ".repeat(before.rsplit('\n').next()?.len() - label.len());
-        match after.trim_start_matches(' ').strip_prefix('[') {
-            Some(rest) if rest.starts_with("]\n") => {
-                Some(format!("{before}\n{indent}  - {written}{}", &rest[1..]))
-            }
-            Some(rest) => Some(format!(
-                "{before} [{written}{}{rest}",
-                if rest.starts_with(']') { "" } else { ", " }
-            )),
-            None => {
-                let (rest_of_line, later) = after.split_once('\n')?;
-                let (indent, _) = later
-                    .lines()
-                    .find(|line| line.trim_start().starts_with('-'))?
-                    .split_once('-')?;
-                Some(format!(
-                    "{before}{rest_of_line}\n{indent}- {written}\n{later}"
-                ))
-            }
-        }
-    });
-    let appended = format!("{}\n\n{key}: [{written}]\n", text.trim_end());
-    edits
-        .take(20)
-        .chain([appended])
+    let candidates = text
+        .match_indices(&label)
+        .filter_map(|(start, _)| insert_after_label(text, start, &label, item_yaml))
+        .take(MAX_CANDIDATES);
+    let as_new_list = format!("{}\n\n{key}: [{item_yaml}]\n", text.trim_end());
+    candidates
+        .chain([as_new_list])
         .find(|edited| read_yaml(edited).is_ok_and(|value| json::same(&value, &wanted)))
+}
+
+/// Puts the item first in the list that follows the `label` at `start`, in that list's own style.
+fn insert_after_label(text: &str, start: usize, label: &str, item_yaml: &str) -> Option<String> {
+    let (before, after) = text.split_at(start + label.len());
+
+    let Some(in_brackets) = after.trim_start_matches(' ').strip_prefix('[') else {
+        let (rest_of_line, later) = after.split_once('\n')?;
+        let first_item = later
+            .lines()
+            .find(|line| line.trim_start().starts_with('-'))?;
+        let (indent, _) = first_item.split_once('-')?;
+        return Some(format!(
+            "{before}{rest_of_line}\n{indent}- {item_yaml}\n{later}"
+        ));
+    };
+
+    if let Some(later) = in_brackets.strip_prefix("]\n") {
+        let label_line = before.rsplit('\n').next()?;
+        let indent = " ".repeat(label_line.len() - label.len());
+        return Some(format!("{before}\n{indent}  - {item_yaml}\n{later}"));
+    }
+
+    let separator = if in_brackets.starts_with(']') {
+        ""
+    } else {
+        ", "
+    };
+    Some(format!("{before} [{item_yaml}{separator}{in_brackets}"))
 }
 
 #[cfg(test)]

@@ -1,45 +1,95 @@
-//! Running drills, lending `external` targets to the caller, and reading past runs.
+//! Running drills, and letting the caller play their `external` targets.
 
 use std::sync::Arc;
 
-use firedrill_drills::{Agent, AgentCall, Captures, Hooks, TargetStatus, report};
-use firedrill_model::{Diagnostic, Error, Result, json, lock, random_hex};
+use firedrill_drills::{Agent, AgentCall, Captures, Hooks, TargetStatus};
+use firedrill_model::{Error, Result, json, lock, random_hex};
 use firedrill_world::{blocking, verify_behavior};
 use serde_json::Value;
 use tokio::sync::oneshot;
+use tokio_util::{sync::CancellationToken, task::task_tracker::TaskTrackerToken};
 
-use crate::{Control, api::*, workspace::Workspace};
+use crate::{
+    Control,
+    api::{
+        CancelParams, CaptureParams, DrillCatalog, DrillInfo, Empty, FinishParams, Kept,
+        Notification, Progress, RootParams, RunParams, RunResult, TargetInfo, Titled,
+    },
+    workspace::Workspace,
+};
+
+/// The output of the caller's agent, or the text of its error.
+type AgentResult = Result<Option<Value>, String>;
 
 /// An interaction that the caller's agent is playing.
 pub(crate) struct Awaited {
-    finish: oneshot::Sender<Result<Option<Value>, String>>,
+    finish: oneshot::Sender<AgentResult>,
     captures: Arc<Captures>,
 }
 
-/// Builds the project and runs the drills that `options` selects. `warn` is told the compiler's warnings first.
-pub async fn run_drills(
-    mut options: RunOptions,
-    hooks: &Hooks,
-    warn: impl FnOnce(&[Diagnostic]),
-) -> Result<RunResult> {
-    let workspace = Workspace::at(&options.root)?;
-    options.root.clone_from(&workspace.root);
-    let (place, hash) = (workspace.clone(), options.build_hash.clone());
-    let compiled = blocking(move || place.build(hash.as_deref()).inspect(|_| place.tidy())).await?;
-    warn(&compiled.warnings);
-    verify_behavior(&compiled.build, None).await?;
-    let reports = options.report_dir.as_ref().map_or_else(
-        || workspace.folder("reports"),
-        |folder| Ok(workspace.root.join(folder)),
-    )?;
-    firedrill_drills::run(&compiled.build, &options, hooks, &reports).await
+/// While this exists, the run can be cancelled by its key, and closing waits for it.
+pub(super) struct ActiveRun {
+    control: Control,
+    key: String,
+    cancel: CancellationToken,
+    _tracked: TaskTrackerToken,
+}
+
+impl ActiveRun {
+    pub fn begin(control: &Control, key: Option<String>) -> Result<Self> {
+        let key = key.unwrap_or_else(|| random_hex(8));
+        let cancel = control.0.closing.child_token();
+
+        let mut runs = lock(&control.0.runs);
+        if runs.contains_key(&key) {
+            let message = format!("A run with the key `{key}` is under way.");
+            return Err(Error::conflict(message));
+        }
+        runs.insert(key.clone(), cancel.clone());
+
+        Ok(Self {
+            control: control.clone(),
+            key,
+            cancel,
+            _tracked: control.0.running.token(),
+        })
+    }
+
+    /// They send `run.progress`, and play no `external` target.
+    pub fn hooks(&self) -> Hooks {
+        let control = self.control.clone();
+        let key = self.key.clone();
+        let report_progress = move |progress: Progress| {
+            let run_key = key.clone();
+            control.notify(Notification::RunProgress { run_key, progress });
+        };
+        Hooks {
+            cancel: self.cancel.clone(),
+            progress: Some(Arc::new(report_progress)),
+            agent: None,
+        }
+    }
+
+    fn callers_agent(&self) -> Agent {
+        let control = self.control.clone();
+        let key = self.key.clone();
+        Arc::new(move |call| Box::pin(control.clone().ask_callers_agent(key.clone(), call)))
+    }
+}
+
+impl Drop for ActiveRun {
+    fn drop(&mut self) {
+        let shared = &self.control.0;
+        lock(&shared.runs).remove(&self.key);
+        lock(&shared.invocations).retain(|_, awaited| !awaited.finish.is_closed());
+    }
 }
 
 impl Control {
     pub async fn drills_list(&self, params: RootParams) -> Result<DrillCatalog> {
-        let build = blocking(move || firedrill_compiler::compile(&params.root))
-            .await?
-            .build;
+        let compiled = blocking(move || firedrill_compiler::compile(&params.root)).await?;
+        let build = compiled.build;
+
         let drills = build.drills.iter().map(|drill| DrillInfo {
             id: drill.id.clone(),
             title: drill.title.clone(),
@@ -52,12 +102,12 @@ impl Control {
             id: suite.id.clone(),
             title: suite.title.clone(),
         });
-        let targets = build.targets.iter().map(|target| TargetInfo {
-            id: target.id.clone(),
-            kind: json::value(&target.kind)["kind"]
-                .as_str()
-                .unwrap_or_default()
-                .into(),
+        let targets = build.targets.iter().map(|target| {
+            let written = json::value(&target.kind);
+            TargetInfo {
+                id: target.id.clone(),
+                kind: written["kind"].as_str().unwrap_or_default().into(),
+            }
         });
         Ok(DrillCatalog {
             drills: drills.collect(),
@@ -68,68 +118,80 @@ impl Control {
 
     /// Returns when the run ends. A drill that fails is a verdict, not an error.
     pub async fn drills_run(&self, params: RunParams) -> Result<RunResult> {
-        let _running = self.0.running.token();
-        let (key, cancel) = (
-            params.run_key.unwrap_or_else(|| random_hex(8)),
-            self.0.closing.child_token(),
-        );
-        match lock(&self.0.runs).entry(key.clone()) {
-            std::collections::hash_map::Entry::Vacant(free) => _ = free.insert(cancel.clone()),
-            _ => {
-                return Err(Error::conflict(format!(
-                    "A run with the key `{key}` is under way."
-                )));
-            }
+        let run = ActiveRun::begin(self, params.run_key)?;
+        let mut hooks = run.hooks();
+        if params.agent == Some(true) {
+            hooks.agent = Some(run.callers_agent());
         }
-        let (control, run_key) = (self.clone(), key.clone());
-        let progress = Arc::new(move |progress| {
-            control.notify(Notification::RunProgress {
-                run_key: run_key.clone(),
-                progress,
+
+        let mut options = params.options;
+        let workspace = Workspace::at(&options.root)?;
+        options.root.clone_from(&workspace.root);
+
+        let compiled = {
+            let workspace = workspace.clone();
+            let build_hash = options.build_hash.clone();
+            blocking(move || {
+                let compiled = workspace.build(build_hash.as_deref())?;
+                workspace.tidy();
+                Ok(compiled)
             })
-        });
-        let (control, run_key) = (self.clone(), key.clone());
-        let agent: Agent =
-            Arc::new(move |call| Box::pin(control.clone().lend(run_key.clone(), call)));
-        let hooks = Hooks {
-            cancel,
-            progress: Some(progress),
-            agent: Some(agent).filter(|_| params.agent == Some(true)),
+            .await?
         };
-        let result = run_drills(params.options, &hooks, |_| {}).await;
-        lock(&self.0.runs).remove(&key);
-        lock(&self.0.invocations).retain(|_, awaited| !awaited.finish.is_closed());
-        result
+        if !compiled.warnings.is_empty() {
+            self.notify(Notification::RunWarnings {
+                run_key: run.key.clone(),
+                warnings: compiled.warnings,
+            });
+        }
+        verify_behavior(&compiled.build, None).await?;
+
+        let reports = match &options.report_dir {
+            Some(folder) => workspace.root.join(folder),
+            None => workspace.folder("reports")?,
+        };
+        // Boxed, or the future of every request would be as large as a run's.
+        Box::pin(firedrill_drills::run(
+            &compiled.build,
+            &options,
+            &hooks,
+            &reports,
+        ))
+        .await
     }
 
-    async fn lend(self, run_key: String, call: AgentCall) -> Result<Option<Value>, String> {
-        let AgentCall {
-            drill_id,
-            trial,
-            attempt,
-            invocation,
-            binding,
-            captures,
-            stop,
-        } = call;
-        let (invocation_id, (finish, finished)) =
-            (format!("invocation_{}", random_hex(8)), oneshot::channel());
-        lock(&self.0.invocations).insert(invocation_id.clone(), Awaited { finish, captures });
-        let (invocation, binding) = (Box::new(invocation), Box::new(binding));
+    pub async fn drills_cancel(&self, params: CancelParams) -> Result<Empty> {
+        if let Some(run) = lock(&self.0.runs).get(&params.run_key) {
+            run.cancel();
+        }
+        Ok(Empty {})
+    }
+
+    /// Sends `agent.start`, and waits for `agent.finish`.
+    async fn ask_callers_agent(self, run_key: String, call: AgentCall) -> AgentResult {
+        let invocation_id = format!("invocation_{}", random_hex(8));
+        let (finish, finished) = oneshot::channel();
+        let awaited = Awaited {
+            finish,
+            captures: call.captures,
+        };
+        lock(&self.0.invocations).insert(invocation_id.clone(), awaited);
+
         self.notify(Notification::AgentStart {
             run_key,
             invocation_id: invocation_id.clone(),
-            drill_id,
-            trial,
-            attempt,
-            invocation,
-            binding,
+            drill_id: call.drill_id,
+            trial: call.trial,
+            attempt: call.attempt,
+            invocation: Box::new(call.invocation),
+            binding: Box::new(call.binding),
         });
+
+        let stop = call.stop;
         let pass_on_stop = async {
-            let reason = if stop.stopped().await == TargetStatus::TimedOut {
-                "timed_out"
-            } else {
-                "cancelled"
+            let reason = match stop.stopped().await {
+                TargetStatus::TimedOut => "timed_out",
+                _ => "cancelled",
             };
             self.notify(Notification::AgentCancel {
                 invocation_id,
@@ -139,53 +201,35 @@ impl Control {
             self.0.closing.cancelled().await;
         };
         tokio::select! {
-            Ok(ended) = finished => ended,
+            Ok(result) = finished => result,
             () = pass_on_stop => Ok(None),
         }
     }
 
-    pub async fn drills_cancel(&self, params: CancelParams) -> Result<Empty> {
-        lock(&self.0.runs)
-            .get(&params.run_key)
-            .inspect(|run| run.cancel());
-        Ok(Empty {})
-    }
-
     pub async fn agent_finish(&self, params: FinishParams) -> Result<Empty> {
-        let awaited = lock(&self.0.invocations)
-            .remove(&params.invocation_id)
-            .ok_or_else(|| no_invocation(&params.invocation_id))?;
-        _ = awaited
-            .finish
-            .send(params.error.map_or(Ok(params.output), Err));
+        let Some(awaited) = lock(&self.0.invocations).remove(&params.invocation_id) else {
+            return Err(no_invocation(&params.invocation_id));
+        };
+        let result = match params.error {
+            Some(error) => Err(error),
+            None => Ok(params.output),
+        };
+        // It fails only if the attempt has stopped waiting, and then has its own result.
+        _ = awaited.finish.send(result);
         Ok(Empty {})
     }
 
     pub async fn agent_capture(&self, params: CaptureParams) -> Result<Kept> {
-        let captures = lock(&self.0.invocations)
-            .get(&params.invocation_id)
-            .map(|awaited| awaited.captures.clone());
-        let captures = captures.ok_or_else(|| no_invocation(&params.invocation_id))?;
-        blocking(move || {
-            Ok(Kept {
-                kept: captures.add(params.capture)?,
-            })
-        })
-        .await
+        let captures = self.captures_of(&params.invocation_id)?;
+        let kept = blocking(move || captures.add(params.capture)).await?;
+        Ok(Kept { kept })
     }
 
-    pub async fn runs_list(&self, params: RunsParams) -> Result<Runs> {
-        let reports = Workspace::at(&params.root)?.path("reports");
-        blocking(move || {
-            Ok(Runs {
-                runs: report::list_runs(&reports, params.limit.unwrap_or(100)),
-            })
-        })
-        .await
-    }
-
-    pub async fn runs_get(&self, params: ReportParams) -> Result<RunResult> {
-        blocking(move || report::read_run(&params.report_directory)).await
+    fn captures_of(&self, invocation_id: &str) -> Result<Arc<Captures>> {
+        match lock(&self.0.invocations).get(invocation_id) {
+            Some(awaited) => Ok(awaited.captures.clone()),
+            None => Err(no_invocation(invocation_id)),
+        }
     }
 }
 

@@ -6,3 +6,7 @@ mod lifecycle;
 mod listening;
 mod projects;
 mod reading;
+mod reports;
+mod saving;
+mod tool_tests;
+mod tools;

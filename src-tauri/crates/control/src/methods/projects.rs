@@ -1,76 +1,104 @@
-//! Methods that write source files, or prepare to. None replaces one.
+//! Methods that make, check and build a project, and that find its running world.
 
-use firedrill_drills::Recording;
-use firedrill_model::Result;
+use firedrill_compiler::{Compiled, source_schemas};
+use firedrill_model::{Error, Result};
 use firedrill_world::blocking;
+use serde_json::Map;
 
-use crate::{Control, api::*, authoring};
+use crate::{
+    Control,
+    api::{
+        BuildSummary, Empty, Files, FindWorldParams, FoundWorld, InitParams, RootParams,
+        SchemasParams, SourceSchemas, Templates, WriteSchemasParams, WrittenSchemas,
+    },
+    authoring,
+    running::find_running,
+    workspace::Workspace,
+};
 
 impl Control {
     pub async fn project_templates(&self, _: Empty) -> Result<Templates> {
-        Ok(Templates {
-            templates: authoring::templates(),
-        })
+        let templates = authoring::templates();
+        Ok(Templates { templates })
     }
 
+    /// Makes a project. It replaces no file.
     pub async fn project_init(&self, params: InitParams) -> Result<Files> {
+        let packs = params.tools.unwrap_or_default();
+        blocking(move || authoring::init(&params.root, params.template.as_deref(), &packs)).await
+    }
+
+    /// Checks the source, without running or writing anything.
+    pub async fn project_validate(&self, params: RootParams) -> Result<BuildSummary> {
+        let compiled = blocking(move || firedrill_compiler::compile(&params.root)).await?;
+        Ok(summarize(compiled))
+    }
+
+    /// Checks the source, stores its build, and refreshes the schemas and types that editors read.
+    pub async fn project_build(&self, params: RootParams) -> Result<BuildSummary> {
+        let workspace = Workspace::at(&params.root)?;
         blocking(move || {
-            authoring::init(
-                &params.root,
-                params.template.as_deref(),
-                &params.tools.unwrap_or_default(),
-            )
+            let compiled = workspace.build(None)?;
+            authoring::refresh_editor_files(&workspace)?;
+            workspace.tidy();
+            Ok(summarize(compiled))
         })
         .await
     }
 
-    /// Saves the world as a scenario file that goes on from where it is.
-    pub async fn scenario_save(&self, world: &str, params: SaveScenarioParams) -> Result<Saved> {
-        let root = self.opened(world)?.workspace.root.clone();
-        self.read(world, move |view| {
-            Ok(Saved {
-                path: authoring::save_scenario(&root, view, params)?,
-            })
+    /// The JSON Schemas of the source files.
+    pub async fn project_schemas(&self, params: SchemasParams) -> Result<SourceSchemas> {
+        let mut schemas = Map::new();
+        for (kind, schema) in source_schemas() {
+            schemas.insert(kind.to_owned(), schema);
+        }
+
+        if let Some(wanted) = &params.kind {
+            if !schemas.contains_key(wanted) {
+                return Err(Error::unknown("kind of file", wanted, schemas.keys()));
+            }
+            schemas.retain(|kind, _| kind == wanted);
+        }
+        Ok(SourceSchemas { schemas })
+    }
+
+    /// Writes each schema as `KIND.schema.json`.
+    pub async fn project_write_schemas(
+        &self,
+        params: WriteSchemasParams,
+    ) -> Result<WrittenSchemas> {
+        let files = blocking(move || authoring::write_schemas(&params.directory)).await?;
+        Ok(WrittenSchemas { files })
+    }
+
+    /// Finds a world that any process has published. It gives an actor's access, and no more.
+    pub async fn world_find(&self, params: FindWorldParams) -> Result<FoundWorld> {
+        let workspace = Workspace::at(&params.root)?;
+        let wanted = params.world_instance_id;
+        let running = blocking(move || find_running(&workspace, wanted.as_deref())).await?;
+        Ok(FoundWorld {
+            world_instance_id: running.world_instance_id,
+            binding: running.binding,
         })
-        .await
     }
+}
 
-    async fn recording(&self, world: &str, actor_id: Option<String>) -> Result<Recording> {
-        self.read(world, move |view| {
-            Recording::read(view, actor_id.as_deref())
-        })
-        .await
-    }
-
-    /// Assertions that describe what an agent has done in the world.
-    pub async fn drills_propose(&self, world: &str, params: ProposeParams) -> Result<Proposals> {
-        self.recording(world, params.actor_id)
-            .await?
-            .propose()
-            .await
-    }
-
-    /// Judges `assertions` in two fresh worlds: after the agent's calls, and after none.
-    pub async fn drills_check(&self, world: &str, params: CheckParams) -> Result<DrillCheck> {
-        let recording = self.recording(world, Some(params.actor_id)).await?;
-        let assertions =
-            firedrill_compiler::read_assertions(&recording.setup.build, params.assertions)?;
-        recording.check(&assertions).await
-    }
-
-    /// Saves a drill that starts where the agent did.
-    pub async fn drills_save(&self, world: &str, params: SaveDrillParams) -> Result<SavedDrill> {
-        let root = self.opened(world)?.workspace.root.clone();
-        let recording = self.recording(world, Some(params.actor_id.clone())).await?;
-        let assertions =
-            firedrill_compiler::read_assertions(&recording.setup.build, params.assertions.clone())?;
-        let problems = recording.check(&assertions).await?.problems;
-        blocking(move || {
-            Ok(SavedDrill {
-                path: authoring::save_drill(&root, &recording, params)?,
-                problems,
-            })
-        })
-        .await
+fn summarize(compiled: Compiled) -> BuildSummary {
+    let build = &compiled.build;
+    BuildSummary {
+        build_hash: build.hash.clone(),
+        world_id: build.world.id.clone(),
+        tool_ids: build
+            .tools
+            .iter()
+            .map(|tool| tool.id().to_owned())
+            .collect(),
+        scenario_ids: build
+            .scenarios
+            .iter()
+            .map(|scenario| scenario.id.clone())
+            .collect(),
+        drill_ids: build.drills.iter().map(|drill| drill.id.clone()).collect(),
+        warnings: compiled.warnings,
     }
 }

@@ -1,9 +1,13 @@
-use std::path::{Path, PathBuf};
+//! A copy of a fixture project, and a world of it, both driven through `Control::request`.
 
-use firedrill_control::{
-    Control, Result,
-    internal::{client, compiler::Folder},
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
 };
+
+use firedrill_compiler::Folder;
+use firedrill_control::{Control, Result};
+use firedrill_listeners::client;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
@@ -60,13 +64,7 @@ impl Project {
 
     /// The target `id`, which makes `steps` of the form `[operation, arguments, key]`.
     pub fn write_agent(&self, id: &str, steps: &Value) {
-        let step = |step: &Value| json!({"packageId": "shop", "operationId": step[0], "arguments": step[1], "idempotencyKey": step[2]});
-        let mut steps: Vec<Value> = steps.as_array().unwrap().iter().map(step).collect();
-        for step in &mut steps {
-            step.as_object_mut()
-                .unwrap()
-                .retain(|_, value| !value.is_null());
-        }
+        let steps: Vec<Value> = steps.as_array().unwrap().iter().map(script_step).collect();
         let target =
             json!({"schemaVersion": 1, "target": {"id": id, "kind": "script", "steps": steps}});
         self.write(&format!("firedrill/{id}.target.json"), target.to_string());
@@ -87,8 +85,21 @@ impl Project {
 
     /// The first trial of the one drill that `params` selects.
     pub async fn trial(&self, params: Value) -> Value {
-        self.try_ask("drills.run", params).await.unwrap()["drills"][0]["trials"][0].take()
+        let mut run = self.try_ask("drills.run", params).await.unwrap();
+        run["drills"][0]["trials"][0].take()
     }
+}
+
+fn script_step(step: &Value) -> Value {
+    let mut written = json!({
+        "packageId": "shop",
+        "operationId": step[0],
+        "arguments": step[1],
+        "idempotencyKey": step[2],
+    });
+    let fields = written.as_object_mut().unwrap();
+    fields.retain(|_, value| !value.is_null());
+    written
 }
 
 pub struct World {
@@ -120,23 +131,17 @@ impl World {
     pub async fn act(&self, steps: &Value) {
         let endpoint = self.run("world.listen").await["endpoints"]["http"].take();
         let bearer = format!("Bearer {}", endpoint["token"].as_str().unwrap());
+        let base_url = endpoint["url"].as_str().unwrap();
+        let timeout = Duration::from_secs(60);
+
         for step in steps.as_array().unwrap() {
-            let url = format!(
-                "{}/v1/operations/shop/{}",
-                endpoint["url"].as_str().unwrap(),
-                step[0].as_str().unwrap()
-            );
+            let operation = step[0].as_str().unwrap();
+            let url = format!("{base_url}/v1/operations/shop/{operation}");
             let body = json!({"arguments": step[1], "idempotencyKey": step[2]}).to_string();
             let headers = client::headers([("authorization", bearer.as_str())]).unwrap();
-            client::send(
-                "POST",
-                &url,
-                headers,
-                body,
-                std::time::Duration::from_secs(60),
-            )
-            .await
-            .unwrap();
+            client::send("POST", &url, headers, body, timeout)
+                .await
+                .unwrap();
         }
     }
 
@@ -149,7 +154,8 @@ impl World {
     }
 
     pub async fn list(&self, namespace: &str, mut query: Value) -> Value {
-        (query["packageId"], query["namespace"]) = ("shop".into(), namespace.into());
+        query["packageId"] = "shop".into();
+        query["namespace"] = namespace.into();
         self.ask("state.list", query).await
     }
 

@@ -1,0 +1,82 @@
+//! Ties runs to the terminal: Ctrl+C cancels them, and stderr shows their warnings and progress.
+
+use std::{io::IsTerminal, pin::pin};
+
+use firedrill_control::{Control, api::Notification};
+use tokio::sync::watch;
+
+use crate::{
+    launch::process,
+    output::{warn, write_stderr},
+};
+
+pub struct RunFollower {
+    control: Control,
+    is_interrupted: watch::Receiver<bool>,
+}
+
+impl RunFollower {
+    /// From now on, Ctrl+C cancels every run of `control`, and any later one.
+    pub fn start(control: &Control) -> Self {
+        let (sender, is_interrupted) = watch::channel(false);
+        let interrupted = process::interrupted();
+        let cancelled_control = control.clone();
+        tokio::spawn(async move {
+            interrupted.await;
+            sender.send_replace(true);
+            cancelled_control.cancel_runs().await;
+        });
+        Self {
+            control: control.clone(),
+            is_interrupted,
+        }
+    }
+
+    /// Shows the notifications that arrive until `run` ends.
+    pub async fn follow<T>(&self, run: impl Future<Output = T>) -> T {
+        let mut notifications = self.control.notifications();
+        let mut run = pin!(run);
+        let result = loop {
+            tokio::select! {
+                Some(notification) = notifications.recv() => show(&notification),
+                result = &mut run => break result,
+            }
+        };
+
+        while let Ok(notification) = notifications.try_recv() {
+            show(&notification);
+        }
+        replace_progress_line("");
+        result
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        *self.is_interrupted.borrow()
+    }
+
+    pub async fn until_interrupted(&self) {
+        let mut is_interrupted = self.is_interrupted.clone();
+        // The sender goes only after it has sent true, so an error would mean the same.
+        _ = is_interrupted
+            .wait_for(|is_interrupted| *is_interrupted)
+            .await;
+    }
+}
+
+fn show(notification: &Notification) {
+    match notification {
+        Notification::RunWarnings { warnings, .. } => warn(warnings),
+        Notification::RunProgress { progress, .. } => replace_progress_line(&format!(
+            "[{}/{}] {}, trial {}",
+            progress.finished_trials, progress.total_trials, progress.drill_id, progress.trial
+        )),
+        _ => {}
+    }
+}
+
+/// Rewrites one line of a terminal. Anywhere else it prints nothing.
+fn replace_progress_line(line: &str) {
+    if std::io::stderr().is_terminal() {
+        write_stderr(&format!("\r\x1b[2K{line}"));
+    }
+}

@@ -1,0 +1,42 @@
+//! One listener of a running world, and sending to it.
+
+use std::time::Duration;
+
+use firedrill_listeners::client::{self, HeaderMap, Reply};
+use firedrill_model::{Code, Error, Result, loopback_url};
+
+const HEALTH_TIMEOUT: Duration = Duration::from_secs(10);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// It holds a credential, so it has no `Debug`.
+#[derive(Clone)]
+pub(super) struct Endpoint {
+    pub url: String,
+    pub token: String,
+    /// Unknown for one from the environment.
+    pub world_id: Option<String>,
+}
+
+impl Endpoint {
+    /// `None` if the listener does not answer.
+    pub async fn health_header(&self, name: &str) -> Option<String> {
+        let url = loopback_url(&self.url).ok()?.join("/health").ok()?;
+        let sent = client::send("GET", url.as_str(), HeaderMap::new(), "", HEALTH_TIMEOUT).await;
+        let reply = sent.ok()?;
+        let value = reply.headers.get(name)?.to_str().ok()?;
+        Some(value.to_owned())
+    }
+}
+
+pub(super) async fn send(
+    method: &str,
+    url: &str,
+    headers: HeaderMap,
+    body: Vec<u8>,
+) -> Result<Reply> {
+    let sent = client::send(method, url, headers, body, REQUEST_TIMEOUT).await;
+    sent.map_err(|why| {
+        let advice = "Is the world still running? Start one with `firedrill serve`.";
+        Error::new(Code::NotRunning, format!("{why} {advice}"))
+    })
+}

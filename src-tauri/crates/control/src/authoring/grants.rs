@@ -1,0 +1,48 @@
+//! Makes a new Tool usable in the world. Each step gives a note for the project's author.
+
+use firedrill_compiler::read_project_file;
+use firedrill_model::Result;
+use serde_json::{Value, json};
+
+use super::{edits::Edits, world_file};
+
+/// Grants the Tool to the world's first actor, so that it can be called at once.
+pub(super) fn grant_to_first_actor(edits: &mut Edits, tool_id: &str) -> Result<String> {
+    let path = world_path(edits)?;
+    let grant = json!({"packageId": tool_id, "operationId": "*"});
+    let yaml = format!("{{ packageId: \"{tool_id}\", operationId: \"*\" }}");
+
+    let was_added = edits.change(&path, |text| {
+        world_file::prepend(text, "/actors/0", "grants", &grant, &yaml)
+    })?;
+    if was_added {
+        Ok(format!(
+            "The first actor in {path} may now call all of `{tool_id}`."
+        ))
+    } else {
+        Ok(format!(
+            "To let an actor call it, add this to the actor's `grants` in {path}: {yaml}"
+        ))
+    }
+}
+
+pub(super) fn use_starter_data(edits: &mut Edits, tool_id: &str) -> Result<String> {
+    let path = world_path(edits)?;
+    let starter = Value::from(tool_id);
+
+    let was_added = edits.change(&path, |text| {
+        world_file::prepend(text, "", "starters", &starter, tool_id)
+    })?;
+    if was_added {
+        Ok("The world starts with the pack's starter data.".into())
+    } else {
+        Ok(format!(
+            "For the pack's starter data, add `{tool_id}` to `starters` in {path}."
+        ))
+    }
+}
+
+fn world_path(edits: &Edits) -> Result<String> {
+    let settings = read_project_file(&edits.root)?;
+    Ok(format!("{}/{}", settings.source_root, settings.world))
+}
