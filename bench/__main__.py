@@ -4,11 +4,22 @@ import argparse
 import os
 import platform
 
-from . import tables
+from . import forks, kills, queries, reports, tables
 from .load import CONNECTIONS
 from .measures import Settings
 
-NAMES = [*tables.ROWS, "scale"]
+# Each of these has no peer, and prints a table of its own.
+OWN_TABLES = {
+    "scale": tables.scale,
+    "fork": forks.fork,
+    "worlds": forks.worlds,
+    "spread": forks.spread,
+    "pages": queries.pages,
+    "search": queries.search,
+    "reports": reports.reports,
+    "kills": kills.kills,
+}
+NAMES = [*tables.ROWS, *OWN_TABLES]
 
 
 def main() -> None:
@@ -19,19 +30,22 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5, help="starts and resets to take the median of (default: 5)")
     parser.add_argument("--trials", type=int, default=100, help="trials of the drill (default: 100)")
     parser.add_argument("--calls", type=int, default=1_000_000, help="journal length for `scale` (default: 1000000)")
+    parser.add_argument(
+        "--shrink", type=int, default=1, metavar="N", help="divide the sizes of the rows from `fork` on by N"
+    )
     options = parser.parse_intermixed_args()
     names = options.rows or NAMES
     if unknown := [name for name in names if name not in NAMES]:
         parser.error(f"no row is named {unknown[0]!r}. Choose from: {', '.join(NAMES)}")
-    if min(options.seconds, options.repeats, options.trials, options.calls) < 1:
+    if min(options.seconds, options.repeats, options.trials, options.calls, options.shrink) < 1:
         parser.error("every number must be at least 1")
 
-    settings = Settings(options.seconds, options.repeats, options.trials)
+    settings = Settings(options.seconds, options.repeats, options.trials, options.calls, options.shrink)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{machine}; {CONNECTIONS} connections for {settings.seconds} s; median of {settings.repeats}.")
     compared = [name for name in names if name in tables.ROWS]
     chosen = [tables.comparison(compared, settings, not options.ours)] if compared else []
-    chosen += [tables.scale(settings, options.calls)] if "scale" in names else []
+    chosen += [OWN_TABLES[name](settings) for name in names if name in OWN_TABLES]
     for table in chosen:
         print()
         for line in table:

@@ -1,7 +1,9 @@
--- wrk script. Arguments: body, text that a success holds, a tag for this run, number of rows, Authorization.
+-- wrk script. Arguments: body, text that a success holds, a tag for this run, number of rows, and one or more
+-- values of Authorization, which take turns.
 -- In the body and Authorization, {n} counts requests, {fresh} never repeats, and {row} hops over all rows.
 local threads = {}
-local body, expected, tag, rows, authorization
+local body, expected, tag, rows
+local authorizations = {}
 local sent = 0
 successes, failures, first_failure = 0, 0, ""
 
@@ -10,12 +12,16 @@ function setup(thread)
 end
 
 function init(args)
-  body, expected, tag, rows, authorization = args[1], args[2], args[3], tonumber(args[4]), args[5]
+  body, expected, tag, rows = args[1], args[2], args[3], tonumber(args[4])
+  for at = 5, #args do
+    table.insert(authorizations, args[at])
+  end
 end
 
 function request()
   sent = sent + 1
   local values = { n = sent, fresh = tag .. "-" .. sent, row = sent * 7919 % rows }
+  local authorization = authorizations[sent % #authorizations + 1]
   wrk.headers["Authorization"] = authorization:gsub("{(%a+)}", values)
   return wrk.format("POST", nil, nil, (body:gsub("{(%a+)}", values)))
 end

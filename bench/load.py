@@ -5,13 +5,14 @@ import secrets
 import subprocess
 import sys
 import urllib.request
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from email.message import Message
 from pathlib import Path
 
 CONNECTIONS = 8
 Environment = Mapping[str, str]
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -25,6 +26,8 @@ class Work:
     expected: str
     headers: Mapping[str, str] = field(default_factory=lambda: {"Content-Type": "application/json"})
     rows: int = 1
+    # Under wrk, these take turns with `token`.
+    other_tokens: Sequence[str] = ()
 
     def once(self) -> Message:
         """Sends it a single time, and returns the answer's headers."""
@@ -42,7 +45,8 @@ class Work:
         command = ["wrk", "-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout", "30s"]
         command += [f"--header={name}: {value}" for name, value in self.headers.items()]
         command += ["--script", str(Path(__file__).with_name("load.lua")), self.url, "--"]
-        command += [self.body, self.expected, secrets.token_hex(4), str(self.rows), f"Bearer {self.token}"]
+        command += [self.body, self.expected, secrets.token_hex(4), str(self.rows)]
+        command += [f"Bearer {token}" for token in (self.token, *self.other_tokens)]
         last_line = subprocess.check_output(command, text=True).splitlines()[-1]
         successes, failures, microseconds, first_failure = last_line.split("\t")
         if failures != "0":
@@ -93,6 +97,15 @@ def mcp_call(env: Environment, rows: int) -> Work:
     return Work(url, token, message("tools/call", call, id="{fresh}"), "Owner ", headers, rows)
 
 
+def read_charge(origin: str, token: str, expected: str = '"amount":4800') -> Work:
+    """The demo's second charge of Maya."""
+    body = json.dumps({"arguments": {"id": "ch_maya_2"}})
+    return Work(f"{origin}/v1/operations/payments/charges.get", token, body, expected)
+
+
+def refund(origin: str, token: str, cents: int) -> Work:
+    return Work(f"{origin}/v1/refunds", token, f"charge=ch_maya_2&amount={cents}", '"succeeded"', FORM)
+
+
 def create_customer(origin: str, token: str) -> Work:
-    form = {"Content-Type": "application/x-www-form-urlencoded"}
-    return Work(f"{origin}/v1/customers", token, "name=New&email={fresh}%40example.com", '"cus_', form)
+    return Work(f"{origin}/v1/customers", token, "name=New&email={fresh}%40example.com", '"cus_', FORM)

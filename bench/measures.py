@@ -16,7 +16,12 @@ class Settings:
     seconds: int
     repeats: int
     trials: int
+    calls: int
+    shrink: int
     size: Size = field(default_factory=Size)
+
+    def shrunk(self, count: int, at_least: int = 1) -> int:
+        return max(at_least, count // self.shrink)
 
 
 Measure = Callable[[Firedrill, Settings], float]

@@ -59,9 +59,19 @@ def add_trivial_drill(source: Path) -> None:
         "task": {"instruction": "Do nothing."},
         "assertions": [untouched | {"comparison": {"operator": "equals", "value": 0}}],
     }
-    (source / "nothing.target.json").write_text(json.dumps({"schemaVersion": 1, "target": target}))
-    (source / "trivial.drill.json").write_text(json.dumps({"schemaVersion": 1, **drill}))
+    write_source(source / "nothing.target.json", target=target)
+    write_source(source / "trivial.drill.json", **drill)
+
+
+def write_source(path: Path, **fields: object) -> None:
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps({"schemaVersion": 1, **fields}, separators=(",", ":")))
+
+
+def folder_bytes(folder: Path) -> int:
+    """What a copy would hold, so a file that is linked twice counts twice."""
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
 def source_kilobytes(root: Path) -> float:
-    return sum(path.stat().st_size for path in (root / "firedrill").rglob("*") if path.is_file()) / 1000
+    return folder_bytes(root / "firedrill") / 1000

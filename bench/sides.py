@@ -21,26 +21,45 @@ REFERENCE = "firedrill-run==1.0.1"
 EMULATE = "emulate@0.12.2"
 
 
+@dataclass(frozen=True)
+class Timed:
+    result: Any
+    seconds: float
+
+
 class Child:
     """A process that speaks JSON lines."""
 
     def __init__(self, process: subprocess.Popen[str]) -> None:
         self.process = process
 
-    def read(self) -> Any:
+    def read_line(self) -> str:
         assert self.process.stdout
-        if not (line := self.process.stdout.readline()):
-            raise RuntimeError(f"{self.process.args!r} ended early")
-        return json.loads(line)
+        if not (line := self.process.stdout.readline()).endswith("\n"):
+            raise EOFError(f"{self.process.args!r} ended early")
+        return str(line)
+
+    def read(self) -> Any:
+        return json.loads(self.read_line())
 
     def request(self, method: str, **params: object) -> Any:
-        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-        print(json.dumps(message), file=self.process.stdin, flush=True)
-        while "id" not in (reply := self.read()):
-            pass
+        return self.timed_request(method, **params).result
+
+    def timed_request(self, method: str, **params: object) -> Timed:
+        """The time is from sending the line to having the answer's. Python's work on JSON is not in it."""
+        assert self.process.stdin
+        message = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}) + "\n"
+        started = time.perf_counter()
+        self.process.stdin.write(message)
+        self.process.stdin.flush()
+        while True:
+            line = self.read_line()
+            seconds = time.perf_counter() - started
+            if "id" in (reply := json.loads(line)):
+                break
         if "error" in reply:
             raise RuntimeError(f"{method}: {reply['error']}")
-        return reply["result"]
+        return Timed(reply["result"], seconds)
 
 
 @contextmanager
@@ -87,10 +106,10 @@ class Firedrill:
     control: Sequence[str | Path]
 
     @contextmanager
-    def open(self, root: Path) -> Iterator[World]:
+    def open(self, root: Path, *, keep: bool = True) -> Iterator[World]:
         with start(self.control, root, ends_with_input=True) as child:
             # `keep` stores the world as `serve` does.
-            world = child.request("world.open", root=str(root), keep=True)["worldInstanceId"]
+            world = child.request("world.open", root=str(root), keep=keep)["worldInstanceId"]
             binding = child.request("world.listen", worldInstanceId=world, actorId=ACTOR)
             yield World(child, world, binding["environment"])
 
@@ -117,11 +136,16 @@ def reference() -> Firedrill:
 
 
 @contextmanager
-def our_stripe() -> Iterator[Work]:
+def demo() -> Iterator[Path]:
     with scratch() as root:
         ours().run(root, "init", "--template", "support-desk")
-        with ours().serve(root, "agent") as env:
-            yield create_customer(env["FIREDRILL_HTTP_URL"], env["FIREDRILL_HTTP_TOKEN"])
+        yield root
+
+
+@contextmanager
+def our_stripe() -> Iterator[Work]:
+    with demo() as root, ours().serve(root, "agent") as env:
+        yield create_customer(env["FIREDRILL_HTTP_URL"], env["FIREDRILL_HTTP_TOKEN"])
 
 
 @contextmanager

@@ -1,9 +1,10 @@
-"""The two Markdown tables. Lines are yielded as they are measured."""
+"""The tables that set us beside the peers, and beside ourselves at a larger size. Lines come as they are measured."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from . import load, measures, sides
+from .markdown import figure, header, line, target
 from .measures import Measure, Settings
 from .projects import Size, bank, source_kilobytes
 
@@ -12,13 +13,13 @@ from .projects import Size, bank, source_kilobytes
 class Row:
     title: str
     unit: str
-    target: int
+    target: float
     ours: Callable[[Settings], float]
     peer: Callable[[Settings], float]
 
 
-def beside_reference(title: str, unit: str, target: int, measure: Measure) -> Row:
-    return Row(title, unit, target, lambda s: measure(sides.ours(), s), lambda s: measure(sides.reference(), s))
+def beside_reference(title: str, unit: str, times: float, measure: Measure) -> Row:
+    return Row(title, unit, times, lambda s: measure(sides.ours(), s), lambda s: measure(sides.reference(), s))
 
 
 def our_customers(settings: Settings) -> float:
@@ -32,29 +33,16 @@ def emulated_customers(settings: Settings) -> float:
 
 
 ROWS = {
-    "read": beside_reference("HTTP read", "/s", 20, measures.rate_of(load.read)),
-    "write": beside_reference("HTTP write with a key", "/s", 20, measures.rate_of(load.write)),
+    "read": beside_reference("HTTP read", "/s", 25, measures.rate_of(load.read)),
+    "write": beside_reference("HTTP write with a key", "/s", 25, measures.rate_of(load.write)),
     "mcp": beside_reference("MCP call", "/s", 20, measures.rate_of(load.mcp_call)),
-    "scan": beside_reference("Scan of 1,000 rows", "/s", 5, measures.rate_of(load.scan)),
+    "scan": beside_reference("Scan of 1,000 rows", "/s", 8, measures.rate_of(load.scan)),
     "start": beside_reference("Start to first answer", " ms", 20, measures.start_ms),
     "reset": beside_reference("Reset", " ms", 20, measures.reset_ms),
     "memory": beside_reference("Memory, headless", " MB", 5, measures.megabytes),
     "trials": beside_reference("{trials} trials of a trivial command drill", " ms", 10, measures.trials_ms),
-    "stripe": Row("Create a Stripe customer (peer: `emulate`)", "/s", 3, our_customers, emulated_customers),
+    "stripe": Row("Create a Stripe customer (peer: `emulate`)", "/s", 1.25, our_customers, emulated_customers),
 }
-
-
-def line(*cells: str) -> str:
-    return f"| {' | '.join(cells)} |"
-
-
-def header(*titles: str) -> Iterator[str]:
-    yield line(*titles)
-    yield line("---", *["---:"] * (len(titles) - 1))
-
-
-def figure(value: float, unit: str) -> str:
-    return f"{value:,.{0 if value >= 100 else 1}f}{unit}"
 
 
 def comparison(names: list[str], settings: Settings, with_peers: bool) -> Iterator[str]:
@@ -65,17 +53,34 @@ def comparison(names: list[str], settings: Settings, with_peers: bool) -> Iterat
         if with_peers:
             peer = row.peer(settings)
             ratio = ours / peer if row.unit == "/s" else peer / ours
-            missed = "" if ratio >= row.target else ", missed"
-            cells += [figure(peer, row.unit), f"{ratio:.1f}×", f"{row.target}×{missed}"]
+            cells += [figure(peer, row.unit), f"{ratio:.1f}×", target(f"{row.target}×", ratio >= row.target)]
         yield line(*cells)
 
 
-def scale(settings: Settings, calls: int) -> Iterator[str]:
+def scale(settings: Settings) -> Iterator[str]:
     yield from header("World", "Source", "Start", "Read", "Write", "Memory", "Reset")
     yield scale_line("5,000 rows, 2 Tools", settings)
     yield scale_line("50,000 rows", replace(settings, size=Size(rows=50_000)))
     yield scale_line("30 Tools", replace(settings, size=Size(tools=30)))
-    yield scale_line(f"After {calls:,} calls", settings, calls)
+    yield scale_line(f"After {settings.calls:,} calls", settings, settings.calls)
+    yield ""
+    yield from header("Memory under reads alone", "After the first second", f"After {settings.calls:,} more")
+    yield reads_line("A kept world", settings, keep=True)
+    yield reads_line("A world that is not kept", settings, keep=False)
+
+
+def reads_line(title: str, settings: Settings, *, keep: bool) -> str:
+    with bank(settings.size) as root, sides.ours().open(root, keep=keep) as world:
+        reads = load.read(world.env, settings.size.rows)
+        reads.repeat(1)
+        before = world.megabytes()
+        made = 0
+        while made < settings.calls:
+            successes = reads.repeat(1)[0]
+            if successes == 0:
+                raise RuntimeError(f"the world stopped answering after {made:,} reads")
+            made += successes
+        return line(title, figure(before, " MB"), figure(world.megabytes(), " MB"))
 
 
 def scale_line(title: str, settings: Settings, earlier_calls: int = 0) -> str:
