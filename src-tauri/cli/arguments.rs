@@ -13,7 +13,7 @@ use clap::{
 use firedrill_control::{Control, Error, api::RootParams, is_project, nearest_project};
 
 use crate::{
-    commands::{init, report, run, schema, serve, tool, world},
+    commands::{clean, init, report, run, schema, serve, tool, world},
     launch::terminal::OutputFormat,
     output::Output,
 };
@@ -56,6 +56,8 @@ pub enum Command {
     Validate,
     /// Check the source, and store its build under .firedrill/
     Build,
+    /// Show what .firedrill/ holds, and remove what you pick
+    Clean(clean::Flags),
     /// Print or write the JSON Schemas of the source files
     Schema(schema::Flags),
     /// Speak JSON-RPC on stdin and stdout; the SDKs use this

@@ -9,6 +9,7 @@ mod output;
 mod run_follower;
 mod run_summary;
 mod stdin;
+mod storage_text;
 
 use std::process::ExitCode;
 
@@ -19,7 +20,7 @@ use tokio::runtime::Runtime;
 
 use crate::{
     arguments::{Arguments, Command, command_name, current_folder, default_root},
-    commands::{build, control, init, report, run, schema, serve, tool, world},
+    commands::{build, clean, control, init, report, run, schema, serve, tool, world},
     launch::terminal::OutputFormat,
     output::Output,
 };
@@ -56,7 +57,7 @@ fn main() -> ExitCode {
 
 fn start_runtime() -> std::io::Result<Runtime> {
     let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get());
-    // One core is left for the world's thread.
+    // One core is left for the worlds' workers.
     let workers = (cores - 1).max(1);
     tokio::runtime::Builder::new_multi_thread()
         .worker_threads(workers)
@@ -87,6 +88,7 @@ async fn execute(arguments: Arguments, output: &Output) -> Result<ExitCode> {
         Command::Tool(command) => tool::run(root, command, output).await,
         Command::Validate => build::validate(root, output).await,
         Command::Build => build::build(root, output).await,
+        Command::Clean(flags) => clean::run(root, flags, output).await,
         Command::Schema(flags) => schema::run(flags, output).await,
         Command::Control => control::run().await,
         Command::Completions { shell } => print_completions(shell, output),

@@ -81,11 +81,11 @@ fn survive_file_size_limit() {
     }
 }
 
-/// Each listener takes 512 connections, and the usual soft limit is 1,024 files or fewer.
+/// A thousand trials at once need about 12 files each, and the usual soft limit is 1,024 or fewer.
 #[cfg(unix)]
 fn allow_many_connections() {
     use rustix::process::{Resource, getrlimit, setrlimit};
-    const WANTED_FILES: u64 = 10_240;
+    const WANTED_FILES: u64 = 32_768;
 
     let mut limit = getrlimit(Resource::Nofile);
     let allowed = limit.maximum.unwrap_or(u64::MAX).min(WANTED_FILES);

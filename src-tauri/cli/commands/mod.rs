@@ -1,6 +1,7 @@
 //! The commands. Each reads its flags, calls `firedrill-control`, and prints the result.
 
 pub mod build;
+pub mod clean;
 pub mod control;
 pub mod init;
 pub mod report;
@@ -12,4 +13,5 @@ mod tool_inspect;
 mod tool_test;
 pub mod world;
 mod world_env;
+mod world_list;
 mod world_mcp;

@@ -9,7 +9,7 @@ use firedrill_control::{
 };
 use serde_json::{Value, json};
 
-use super::{world_env, world_mcp};
+use super::{world_env, world_list, world_mcp};
 use crate::output::{Output, exit_code};
 
 const ENV_FORMATS: [&str; 5] = ["sh", "fish", "powershell", "dotenv", "json"];
@@ -26,6 +26,8 @@ pub struct Flags {
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// List the kept worlds, for `serve --resume ID`
+    List,
     /// List the Tools and their operations
     Tools,
     /// Call an operation; the exit code is 1 unless it succeeds
@@ -61,6 +63,7 @@ pub enum Command {
 
 pub async fn run(finder: WorldFinder, command: Command, output: &Output) -> Result<ExitCode> {
     match command {
+        Command::List => world_list::run(finder.root, output).await,
         Command::Tools => {
             let tools = WorldClient::connect(&finder).await?.tools().await?;
             output.succeed(json!({"tools": tools}), tools_text(&tools))

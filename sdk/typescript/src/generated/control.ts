@@ -10,7 +10,11 @@ search?: string,
  */
 fromSeq?: number, toSeq?: number, };
 export type ActivityPage = { entries: Array<Entry>, total: number | null, revision: Revision, };
-export type ActivityParams = { kinds?: Array<EntryKind>, packageIds?: Array<string>, operationIds?: Array<string>, vias?: Array<Via>, actorIds?: Array<string>, statuses?: Array<Status>, changedState?: boolean,
+export type ActivityParams = {
+/**
+ * By default the current one.
+ */
+branchId?: string, kinds?: Array<EntryKind>, packageIds?: Array<string>, operationIds?: Array<string>, vias?: Array<Via>, actorIds?: Array<string>, statuses?: Array<Status>, changedState?: boolean,
 /**
  * In arguments, results, names, outcomes, keys and URLs.
  */
@@ -36,6 +40,11 @@ export type Actor = { id: string, description?: string, attributes: { [key in st
  * An `operationId` of `*` grants all of a Tool's operations.
  */
 grants: Array<OperationRef>, };
+export type AddToolParams = { root: string,
+/**
+ * `builtin:NAME`, an installed npm package, or a `./folder`.
+ */
+pack: string, };
 /**
  * With neither field, the clock goes to the next pending event or callback.
  */
@@ -89,7 +98,35 @@ export type Bindings = {
  */
 bindings: Array<Binding>, clients: Array<Client>, };
 export type BodyKind = "none" | "json" | "form" | "text" | "bytes" | "multipart";
+export type Branch = { id: string, name: string | null, current: boolean, reason: BranchReason,
+/**
+ * The nearest listed branch that it leaves. Null if it begins at a baseline.
+ */
+parentId: string | null,
+/**
+ * Its own entries come after this one.
+ */
+startSeq: number, lastSeq: number,
+/**
+ * The last entry that it shares with the current branch, if it is another and shares any.
+ */
+sharedSeq: number | null,
+/**
+ * How many of its own entries changed state.
+ */
+changes: number, createdMs: number, scenario: string | null, buildHash: string, };
+export type BranchParams = { branchId: string, };
+/**
+ * How a branch began.
+ */
+export type BranchReason = "start" | "fork" | "reset" | "toolReset" | "rewind" | "undo" | "scenario" | "reload";
+/**
+ * Oldest first, with the current one among them.
+ */
+export type Branches = { branches: Array<Branch>, };
 export type Buckets = { buckets: Array<TimelineBucket>, };
+export type BuildSummary = { buildHash: string, worldId: string, toolIds: Array<string>, scenarioIds: Array<string>, drillIds: Array<string>, warnings: Array<Diagnostic>, };
+export type BuiltinPack = { name: string, description: string, };
 export type CallError = { schemaVersion: number, code: string, source: "tool" | "world" | "framework" | "target", message: string, retryable: boolean, issues: Array<Issue>, correlationId: string, details?: JsonValue, };
 export type CallParams = { actorId?: string, packageId: string, operationId: string, arguments?: JsonValue, idempotencyKey?: string, };
 export type CallResult = { schemaVersion: number, callId: string, correlationId: string, outcome: Outcome, };
@@ -119,7 +156,7 @@ text?: string,
 path?: string, mediaType?: string, name?: string, };
 export type CapturePolicy = "off" | "always" | "retain-on-failure";
 /**
- * What differs from the baseline, which is each `before`.
+ * Each `before` is the baseline's, or in a diff that of `from`.
  */
 export type Changes = { changes: Array<RowChange>, total: number,
 /**
@@ -157,10 +194,31 @@ export type Connection = { packageId: string, id: string, title: string, protoco
  */
 view?: RecipeView, };
 export type ConsoleLine = { level: string, text: string, };
+export type ContributeParams = { root: string, id: string,
+/**
+ * Confirms that the Tool is offered under the Apache License 2.0.
+ */
+acceptApacheLicense: boolean,
+/**
+ * An empty or new folder. By default one under `.firedrill/contributions`.
+ */
+directory?: string, };
+export type Contribution = { toolId: string, directory: string, bundleHash: string, };
 /**
  * Why a request to the core failed. Programs match on `code`; people read `message`.
  */
 export type ControlError = { code: string, message: string, diagnostics: Array<Diagnostic>, };
+export type CoveredItem = { id: string, count: number, };
+export type CoveredOperation = { operationId: string, attempts: number, statuses: Array<string>,
+/**
+ * Those that were seen.
+ */
+declaredErrors: Array<string>, };
+export type CreateToolParams = { root: string, id: string,
+/**
+ * Gives it a browser app too.
+ */
+app?: boolean, };
 export type DeclaredError = { code: string, message: string, retryable: boolean, };
 export type DeliveryTrace = { deliveryId: string, phase: CallbackPhase, attempt: number,
 /**
@@ -175,6 +233,11 @@ export type Diagnostic = { code: string, severity: Severity, message: string, sp
  * The source line.
  */
 excerpt?: string, };
+export type DiffParams = { from: Point, to: Point,
+/**
+ * Includes internal namespaces.
+ */
+internal?: boolean, offset?: number, limit?: number, };
 export type DrillCatalog = { drills: Array<DrillInfo>, suites: Array<Titled>, targets: Array<TargetInfo>, };
 /**
  * Whether a drill tells the recorded agent from one that does nothing.
@@ -268,9 +331,31 @@ export type Files = { files: Array<string>,
  * What was done to the world's file, or is left for its author to do.
  */
 notes: Array<string>, };
+export type FindWorldParams = { root: string,
+/**
+ * Needed when several worlds are running.
+ */
+worldInstanceId?: string, };
 export type FinishParams = { invocationId: string, output?: JsonValue, error?: string, };
+export type ForkParams = {
+/**
+ * Goes on from just after this entry; 0 is the start. By default, from now.
+ */
+seq?: number,
+/**
+ * Leaves the answer's `tools` empty. They are the parent's, and most of its size.
+ */
+brief?: boolean,
+/**
+ * Sends `world.changed`.
+ */
+watch?: boolean, };
 export type FormatParams = { environment: { [key in string]: string }, format: EnvFormat, };
 export type Formatted = { text: string, };
+/**
+ * A world that was published, by this process or another.
+ */
+export type FoundWorld = { worldInstanceId: string, binding: Binding, };
 export type HistoryItem = { entry: Entry, before: JsonValue | null, after: JsonValue | null, };
 export type HttpMessage = { headers: Array<[string, string]>,
 /**
@@ -282,6 +367,20 @@ body: string, };
  */
 export type Idempotency = "not_requested" | "recorded" | "replayed" | "not_recorded";
 export type InitParams = { root: string, template?: string, tools?: Array<string>, };
+export type InspectedTool = { toolId: string,
+/**
+ * `project`, or the `toolPackages` entry.
+ */
+origin: string, manifest: Manifest, app: App | null,
+/**
+ * The declaration, and every module and asset that it reaches.
+ */
+sourceFiles: Array<string>, uiSourceFiles: Array<string>, aliasesDisabled: boolean, };
+export type InstalledTool = { toolId: string, files: Array<string>,
+/**
+ * What was done to the world's file, or is left for its author to do.
+ */
+notes: Array<string>, };
 export type InteractionResult = { interactionId: string, actorId: string, task: Task, virtualTimeUs: number, targetResult: TargetResult, };
 export type Invocation = { schemaVersion: number, runId: string, interactionId: string, actorId: string, instruction: string, input?: JsonValue, bindingEnvironment: { [key in string]: string }, };
 /**
@@ -301,17 +400,39 @@ export type KeyRules = { scope: KeyScope,
  */
 keepFailures: boolean, };
 export type KeyScope = "operation" | "tool";
+export type ListedTool = { id: string, version: string,
+/**
+ * `project`, or the `toolPackages` entry.
+ */
+origin: string, operations: number, hasApp: boolean, };
 export type ListenParams = { actorId?: string,
 /**
  * By default `http`, `mcp` and `cli`.
  */
 protocols?: Array<Protocol>, ports?: Ports,
 /**
+ * Uses the one port that all worlds of this process share, told apart by token. It has no apps.
+ */
+shared?: boolean,
+/**
  * Lets `firedrill world` find these listeners.
  */
 publish?: boolean, };
-export type Manifest = { schemaVersion: number, id: string, version: string, engine: string, title?: string, description?: string, capabilities: Array<Capability>, idempotency?: KeyRules, routing?: Routing, state: Array<Namespace>, operations: Array<Operation>, events: Array<ToolEvent>, subscriptions: Array<Subscription>, faults: Array<Fault>, http: Array<Route>, callbacks: Array<Callback>, connections: Array<Recipe>, compatibility: Array<Compatibility>, };
+export type Manifest = { schemaVersion: number, id: string, version: string, engine: string, title?: string, description?: string, capabilities: Array<Capability>,
+/**
+ * With false, the behavior keeps nothing in module variables, so worlds share its runtime.
+ */
+keepsModuleState?: boolean, idempotency?: KeyRules, routing?: Routing, state: Array<Namespace>, operations: Array<Operation>, events: Array<ToolEvent>, subscriptions: Array<Subscription>, faults: Array<Fault>, http: Array<Route>, callbacks: Array<Callback>, connections: Array<Recipe>, compatibility: Array<Compatibility>, };
 export type Mark = "added" | "changed" | "deleted";
+export type MergeReportsParams = { root: string,
+/**
+ * Runs' folders, or folders that hold them.
+ */
+directories: Array<string>,
+/**
+ * Where the joined run's folder goes. By default the project's `.firedrill/reports`.
+ */
+reportDir?: string, };
 /**
  * A changed row that the new build would not accept.
  */
@@ -321,13 +442,21 @@ export type Namespace = { namespace: string, schema: Schema, description?: strin
 /**
  * Bookkeeping, which `state.unchanged`, proposals and diffs leave out.
  */
-internal?: boolean, };
+internal?: boolean,
+/**
+ * Each is a list of fields, by which `state.query` finds and orders rows without a scan.
+ */
+indexes?: Array<Array<string>>,
+/**
+ * The fields whose words `state.query` searches.
+ */
+search?: Array<string>, };
 export type NamespaceSummary = { packageId: string, namespace: string, internal: boolean, rows: number, added: number, changed: number, deleted: number, };
 export type Namespaces = { namespaces: Array<NamespaceSummary>, };
 /**
  * A JSON-RPC notification on stdio, and the payload of the `control` event in the window.
  */
-export type Notification = { "method": "world.changed", "params": { worldInstanceId: string, revision: Revision, } } | { "method": "world.sourceChanged", "params": { worldInstanceId: string, } } | { "method": "world.published", "params": { worldInstanceId: string, binding: Binding, } } | { "method": "sample.step", "params": { worldInstanceId: string, step: number, steps: number, say: string, } } | { "method": "run.progress", "params": { runKey: string, drillId: string, trial: number, attempt: number,
+export type Notification = { "method": "world.changed", "params": { worldInstanceId: string, revision: Revision, } } | { "method": "world.sourceChanged", "params": { worldInstanceId: string, } } | { "method": "world.published", "params": { worldInstanceId: string, binding: Binding, } } | { "method": "sample.step", "params": { worldInstanceId: string, step: number, steps: number, say: string, } } | { "method": "run.warnings", "params": { runKey: string, warnings: Array<Diagnostic>, } } | { "method": "run.progress", "params": { runKey: string, drillId: string, trial: number, attempt: number,
 /**
  * Null when the attempt has just started.
  */
@@ -361,7 +490,11 @@ export type Operation = { id: string, title?: string, description?: string,
 /**
  * The handler may not write, emit or draw.
  */
-readOnly?: boolean, inputSchema: Schema, outputSchema: Schema, declaredErrors: Array<string>, idempotency: KeyPolicy, fidelity: Fidelity, mcp?: Alias, };
+readOnly?: boolean,
+/**
+ * The handler may make up to a million writes, and has more time for each.
+ */
+bulk?: boolean, inputSchema: Schema, outputSchema: Schema, declaredErrors: Array<string>, idempotency: KeyPolicy, fidelity: Fidelity, mcp?: Alias, };
 export type OperationRef = { packageId: string, operationId: string, };
 /**
  * How a call ended: `value` when the status is `ok`, and otherwise `error`.
@@ -374,6 +507,15 @@ export type Pending = {
 events: Array<PendingEvent>, callbacks: Array<PendingCallback>, totalEvents: number, totalCallbacks: number, };
 export type PendingCallback = { packageId: string, callbackId: string, receiverId: string, deliveryId: string, attempt: number, dueUs: number, hasReceiver: boolean, };
 export type PendingEvent = { event: EventRef, payload: JsonValue, dueUs: number, actorId: string, };
+export type Point = {
+/**
+ * By default the current one.
+ */
+branchId?: string,
+/**
+ * Just after this entry; 0 is the start. By default the branch's tip.
+ */
+seq?: number, };
 export type Ports = { http?: number, mcp?: number, cli?: number, };
 /**
  * Lines and columns count from 1, columns in characters.
@@ -430,6 +572,17 @@ export type Reloaded = { reloaded: boolean, misfits: Array<Misfit>,
  * Those to choose from, if the world's own scenario is no longer in the source.
  */
 scenarios: Array<Titled> | null, };
+export type RemoveParams = { root: string, worlds?: Array<string>,
+/**
+ * Of worlds that are not open.
+ */
+branches?: Array<StoredBranch>, reports?: Array<string>, builds?: Array<string>, };
+export type Removed = { freedBytes: number, };
+export type RenameBranchParams = { branchId: string,
+/**
+ * Null takes the name away.
+ */
+name: string | null, };
 export type ReportParams = { reportDirectory: string, };
 export type ResetParams = {
 /**
@@ -443,7 +596,7 @@ export type Resumable = { world: KeptWorld | null, };
 export type Retry = { delaysUs: Array<number>, };
 export type Revision = {
 /**
- * Rises whenever the journal is rewritten: by a reset, undo, rewind, reload or switch of scenario.
+ * Rises whenever the world moves to another branch, or its branches change.
  */
 generation: number, lastSeq: number,
 /**
@@ -574,6 +727,11 @@ export type ScenarioParams = { scenario?: string, };
  * An author's JSON Schema, compiled on first use.
  */
 export type Schema = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+export type SchemasParams = {
+/**
+ * Only this kind of source file, such as `drill`.
+ */
+kind?: string, };
 export type SeqParams = { seq: number, };
 export type SetupBindings = {
 /**
@@ -594,6 +752,11 @@ signed?: string, timestampHeader?: string, };
  * A selected drill that has no trial.
  */
 export type SkippedDrill = { drillId: string, targetId: string, reason: string, };
+export type SourceSchemas = {
+/**
+ * By the kind of file.
+ */
+schemas: Record<string, JsonValue>, };
 export type Span = { path: string, start: Position, end: Position, };
 export type Statistics = { passRate: number,
 /**
@@ -605,6 +768,29 @@ interval: [number, number],
  */
 passPowK: Array<number>, };
 export type Status = "ok" | "invalid" | "denied" | "unsupported" | "tool_error";
+/**
+ * Each list is newest first.
+ */
+export type Storage = { worlds: Array<StoredWorld>, reports: Array<StoredItem>, builds: Array<StoredItem>, };
+export type StoredBranch = { worldInstanceId: string, branchId: string, };
+export type StoredItem = { id: string, bytes: number, lastUsedMs: number,
+/**
+ * A world is open, a run is under way, or a stored world needs the build.
+ */
+inUse: boolean, };
+export type StoredWorld = {
+/**
+ * These two are not read while the world is open.
+ */
+scenario: string | null, branches: Array<Branch>,
+/**
+ * Why it cannot be read.
+ */
+problem: string | null, id: string, bytes: number, lastUsedMs: number,
+/**
+ * A world is open, a run is under way, or a stored world needs the build.
+ */
+inUse: boolean, };
 export type SubscriberTrace = { packageId: string, subscriptionId: string, error?: string, events: Array<EventTrace>, };
 export type Subscription = { id: string, event: EventRef,
 /**
@@ -618,6 +804,20 @@ export type TargetStatus = "completed" | "failed" | "timed_out" | "cancelled";
 export type Task = { instruction: string, input?: JsonValue, };
 export type Template = { name: string, description: string, };
 export type Templates = { templates: Array<Template>, };
+export type TestToolParams = { root: string, id: string,
+/**
+ * A suite of the project. By default the pack's own, or `ID-conformance`.
+ */
+suite?: string, callbacks?: { [key in string]: Receiver },
+/**
+ * The caller's own label, for notifications and `drills.cancel`.
+ */
+runKey?: string, };
+export type TestedTool = { status: "passed" | "failed", toolId: string, suiteId: string, deterministic: boolean, coverage: ToolCoverage, violations: Array<ToolViolation>,
+/**
+ * The suite is run twice.
+ */
+runs: Array<RunResult>, };
 export type TimelineBucket = { startMs: number, endMs: number,
 /**
  * Above `toSeq` when the bucket is empty.
@@ -626,12 +826,23 @@ fromSeq: number, toSeq: number, count: number, errors: number, };
 export type TimelineParams = { buckets?: number, };
 export type Timing = "before" | "after_commit" | "lost_reply";
 export type Titled = { id: string, title: string | null, };
+export type ToolCatalog = {
+/**
+ * The project's own. Outside a project there are none.
+ */
+tools: Array<ListedTool>, available: Array<BuiltinPack>, };
+/**
+ * What the first run reached, of all that the manifest declares.
+ */
+export type ToolCoverage = { operations: Array<CoveredOperation>, errors: Array<CoveredItem>, events: Array<CoveredItem>, faults: Array<CoveredItem>, subscriptions: Array<CoveredItem>, callbacks: Array<CoveredItem>, };
 export type ToolEvent = { id: string, description?: string, payloadSchema: Schema, };
 export type ToolInfo = { packageId: string, title: string,
 /**
  * `project`, or the `toolPackages` entry.
  */
 origin: string, manifest: Manifest, connections: Array<Recipe>, readme: string | null, app: App | null, aliasesDisabled: boolean, };
+export type ToolParams = { root: string, id: string, };
+export type ToolViolation = { code: string, subject: string, message: string, };
 export type TracePhase = "emitted" | "scheduled";
 /**
  * Its own fields are the last attempt's, except the verdict.
@@ -642,10 +853,16 @@ export type Trial = { trial: number, seed: string, reproduce: string, earlierAtt
  */
 unfinished: boolean, startedMs: number, durationMs: number, reportDirectory: string, htmlReport: string, jsonReport: string, junitReport: string, result: AttemptResult, };
 export type UnlistenParams = { bindingId: string, };
+export type ValidatedTool = { toolId: string, buildHash: string, warnings: Array<Diagnostic>, };
 /**
  * Ordered so that the worst is the greatest.
  */
 export type Verdict = "passed" | "inconclusive" | "failed";
+export type VerifiedReport = {
+/**
+ * How many were checked.
+ */
+files: number, };
 /**
  * The way in.
  */
@@ -653,17 +870,37 @@ export type Via = "http" | "mcp" | "cli" | "app" | "direct" | "script" | "operat
 /**
  * It holds no credential.
  */
-export type WorldInfo = { worldInstanceId: string, worldId: string, title: string | null, root: string, directory: string, buildHash: string, scenario: string | null, scenarios: Array<Titled>, seed: string, actors: Array<Actor>, tools: Array<ToolInfo>, warnings: Array<Diagnostic>, hasSampleAgent: boolean,
+export type WorldInfo = { worldInstanceId: string, worldId: string, title: string | null, root: string,
+/**
+ * Only a kept world has files there.
+ */
+directory: string, buildHash: string, scenario: string | null, scenarios: Array<Titled>, seed: string, actors: Array<Actor>, tools: Array<ToolInfo>, warnings: Array<Diagnostic>, hasSampleAgent: boolean,
 /**
  * Where `firedrill` is, for a client's stdio configuration.
  */
 cliPath: string, };
-export type WorldStatus = { revision: Revision, virtualTimeUs: number, activeFaults: Array<FaultRef>, canUndoReset: boolean, sourceChanged: boolean, };
+export type WorldStatus = { revision: Revision, branchId: string, virtualTimeUs: number, activeFaults: Array<FaultRef>, canUndoReset: boolean, sourceChanged: boolean, };
+export type WriteSchemasParams = { directory: string, };
+export type WrittenSchemas = { files: Array<string>, };
 export type Methods = {
   "project.templates": { params: Empty; result: Templates };
   "project.init": { params: InitParams; result: Files };
+  "project.validate": { params: RootParams; result: BuildSummary };
+  "project.build": { params: RootParams; result: BuildSummary };
+  "project.schemas": { params: SchemasParams; result: SourceSchemas };
+  "project.writeSchemas": { params: WriteSchemasParams; result: WrittenSchemas };
+  "tools.list": { params: RootParams; result: ToolCatalog };
+  "tools.add": { params: AddToolParams; result: InstalledTool };
+  "tools.create": { params: CreateToolParams; result: InstalledTool };
+  "tools.inspect": { params: ToolParams; result: InspectedTool };
+  "tools.validate": { params: ToolParams; result: ValidatedTool };
+  "tools.test": { params: TestToolParams; result: TestedTool };
+  "tools.contribute": { params: ContributeParams; result: Contribution };
+  "world.find": { params: FindWorldParams; result: FoundWorld };
   "world.open": { params: OpenParams; result: WorldInfo };
   "world.resumable": { params: RootParams; result: Resumable };
+  "storage.list": { params: RootParams; result: Storage };
+  "storage.remove": { params: RemoveParams; result: Removed };
   "environment.format": { params: FormatParams; result: Formatted };
   "drills.list": { params: RootParams; result: DrillCatalog };
   "drills.run": { params: RunParams; result: RunResult };
@@ -673,9 +910,12 @@ export type Methods = {
   "runs.list": { params: RunsParams; result: Runs };
   "runs.get": { params: ReportParams; result: RunResult };
   "runs.openAttempt": { params: AttemptParams; result: WorldInfo };
+  "reports.verify": { params: ReportParams; result: VerifiedReport };
+  "reports.merge": { params: MergeReportsParams; result: RunResult };
   "world.describe": { params: OnWorld; result: WorldInfo };
   "world.status": { params: OnWorld & AsOfParams; result: WorldStatus };
   "world.close": { params: OnWorld; result: Empty };
+  "world.fork": { params: OnWorld & ForkParams; result: WorldInfo };
   "world.listen": { params: OnWorld & ListenParams; result: Binding };
   "world.unlisten": { params: OnWorld & UnlistenParams; result: Empty };
   "world.rebind": { params: OnWorld & RebindParams; result: Binding };
@@ -686,6 +926,11 @@ export type Methods = {
   "world.rewind": { params: OnWorld & SeqParams; result: WorldStatus };
   "world.reload": { params: OnWorld & ReloadParams; result: Reloaded };
   "world.switchScenario": { params: OnWorld & ScenarioParams; result: WorldInfo };
+  "history.list": { params: OnWorld; result: Branches };
+  "history.switch": { params: OnWorld & BranchParams; result: WorldStatus };
+  "history.rename": { params: OnWorld & RenameBranchParams; result: Branches };
+  "history.delete": { params: OnWorld & BranchParams; result: Branches };
+  "history.diff": { params: OnWorld & DiffParams; result: Changes };
   "clock.advance": { params: OnWorld & AdvanceParams; result: WorldStatus };
   "clock.pending": { params: OnWorld; result: Pending };
   "fault.set": { params: OnWorld & FaultParams; result: WorldStatus };

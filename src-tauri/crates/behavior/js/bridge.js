@@ -6,46 +6,28 @@ import { ToolFailure } from "./tool-sdk.js";
  * @typedef {Record<"state" | "clock" | "random" | "events", object>} Effects
  */
 
-/** @type {Map<string, Behavior>} */
-const tools = new Map();
-/** @type {Map<string, object>} */
-const actors = new Map();
 // Behavior may replace globals; the bridge must keep working for the other Tools.
 const { parse } = JSON;
 const { freeze } = Object;
 
 /**
- * @param {string} packageId
- * @param {Behavior} behavior
- */
-export function register(packageId, behavior) {
-  tools.set(packageId, behavior);
-}
-
-/**
  * The ids in one section of a Tool's export that have a function, or a codec with all of `methods`.
- * @param {string} packageId
+ * @param {Behavior} behavior
  * @param {string} section
  * @param {string[]} methods
  */
-export function implemented(packageId, section, methods) {
+export function implemented(behavior, section, methods) {
   const isFunction = (/** @type {unknown} */ value) => typeof value === "function";
-  return Object.entries(tools.get(packageId)?.[section] ?? {})
+  return Object.entries(behavior[section] ?? {})
     .filter(([, value]) =>
       methods.length ? methods.every((name) => isFunction(Object(value)[name])) : isFunction(value),
     )
     .map(([id]) => id);
 }
 
-/**
- * @param {string} id
- * @param {string} json
- */
-export function addActor(id, json) {
-  actors.set(
-    id,
-    parse(json, (_, value) => freeze(value)),
-  );
+/** @param {string} json */
+export function parseFrozen(json) {
+  return parse(json, (_, value) => freeze(value));
 }
 
 /** @param {ConstructorParameters<typeof ToolFailure>[0]} failure */
@@ -54,37 +36,37 @@ function fail(failure) {
 }
 
 /**
+ * @param {Behavior} behavior
  * @param {Effects} effects
  * @param {string} packageId
  * @param {string} id An operation, or with `event`, a subscription.
- * @param {string} actorId
- * @param {string} input
+ * @param {object} actor
+ * @param {unknown} input
  * @param {string} [event]
  */
-export function run({ state, clock, random, events }, packageId, id, actorId, input, event) {
+export function run(behavior, { state, clock, random, events }, packageId, id, actor, input, event) {
   const source = event
     ? { kind: "subscription", subscriptionId: id, event: parse(event) }
     : { kind: "operation", operationId: id };
-  const context = { packageId, actor: actors.get(actorId), source, fail, state, clock, random, events };
-  const handlers = Object(tools.get(packageId)?.[event ? "subscriptions" : "operations"]);
-  return handlers[id](parse(input), context);
+  const context = { packageId, actor, source, fail, state, clock, random, events };
+  const handlers = Object(behavior[event ? "subscriptions" : "operations"]);
+  return handlers[id](input, context);
 }
 
 /**
  * Bytes cross beside the JSON: `blobs` on the way in, and the result's second item on the way out.
- * @param {string} packageId
+ * @param {Behavior} behavior
  * @param {string} section
  * @param {string} id
  * @param {string} method
- * @param {string} json The list of arguments.
+ * @param {object[]} values The arguments.
  * @param {Uint8Array[]} blobs
  */
-export function codec(packageId, section, id, method, json, blobs) {
-  const behavior = Object(tools.get(packageId));
-  const owner = section ? behavior[section][id] : behavior;
+export function codec(behavior, section, id, method, values, blobs) {
+  const owner = Object(section ? behavior[section]?.[id] : behavior);
   if (!section && !owner[method]) return [null];
-  const values = parse(json);
-  const { body } = values[0].request ?? values[0];
+  const first = Object(values[0]);
+  const { body } = first.request ?? first;
   if (body?.kind === "bytes") body.value = blobs[0];
   if (body?.kind === "multipart") for (const [at, bytes] of blobs.entries()) body.value[at].bytes = bytes;
   const result = owner[method](...values) ?? null;

@@ -1,199 +1,265 @@
-//! `context.state`, `clock`, `random` and `events`: their arguments are checked here, their rules in the world.
+//! `context.state`, `clock`, `random` and `events`. Their arguments are checked here, and their
+//! rules in the world.
 
 use std::rc::Rc;
 
-use firedrill_model::{CallError, MAX_TIME_US};
+use firedrill_model::{MAX_TIME_US, json};
 use rquickjs::{BigInt, Ctx, Exception, Function, Object, Result, Value as Js, function::Opt};
 use serde_json::Value;
 
 use crate::{
+    call_state::CallState,
     convert::{self, Unfit},
-    host::Shared,
+    random::unit_float,
     thrown::REFUSAL_KEY,
-    unit_float,
+    world_access::{Effects, Refusal},
 };
 
-const MAX_SCAN: f64 = 10_000.0;
+const DEFAULT_SCAN: usize = 1000;
+const MAX_SCAN: i64 = 10_000;
 
-/// The world's "no". Behavior may catch it; otherwise it is the call's error.
-pub type Refusal = Box<CallError>;
-
-/// The world, as the running handler may touch it. JSON crosses inwards as text.
-pub trait Effects {
-    fn get(&self, namespace: &str, row_id: &str) -> std::result::Result<Option<String>, Refusal>;
-    /// A JSON list of `{rowId, value}`.
-    fn scan(
-        &self,
-        namespace: &str,
-        after: &str,
-        limit: usize,
-    ) -> std::result::Result<String, Refusal>;
-    fn put(&self, namespace: &str, row_id: &str, value: Value) -> std::result::Result<(), Refusal>;
-    fn delete(&self, namespace: &str, row_id: &str) -> std::result::Result<bool, Refusal>;
-    fn now_us(&self) -> std::result::Result<u64, Refusal>;
-    fn draw(&self) -> std::result::Result<u64, Refusal>;
-    fn emit(
-        &self,
-        event_id: &str,
-        payload: Value,
-        at_us: Option<u64>,
-    ) -> std::result::Result<(), Refusal>;
+/// One call from behavior to a function of its context.
+struct Invocation<'a, 'js> {
+    call_state: &'a CallState,
+    ctx: Ctx<'js>,
+    arguments: [Js<'js>; 3],
 }
 
-impl Shared {
-    fn ask<T>(
-        &self,
-        ctx: &Ctx<'_>,
-        ask: impl FnOnce(&dyn Effects) -> std::result::Result<T, Refusal>,
-    ) -> Result<T> {
-        let effects = self.effects.borrow().clone();
-        let effects = effects.ok_or_else(|| {
-            Exception::throw_type(ctx, "A context can be used only while its handler runs.")
-        })?;
-        ask(&*effects).or_else(|refusal| self.refuse(ctx, refusal))
-    }
+type Native<'js> = fn(&Invocation<'_, 'js>) -> Result<Js<'js>>;
 
-    fn refuse<T>(&self, ctx: &Ctx<'_>, refusal: Refusal) -> Result<T> {
-        let error = Exception::from_message(ctx.clone(), &refusal.message)?;
-        error.set("code", refusal.code.as_str())?;
-        error.set(REFUSAL_KEY, firedrill_model::json::text(&refusal))?;
-        Err(error.throw())
-    }
-}
-
-type Argument<'js> = Opt<Js<'js>>;
-
-fn text(argument: &Argument<'_>) -> Result<String> {
-    argument
-        .0
-        .as_ref()
-        .and_then(Js::as_string)
-        .map_or(Ok(String::new()), convert::to_text)
-}
-
-fn bad_row_id(ctx: &Ctx<'_>) -> rquickjs::Error {
-    Exception::throw_type(ctx, "A row id is text of 1 to 512 characters.")
-}
-
-fn row_id(ctx: &Ctx<'_>, argument: &Argument<'_>) -> Result<String> {
-    Some(text(argument)?)
-        .filter(|id| (1..=512).contains(&id.encode_utf16().count()))
-        .ok_or_else(|| bad_row_id(ctx))
-}
-
-/// No id at all finds no row. A number is refused, since it would quietly miss the row with its digits.
-fn sought_row_id(ctx: &Ctx<'_>, argument: &Argument<'_>) -> Result<String> {
-    match &argument.0 {
-        Some(id) if !id.is_string() && !id.is_null() && !id.is_undefined() => Err(bad_row_id(ctx)),
-        _ => text(argument),
-    }
-}
-
-fn object(ctx: &Ctx<'_>, what: &str, argument: &Argument<'_>) -> Result<Value> {
-    match argument.0.as_ref().map(convert::to_json) {
-        Some(Ok(value)) if value.is_object() => Ok(value),
-        Some(Err(Unfit::Js(error))) => Err(error),
-        Some(Err(Unfit::Value(kind, path))) => Err(Exception::throw_type(
-            ctx,
-            &format!(
-                "{what} cannot be stored: {}.",
-                convert::describe(&kind, path)
-            ),
-        )),
-        _ => Err(Exception::throw_type(
-            ctx,
-            &format!("{what} must be an object."),
-        )),
-    }
-}
-
-fn integer(argument: &Argument<'_>) -> Option<i64> {
-    let number = argument.0.as_ref()?.as_number()?;
-    (number.fract() == 0.0 && number.abs() <= MAX_TIME_US as f64).then_some(number as i64)
-}
-
-pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<'js>> {
+pub(crate) fn install<'js>(ctx: &Ctx<'js>, call_state: &Rc<CallState>) -> Result<Object<'js>> {
+    let groups: [(&str, &[(&str, Native<'js>)]); 4] = [
+        (
+            "state",
+            &[
+                ("get", get),
+                ("scan", scan),
+                ("query", query),
+                ("put", put),
+                ("delete", delete),
+            ],
+        ),
+        ("clock", &[("nowUs", now_us)]),
+        (
+            "random",
+            &[
+                ("nextU64", next_u64),
+                ("nextFloat", next_float),
+                ("nextInteger", next_integer),
+            ],
+        ),
+        ("events", &[("emit", emit), ("scheduleAt", schedule_at)]),
+    ];
     let effects = Object::new(ctx.clone())?;
-    macro_rules! group {
-        ($group:literal { $($name:literal |$shared:ident, $ctx:ident $(, $argument:ident)*| -> $result:ty $body:block)* }) => {
-            let group = Object::new(ctx.clone())?;
-            $(
-                let $shared = shared.clone();
-                let function = move |$ctx: Ctx<'js> $(, $argument: Argument<'js>)*| -> Result<$result> { $body };
-                group.set($name, Function::new(ctx.clone(), function)?)?;
-            )*
-            effects.set($group, group)?;
-        };
+    for (group_name, natives) in groups {
+        let group = Object::new(ctx.clone())?;
+        for &(name, native) in natives {
+            group.set(name, bind(ctx, call_state.clone(), native)?)?;
+        }
+        effects.set(group_name, group)?;
     }
-    group!("state" {
-        "get" |world, ctx, namespace, id| -> Js<'js> {
-            let (namespace, id) = (text(&namespace)?, sought_row_id(&ctx, &id)?);
-            let row = world.ask(&ctx, |effects| effects.get(&namespace, &id))?;
-            row.map_or_else(|| Ok(Js::new_null(ctx.clone())), |row| ctx.json_parse(row))
-        }
-        "scan" |world, ctx, namespace, options| -> Js<'js> {
-            let (namespace, (after, limit)) = (text(&namespace)?, scan_options(&ctx, options)?);
-            ctx.json_parse(world.ask(&ctx, |effects| effects.scan(&namespace, &after, limit))?)
-        }
-        "put" |world, ctx, namespace, id, value| -> () {
-            let (namespace, id, value) = (text(&namespace)?, row_id(&ctx, &id)?, object(&ctx, "A row", &value)?);
-            world.ask(&ctx, |effects| effects.put(&namespace, &id, value))
-        }
-        "delete" |world, ctx, namespace, id| -> bool {
-            let (namespace, id) = (text(&namespace)?, sought_row_id(&ctx, &id)?);
-            world.ask(&ctx, |effects| effects.delete(&namespace, &id))
-        }
-    });
-    group!("clock" {
-        "nowUs" |world, ctx| -> f64 { Ok(world.ask(&ctx, |effects| effects.now_us())? as f64) }
-    });
-    group!("random" {
-        "nextU64" |world, ctx| -> BigInt<'js> { BigInt::from_u64(ctx.clone(), world.ask(&ctx, |effects| effects.draw())?) }
-        "nextFloat" |world, ctx| -> f64 { world.ask(&ctx, |effects| effects.draw()).map(unit_float) }
-        "nextInteger" |world, ctx, min, max| -> f64 {
-            let bounds = integer(&min).zip(integer(&max)).filter(|(min, max)| min < max);
-            let (min, max) = bounds.ok_or_else(|| Exception::throw_range(&ctx, "nextInteger needs two integers, the second above the first."))?;
-            let range = (max - min) as u128;
-            let fair_limit = (1u128 << 64) / range * range;
-            loop {
-                let drawn = u128::from(world.ask(&ctx, |effects| effects.draw())?);
-                if drawn < fair_limit {
-                    break Ok((min + (drawn % range) as i64) as f64);
-                }
-            }
-        }
-    });
-    group!("events" {
-        "emit" |world, ctx, id, payload| -> () {
-            let (id, payload) = (text(&id)?, object(&ctx, "A payload", &payload)?);
-            world.ask(&ctx, |effects| effects.emit(&id, payload, None))
-        }
-        "scheduleAt" |world, ctx, id, payload, at| -> () {
-            let (id, payload) = (text(&id)?, object(&ctx, "A payload", &payload)?);
-            // A time that is no time at all is refused as one in the past is.
-            let at_us = integer(&at).unwrap_or(0).max(0) as u64;
-            world.ask(&ctx, |effects| effects.emit(&id, payload, Some(at_us)))
-        }
-    });
     Ok(effects)
 }
 
-fn scan_options(ctx: &Ctx<'_>, options: Argument<'_>) -> Result<(String, usize)> {
-    let Some(options) = options.0.and_then(Js::into_object) else {
-        return Ok((String::new(), 1000));
+fn bind<'js>(
+    ctx: &Ctx<'js>,
+    call_state: Rc<CallState>,
+    native: Native<'js>,
+) -> Result<Function<'js>> {
+    let function =
+        move |ctx: Ctx<'js>, first: Opt<Js<'js>>, second: Opt<Js<'js>>, third: Opt<Js<'js>>| {
+            let arguments = [first.0, second.0, third.0]
+                .map(|given| given.unwrap_or_else(|| Js::new_undefined(ctx.clone())));
+            native(&Invocation {
+                call_state: &call_state,
+                ctx,
+                arguments,
+            })
+        };
+    Function::new(ctx.clone(), function)
+}
+
+impl<'js> Invocation<'_, 'js> {
+    fn ask<T>(
+        &self,
+        ask: impl FnOnce(&dyn Effects) -> std::result::Result<T, Refusal>,
+    ) -> Result<T> {
+        let Some(effects) = self.call_state.effects.borrow().clone() else {
+            return Err(self.type_error("A context can be used only while its handler runs."));
+        };
+        let refusal = match ask(&*effects) {
+            Ok(answer) => return Ok(answer),
+            Err(refusal) => refusal,
+        };
+        let error = Exception::from_message(self.ctx.clone(), &refusal.message)?;
+        error.set("code", refusal.code.as_str())?;
+        error.set(REFUSAL_KEY, json::text(&refusal))?;
+        Err(error.throw())
+    }
+
+    fn type_error(&self, message: &str) -> rquickjs::Error {
+        Exception::throw_type(&self.ctx, message)
+    }
+
+    fn bad_row_id(&self) -> rquickjs::Error {
+        self.type_error("A row id is text of 1 to 512 characters.")
+    }
+
+    /// No id at all finds no row. A number is refused, since it would quietly miss the row with its
+    /// digits.
+    fn sought_row_id(&self, id: &Js<'js>) -> Result<String> {
+        if !id.is_string() && !id.is_null() && !id.is_undefined() {
+            return Err(self.bad_row_id());
+        }
+        text(id)
+    }
+
+    fn object(&self, what: &str, argument: &Js<'js>) -> Result<Value> {
+        match convert::to_json(argument) {
+            Ok(value) if value.is_object() => Ok(value),
+            Err(Unfit::Js(error)) => Err(error),
+            Err(Unfit::Value(kind, path)) if !argument.is_undefined() => {
+                let problem = convert::describe(&kind, path);
+                Err(self.type_error(&format!("{what} cannot be stored: {problem}.")))
+            }
+            _ => Err(self.type_error(&format!("{what} must be an object."))),
+        }
+    }
+
+    fn number(&self, number: f64) -> Js<'js> {
+        Js::new_number(self.ctx.clone(), number)
+    }
+
+    fn undefined(&self) -> Js<'js> {
+        Js::new_undefined(self.ctx.clone())
+    }
+}
+
+fn text(argument: &Js<'_>) -> Result<String> {
+    match argument.as_string() {
+        Some(text) => convert::to_text(text),
+        None => Ok(String::new()),
+    }
+}
+
+fn integer(argument: &Js<'_>) -> Option<i64> {
+    let number = argument.as_number()?;
+    (number.fract() == 0.0 && number.abs() <= MAX_TIME_US as f64).then_some(number as i64)
+}
+
+fn get<'js>(call: &Invocation<'_, 'js>) -> Result<Js<'js>> {
+    let [namespace, row_id, _] = &call.arguments;
+    let namespace = text(namespace)?;
+    let row_id = call.sought_row_id(row_id)?;
+    match call.ask(|world| world.get(&namespace, &row_id))? {
+        Some(row) => call.ctx.json_parse(row),
+        None => Ok(Js::new_null(call.ctx.clone())),
+    }
+}
+
+fn scan<'js>(call: &Invocation<'_, 'js>) -> Result<Js<'js>> {
+    let [namespace, options, _] = &call.arguments;
+    let namespace = text(namespace)?;
+    let mut after = String::new();
+    let mut limit = DEFAULT_SCAN;
+    if let Some(options) = options.as_object() {
+        let given: Js = options.get("limit")?;
+        match integer(&given) {
+            Some(given @ 1..=MAX_SCAN) => limit = given as usize,
+            _ if given.is_undefined() => {}
+            _ => {
+                let message = "A scan's limit is a whole number from 1 to 10,000.";
+                return Err(Exception::throw_range(&call.ctx, message));
+            }
+        }
+        after = call.sought_row_id(&options.get("afterRowId")?)?;
+    }
+    call.ctx
+        .json_parse(call.ask(|world| world.scan(&namespace, &after, limit))?)
+}
+
+fn query<'js>(call: &Invocation<'_, 'js>) -> Result<Js<'js>> {
+    let [namespace, query, _] = &call.arguments;
+    let namespace = text(namespace)?;
+    let query = match convert::to_json(query) {
+        Ok(query) => query,
+        Err(Unfit::Js(error)) => return Err(error),
+        Err(Unfit::Value(..)) if query.is_undefined() => serde_json::json!({}),
+        Err(Unfit::Value(kind, path)) => {
+            let problem = convert::describe(&kind, path);
+            return Err(call.type_error(&format!("The query cannot be used: {problem}.")));
+        }
     };
-    let limit: Js = options.get("limit")?;
-    let limit = if limit.is_undefined() {
-        Some(1000.0)
-    } else {
-        limit.as_number()
+    call.ctx
+        .json_parse(call.ask(|world| world.query(&namespace, &query))?)
+}
+
+fn put<'js>(call: &Invocation<'_, 'js>) -> Result<Js<'js>> {
+    let [namespace, row_id, value] = &call.arguments;
+    let namespace = text(namespace)?;
+    let row_id = text(row_id)?;
+    if !(1..=512).contains(&row_id.encode_utf16().count()) {
+        return Err(call.bad_row_id());
+    }
+    let value = call.object("A row", value)?;
+    call.ask(|world| world.put(&namespace, &row_id, value))?;
+    Ok(call.undefined())
+}
+
+fn delete<'js>(call: &Invocation<'_, 'js>) -> Result<Js<'js>> {
+    let [namespace, row_id, _] = &call.arguments;
+    let namespace = text(namespace)?;
+    let row_id = call.sought_row_id(row_id)?;
+    let existed = call.ask(|world| world.delete(&namespace, &row_id))?;
+    Ok(Js::new_bool(call.ctx.clone(), existed))
+}
+
+fn now_us<'js>(call: &Invocation<'_, 'js>) -> Result<Js<'js>> {
+    Ok(call.number(call.ask(|world| world.now_us())? as f64))
+}
+
+fn next_u64<'js>(call: &Invocation<'_, 'js>) -> Result<Js<'js>> {
+    let drawn = call.ask(|world| world.draw())?;
+    Ok(BigInt::from_u64(call.ctx.clone(), drawn)?.into_value())
+}
+
+fn next_float<'js>(call: &Invocation<'_, 'js>) -> Result<Js<'js>> {
+    Ok(call.number(unit_float(call.ask(|world| world.draw())?)))
+}
+
+fn next_integer<'js>(call: &Invocation<'_, 'js>) -> Result<Js<'js>> {
+    let [min, max, _] = &call.arguments;
+    let (min, range) = match (integer(min), integer(max)) {
+        (Some(min), Some(max)) if min < max => (min, (max - min) as u128),
+        _ => {
+            let message = "nextInteger needs two integers, the second above the first.";
+            return Err(Exception::throw_range(&call.ctx, message));
+        }
     };
-    let limit = limit.filter(|limit| limit.fract() == 0.0 && (1.0..=MAX_SCAN).contains(limit));
-    let limit = limit.ok_or_else(|| {
-        Exception::throw_range(ctx, "A scan's limit is a whole number from 1 to 10,000.")
-    })?;
-    Ok((
-        sought_row_id(ctx, &Opt(Some(options.get("afterRowId")?)))?,
-        limit as usize,
-    ))
+    // Draws from the incomplete last round of `range` would favour the low numbers.
+    let fair_limit = (1u128 << 64) / range * range;
+    loop {
+        let drawn = u128::from(call.ask(|world| world.draw())?);
+        if drawn < fair_limit {
+            return Ok(call.number((min + (drawn % range) as i64) as f64));
+        }
+    }
+}
+
+fn emit<'js>(call: &Invocation<'_, 'js>) -> Result<Js<'js>> {
+    emit_at(call, None)
+}
+
+fn schedule_at<'js>(call: &Invocation<'_, 'js>) -> Result<Js<'js>> {
+    // A time that is no time at all is refused as one in the past is.
+    let at_us = integer(&call.arguments[2]).unwrap_or(0).max(0);
+    emit_at(call, Some(at_us as u64))
+}
+
+fn emit_at<'js>(call: &Invocation<'_, 'js>, at_us: Option<u64>) -> Result<Js<'js>> {
+    let [event_id, payload, _] = &call.arguments;
+    let event_id = text(event_id)?;
+    let payload = call.object("A payload", payload)?;
+    call.ask(|world| world.emit(&event_id, payload, at_us))?;
+    Ok(call.undefined())
 }

@@ -1,47 +1,66 @@
+//! One JavaScript runtime, in which each Tool of a build is loaded on first use.
+
 use std::{
     cell::{Cell, RefCell},
-    collections::HashSet,
+    collections::BTreeMap,
     rc::Rc,
     sync::Arc,
-    time::Instant,
 };
 
-use firedrill_model::{Build, ConsoleLine, EventRef, Tool, json};
+use firedrill_model::{Build, Code, Error, EventRef, Tool, json};
 use rquickjs::{
     Array, Context, Ctx, Exception, Function, Object, Persistent, Runtime, TypedArray, Value as Js,
 };
 use serde_json::Value;
 
 use crate::{
-    Crash, Effects, TIME_LIMIT, Thrown,
+    call_state::{Ambient, CallState},
     convert::{self, Unfit},
     effects, loader, natives,
+    thrown::{Crash, Thrown},
+    world_access::Effects,
 };
 
 const MEMORY_LIMIT: usize = 512 << 20;
 const STACK_LIMIT: usize = 8 << 20;
+/// The stack that a thread needs to use a [`Host`].
+pub const THREAD_STACK_BYTES: usize = 32 << 20;
 
-/// One JavaScript runtime, in which each Tool of a build is loaded on first use.
+type SavedObject = Persistent<Object<'static>>;
+
 pub struct Host {
-    // Declared before the context, since values must be freed before their runtime.
-    bridge: Persistent<Object<'static>>,
-    effects: Persistent<Object<'static>>,
+    // These come before the context, since values must be freed before their runtime.
+    bridge: SavedObject,
+    effects: SavedObject,
+    /// Each loaded Tool's export, by the Tool's id.
+    behaviors: RefCell<BTreeMap<String, SavedObject>>,
+    /// By the hash of each.
+    actors: RefCell<BTreeMap<String, SavedObject>>,
     context: Context,
-    shared: Rc<Shared>,
+    call_state: Rc<CallState>,
     build: Arc<Build>,
-    tools: RefCell<HashSet<String>>,
-    actors: RefCell<HashSet<String>>,
     is_spoiled: Cell<bool>,
 }
 
-/// What native functions see of the running call.
-pub(crate) struct Shared {
-    pub effects: RefCell<Option<Rc<dyn Effects>>>,
-    pub now_us: Cell<u64>,
-    pub random: RefCell<u64>,
-    pub console: RefCell<Vec<ConsoleLine>>,
-    deadline: Cell<Instant>,
-    was_interrupted: Cell<bool>,
+// SAFETY: every `Rc` and JavaScript value of a host is reachable only through that host, so they all
+// move together. The caller's `Rc<dyn Effects>` is dropped before `enter` returns. QuickJS ties
+// nothing to a thread but the top of its stack, which `enter` sets each time.
+unsafe impl Send for Host {}
+
+/// An actor as behavior sees it.
+pub struct ActorView {
+    json: String,
+    hash: String,
+}
+
+impl ActorView {
+    pub fn new(actor: Value) -> Self {
+        let json = json::canonical_text(actor);
+        Self {
+            hash: json::sha256(&json),
+            json,
+        }
+    }
 }
 
 pub struct Handler<'a> {
@@ -49,8 +68,9 @@ pub struct Handler<'a> {
     /// An operation, or with `event`, a subscription.
     pub id: &'a str,
     pub event: Option<&'a EventRef>,
-    pub actor_id: &'a str,
-    pub actor_json: &'a str,
+    pub actor: &'a ActorView,
+    /// The arguments or the payload, as JSON.
+    pub input: &'a str,
 }
 
 #[derive(Clone, Copy)]
@@ -67,74 +87,69 @@ pub struct Coded {
     pub bytes: Vec<u8>,
 }
 
+/// What is at hand inside the runtime.
+pub(crate) struct Entered<'js> {
+    pub ctx: Ctx<'js>,
+    bridge: Object<'js>,
+    /// The Tool's export.
+    pub behavior: Object<'js>,
+}
+
+impl<'js> Entered<'js> {
+    /// A function of `js/bridge.js`.
+    pub fn function(&self, name: &str) -> rquickjs::Result<Function<'js>> {
+        self.bridge.get(name)
+    }
+}
+
 impl Host {
-    pub fn new(build: Arc<Build>) -> Result<Self, Thrown> {
-        let shared = Rc::new(Shared {
-            effects: RefCell::default(),
-            now_us: Cell::default(),
-            random: RefCell::default(),
-            console: RefCell::default(),
-            deadline: Cell::new(Instant::now() + TIME_LIMIT),
-            was_interrupted: Cell::default(),
-        });
-        let start = || {
-            let runtime = Runtime::new()?;
-            runtime.set_memory_limit(MEMORY_LIMIT);
-            runtime.set_max_stack_size(STACK_LIMIT);
-            runtime.set_loader(
-                loader::Modules(build.clone()),
-                loader::Modules(build.clone()),
-            );
-            let watched = shared.clone();
-            runtime.set_interrupt_handler(Some(Box::new(move || {
-                watched
-                    .was_interrupted
-                    .set(Instant::now() > watched.deadline.get());
-                watched.was_interrupted.get()
-            })));
-            let context = Context::full(&runtime)?;
-            let (bridge, effects) = context.with(|ctx| {
-                natives::install(&ctx, &shared)?;
-                loader::evaluate_runtime(&ctx, "globals")?;
-                let objects = (
-                    loader::evaluate_runtime(&ctx, "bridge")?,
-                    effects::install(&ctx, &shared)?,
-                );
-                rquickjs::Result::Ok((
-                    Persistent::save(&ctx, objects.0),
-                    Persistent::save(&ctx, objects.1),
-                ))
-            })?;
-            rquickjs::Result::Ok((context, bridge, effects))
-        };
-        let (context, bridge, effects) = start().map_err(|error| {
-            Thrown::Crash(Crash::new(format!("JavaScript cannot start: {error}")))
-        })?;
-        let (tools, actors, is_spoiled) = Default::default();
-        Ok(Self {
-            bridge,
-            effects,
-            context,
-            shared,
-            build,
-            tools,
-            actors,
-            is_spoiled,
+    pub fn new(build: Arc<Build>) -> firedrill_model::Result<Self> {
+        Self::start(build).map_err(|error| {
+            Error::new(Code::Internal, format!("JavaScript cannot start: {error}"))
         })
     }
 
-    /// Starts the time limit, and sets what `Date` and `Math.random` will say.
-    pub fn begin(&self, now_us: u64, random_seed: u64) {
-        self.shared.deadline.set(Instant::now() + TIME_LIMIT);
-        self.shared.now_us.set(now_us);
-        self.shared.random.replace(random_seed);
+    fn start(build: Arc<Build>) -> rquickjs::Result<Self> {
+        let call_state = Rc::new(CallState::default());
+        let runtime = Runtime::new()?;
+        runtime.set_memory_limit(MEMORY_LIMIT);
+        runtime.set_max_stack_size(STACK_LIMIT);
+        runtime.set_loader(
+            loader::Modules(build.clone()),
+            loader::Modules(build.clone()),
+        );
+        let watched = call_state.clone();
+        runtime.set_interrupt_handler(Some(Box::new(move || watched.should_interrupt())));
+
+        let context = Context::full(&runtime)?;
+        let (bridge, effects) = context.with(|ctx| {
+            natives::install(&ctx, &call_state)?;
+            loader::evaluate_runtime(&ctx, "globals")?;
+            let bridge = loader::evaluate_runtime(&ctx, "bridge")?;
+            let effects = effects::install(&ctx, &call_state)?;
+            rquickjs::Result::Ok((
+                Persistent::save(&ctx, bridge),
+                Persistent::save(&ctx, effects),
+            ))
+        })?;
+        Ok(Self {
+            bridge,
+            effects,
+            behaviors: RefCell::default(),
+            actors: RefCell::default(),
+            context,
+            call_state,
+            build,
+            is_spoiled: Cell::new(false),
+        })
     }
 
-    pub fn take_console(&self) -> Vec<ConsoleLine> {
-        self.shared.console.take()
+    pub fn is_for(&self, build: &Build) -> bool {
+        self.build.hash == build.hash
     }
 
-    /// Behavior was stopped midway, ran out of memory or left work behind, so the runtime must not be used again.
+    /// Behavior was stopped midway, ran out of memory or left work behind, so the runtime must not
+    /// be used again.
     pub fn is_spoiled(&self) -> bool {
         self.is_spoiled.get()
     }
@@ -143,41 +158,29 @@ impl Host {
     pub fn run(
         &self,
         handler: &Handler<'_>,
-        input: &str,
         effects: Rc<dyn Effects>,
+        ambient: &mut Ambient,
     ) -> Result<Value, Thrown> {
-        let Handler {
-            tool,
-            id,
-            event,
-            actor_id,
-            actor_json,
-        } = *handler;
-        let result = self.enter(tool, |ctx, bridge| {
-            if !self.actors.borrow().contains(actor_id) {
-                bridge
-                    .get::<_, Function>("addActor")?
-                    .call::<_, ()>((actor_id, actor_json))?;
-                self.actors.borrow_mut().insert(actor_id.into());
-            }
-            self.shared.effects.replace(Some(effects));
+        self.enter(handler.tool, ambient, |entered| {
             let arguments = (
-                self.effects.clone().restore(ctx)?,
-                tool.id(),
-                id,
-                actor_id,
-                input,
-                event.map(json::text),
+                entered.behavior.clone(),
+                self.effects.clone().restore(&entered.ctx)?,
+                handler.tool.id(),
+                handler.id,
+                self.actor_object(entered, handler.actor)?,
+                entered.ctx.json_parse(handler.input)?,
+                handler.event.map(json::text),
             );
-            let value: Js = bridge.get::<_, Function>("run")?.call(arguments)?;
-            match () {
-                _ if value.is_promise() => Ok(Err(Thrown::Async)),
-                _ if event.is_some() => Ok(Ok(Value::Null)),
-                _ => result_json(&value),
+            self.call_state.effects.replace(Some(effects));
+            let value: Js = entered.function("run")?.call(arguments)?;
+            if value.is_promise() {
+                return Ok(Err(Thrown::Async));
             }
-        });
-        self.shared.effects.take();
-        result?
+            if handler.event.is_some() {
+                return Ok(Ok(Value::Null));
+            }
+            result_json(&value)
+        })?
     }
 
     /// `arguments` is a JSON list; `blobs` are the bytes of the request's body or parts.
@@ -187,6 +190,7 @@ impl Host {
         codec: Codec<'_>,
         arguments: &str,
         blobs: &[&[u8]],
+        ambient: &mut Ambient,
     ) -> Result<Coded, Thrown> {
         let (section, id, method) = match codec {
             Codec::Decode { route_id } => ("http", route_id, "decode"),
@@ -194,24 +198,23 @@ impl Host {
             Codec::Callback { callback_id } => ("callbacks", callback_id, "encode"),
             Codec::Refuse => ("", "", "refuse"),
         };
-        self.enter(tool, |ctx, bridge| {
-            let blobs = blobs
-                .iter()
-                .map(|bytes| TypedArray::<u8>::new_copy(ctx.clone(), bytes))
-                .collect::<Result<Vec<_>, _>>()?;
-            let result: Array = bridge.get::<_, Function>("codec")?.call((
-                tool.id(),
+        self.enter(tool, ambient, |entered| {
+            let mut arrays = Vec::new();
+            for bytes in blobs {
+                arrays.push(TypedArray::<u8>::new_copy(entered.ctx.clone(), bytes)?);
+            }
+            let values = entered.ctx.json_parse(arguments)?;
+            let arguments = (
+                entered.behavior.clone(),
                 section,
                 id,
                 method,
-                arguments,
-                blobs,
-            ))?;
-            let bytes = result
-                .get::<Option<TypedArray<u8>>>(1)?
-                .as_ref()
-                .map(natives::bytes_of)
-                .unwrap_or_default();
+                values,
+                arrays,
+            );
+            let result: Array = entered.function("codec")?.call(arguments)?;
+            let bytes: Option<TypedArray<u8>> = result.get(1)?;
+            let bytes = bytes.as_ref().map(natives::bytes_of).unwrap_or_default();
             Ok(result_json(&result.get(0)?)?.map(|value| Coded { value, bytes }))
         })?
     }
@@ -220,51 +223,81 @@ impl Host {
     pub(crate) fn enter<T>(
         &self,
         tool: &Tool,
-        work: impl for<'js> FnOnce(&Ctx<'js>, &Object<'js>) -> rquickjs::Result<T>,
+        ambient: &mut Ambient,
+        work: impl for<'js> FnOnce(&Entered<'js>) -> rquickjs::Result<T>,
     ) -> Result<T, Thrown> {
+        self.call_state.enter(ambient);
         let result = self.context.with(|ctx| {
-            let bridge = self
-                .bridge
-                .clone()
-                .restore(&ctx)
-                .map_err(|error| Thrown::Crash(Crash::new(error.to_string())))?;
-            self.load(&ctx, &bridge, tool)
-                .and_then(|()| work(&ctx, &bridge))
-                .map_err(|error| self.explain(&ctx, &bridge, error))
+            // SAFETY: the context is alive, and locked by this thread.
+            unsafe {
+                rquickjs::qjs::JS_UpdateStackTop(rquickjs::qjs::JS_GetRuntime(
+                    ctx.as_raw().as_ptr(),
+                ))
+            };
+            let load_and_work = || {
+                let bridge = self.bridge.clone().restore(&ctx)?;
+                let behavior = self.behavior_of(&ctx, tool)?;
+                work(&Entered {
+                    ctx: ctx.clone(),
+                    bridge,
+                    behavior,
+                })
+            };
+            load_and_work().map_err(|error| self.explain(&ctx, error))
         });
+        self.call_state.leave(ambient);
         if self.context.runtime().is_job_pending() {
             self.is_spoiled.set(true);
         }
         result
     }
 
-    fn load<'js>(&self, ctx: &Ctx<'js>, bridge: &Object<'js>, tool: &Tool) -> rquickjs::Result<()> {
-        if self.tools.borrow().contains(tool.id()) {
-            return Ok(());
+    fn behavior_of<'js>(&self, ctx: &Ctx<'js>, tool: &Tool) -> rquickjs::Result<Object<'js>> {
+        if let Some(saved) = self.behaviors.borrow().get(tool.id()) {
+            return saved.clone().restore(ctx);
         }
         // What a module draws as it loads must not depend on which call came first.
-        let call_random = self.shared.random.replace(0);
+        let call_random = self.call_state.random.replace(0);
         let exports = loader::import(ctx, &format!("{}|{}", tool.id(), tool.behavior.entry));
-        self.shared.random.replace(call_random);
+        self.call_state.random.replace(call_random);
+
         let name = &tool.behavior.export_name;
-        let behavior = exports?.get::<_, Js>(name)?.into_object();
-        let behavior = behavior.ok_or_else(|| {
-            Exception::throw_type(
-                ctx,
-                &format!("The module's `{name}` export must be an object with `operations`."),
-            )
-        })?;
-        bridge
-            .get::<_, Function>("register")?
-            .call::<_, ()>((tool.id(), behavior))?;
-        self.tools.borrow_mut().insert(tool.id().into());
-        Ok(())
+        let Some(behavior) = exports?.get::<_, Js>(name)?.into_object() else {
+            let message =
+                format!("The module's `{name}` export must be an object with `operations`.");
+            return Err(Exception::throw_type(ctx, &message));
+        };
+        self.behaviors
+            .borrow_mut()
+            .insert(tool.id().into(), Persistent::save(ctx, behavior.clone()));
+        Ok(behavior)
     }
 
-    fn explain<'js>(&self, ctx: &Ctx<'js>, bridge: &Object<'js>, error: rquickjs::Error) -> Thrown {
+    fn actor_object<'js>(
+        &self,
+        entered: &Entered<'js>,
+        actor: &ActorView,
+    ) -> rquickjs::Result<Object<'js>> {
+        if let Some(saved) = self.actors.borrow().get(&actor.hash) {
+            return saved.clone().restore(&entered.ctx);
+        }
+        let object: Object = entered
+            .function("parseFrozen")?
+            .call((actor.json.as_str(),))?;
+        let saved = Persistent::save(&entered.ctx, object.clone());
+        self.actors.borrow_mut().insert(actor.hash.clone(), saved);
+        Ok(object)
+    }
+
+    fn explain(&self, ctx: &Ctx<'_>, error: rquickjs::Error) -> Thrown {
         let thrown = ctx.catch();
-        let was_interrupted = self.shared.was_interrupted.take();
-        let mut explained = match (error, bridge.get("asFailure")) {
+        let was_interrupted = self.call_state.was_interrupted();
+        let as_failure = self
+            .bridge
+            .clone()
+            .restore(ctx)
+            .and_then(|bridge| bridge.get("asFailure"));
+        let mut explained = match (error, as_failure) {
             (rquickjs::Error::Exception, Ok(as_failure)) => {
                 Thrown::classify(&thrown, &as_failure, &self.build)
             }
@@ -279,18 +312,18 @@ impl Host {
                 stack: explained.stack().unwrap_or_default().into(),
             };
         }
+
         // With no memory left for an error, QuickJS throws null.
         if let Thrown::Crash(crash) = &mut explained
             && (thrown.is_null() || crash.message == "out of memory")
         {
             self.is_spoiled.set(true);
-            crash.message = if thrown.is_null() {
+            let cause = if thrown.is_null() {
                 "null was thrown, or memory ran out"
             } else {
                 "out of memory"
-            }
-            .into();
-            crash.message += " (the limit is 512 MiB)";
+            };
+            crash.message = format!("{cause} (the limit is 512 MiB)");
         }
         explained
     }

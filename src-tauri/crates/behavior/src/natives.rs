@@ -10,7 +10,11 @@ use firedrill_model::{ConsoleLine, shorten};
 use rquickjs::{Ctx, Function, Object, Result, TypedArray, Value as Js, function::Opt};
 use url::{Url, quirks};
 
-use crate::{call_state::CallState, intl, loader, split_mix, unit_float};
+use crate::{
+    call_state::CallState,
+    intl, loader,
+    random::{split_mix, unit_float},
+};
 
 const MAX_CONSOLE_LINES: usize = 200;
 const MAX_CONSOLE_LINE: usize = 4000;

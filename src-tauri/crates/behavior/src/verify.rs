@@ -1,9 +1,9 @@
 //! Compares what a Tool's behavior exports with what its manifest declares.
 
 use firedrill_model::{Diagnostic, Position, Severity, Span, Tool, near_miss};
-use rquickjs::Function;
 
 use crate::{
+    call_state::Ambient,
     host::Host,
     thrown::{SourceLine, Thrown},
 };
@@ -33,10 +33,10 @@ struct Section<'a> {
 
 impl Host {
     /// Loads a Tool's behavior, and compares what it exports with the manifest.
-    pub fn verify(&self, tool: &Tool) -> Vec<Diagnostic> {
+    pub fn verify(&self, tool: &Tool, ambient: &mut Ambient) -> Vec<Diagnostic> {
         let mut diagnostics = Vec::new();
         for section in sections_of(tool) {
-            match self.implemented_ids(tool, &section) {
+            match self.implemented_ids(tool, &section, ambient) {
                 Ok(implemented) => diagnostics.extend(mismatches(tool, &section, &implemented)),
                 Err(thrown) => return vec![load_failure(tool, &thrown)],
             }
@@ -44,10 +44,19 @@ impl Host {
         diagnostics
     }
 
-    fn implemented_ids(&self, tool: &Tool, section: &Section<'_>) -> Result<Vec<String>, Thrown> {
-        self.enter(tool, |_, bridge| {
-            let implemented = bridge.get::<_, Function>("implemented")?;
-            implemented.call((tool.id(), section.name, section.methods.to_vec()))
+    fn implemented_ids(
+        &self,
+        tool: &Tool,
+        section: &Section<'_>,
+        ambient: &mut Ambient,
+    ) -> Result<Vec<String>, Thrown> {
+        self.enter(tool, ambient, |entered| {
+            let arguments = (
+                entered.behavior.clone(),
+                section.name,
+                section.methods.to_vec(),
+            );
+            entered.function("implemented")?.call(arguments)
         })
     }
 }

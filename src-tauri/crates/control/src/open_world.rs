@@ -2,40 +2,48 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Duration,
+    path::PathBuf,
+    sync::{Arc, LazyLock, Mutex},
 };
 
 use firedrill_listeners::{CallbackSender, ListenerGroup, Listening, Receiver};
 use firedrill_model::{Diagnostic, Result, lock};
-use firedrill_world::{Options, Setup, World, blocking};
+use firedrill_world::{World, blocking};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Control,
-    api::{Notification, Titled, ToolInfo, WorldInfo, WorldStatus},
+    api::{Titled, ToolList, WorldInfo, WorldStatus},
     running,
-    source_watch::SourceWatch,
-    workspace::{Workspace, WorldFolder},
+    workspace::Workspace,
+    world_folder::WorldFolder,
 };
 
-const FRAME: Duration = Duration::from_millis(16);
+/// Beside this executable if it is there, or else wherever the PATH has it.
+static CLI_PATH: LazyLock<PathBuf> = LazyLock::new(|| {
+    let name = format!("firedrill{}", std::env::consts::EXE_SUFFIX);
+    match std::env::current_exe().map(|own| own.with_file_name(&name)) {
+        Ok(path) if path.is_file() => path,
+        _ => name.into(),
+    }
+});
 
+/// Of its locks, `listeners` is taken before `folder`.
 pub(crate) struct OpenWorld {
-    pub id: String,
     pub world: World,
     pub workspace: Workspace,
+    pub receivers: BTreeMap<String, Receiver>,
     pub callback_sender: CallbackSender,
     pub group: ListenerGroup,
     /// Held during an advance, so that the next one starts from where it ends.
     pub clock: tokio::sync::Mutex<()>,
+    /// Held while the builds that the world needs may change, so that its note never lacks one.
+    pub changing_builds: tokio::sync::Mutex<()>,
     pub listeners: Mutex<Listeners>,
+    /// Only a kept or a published world has one.
     pub folder: Mutex<Option<WorldFolder>>,
-    pub warnings: Mutex<Vec<Diagnostic>>,
-    pub source_changed: AtomicBool,
+    pub source: Mutex<Source>,
+    /// Held so that the next description finds it made.
+    tools: Mutex<ToolList>,
     pub closing: CancellationToken,
 }
 
@@ -46,174 +54,155 @@ pub(crate) struct Listeners {
     pub is_published: bool,
 }
 
+/// The project's source, as last seen.
+#[derive(Clone)]
+pub(crate) struct Source {
+    /// `None` if it does not compile.
+    pub build_hash: Option<String>,
+    pub warnings: Arc<[Diagnostic]>,
+}
+
 impl OpenWorld {
-    /// It blocks.
-    pub fn start(
+    pub fn new(
+        world: World,
         workspace: Workspace,
-        folder: WorldFolder,
-        setup: Arc<Setup>,
         receivers: BTreeMap<String, Receiver>,
-        warnings: Vec<Diagnostic>,
-    ) -> Result<Arc<Self>> {
-        let (id, is_new) = (setup.origin.instance_id.clone(), !folder.file().exists());
-        let served = receivers.keys().cloned().collect();
-        let options = Options {
-            is_durable: folder.note.keep,
-            max_calls: None,
-            receivers: served,
-        };
-        let world = match World::open(&folder.file(), setup, &options) {
-            Ok(world) => world,
-            Err(error) => {
-                if is_new {
-                    folder.remove();
-                }
-                return Err(error);
-            }
-        };
-        let callback_sender = CallbackSender::new(world.outbox(), receivers);
-        let group = ListenerGroup {
-            root: workspace.root.clone(),
-            ..ListenerGroup::default()
-        };
-        let (clock, listeners, source_changed, closing) = Default::default();
-        let (folder, warnings) = (Mutex::new(Some(folder)), Mutex::new(warnings));
-        Ok(Arc::new(Self {
-            id,
+        source: Source,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            callback_sender: CallbackSender::new(world.outbox(), receivers.clone()),
+            group: ListenerGroup {
+                root: workspace.root.clone(),
+                ..ListenerGroup::default()
+            },
+            tools: Mutex::new(ToolList::of(&world.setup().build)),
             world,
             workspace,
-            callback_sender,
-            group,
-            clock,
-            listeners,
-            folder,
-            warnings,
-            source_changed,
-            closing,
-        }))
+            receivers,
+            clock: tokio::sync::Mutex::default(),
+            changing_builds: tokio::sync::Mutex::default(),
+            listeners: Mutex::default(),
+            folder: Mutex::default(),
+            source: Mutex::new(source),
+            closing: CancellationToken::new(),
+        })
     }
 
-    pub fn spawn(self: &Arc<Self>, work: impl Future + Send + 'static) {
-        tokio::spawn(
-            self.closing
-                .clone()
-                .run_until_cancelled_owned(async { _ = work.await }),
-        );
+    pub fn id(&self) -> &str {
+        self.world.instance_id()
     }
 
-    /// The UI reads on from its own cursor, so a burst of commits needs only one signal.
-    pub async fn report_changes(self: Arc<Self>, control: Control) {
-        let mut snapshots = self.world.watch();
-        while snapshots.changed().await.is_ok() {
-            let revision = snapshots.borrow_and_update().revision;
-            control.notify(Notification::WorldChanged {
-                world_instance_id: self.id.clone(),
-                revision,
-            });
-            tokio::time::sleep(FRAME).await;
-        }
+    /// `work` ends when the world closes.
+    pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
+        tokio::spawn(self.closing.clone().run_until_cancelled_owned(work));
     }
 
-    /// The source has changed if it no longer compiles to the running build.
-    pub async fn report_edits(
-        self: Arc<Self>,
-        control: Control,
-        mut watch: SourceWatch,
-        mut may_differ: bool,
-    ) {
-        loop {
-            if !std::mem::take(&mut may_differ) {
-                watch.changed().await;
-            }
-            let root = self.workspace.root.clone();
-            let hash = blocking(move || firedrill_compiler::compile(&root))
-                .await
-                .map(|compiled| compiled.build.hash.clone());
-            let differs = hash.ok().as_ref() != Some(&self.world.setup().build.hash);
-            if self.source_changed.swap(differs, Ordering::Relaxed) || differs {
-                control.notify(Notification::SourceChanged {
-                    world_instance_id: self.id.clone(),
-                });
-            }
-        }
+    /// Whether the source no longer compiles to the running build.
+    pub fn has_source_changed(&self) -> bool {
+        lock(&self.source).build_hash.as_ref() != Some(&self.world.setup().build.hash)
     }
 
     pub fn status(&self) -> WorldStatus {
-        let snapshot = self.world.snapshot();
+        let status = self.world.status();
         WorldStatus {
-            revision: snapshot.revision,
-            virtual_time_us: snapshot.now_us,
-            active_faults: snapshot.faults,
-            can_undo_reset: snapshot.can_undo_reset,
-            source_changed: self.source_changed.load(Ordering::Relaxed),
+            revision: status.revision,
+            branch_id: status.branch_id,
+            virtual_time_us: status.now_us,
+            active_faults: status.faults,
+            can_undo_reset: status.can_undo_reset,
+            source_changed: self.has_source_changed(),
         }
     }
 
     pub fn info(&self) -> WorldInfo {
         let setup = self.world.setup();
         let build = &setup.build;
-        let tools = build.tools.iter().map(|tool| ToolInfo {
-            package_id: tool.id().into(),
-            title: tool.title().into(),
-            origin: tool.origin.clone(),
-            manifest: tool.manifest.clone(),
-            connections: tool.manifest.connections.clone(),
-            readme: tool.readme.clone(),
-            app: tool.app.clone(),
-            aliases_disabled: tool.aliases_disabled,
-        });
-        let cli_name = format!("firedrill{}", std::env::consts::EXE_SUFFIX);
+        let tools = ToolList::of(build);
+        lock(&self.tools).clone_from(&tools);
         WorldInfo {
-            world_instance_id: self.id.clone(),
+            world_instance_id: self.id().into(),
             world_id: build.world.id.clone(),
             title: build.world.title.clone(),
             root: self.workspace.root.clone(),
-            directory: self.workspace.path("worlds").join(&self.id),
+            directory: self.workspace.path("worlds").join(self.id()),
             build_hash: build.hash.clone(),
             scenario: setup.origin.scenario.clone(),
             scenarios: Titled::scenarios_of(build),
             seed: setup.origin.seed.to_string(),
-            actors: setup.actors.clone(),
-            tools: tools.collect(),
-            warnings: lock(&self.warnings).clone(),
+            actors: setup.actors().to_vec(),
+            tools,
+            warnings: lock(&self.source).warnings.to_vec(),
             has_sample_agent: build.world.sample_agent.is_some(),
-            cli_path: std::env::current_exe()
-                .map(|own| own.with_file_name(&cli_name))
-                .ok()
-                .filter(|path| path.is_file())
-                .unwrap_or(cli_name.into()),
+            cli_path: CLI_PATH.clone(),
         }
+    }
+
+    /// Keeps the builds of its branches, and `coming`, from being tidied away.
+    pub fn note_builds(&self, coming: Option<&str>) -> Result<()> {
+        let mut folder = lock(&self.folder);
+        let Some(folder) = folder.as_mut() else {
+            return Ok(());
+        };
+        let mut build_hashes = self.world.build_hashes();
+        build_hashes.extend(coming.map(String::from));
+        folder.note_builds(build_hashes)
+    }
+
+    /// Others can tell that a published world still runs by the lock in its folder.
+    pub fn make_sure_of_folder(&self) -> Result<()> {
+        let mut folder = lock(&self.folder);
+        if folder.is_none() {
+            *folder = Some(self.workspace.new_world_folder(
+                self.id(),
+                self.world.build_hashes(),
+                false,
+            )?);
+        }
+        Ok(())
+    }
+
+    /// After the world has moved to another build.
+    pub fn update_listeners(&self) -> Result<()> {
+        let mut listeners = lock(&self.listeners);
+        for listening in &mut listeners.all {
+            listening.follow_build()?;
+        }
+        self.republish(&listeners)
     }
 
     /// Writes the published binding again, after its values have changed.
     pub fn republish(&self, listeners: &Listeners) -> Result<()> {
-        match listeners.all.first().filter(|_| listeners.is_published) {
-            Some(listening) => {
-                running::publish(&self.workspace, &self.id, Some(listening.binding()))
+        match listeners.all.first() {
+            Some(first) if listeners.is_published => {
+                running::publish(&self.workspace, self.id(), first.binding())
             }
-            None => Ok(()),
+            _ => Ok(()),
         }
     }
 
+    /// Every step is taken, and the first error is given.
     pub async fn close(&self) -> Result<()> {
         self.closing.cancel();
         let Listeners { all, is_published } = std::mem::take(&mut *lock(&self.listeners));
         let withdrawn = if is_published {
-            running::publish(&self.workspace, &self.id, None)
+            running::withdraw(&self.workspace, self.id())
         } else {
             Ok(())
         };
         futures_util::future::join_all(all.into_iter().map(Listening::close)).await;
         let closed = self.world.close().await;
-        let (folder, workspace) = (lock(&self.folder).take(), self.workspace.clone());
-        let tidy = move || {
-            folder
-                .filter(|folder| !folder.note.keep)
-                .into_iter()
-                .for_each(WorldFolder::remove);
-            workspace.tidy();
-            Ok(())
-        };
-        blocking(tidy).await.and(withdrawn).and(closed)
+
+        let folder = lock(&self.folder).take();
+        if let Some(folder) = folder {
+            let workspace = self.workspace.clone();
+            let tidy = move || {
+                // Unlocked, it is tidied like any other, unless it holds work.
+                drop(folder);
+                workspace.tidy();
+                Ok(())
+            };
+            blocking(tidy).await?;
+        }
+        withdrawn.and(closed)
     }
 }

@@ -4,7 +4,7 @@
 use std::{fs, io::Write};
 
 use firedrill_listeners::Binding;
-use firedrill_model::{At, Code, Error, Result, json};
+use firedrill_model::{At, Code, Error, Logged, Result, json};
 use serde::{Deserialize, Serialize};
 
 use crate::workspace::Workspace;
@@ -27,81 +27,84 @@ pub struct RunningWorld {
 }
 
 /// A world whose process was killed has lost its lock, and its port may be anyone's by now.
-fn live(workspace: &Workspace) -> Vec<RunningWorld> {
-    let stored = fs::read(workspace.path(FILE))
-        .ok()
-        .and_then(|text| serde_json::from_slice::<Running>(&text).ok());
-    stored
-        .into_iter()
-        .flat_map(|running| running.worlds)
-        .filter(|world| workspace.is_open(&world.world_instance_id))
-        .collect()
+fn live_worlds(workspace: &Workspace) -> Vec<RunningWorld> {
+    let Ok(bytes) = fs::read(workspace.path(FILE)) else {
+        return Vec::new();
+    };
+    let Some(Running { mut worlds, .. }) =
+        serde_json::from_slice(&bytes).or_log("read the running worlds")
+    else {
+        return Vec::new();
+    };
+    worlds.retain(|world| workspace.is_open(&world.world_instance_id));
+    worlds
 }
 
 /// The world `id`, or else the only one. With several, a guess could act on the wrong one.
 pub fn find_running(workspace: &Workspace, id: Option<&str>) -> Result<RunningWorld> {
-    let _turn = workspace.take_turn();
-    let mut worlds = live(workspace);
-    let describe = |world: &RunningWorld| {
-        format!(
+    let _all_locked = workspace.lock_worlds().or_log("lock the worlds");
+    let mut worlds = live_worlds(workspace);
+    let mut choices = String::new();
+    for world in &worlds {
+        choices += &format!(
             "\n  --world {} (as {})",
             world.world_instance_id, world.binding.actor_id
-        )
-    };
-    let choices: String = worlds.iter().map(describe).collect();
-    worlds.retain(|world| id.is_none_or(|id| world.world_instance_id == id));
-    let root = workspace.root.display();
-    match (worlds.pop(), id) {
-        (Some(world), _) if worlds.is_empty() => Ok(world),
-        (Some(_), _) => Err(Error::invalid(format!(
-            "Several worlds are running for {root}. Choose one:{choices}"
-        ))),
-        (None, Some(id)) => Err(Error::new(
-            Code::NotRunning,
-            format!("The world `{id}` is not running for {root}.{choices}"),
-        )),
-        (None, None) => Err(Error::new(
-            Code::NotRunning,
-            format!(
-                "No world is running for {root}. Start one there with `firedrill serve`, or open the project in Firedrill Desktop."
-            ),
-        )),
+        );
     }
+    worlds.retain(|world| id.is_none_or(|id| world.world_instance_id == id));
+
+    let root = workspace.root.display();
+    if worlds.len() > 1 {
+        return Err(Error::invalid(format!(
+            "Several worlds are running for {root}. Choose one:{choices}"
+        )));
+    }
+    let message = match (worlds.pop(), id) {
+        (Some(world), _) => return Ok(world),
+        (None, Some(id)) => format!("The world `{id}` is not running for {root}.{choices}"),
+        (None, None) => format!(
+            "No world is running for {root}. Start one there with `firedrill serve`, or open the \
+             project in Firedrill Desktop."
+        ),
+    };
+    Err(Error::new(Code::NotRunning, message))
 }
 
-/// `None` withdraws the world.
-pub(crate) fn publish(
-    workspace: &Workspace,
-    world_id: &str,
-    binding: Option<Binding>,
-) -> Result<()> {
-    let (path, _turn) = (workspace.path(FILE), workspace.take_turn()?);
-    let mut worlds = live(workspace);
+pub(crate) fn publish(workspace: &Workspace, world_id: &str, binding: Binding) -> Result<()> {
+    replace(
+        workspace,
+        world_id,
+        Some(RunningWorld {
+            world_instance_id: world_id.into(),
+            binding,
+        }),
+    )
+}
+
+pub(crate) fn withdraw(workspace: &Workspace, world_id: &str) -> Result<()> {
+    replace(workspace, world_id, None)
+}
+
+fn replace(workspace: &Workspace, world_id: &str, replacement: Option<RunningWorld>) -> Result<()> {
+    let _all_locked = workspace.lock_worlds()?;
+    let mut worlds = live_worlds(workspace);
     worlds.retain(|world| world.world_instance_id != world_id);
-    worlds.extend(binding.map(|binding| RunningWorld {
-        world_instance_id: world_id.into(),
-        binding,
-    }));
+    worlds.extend(replacement);
+
+    let path = workspace.path(FILE);
     if worlds.is_empty() {
-        return fs::exists(&path)
-            .and_then(|exists| {
-                if exists {
-                    fs::remove_file(&path)
-                } else {
-                    Ok(())
-                }
-            })
-            .at("remove", &path);
+        if path.exists() {
+            fs::remove_file(&path).at("remove", &path)?;
+        }
+        return Ok(());
     }
     // A temporary file is readable by its owner alone from the start.
     let mut file = tempfile::NamedTempFile::new_in(workspace.path("")).at("write", &path)?;
-    file.write_all(
-        json::pretty(&Running {
-            schema_version: 1,
-            worlds,
-        })
-        .as_bytes(),
-    )
-    .at("write", &path)?;
-    file.persist(&path).map(drop).at("write", &path)
+    let text = json::pretty(&Running {
+        schema_version: 1,
+        worlds,
+    });
+    file.write_all(text.as_bytes()).at("write", &path)?;
+    file.persist(&path).at("write", &path)?;
+    Ok(())
 }

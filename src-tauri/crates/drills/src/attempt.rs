@@ -8,7 +8,7 @@ use firedrill_model::{
     source::{Assertion, Check, Drill, Timeline},
     wall_ms,
 };
-use firedrill_world::{Entry, Options, Origin, Receivers, RowChange, Setup, View, World, blocking};
+use firedrill_world::{Entry, Options, Receivers, RowChange, View, World, blocking};
 
 use crate::{
     assertions::{self, Ledger},
@@ -100,6 +100,7 @@ async fn play(run: &RunContext<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Res
     };
     let concluded = world.read(move |view| conclusion.read(view)).await;
     world.close().await?;
+    world.export(folder.join(report::WORLD_FILE)).await?;
     if let Some(error) = timeline_error
         && is_misuse(&error)
     {
@@ -118,16 +119,14 @@ async fn open_world(
     folder: &Path,
 ) -> Result<World> {
     std::fs::create_dir_all(folder).at("create", folder)?;
-    let mut origin = Origin::of_drill(run.build, spec.drill, Some(spec.seed));
-    origin.layers.extend(run.extra_layer.clone());
-    let setup = Setup::new(run.build.clone(), origin)?;
     let options = Options {
-        is_durable: false,
         max_calls: Some(plan.max_tool_calls),
         receivers: served_receivers(run, spec.drill, plan),
     };
-    let file = folder.join(report::WORLD_FILE);
-    blocking(move || World::open(&file, setup, &options)).await
+    World::start(
+        spec.start.get(run, spec.drill).await?.with_seed(spec.seed),
+        options,
+    )
 }
 
 /// A callback with no receiver fails only where a drill could tell; elsewhere it would look like

@@ -13,7 +13,7 @@ pub struct Advance<'a> {
     pub receivers: Receivers,
     /// A receiver that takes longer over one request is left to catch up by itself.
     max_wait: Option<Duration>,
-    generation: u64,
+    moves_made: u64,
 }
 
 impl<'a> Advance<'a> {
@@ -23,13 +23,13 @@ impl<'a> Advance<'a> {
         callback_sender: &'a CallbackSender,
         max_wait: Option<Duration>,
     ) -> Self {
-        let generation = world.snapshot().revision.generation;
+        let moves_made = world.moves_made();
         Self {
             world,
             callback_sender,
             receivers: callback_sender.served.clone(),
             max_wait,
-            generation,
+            moves_made,
         }
     }
 
@@ -47,7 +47,7 @@ impl<'a> Advance<'a> {
         self.wait_for_callbacks().await?;
         loop {
             let receivers = self.receivers.clone();
-            let step = self.world.step(to_us, receivers, self.generation).await?;
+            let step = self.world.step(to_us, receivers, self.moves_made).await?;
             match step {
                 Step::CallbackDue => self.wait_for_callbacks().await?,
                 Step::Fired(outcome) => {

@@ -3,12 +3,14 @@
 use std::{path::PathBuf, sync::Arc};
 
 use firedrill_model::{
-    Build, Seed,
+    Build, Result, Seed,
     source::{Drill, Layer},
 };
+use firedrill_world::{Origin, Setup, blocking};
+use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 
-use crate::{agent::Agent, options::RunOptions, results::Progress};
+use crate::{agent::Agent, options::RunOptions, report, results::Progress};
 
 #[derive(Clone, Default)]
 pub struct Hooks {
@@ -37,6 +39,27 @@ pub(crate) struct AttemptSpec<'a> {
     pub trial: u32,
     pub attempt: u32,
     pub seed: Seed,
+    pub start: &'a DrillStart,
     /// The command that plays the trial again.
     pub reproduce: &'a str,
+}
+
+/// The world as a drill begins. It is made once, and each attempt is a fork of it with its own seed.
+#[derive(Default)]
+pub(crate) struct DrillStart(OnceCell<Arc<Setup>>);
+
+impl DrillStart {
+    pub async fn get(&self, run: &RunContext<'_>, drill: &Drill) -> Result<&Arc<Setup>> {
+        let make = || {
+            let build = run.build.clone();
+            let mut origin = Origin::of_drill(&build, drill, None);
+            Arc::make_mut(&mut origin.layers).extend(run.extra_layer.clone());
+            let drill_folder = run.folder.join(&drill.id);
+            blocking(move || {
+                report::write_layers(&origin.layers, &drill_folder)?;
+                Setup::new(build, origin)
+            })
+        };
+        self.0.get_or_try_init(make).await
+    }
 }

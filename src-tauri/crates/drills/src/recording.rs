@@ -66,7 +66,7 @@ fn likeliest_agent<'a>(setup: &'a Setup, entries: &'a [Entry]) -> Option<&'a str
     {
         return Some(actor_id);
     }
-    setup.actors.first().map(|actor| actor.id.as_str())
+    setup.actors().first().map(|actor| actor.id.as_str())
 }
 
 /// A journal, divided at the point where an agent's work begins.

@@ -1,8 +1,8 @@
 //! Plays a recording in a scratch world, which so holds the agent's work and no one else's.
 
-use std::path::Path;
+use std::sync::Arc;
 
-use firedrill_model::{At, OperationRef, Result, source::Assertion};
+use firedrill_model::{OperationRef, Result, source::Assertion};
 use firedrill_world::{
     ActorHandle, Call, Entry, EntryKind, Options, Origin, Refused, Setup, Via, View, World,
     blocking,
@@ -14,7 +14,6 @@ use crate::{
     assertions::{self, Ledger},
     propose::{self, Proposals},
     recording::Recording,
-    report,
     results::{AttemptResult, Verdict},
     verdict,
 };
@@ -99,8 +98,7 @@ impl Recording {
         requests: &[Entry],
         read: impl FnOnce(&View<'_>) -> Result<T> + Send + 'static,
     ) -> Result<Replayed<T>> {
-        let folder = tempfile::tempdir().at("write in", &std::env::temp_dir())?;
-        let world = self.open_scratch_world(folder.path()).await?;
+        let world = self.open_scratch_world().await?;
         let replaying = async {
             let divergence = self.repeat_all(&world, requests).await?;
             let found = world.read(read).await?;
@@ -111,19 +109,21 @@ impl Recording {
         replayed
     }
 
-    async fn open_scratch_world(&self, folder: &Path) -> Result<World> {
+    async fn open_scratch_world(&self) -> Result<World> {
         let build = &self.setup.build;
         let recorded = &self.setup.origin;
         let origin = match &self.start {
             Some(start) => Origin {
-                layers: vec![start.clone()],
+                layers: Arc::new(vec![start.clone()]),
                 ..Origin::new(build, None, Some(recorded.seed))
             },
             None => Origin::new(build, recorded.scenario.clone(), Some(recorded.seed)),
         };
-        let setup = Setup::new(build.clone(), origin)?;
-        let file = folder.join(report::WORLD_FILE);
-        blocking(move || World::open(&file, setup, &Options::default())).await
+        let build = build.clone();
+        World::start(
+            blocking(|| Setup::new(build, origin)).await?,
+            Options::default(),
+        )
     }
 
     /// Gives a sentence about the first request that ends otherwise than it had.

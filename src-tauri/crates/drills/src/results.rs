@@ -14,8 +14,10 @@ use ts_rs::TS;
 
 use crate::statistics::Statistics;
 
-/// The version of the stored report format.
-pub const REPORT_FORMAT: u32 = 1;
+/// The version of a report's files. Those of version 1 are read as they are.
+pub const REPORT_FORMAT: u32 = 2;
+/// The version of a run's result as a caller gets it, which says nothing of how it is stored.
+pub(crate) const RESULT_VERSION: u32 = 1;
 
 /// Ordered so that the worst is the greatest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
@@ -274,7 +276,7 @@ impl RunResult {
         let verdicts = drills.iter().map(|drill| drill.verdict);
         let verdict = verdicts.fold(best_possible, Verdict::max);
         Self {
-            schema_version: REPORT_FORMAT,
+            schema_version: RESULT_VERSION,
             command: "run".into(),
             status,
             run_id,

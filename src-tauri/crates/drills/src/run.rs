@@ -15,7 +15,7 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    context::{Hooks, RunContext},
+    context::{DrillStart, Hooks, RunContext},
     options::RunOptions,
     report::{self, UnderWay},
     reproduce,
@@ -147,8 +147,20 @@ impl<'a> Run<'a> {
     async fn play_all(&self) -> Result<()> {
         let planned = self.planned_trials();
         let runner = TrialRunner::new(&self.context, self.selection.retries, planned.len());
-        let mut running = stream::iter(planned)
-            .map(|key| self.play_trial(&runner, key))
+        // Only a drill's own trials hold its start, so that is let go with the last of them.
+        let starts: Vec<Arc<DrillStart>> = self
+            .selection
+            .drills
+            .iter()
+            .map(|_| Arc::default())
+            .collect();
+        let mut trials = Vec::new();
+        for key in planned {
+            trials.push((key, starts[key.drill_index].clone()));
+        }
+        drop(starts);
+        let mut running = stream::iter(trials)
+            .map(|(key, start)| self.play_trial(&runner, key, start))
             .buffer_unordered(self.selection.concurrency);
 
         let mut first_error = None;
@@ -165,9 +177,14 @@ impl<'a> Run<'a> {
         }
     }
 
-    async fn play_trial(&self, runner: &TrialRunner<'_>, key: TrialKey) -> Result<()> {
+    async fn play_trial(
+        &self,
+        runner: &TrialRunner<'_>,
+        key: TrialKey,
+        start: Arc<DrillStart>,
+    ) -> Result<()> {
         let drill = self.selection.drills[key.drill_index].drill;
-        if let Some(trial) = runner.play(drill, key.trial).await? {
+        if let Some(trial) = runner.play(drill, key.trial, &start).await? {
             lock(&self.ended_trials).insert(key, trial);
             self.trial_ended.notify_one();
         }

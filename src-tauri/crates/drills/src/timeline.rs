@@ -155,7 +155,7 @@ impl<'a> AttemptState<'a> {
     }
 
     fn now_us(&self) -> u64 {
-        self.world.snapshot().now_us
+        self.world.status().now_us
     }
 
     fn has_receivers(&self) -> bool {
@@ -186,7 +186,7 @@ impl<'a> AttemptState<'a> {
 
     /// Moves the clock on, and checks the invariants after each event that fires on the way.
     async fn advance(&mut self, after_start_us: u64) -> Result<Flow> {
-        let start_us = self.world.setup().start_us;
+        let start_us = self.world.setup().start_us();
         let to_us = start_us.saturating_add(after_start_us).min(MAX_TIME_US);
         loop {
             let mut advance = Advance::begin(&self.world, &self.callback_sender, None);

@@ -6,7 +6,7 @@ use firedrill_model::{Result, Seed, source::Drill};
 
 use crate::{
     attempt,
-    context::{AttemptSpec, RunContext},
+    context::{AttemptSpec, DrillStart, RunContext},
     reproduce,
     results::{Attempt, Progress, Trial, Verdict},
 };
@@ -30,7 +30,12 @@ impl<'a> TrialRunner<'a> {
     }
 
     /// `None` if the run was cancelled before the trial began.
-    pub async fn play(&self, drill: &Drill, trial: u32) -> Result<Option<Trial>> {
+    pub async fn play(
+        &self,
+        drill: &Drill,
+        trial: u32,
+        start: &DrillStart,
+    ) -> Result<Option<Trial>> {
         let run = self.run;
         let seed = self.seed_of(drill, trial);
         let reproduce = reproduce::command(run.build, run.options, &run.folder, drill, seed);
@@ -42,6 +47,7 @@ impl<'a> TrialRunner<'a> {
             }
             let spec = AttemptSpec {
                 drill,
+                start,
                 trial,
                 attempt: number,
                 seed,

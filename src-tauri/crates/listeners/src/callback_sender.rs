@@ -14,10 +14,7 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-use crate::{
-    Receiver,
-    callbacks::{self, Attempted},
-};
+use crate::callbacks::{self, Attempted, Receiver};
 
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(200);
 

@@ -1,3 +1,5 @@
+//! Who has called, for Connect to list.
+
 use std::sync::{Arc, Mutex};
 
 use firedrill_model::{lock, redact, wall_ms};
@@ -29,29 +31,29 @@ impl Clients {
     }
 
     pub(crate) fn saw(&self, handle: &ActorHandle, name: &str) {
-        let (name, via, actor_id, now) =
-            (redact(name), handle.way_in(), handle.actor_id(), wall_ms());
+        let name = redact(name);
+        let via = handle.way_in();
+        let actor_id = handle.actor_id();
+        let now = wall_ms();
+
         let mut clients = lock(&self.0);
-        let known = clients.iter().position(|client| {
+        let is_same = |client: &Client| {
             client.name == name && client.via == via && client.actor_id == actor_id
-        });
-        let new = || Client {
-            name: name.to_string(),
-            via,
-            actor_id: actor_id.clone(),
-            requests: 0,
-            first_ms: now,
-            last_ms: now,
         };
-        let client = known.map_or_else(new, |at| clients.remove(at));
-        clients.insert(
-            0,
-            Client {
-                requests: client.requests + 1,
+        let mut client = match clients.iter().position(is_same) {
+            Some(position) => clients.remove(position),
+            None => Client {
+                name: name.into_owned(),
+                via,
+                actor_id,
+                requests: 0,
+                first_ms: now,
                 last_ms: now,
-                ..client
             },
-        );
+        };
+        client.requests += 1;
+        client.last_ms = now;
+        clients.insert(0, client);
         clients.truncate(MAX_CLIENTS);
     }
 }

@@ -1,94 +1,83 @@
 //! `/v1/tools` and `/v1/operations`, on the HTTP, CLI and direct listeners.
 
-use std::sync::Arc;
-
 use axum::{
     http::{HeaderValue, StatusCode, header},
     response::Response,
 };
-use firedrill_model::{Build, Code, OperationRef, Outcome, Status, shorten, suggest};
+use firedrill_model::{
+    Catalog, Code, OperationRef, Outcome, Status, WeakCache, redact, shorten, suggest,
+};
 use firedrill_world::Call;
 use serde_json::{Map, Value, json};
 
 use crate::{
-    PerBuild,
-    guard::Incoming,
+    context::ListenerContext,
     health,
-    refusal::{Refusal, json_response},
-    routes::{self, Table},
-    server::{Handler, ListenerContext},
+    incoming::Incoming,
+    per_build::PerBuild,
+    refusal::Refusal,
+    responses::json_response,
+    routes::{self, Routes, Table},
 };
+
+static TABLES: WeakCache<Table> = WeakCache::new();
 
 pub(crate) struct Generic {
     routes: Routes,
     table: PerBuild<Table>,
 }
 
-/// Which vendor routes a listener serves.
-pub(crate) enum Routes {
-    None,
-    /// All that collide with no other Tool's.
-    Shared,
-    Of(String),
-}
-
 impl Generic {
     pub fn new(routes: Routes) -> Self {
         Self {
+            table: PerBuild::new(&TABLES, format!("{routes:?}")),
             routes,
-            table: PerBuild::new(),
         }
     }
-}
 
-impl Handler for Generic {
-    async fn answer(
+    pub async fn answer(
         &self,
-        context: &Arc<ListenerContext>,
+        context: &ListenerContext,
         request: &Incoming,
     ) -> Result<Response, Refusal> {
         let segments = request.segments()?;
-        match (
-            request.method(),
-            &segments.iter().map(String::as_str).collect::<Vec<&str>>()[..],
-        ) {
+        let segments: Vec<&str> = segments.iter().map(String::as_str).collect();
+        match (request.method(), &segments[..]) {
             ("GET" | "HEAD", ["health"]) => Ok(health::answer(context)),
             ("GET", ["v1", "tools"]) => {
                 request.require_bearer(context)?;
                 context.saw_client(&request.user_agent());
                 Ok(json_response(
                     StatusCode::OK,
-                    &list_tools(&context.handle.build()),
+                    &list_tools(&context.handle.catalog()),
                 ))
             }
             (_, ["v1", "operations", package_id, operation_id]) => {
                 request.require_bearer(context)?;
                 request.require_method("POST")?;
-                invoke(
-                    context,
-                    request,
-                    OperationRef::new(*package_id, *operation_id),
-                    read_envelope(request, &[])?,
-                )
-                .await
+                let operation = OperationRef::new(*package_id, *operation_id);
+                invoke(context, request, operation, read_envelope(request, &[])?).await
             }
             (_, segments) => {
-                let table = self.table.get(&context.handle.build(), |build| {
-                    Table::new(build, &self.routes)
+                let table = self.table.get(context.handle.catalog(), |catalog| {
+                    Table::new(catalog, &self.routes)
                 });
-                routes::answer(context, request, &table, segments).await
+                Box::pin(routes::answer(context, request, &table, segments)).await
             }
         }
     }
 }
 
-fn list_tools(build: &Build) -> Value {
-    let tools = build.tools.iter().map(|tool| {
-        let mut operations: Vec<_> = tool.manifest.operations.iter().collect();
+fn list_tools(catalog: &Catalog) -> Value {
+    let mut tools = Vec::new();
+    for tool in catalog.tools() {
+        let mut operations = Vec::from_iter(&tool.manifest.operations);
         operations.sort_by_key(|operation| &operation.id);
-        json!({"id": tool.id(), "version": tool.manifest.version, "operations": operations})
-    });
-    json!({"schemaVersion": 1, "tools": tools.collect::<Vec<_>>()})
+        tools.push(
+            json!({"id": tool.id(), "version": tool.manifest.version, "operations": operations}),
+        );
+    }
+    json!({"schemaVersion": 1, "tools": tools})
 }
 
 /// A body of `arguments`, `idempotencyKey` and `also`, and nothing else: no client can name an actor.
@@ -96,32 +85,29 @@ pub(crate) fn read_envelope(
     request: &Incoming,
     also: &[&str],
 ) -> Result<Map<String, Value>, Refusal> {
-    let shape = "Send a JSON object such as {\"arguments\": {}}.";
-    let body = if request.body.is_empty() {
-        json!({})
-    } else {
-        request.json().map_err(|refusal| refusal.suggest(shape))?
-    };
-    let Value::Object(envelope) = body else {
-        return Err(Refusal::bad_body("The body is not a JSON object.").suggest(shape));
+    const SHAPE: &str = "Send a JSON object such as {\"arguments\": {}}.";
+    if request.body.is_empty() {
+        return Ok(Map::new());
+    }
+    let Value::Object(envelope) = request.json().map_err(|refusal| refusal.suggest(SHAPE))? else {
+        return Err(Refusal::bad_body("The body is not a JSON object.").suggest(SHAPE));
     };
     let known = || ["arguments", "idempotencyKey"].iter().chain(also);
-    match envelope
+    let Some(unknown) = envelope
         .keys()
         .find(|name| !known().any(|known| known == name))
-    {
-        None => Ok(envelope),
-        Some(name) => {
-            let hint = suggest(name, known())
-                .filter(|hint| hint.starts_with("Did"))
-                .unwrap_or("An operation's input goes inside `arguments`.".into());
-            Err(Refusal::bad_body(format!(
-                "The body has the unknown field `{}`.",
-                shorten(&firedrill_model::redact(name), 80)
-            ))
-            .suggest(hint))
-        }
-    }
+    else {
+        return Ok(envelope);
+    };
+    let hint = match suggest(unknown, known()) {
+        Some(hint) if hint.starts_with("Did") => hint,
+        _ => "An operation's input goes inside `arguments`.".into(),
+    };
+    let message = format!(
+        "The body has the unknown field `{}`.",
+        shorten(&redact(unknown), 80)
+    );
+    Err(Refusal::bad_body(message).suggest(hint))
 }
 
 pub(crate) async fn invoke(
@@ -142,14 +128,11 @@ pub(crate) async fn invoke(
     };
     let client = request.user_agent();
     context.saw_client(&client);
-    let result = context
-        .handle
-        .call(Call {
-            client: Some(client),
-            ..Call::new(operation, arguments, key)
-        })
-        .await
-        .result;
+    let call = Call {
+        client: Some(client),
+        ..Call::new(operation, arguments, key)
+    };
+    let result = context.handle.call(call).await.result;
     let mut response = json_response(status_of(&result.outcome), &result);
     if result.outcome.own_code() == Some(Code::Busy) {
         response
@@ -159,7 +142,7 @@ pub(crate) async fn invoke(
     Ok(response)
 }
 
-pub(crate) fn status_of(outcome: &Outcome) -> StatusCode {
+fn status_of(outcome: &Outcome) -> StatusCode {
     match (outcome.status, outcome.own_code()) {
         (_, Some(Code::Busy | Code::Closed)) => StatusCode::SERVICE_UNAVAILABLE,
         (_, Some(Code::StorageFailed | Code::Internal)) => StatusCode::INTERNAL_SERVER_ERROR,

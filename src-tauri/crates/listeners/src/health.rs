@@ -1,4 +1,5 @@
-//! `/health`. Its headers let `firedrill world` tell whose listener it has found, and when its tools have changed.
+//! `/health`. Its headers let `firedrill world` tell whose listener it has found, and when its tools
+//! have changed.
 
 use std::path::Path;
 
@@ -6,9 +7,9 @@ use axum::{
     http::StatusCode,
     response::{IntoResponse, Response},
 };
-use firedrill_model::{Build, json};
+use firedrill_model::json;
 
-use crate::{refusal::json_response, server::ListenerContext};
+use crate::{context::ListenerContext, responses::json_response};
 
 pub const PROJECT_HEADER: &str = "x-firedrill-project";
 pub const TOOLS_HEADER: &str = "x-firedrill-tools";
@@ -19,24 +20,25 @@ pub fn project_tag(root: &Path) -> String {
 }
 
 /// Differs whenever the list of tools may.
-pub fn tools_tag(build: &Build, actor_id: &str) -> String {
-    json::sha256(format!("{} {actor_id}", build.hash))
+pub fn tools_tag(build_hash: &str, actor_id: &str) -> String {
+    json::sha256(format!("{build_hash} {actor_id}"))
 }
 
 pub(crate) fn answer(context: &ListenerContext) -> Response {
+    let handle = &context.handle;
     let headers = [
         (PROJECT_HEADER, project_tag(&context.group.root)),
         (
             TOOLS_HEADER,
-            tools_tag(&context.handle.build(), &context.handle.actor_id()),
+            tools_tag(handle.catalog().build_hash(), &handle.actor_id()),
         ),
     ];
-    (
-        headers,
-        json_response(
-            StatusCode::OK,
-            &serde_json::json!({"schemaVersion": 1, "status": "ready"}),
-        ),
+    (headers, ready()).into_response()
+}
+
+pub(crate) fn ready() -> Response {
+    json_response(
+        StatusCode::OK,
+        &serde_json::json!({"schemaVersion": 1, "status": "ready"}),
     )
-        .into_response()
 }

@@ -1,15 +1,13 @@
 //! A request that never becomes a call. It is answered with the reason, and journalled without its credentials.
 
 use axum::{
-    body::{Body, Bytes},
     http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use firedrill_model::{Code, Credential, Status, json, redact, shorten};
+use firedrill_model::{Code, Credential, Logged, Status, redact, shorten};
 use firedrill_world::{Exchange, HttpMessage, Refused};
-use serde::Serialize;
 
-use crate::{guard::Incoming, server::ListenerContext};
+use crate::{context::ListenerContext, incoming::Incoming, responses::json_response};
 
 /// A client that was pointed here by mistake may carry a real secret anywhere else.
 const HARMLESS_HEADERS: &[&str] = &[
@@ -61,32 +59,18 @@ impl std::ops::DerefMut for Refusal {
     }
 }
 
-pub(crate) fn json_response(status: StatusCode, value: &impl Serialize) -> Response {
-    (
-        status,
-        [(
-            header::CONTENT_TYPE,
-            HeaderValue::from_static("application/json; charset=utf-8"),
-        )],
-        json::text(value),
-    )
-        .into_response()
-}
-
 impl Refusal {
     pub fn new(status: StatusCode, code: Code, message: impl Into<String>) -> Self {
-        let (suggestion, headers, package_id, stack, response) = Default::default();
-        let message = redact(&message.into()).into_owned();
         Self(Box::new(Reasons {
             status,
             code,
-            message,
-            suggestion,
-            headers,
-            package_id,
-            stack,
+            message: redact(&message.into()).into_owned(),
+            suggestion: None,
+            headers: HeaderMap::new(),
+            package_id: None,
+            stack: None,
             meant_method: None,
-            response,
+            response: None,
         }))
     }
 
@@ -96,8 +80,9 @@ impl Refusal {
     }
 
     pub fn header(mut self, name: HeaderName, value: &str) -> Self {
-        self.headers
-            .extend(HeaderValue::from_str(value).map(|value| (name, value)));
+        if let Some(value) = HeaderValue::from_str(value).or_log("set a refusal's header") {
+            self.headers.insert(name, value);
+        }
         self
     }
 
@@ -152,7 +137,7 @@ impl Refusal {
         .suggest(format!("Send {wanted}."))
     }
 
-    pub fn unauthorized(context: &ListenerContext, offered: Option<&str>, how: &str) -> Self {
+    pub fn unauthorized(token_source: &str, offered: Option<&str>, how: &str) -> Self {
         let message = match offered {
             None => "The request has no token where one is expected.",
             Some(token) if Credential::is_well_formed(token) => {
@@ -161,33 +146,13 @@ impl Refusal {
             Some(_) => "The token is not one that Firedrill issued.",
         };
         Self::new(StatusCode::UNAUTHORIZED, Code::HttpUnauthorized, message)
-            .suggest(format!("Send {} as {how}.", context.token_source))
+            .suggest(format!("Send {token_source} as {how}."))
     }
 
     pub fn to_refused(&self, request: &Incoming) -> Refused {
-        let path = shorten(&redact(request.path()), 300);
-        let names: Vec<String> = request
-            .query()
-            .take(20)
-            .map(|(name, _)| format!("{}=…", shorten(&redact(&name), 40)))
-            .collect();
-        let headers = request.head.headers.iter().take(40).map(|(name, value)| {
-            let value = value
-                .to_str()
-                .ok()
-                .filter(|_| HARMLESS_HEADERS.contains(&name.as_str()))
-                .unwrap_or("[REDACTED]");
-            (
-                shorten(&redact(name.as_str()), 60),
-                shorten(&redact(value), 200),
-            )
-        });
-        let body = if request.body.is_empty() {
-            String::new()
-        } else {
-            format!("({} bytes, not kept)", request.body.len())
-        };
         let method = shorten(self.meant_method.as_deref().unwrap_or(request.method()), 20);
+        let path = shorten(&redact(request.path()), 300);
+        let answered_status = self.response.as_ref().map_or(self.status, Response::status);
         Refused {
             subject: format!("{method} {path}"),
             status: match self.status.as_u16() {
@@ -202,21 +167,9 @@ impl Refusal {
             client: Some(request.user_agent()),
             exchange: Some(Exchange {
                 method,
-                url: if names.is_empty() {
-                    path
-                } else {
-                    format!("{path}?{}", names.join("&"))
-                },
-                request: HttpMessage {
-                    headers: headers.collect(),
-                    body,
-                },
-                status: Some(
-                    self.response
-                        .as_ref()
-                        .map_or(self.status, Response::status)
-                        .as_u16(),
-                ),
+                url: with_query_names(path, request),
+                request: without_values(request),
+                status: Some(answered_status.as_u16()),
                 ..Exchange::default()
             }),
             stack: self.stack.clone(),
@@ -227,6 +180,37 @@ impl Refusal {
         context.handle.refuse(self.to_refused(request)).await;
         self.into_response()
     }
+}
+
+fn with_query_names(path: String, request: &Incoming) -> String {
+    let names: Vec<String> = request
+        .query()
+        .take(20)
+        .map(|(name, _)| format!("{}=…", shorten(&redact(&name), 40)))
+        .collect();
+    if names.is_empty() {
+        path
+    } else {
+        format!("{path}?{}", names.join("&"))
+    }
+}
+
+fn without_values(request: &Incoming) -> HttpMessage {
+    let mut message = HttpMessage::default();
+    for (name, value) in request.head.headers.iter().take(40) {
+        let value = match value.to_str() {
+            Ok(text) if HARMLESS_HEADERS.contains(&name.as_str()) => text,
+            _ => "[REDACTED]",
+        };
+        message.headers.push((
+            shorten(&redact(name.as_str()), 60),
+            shorten(&redact(value), 200),
+        ));
+    }
+    if !request.body.is_empty() {
+        message.body = format!("({} bytes, not kept)", request.body.len());
+    }
+    message
 }
 
 impl IntoResponse for Refusal {
@@ -242,9 +226,9 @@ impl IntoResponse for Refusal {
         } = *self.0;
         let mut response = response.unwrap_or_else(|| {
             let mut body = serde_json::json!({"schemaVersion": 1, "code": code, "error": message});
-            suggestion
-                .into_iter()
-                .for_each(|suggestion| body["suggestion"] = suggestion.into());
+            if let Some(suggestion) = suggestion {
+                body["suggestion"] = suggestion.into();
+            }
             json_response(status, &body)
         });
         for (name, value) in &headers {
@@ -252,11 +236,4 @@ impl IntoResponse for Refusal {
         }
         response
     }
-}
-
-/// The body of an answer that was made in this process.
-pub(crate) async fn bytes_of(body: Body) -> Bytes {
-    axum::body::to_bytes(body, usize::MAX)
-        .await
-        .unwrap_or_default()
 }

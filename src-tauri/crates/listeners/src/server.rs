@@ -1,14 +1,14 @@
-//! One loopback port.
+//! Accepting: one loopback port and its connections.
 
-use std::{net::Ipv4Addr, path::PathBuf, sync::Arc, time::Duration};
+use std::{convert::Infallible, io, net::Ipv4Addr, sync::Arc, time::Duration};
 
-use axum::{Router, response::Response};
-use firedrill_model::{Code, Credential, Error, Result};
-use firedrill_world::ActorHandle;
-use hyper_util::{
-    rt::{TokioIo, TokioTimer},
-    service::TowerToHyperService,
+use axum::{
+    http::{HeaderValue, Request, header},
+    response::Response,
 };
+use firedrill_model::{Code, Error, Logged, Result};
+use hyper::{server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
     io::AsyncWriteExt,
     net::{TcpListener, TcpSocket, TcpStream},
@@ -18,169 +18,153 @@ use tokio_io_timeout::TimeoutStream;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Clients, Endpoint,
-    guard::{self, Incoming},
-    refusal::Refusal,
+    body::{BodyReader, CLIENT_TIMEOUT, DRAIN_TIMEOUT},
+    incoming::Incoming,
 };
 
-const MAX_CONNECTIONS: usize = 512;
 /// Of the connections beyond the limit, this many at a time are told so. Any more are closed.
 const MAX_TURNED_AWAY: usize = 128;
-/// For a request's head, for its body, for a connection that sends nothing, and for a client that reads nothing.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
 const TOO_MANY: &[u8] =
     b"HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\ncontent-length: 0\r\n\r\n";
 
-/// What a listener answers once the shared guard has let a request through.
-pub(crate) trait Handler: Send + Sync + 'static {
-    fn answer(
-        &self,
-        context: &Arc<ListenerContext>,
-        request: &Incoming,
-    ) -> impl Future<Output = Result<Response, Refusal>> + Send;
+/// What stands behind a port.
+pub(crate) trait Service: Send + Sync + 'static {
+    const MAX_CONNECTIONS: usize;
 
-    /// Whether the request's Host, Origin and fetch metadata are acceptable.
-    fn admit(
+    /// It reads the body once it has accepted the head.
+    fn respond(
         &self,
-        _door: &ListenerContext,
-        head: &axum::http::request::Parts,
-    ) -> Result<(), Refusal> {
-        guard::require_loopback(head)
-    }
-
-    /// Adds what every answer has, a refusal too.
-    fn finish(&self, _request: &Incoming, _response: &mut Response) {}
+        request: Incoming,
+        body: &mut BodyReader,
+    ) -> impl Future<Output = Response> + Send;
 }
 
-/// What all listeners of a world share.
-#[derive(Clone, Default)]
-pub struct ListenerGroup {
-    /// The project's folder.
-    pub root: PathBuf,
-    pub clients: Clients,
-}
-
-/// A listener's identity, and its whole authority.
-pub(crate) struct ListenerContext {
-    pub handle: ActorHandle,
-    pub credential: Credential,
+/// A port that is ours, and not yet served.
+pub(crate) struct BoundPort {
+    socket: TcpListener,
     /// `http://127.0.0.1:PORT`.
     pub origin: String,
-    /// Where a client finds the right token.
-    pub token_source: String,
-    pub group: ListenerGroup,
 }
 
-impl ListenerContext {
-    pub fn saw_client(&self, name: &str) {
-        self.group.clients.saw(&self.handle, name);
+impl BoundPort {
+    /// Port 0 is any free one.
+    pub fn bind(port: u16) -> Result<Self> {
+        Self::try_bind(port).map_err(|error| {
+            if error.kind() == io::ErrorKind::AddrInUse {
+                let message = format!(
+                    "The port {port} is in use. Choose another, or leave it out to get a free one."
+                );
+                Error::new(Code::PortInUse, message)
+            } else {
+                Error::io(format!("Cannot listen on 127.0.0.1:{port}: {error}."))
+            }
+        })
+    }
+
+    fn try_bind(port: u16) -> io::Result<Self> {
+        let socket = TcpSocket::new_v4()?;
+        // On Windows this option would let another process take the port.
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind((Ipv4Addr::LOCALHOST, port).into())?;
+        let origin = format!("http://{}", socket.local_addr()?);
+        Ok(Self {
+            socket: socket.listen(1024)?,
+            origin,
+        })
+    }
+
+    pub fn serve(self, service: Arc<impl Service>) -> Server {
+        let stop = CancellationToken::new();
+        Server {
+            task: Some(tokio::spawn(accept(self.socket, service, stop.clone()))),
+            stop,
+        }
     }
 }
 
-pub(crate) struct Listener {
-    pub context: Arc<ListenerContext>,
+/// It stops when it is dropped.
+pub(crate) struct Server {
     stop: CancellationToken,
     task: Option<JoinHandle<()>>,
 }
 
-impl Listener {
-    /// Port 0 is any free one.
-    pub fn start<S: Handler>(
-        handler: S,
-        handle: ActorHandle,
-        port: u16,
-        token_source: String,
-        group: &ListenerGroup,
-    ) -> Result<Self> {
-        let bind = || {
-            let socket = TcpSocket::new_v4()?;
-            // On Windows this option would let another process take the port.
-            socket.set_reuseaddr(cfg!(unix))?;
-            socket.bind((Ipv4Addr::LOCALHOST, port).into())?;
-            std::io::Result::Ok((socket.local_addr()?, socket.listen(1024)?))
-        };
-        let (address, socket) = bind().map_err(|error| match error.kind() {
-            std::io::ErrorKind::AddrInUse => Error::new(
-                Code::PortInUse,
-                format!(
-                    "The port {port} is in use. Choose another, or leave it out to get a free one."
-                ),
-            ),
-            _ => Error::io(format!("Cannot listen on 127.0.0.1:{port}: {error}.")),
-        })?;
-        let context = Arc::new(ListenerContext {
-            handle,
-            credential: Credential::generate(),
-            origin: format!("http://{address}"),
-            token_source,
-            group: group.clone(),
-        });
-        let router = Router::new()
-            .fallback(guard::guard::<S>)
-            .with_state((context.clone(), Arc::new(handler)));
-        let stop = CancellationToken::new();
-        Ok(Self {
-            context,
-            task: Some(tokio::spawn(accept(socket, router, stop.clone()))),
-            stop,
-        })
-    }
-
-    pub fn endpoint(&self, path: &str) -> Endpoint {
-        Endpoint {
-            url: format!("{}{path}", self.context.origin),
-            token: self.context.credential.expose().into(),
-        }
-    }
-
+impl Server {
     /// Returns once the port is free and every connection is cut.
     pub async fn close(mut self) {
         self.stop.cancel();
         if let Some(task) = self.task.take() {
-            _ = task.await;
+            task.await.or_log("stop a listener");
         }
     }
 }
 
-impl Drop for Listener {
+impl Drop for Server {
     fn drop(&mut self) {
         self.stop.cancel();
     }
 }
 
-async fn accept(socket: TcpListener, router: Router, stop: CancellationToken) {
-    let (mut connections, mut turned_away) = (JoinSet::new(), JoinSet::new());
+async fn accept<S: Service>(socket: TcpListener, service: Arc<S>, stop: CancellationToken) {
+    let mut connections = JoinSet::new();
+    let mut turned_away = JoinSet::new();
     while let Some(accepted) = stop.run_until_cancelled(socket.accept()).await {
+        // Those that have ended must not count.
         while connections.try_join_next().is_some() {}
         while turned_away.try_join_next().is_some() {}
-        match accepted {
+        let Some((stream, _)) = accepted.or_log("accept a connection") else {
             // Out of file descriptors, most likely; a connection will end and free one.
-            Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
-            Ok((stream, _)) if connections.len() >= MAX_CONNECTIONS => {
-                if turned_away.len() < MAX_TURNED_AWAY {
-                    turned_away.spawn(tokio::time::timeout(guard::LAST_WORDS, turn_away(stream)));
-                }
-            }
-            Ok((stream, _)) => {
-                _ = stream.set_nodelay(true);
-                let mut stream = TimeoutStream::new(stream);
-                stream.set_write_timeout(Some(PATIENCE));
-                let stream = Box::pin(stream);
-                let mut http = hyper::server::conn::http1::Builder::new();
-                http.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
-                connections.spawn(http.serve_connection(
-                    TokioIo::new(stream),
-                    TowerToHyperService::new(router.clone()),
-                ));
-            }
+            tokio::time::sleep(Duration::from_millis(50)).await;
+            continue;
+        };
+        if connections.len() < S::MAX_CONNECTIONS {
+            connections.spawn(serve_connection(stream, service.clone()));
+        } else if turned_away.len() < MAX_TURNED_AWAY {
+            turned_away.spawn(tokio::time::timeout(DRAIN_TIMEOUT, turn_away(stream)));
         }
     }
     drop(socket);
     connections.shutdown().await;
 }
 
-/// Closing with a request unread would reset the connection, and the client would never see its answer.
-async fn turn_away(mut stream: TcpStream) -> std::io::Result<u64> {
+async fn serve_connection(stream: TcpStream, service: Arc<impl Service>) {
+    stream
+        .set_nodelay(true)
+        .or_log("switch off Nagle's algorithm");
+    let mut stream = TimeoutStream::new(stream);
+    stream.set_write_timeout(Some(CLIENT_TIMEOUT));
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new())
+        .header_read_timeout(CLIENT_TIMEOUT);
+    let handler = service_fn(|request| respond(&*service, request));
+    if let Err(error) = http
+        .serve_connection(TokioIo::new(Box::pin(stream)), handler)
+        .await
+    {
+        tracing::debug!("A connection ended: {error}");
+    }
+}
+
+async fn respond(
+    service: &impl Service,
+    request: Request<hyper::body::Incoming>,
+) -> Result<Response, Infallible> {
+    let (request, mut body) = BodyReader::split(request);
+    let mut response = service.respond(request, &mut body).await;
+    body.drain_if_refused(&mut response);
+    let headers = response.headers_mut();
+    headers
+        .entry(header::CACHE_CONTROL)
+        .or_insert(HeaderValue::from_static("no-store"));
+    headers.insert(
+        header::X_CONTENT_TYPE_OPTIONS,
+        HeaderValue::from_static("nosniff"),
+    );
+    Ok(response)
+}
+
+/// Closing with a request unread would reset the connection, and the client would never see its
+/// answer.
+async fn turn_away(mut stream: TcpStream) -> io::Result<u64> {
     stream.write_all(TOO_MANY).await?;
     stream.shutdown().await?;
     tokio::io::copy(&mut stream, &mut tokio::io::sink()).await

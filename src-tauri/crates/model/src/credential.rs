@@ -2,8 +2,7 @@ use std::fmt;
 
 use subtle::ConstantTimeEq;
 
-use crate::redaction::REDACTED;
-
+pub(crate) const REDACTED: &str = "[REDACTED]";
 pub(crate) const TOKEN_PREFIX: &str = "fdt_";
 const DIGITS: usize = 64;
 pub(crate) const TOKEN_LENGTH: usize = TOKEN_PREFIX.len() + DIGITS;
@@ -24,6 +23,14 @@ impl Credential {
     /// Whether `offered` could be some listener's token.
     pub fn is_well_formed(offered: &str) -> bool {
         offered.len() == TOKEN_LENGTH && starts_with_token(offered)
+    }
+
+    /// The first thing in `bytes` that could be some listener's token.
+    pub fn find_in(bytes: &[u8]) -> Option<&str> {
+        memchr::memmem::find_iter(bytes, TOKEN_PREFIX).find_map(|start| {
+            let text = std::str::from_utf8(bytes.get(start..start + TOKEN_LENGTH)?).ok()?;
+            starts_with_token(text).then_some(text)
+        })
     }
 
     /// For handing to the client that is meant to have it.

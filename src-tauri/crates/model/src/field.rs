@@ -45,7 +45,11 @@ impl Field {
             Some(("time", path)) => (Some(Function::Time), path),
             Some(("idBefore", separator)) => {
                 let function = Some(Function::IdBefore(separator.parse().ok()?));
-                return Some(Self { text: text.into(), steps: Vec::new(), function });
+                return Some(Self {
+                    text: text.into(),
+                    steps: Vec::new(),
+                    function,
+                });
             }
             Some(_) => return None,
         };
@@ -55,9 +59,16 @@ impl Field {
             if name.is_empty() || name.contains(['[', ']', '(', ')']) {
                 return None;
             }
-            steps.push(Step { name: name.into(), is_list: name != part });
+            steps.push(Step {
+                name: name.into(),
+                is_list: name != part,
+            });
         }
-        Some(Self { text: text.into(), steps, function })
+        Some(Self {
+            text: text.into(),
+            steps,
+            function,
+        })
     }
 
     /// The row's own property at which the path starts. `None` for a part of the row's id.
@@ -150,7 +161,15 @@ mod tests {
 
     #[test]
     fn what_is_not_a_field_is_refused() {
-        for text in ["", "a..b", "a[0]", "upper(a)", "lower()", "[]", "idBefore(ab)"] {
+        for text in [
+            "",
+            "a..b",
+            "a[0]",
+            "upper(a)",
+            "lower()",
+            "[]",
+            "idBefore(ab)",
+        ] {
             assert!(Field::parse(text).is_err(), "{text}");
         }
     }

@@ -1,6 +1,7 @@
 //! File formats, ids and outcomes. Nothing here reads a file, opens a socket or runs behavior.
 
 mod ajv;
+mod catalog;
 mod code;
 mod comparison;
 mod compiled;
@@ -29,6 +30,7 @@ mod time;
 mod weak_cache;
 
 pub use ajv::compile_schema;
+pub use catalog::Catalog;
 pub use code::Code;
 pub use comparison::matches_partly;
 pub use compiled::*;

@@ -9,9 +9,8 @@ use std::{
 use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
 use serde_json::Value;
 
-use crate::credential::{TOKEN_LENGTH, TOKEN_PREFIX, starts_with_token};
+use crate::credential::{REDACTED, TOKEN_LENGTH, TOKEN_PREFIX, starts_with_token};
 
-pub(crate) const REDACTED: &str = "[REDACTED]";
 /// The prefixes of common keys and tokens, and how many characters follow at least.
 pub const KEY_SHAPES: [(&str, usize); 6] = [
     ("fdt_", 64),

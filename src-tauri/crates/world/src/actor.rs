@@ -4,25 +4,26 @@ use std::sync::{Arc, Mutex};
 
 use firedrill_behavior::{Codec, Coded, Thrown};
 use firedrill_model::{
-    Build, CallResult, Code, Error, Result, Status, Tool, lock, shorten, source::Actor,
+    CallResult, Catalog, Code, Error, Logged, Result, Status, Tool, lock, redact, shorten,
+    source::Actor,
 };
 
 use crate::{
-    Call, Called, EntryKind, Exchange, Revision, Via,
-    dispatch::dispatch,
-    engine::{Engine, Mailbox},
-    entry::Draft,
-    store::Writes,
+    dispatch::{Call, Called, dispatch},
+    draft::Draft,
+    engine::{JobContext, WorldCore},
+    entry::{EntryKind, Exchange, Via},
+    world_state::Revision,
 };
 
 /// Calls as one actor, by one way in, and for an app, to one Tool.
 #[derive(Clone)]
 pub struct ActorHandle {
-    pub(crate) mailbox: Arc<Mailbox>,
+    core: Arc<WorldCore>,
     /// Only the operator can change it.
-    pub(crate) actor_id: Arc<Mutex<String>>,
-    pub(crate) via: Via,
-    pub(crate) only_tool: Option<Arc<str>>,
+    actor_id: Arc<Mutex<String>>,
+    via: Via,
+    only_tool: Option<Arc<str>>,
 }
 
 /// A request that never became a call.
@@ -39,23 +40,33 @@ pub struct Refused {
     pub stack: Option<String>,
 }
 
-/// An actor's turn on the world's thread, for work that needs a Tool's codecs around a call.
+/// An actor's turn on a worker, for work that needs a Tool's codecs around a call.
 pub struct Session<'a> {
-    engine: &'a Engine,
+    context: &'a JobContext<'a>,
     handle: &'a ActorHandle,
 }
 
 impl ActorHandle {
+    pub(crate) fn new(core: Arc<WorldCore>, actor_id: String, via: Via) -> Self {
+        Self {
+            core,
+            actor_id: Arc::new(Mutex::new(actor_id)),
+            via,
+            only_tool: None,
+        }
+    }
+
+    pub(crate) fn set_actor(&self, actor_id: String) {
+        *lock(&self.actor_id) = actor_id;
+    }
+
     pub fn actor_id(&self) -> String {
         lock(&self.actor_id).clone()
     }
 
     /// `None` if a reload has removed the actor.
     pub fn actor(&self) -> Option<Actor> {
-        self.mailbox
-            .setup()
-            .actor(&self.actor_id())
-            .map(|(actor, _)| actor.clone())
+        self.core.setup().actor(&self.actor_id()).cloned()
     }
 
     pub fn way_in(&self) -> Via {
@@ -77,25 +88,21 @@ impl ActorHandle {
         }
     }
 
-    pub fn build(&self) -> Arc<Build> {
-        self.mailbox.setup().build.clone()
+    pub fn catalog(&self) -> Catalog {
+        Catalog::of(self.core.setup().build.clone())
     }
 
-    pub fn world_instance_id(&self) -> String {
-        self.mailbox.setup().origin.instance_id.clone()
+    pub fn world_instance_id(&self) -> &str {
+        &self.core.instance_id
     }
 
     pub fn revision(&self) -> Revision {
-        self.mailbox.office.snapshot.borrow().revision
+        self.core.state().revision()
     }
 
-    pub async fn wait_for(&self, wanted: impl Fn(Revision) -> bool) {
-        _ = self
-            .mailbox
-            .office
-            .snapshot
-            .subscribe()
-            .wait_for(|snapshot| wanted(snapshot.revision))
+    pub async fn wait_for(&self, is_wanted: impl Fn(Revision) -> bool) {
+        self.core
+            .wait_for(|state| is_wanted(state.revision()))
             .await;
     }
 
@@ -105,9 +112,11 @@ impl ActorHandle {
             .unwrap_or_else(Called::from)
     }
 
+    /// The client is refused whether or not the world has room to note it.
     pub async fn refuse(&self, refused: Refused) {
-        // The client is refused whether or not the world has room to note it.
-        _ = self.session(|session| session.refuse(refused)).await;
+        self.session(|session| session.refuse(refused))
+            .await
+            .or_log("journal a refusal");
     }
 
     pub async fn session<T: Send + 'static>(
@@ -115,10 +124,10 @@ impl ActorHandle {
         work: impl FnOnce(&Session<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let handle = self.clone();
-        self.mailbox
-            .ask(move |engine| {
+        self.core
+            .ask(move |context| {
                 work(&Session {
-                    engine,
+                    context,
                     handle: &handle,
                 })
             })
@@ -128,7 +137,8 @@ impl ActorHandle {
 
 impl Session<'_> {
     pub fn now_us(&self) -> Result<u64> {
-        Ok(self.engine.present()?.1.now_us)
+        self.context
+            .with_store(|store| store.state.now.counters.now_us)
     }
 
     pub fn codec(
@@ -138,11 +148,11 @@ impl Session<'_> {
         arguments: &str,
         blobs: &[&[u8]],
     ) -> Result<Result<Coded, Thrown>> {
-        self.engine.watch(None)?;
-        Ok(self.engine.host()?.codec(tool, codec, arguments, blobs))
+        self.context.run_codec(tool, codec, arguments, blobs)
     }
 
-    /// `exchange` turns the result, and whether it is a replay, into the request and answer that are journalled with the call.
+    /// `exchange` turns the result, and whether it is a replay, into the request and answer that are
+    /// journalled with the call.
     pub fn call(
         &self,
         call: Call,
@@ -158,35 +168,26 @@ impl Session<'_> {
                 "This credential is for another Tool.",
             ));
         }
-        dispatch(self.engine, &self.handle.actor_id(), *via, call, exchange)
+        dispatch(self.context, &self.handle.actor_id(), *via, call, exchange)
     }
 
     pub fn refuse(&self, refused: Refused) -> Result<()> {
-        let Refused {
-            subject,
-            status,
-            code,
-            message,
-            suggestion,
-            package_id,
-            client,
-            exchange,
-            stack,
-        } = refused;
+        let subject = shorten(&redact(&refused.subject), 300);
         let mut draft = Draft::new(
             EntryKind::Refused,
             self.handle.via,
-            package_id.as_deref(),
-            shorten(&firedrill_model::redact(&subject), 300),
+            refused.package_id.as_deref(),
+            subject,
         );
-        (draft.actor_id, draft.status, draft.error_code) =
-            (Some(self.handle.actor_id()), status, Some(code));
-        let detail = &mut draft.detail;
-        (detail.message, detail.suggestion) = (Some(shorten(&message, 2000)), suggestion);
-        (detail.client, detail.exchange, detail.stack) = (client, exchange, stack);
-        self.engine.keep_console(&mut draft);
-        self.engine
-            .record(&draft, &Writes::new(), self.engine.present()?.1)
-            .map(drop)
+        draft.actor_id = Some(self.handle.actor_id());
+        draft.status = refused.status;
+        draft.error_code = Some(refused.code);
+        draft.detail.message = Some(shorten(&refused.message, 2000));
+        draft.detail.suggestion = refused.suggestion;
+        draft.detail.client = refused.client;
+        draft.detail.exchange = refused.exchange;
+        draft.detail.stack = refused.stack;
+        self.context.record(draft, self.context.edits()?)?;
+        Ok(())
     }
 }

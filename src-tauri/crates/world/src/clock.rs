@@ -1,31 +1,21 @@
 //! Time moves only here.
 
-use std::rc::Rc;
+use std::{rc::Rc, time::Duration};
 
-use firedrill_model::{EventRef, Outcome, Result};
-use serde::{Deserialize, Serialize};
+use firedrill_model::{Outcome, Result, json};
 use serde_json::Value;
-use ts_rs::TS;
 
 use crate::{
-    EntryKind, Receivers, Via,
-    dispatch::events,
-    engine::Engine,
-    entry::Draft,
+    dispatch::{CallTransaction, Emitted, deliver_events},
+    draft::Draft,
+    engine::{JobContext, TimeoutEntry},
+    entry::{EntryKind, Via},
     outbox,
-    store::{Store, Vitals, Writes, spaces},
-    work::{Emitted, Work},
+    own_rows::{Receivers, Scheduled},
+    rows::RowTable,
+    spaces::{self, RowKey},
+    stored_json,
 };
-
-#[derive(Debug, Clone, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-#[ts(rename = "PendingEvent")]
-pub struct Scheduled {
-    pub event: EventRef,
-    pub payload: Value,
-    pub due_us: u64,
-    pub actor_id: String,
-}
 
 #[derive(Debug)]
 pub enum Step {
@@ -33,111 +23,122 @@ pub enum Step {
     Fired(Outcome),
     /// The clock stopped where a callback is due.
     CallbackDue,
-    /// Nothing more is due by the time asked for.
+    /// Nothing more is due by the time asked for, and the clock is there.
     Idle,
 }
 
-fn next_event(store: &Store) -> Result<Option<(String, Scheduled)>> {
-    let first = store.scan(spaces::EVENTS, "", 1)?.pop();
-    first
-        .map(|(key, value)| Ok((key, crate::store::parse(&value)?)))
-        .transpose()
+struct QueuedEvent {
+    key: RowKey,
+    scheduled: Scheduled,
+}
+
+fn next_event(rows: &RowTable) -> Result<Option<QueuedEvent>> {
+    let Some(row) = rows.space(spaces::EVENTS).rows().next() else {
+        return Ok(None);
+    };
+    let key = RowKey::new(spaces::EVENTS, row.id.clone());
+    Ok(Some(QueuedEvent {
+        key,
+        scheduled: stored_json::parse(row.value)?,
+    }))
 }
 
 /// When the next event, or callback for one of `receivers`, is due.
-pub(crate) fn next_due(store: &Store, receivers: &Receivers) -> Result<Option<u64>> {
-    let callback = outbox::next(store, receivers)?.map(|delivery| delivery.due_us);
-    Ok(next_event(store)?
-        .map(|(_, scheduled)| scheduled.due_us)
-        .into_iter()
-        .chain(callback)
-        .min())
+pub fn next_due(rows: &RowTable, receivers: &Receivers) -> Result<Option<u64>> {
+    let event_us = next_event(rows)?.map(|event| event.scheduled.due_us);
+    let callback_us = outbox::next(rows, receivers)?.map(|delivery| delivery.due_us);
+    Ok([event_us, callback_us].into_iter().flatten().min())
 }
 
-/// Goes to the next thing that is due by `to_us`, if there is one.
-pub(crate) fn step(engine: &Engine, to_us: u64, receivers: &Receivers) -> Result<Step> {
-    let (event, due_us) = engine
-        .lease
-        .store(|store| Ok((next_event(store)?, next_due(store, receivers)?)))?;
-    let Some(due_us) = due_us.filter(|due_us| *due_us <= to_us) else {
-        return Ok(Step::Idle);
-    };
-    match event.filter(|(_, scheduled)| scheduled.due_us == due_us) {
-        Some((key, scheduled)) => fire(engine, key, scheduled).map(Step::Fired),
-        None => engine
-            .lease
-            .store(|store| move_to(store, due_us))
-            .map(|()| Step::CallbackDue),
+/// Goes to the next thing that is due by `to_us`, or else to `to_us`. At one time, events go first.
+pub fn step(context: &JobContext<'_>, to_us: u64, receivers: &Receivers) -> Result<Step> {
+    let rows = context.now()?.rows;
+    let callback_us = outbox::next(&rows, receivers)?.map(|delivery| delivery.due_us);
+    let callback_us = callback_us.filter(|due_us| *due_us <= to_us);
+    let stop_us = callback_us.unwrap_or(to_us);
+    if let Some(event) = next_event(&rows)?
+        && event.scheduled.due_us <= stop_us
+    {
+        return Ok(Step::Fired(fire(context, event)?));
     }
+    move_to(context, stop_us)?;
+    Ok(if callback_us.is_some() {
+        Step::CallbackDue
+    } else {
+        Step::Idle
+    })
 }
 
-pub(crate) fn move_to(store: &mut Store, to_us: u64) -> Result<()> {
-    let vitals = store.vitals;
-    if to_us > vitals.now_us {
+fn move_to(context: &JobContext<'_>, to_us: u64) -> Result<()> {
+    let mut edits = context.edits()?;
+    if to_us > edits.counters.now_us {
         let message = format!(
             "The clock moved on by {:?}.",
-            std::time::Duration::from_micros(to_us - vitals.now_us)
+            Duration::from_micros(to_us - edits.counters.now_us)
         );
-        store.record(
-            &Draft::action(EntryKind::Clock, None, "advance", message),
-            &Writes::new(),
-            Vitals {
-                now_us: to_us,
-                ..vitals
-            },
+        edits.counters.now_us = to_us;
+        context.record(
+            Draft::action(EntryKind::Clock, None, "advance", message),
+            edits,
         )?;
     }
     Ok(())
 }
 
 /// An event whose subscriber fails is used up all the same, or time could never pass it.
-fn fire(
-    engine: &Engine,
-    key: String,
-    Scheduled {
+fn fire(context: &JobContext<'_>, QueuedEvent { key, scheduled }: QueuedEvent) -> Result<Outcome> {
+    let Scheduled {
         event,
         mut payload,
         due_us,
         actor_id,
-    }: Scheduled,
-) -> Result<Outcome> {
-    let (setup, mut vitals) = engine.present()?;
-    vitals.now_us = vitals.now_us.max(due_us);
-    firedrill_model::json::canonicalize(&mut payload);
-    let new_draft = || Draft {
-        actor_id: Some(actor_id.clone()),
-        arguments: Some(firedrill_model::json::text(&payload)),
-        ..Draft::new(
-            EntryKind::Event,
-            Via::World,
-            Some(&event.package_id),
-            &event.event_id,
-        )
-    };
-    let mut writes = Writes::from([((spaces::EVENTS.into(), key), None)]);
-    engine.watch(Some((new_draft(), writes.clone(), vitals)))?;
-    let mut draft = new_draft();
-    engine.host()?.begin(
-        vitals.now_us,
-        setup.origin.seed.0 ^ vitals.now_us ^ vitals.serial.rotate_left(32),
+    } = scheduled;
+    let setup = context.now()?.setup;
+    let mut edits = context.edits()?;
+    edits.counters.now_us = edits.counters.now_us.max(due_us);
+    edits.set(key, None);
+
+    json::canonicalize(&mut payload);
+    let payload_json = json::text(&payload);
+    let mut draft = Draft::new(
+        EntryKind::Event,
+        Via::World,
+        Some(&event.package_id),
+        &event.event_id,
     );
-    let work = Rc::new(Work::new(&engine.lease, &setup, vitals));
-    work.done.borrow_mut().emitted.push(Emitted {
+    draft.actor_id = Some(actor_id.clone());
+    draft.arguments = Some(payload_json.clone());
+    context.start_time_limit(TimeoutEntry {
+        draft: draft.clone(),
+        edits: edits.clone(),
+    })?;
+
+    let counters = edits.counters;
+    context.begin_behavior(
+        counters.now_us,
+        setup.origin.seed.0 ^ counters.now_us ^ counters.serial.rotate_left(32),
+    );
+    let transaction = Rc::new(CallTransaction::new(
+        setup,
+        edits.clone(),
+        context.time_limit.clone(),
+    ));
+    transaction.pending().emitted.push(Emitted {
         event,
         payload,
+        payload_json,
         at_us: None,
     });
-    let delivered = events::deliver(engine, &work, &actor_id, &mut draft)?;
-    let mut done = work.done.take();
-    done.storage_error.map_or(Ok(()), Err)?;
-    match &delivered {
+    let outcome = match deliver_events(context, &transaction, &actor_id, &mut draft)? {
         Ok(()) => {
-            writes.append(&mut done.writes);
-            vitals = done.vitals;
+            edits = transaction.take_edits();
+            Outcome::ok(Value::Null)
         }
-        Err(failure) => draft.end_with(failure),
-    }
-    engine.keep_console(&mut draft);
-    engine.record(&draft, &writes, vitals)?;
-    Ok(delivered.err().unwrap_or_else(|| Outcome::ok(Value::Null)))
+        Err(failure) => {
+            draft.end_with(&failure);
+            failure
+        }
+    };
+    context.record(draft, edits)?;
+    Ok(outcome)
 }

@@ -8,37 +8,50 @@ use firedrill_model::{
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_with::skip_serializing_none;
+use strum::IntoStaticStr;
 use ts_rs::TS;
 
-/// Declares an enum that is stored as its name.
-macro_rules! stored_names {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident $text:literal),* }) => {
-        $(#[$doc])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
-        #[serde(rename_all = "lowercase")]
-        pub enum $name {
-            $($variant),*
-        }
+use crate::spaces::RowKey;
 
-        impl $name {
-            pub fn as_str(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $text),*
-                }
-            }
-        }
-    };
+/// The way in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr, TS)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Via {
+    Http,
+    Mcp,
+    Cli,
+    App,
+    Direct,
+    Script,
+    Operator,
+    World,
 }
 
-stored_names! {
-    /// The way in.
-    Via { Http "http", Mcp "mcp", Cli "cli", App "app", Direct "direct", Script "script", Operator "operator", World "world" }
+impl Via {
+    pub fn as_str(self) -> &'static str {
+        self.into()
+    }
 }
 
-stored_names! {
-    EntryKind {
-        Operation "operation", Refused "refused", Event "event", Callback "callback", Edit "edit",
-        Fault "fault", Clock "clock", Reset "reset", Reload "reload"
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr, TS)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum EntryKind {
+    Operation,
+    Refused,
+    Event,
+    Callback,
+    Edit,
+    Fault,
+    Clock,
+    Reset,
+    Reload,
+}
+
+impl EntryKind {
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }
 
@@ -103,9 +116,9 @@ pub struct EntryDetail {
     pub suggestion: Option<String>,
     pub delivery: Option<DeliveryTrace>,
     pub changes: Option<Vec<RowChange>>,
-    /// How `bySubscriber` is stored: the space and id of each such row.
+    /// How `bySubscriber` is stored.
     #[ts(skip)]
-    pub(crate) subscriber_rows: Option<BTreeSet<(String, String)>>,
+    pub(crate) subscriber_rows: Option<BTreeSet<RowKey>>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -188,72 +201,14 @@ pub struct DeliveryTrace {
     pub caused_by: u64,
 }
 
-/// An entry that is not in the journal yet.
-pub(crate) struct Draft {
-    pub kind: EntryKind,
-    pub via: Via,
-    pub actor_id: Option<String>,
-    pub package_id: Option<String>,
-    pub subject: String,
-    pub status: Status,
-    pub error_code: Option<String>,
-    /// Both as JSON.
-    pub arguments: Option<String>,
-    pub outcome: Option<String>,
-    pub detail: EntryDetail,
-    pub started: std::time::Instant,
-}
-
-impl Draft {
-    pub fn new(
-        kind: EntryKind,
-        via: Via,
-        package_id: Option<&str>,
-        subject: impl Into<String>,
-    ) -> Self {
-        Self {
-            kind,
-            via,
-            actor_id: None,
-            package_id: package_id.map(String::from),
-            subject: subject.into(),
-            status: Status::Ok,
-            error_code: None,
-            arguments: None,
-            outcome: None,
-            detail: EntryDetail::default(),
-            started: std::time::Instant::now(),
-        }
-    }
-
-    /// Something that the operator did.
-    pub fn action(
-        kind: EntryKind,
-        package_id: Option<&str>,
-        subject: &str,
-        message: String,
-    ) -> Self {
-        let mut draft = Self::new(kind, Via::Operator, package_id, subject);
-        draft.detail.message = Some(message);
-        draft
-    }
-
-    pub fn end_with(&mut self, outcome: &Outcome) {
-        self.status = outcome.status;
-        self.error_code = outcome.error_code().map(String::from);
-        self.outcome = Some(firedrill_model::json::text(outcome));
-    }
-}
-
 impl EventTrace {
     /// Calls `visit` on each of `traces`, and on every event that followed from them.
     pub fn walk<'a>(traces: &'a [Self], visit: &mut impl FnMut(&'a Self)) {
         for trace in traces {
             visit(trace);
-            trace
-                .subscribers
-                .iter()
-                .for_each(|subscriber| Self::walk(&subscriber.events, visit));
+            for subscriber in &trace.subscribers {
+                Self::walk(&subscriber.events, visit);
+            }
         }
     }
 }

@@ -1,79 +1,180 @@
+//! A build with an origin's layers resolved. It never changes, so worlds share it.
+
 use std::sync::Arc;
 
+use firedrill_behavior::{ActorView, HostPool};
 use firedrill_model::{
-    Build, Code, Error, EventRef, FaultRef, OperationRef, Result, Seed, find, json,
-    source::{Actor, Drill, InitialEvent, Layer, Override, Used, merged, start_time},
+    Build, Code, Error, EventRef, FaultRef, OperationRef, Result, Seed, WeakCache, find, json,
+    source::{Actor, InitialEvent, Layer, Override, Used, merged, start_time},
 };
-use serde::{Deserialize, Serialize};
+use itertools::Itertools;
 
 use crate::{
-    clock::Scheduled,
-    store::{Vitals, Writes, spaces},
+    counters::Counters,
+    origin::Origin,
+    own_rows::Scheduled,
+    rows::{BaselineBuilder, RowTable},
+    spaces,
 };
 
-/// Where a world came from. It is stored with the world.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Origin {
-    pub instance_id: String,
-    pub build_hash: String,
-    pub scenario: Option<String>,
-    pub seed: Seed,
-    /// Laid over the scenario, as a drill's are.
-    pub layers: Vec<Layer>,
-    /// The world's own actors and rows are left out.
-    pub stands_alone: bool,
-}
+static STARTS: WeakCache<Start> = WeakCache::new();
 
-impl Origin {
-    pub fn new(build: &Build, scenario: Option<String>, seed: Option<Seed>) -> Self {
-        Self {
-            instance_id: Self::new_instance_id(),
-            build_hash: build.hash.clone(),
-            scenario,
-            seed: seed.unwrap_or(build.world.seed),
-            layers: Vec::new(),
-            stands_alone: false,
-        }
-    }
-
-    pub fn new_instance_id() -> String {
-        format!("world_{}", firedrill_model::random_hex(16))
-    }
-
-    pub fn of_drill(build: &Build, drill: &Drill, seed: Option<Seed>) -> Self {
-        Self {
-            layers: drill.layers(),
-            stands_alone: drill.stands_alone(),
-            ..Self::new(build, drill.scenario_id.clone(), seed.or(drill.seed))
-        }
-    }
-}
-
-/// A build with its layers resolved.
 pub struct Setup {
     pub build: Arc<Build>,
     pub origin: Origin,
-    pub actors: Vec<Actor>,
-    pub start_us: u64,
-    /// Each actor as behavior sees it.
-    actor_json: Vec<String>,
-    pub(crate) overrides: Vec<Override>,
-    used: Used,
+    start: Arc<Start>,
 }
 
-fn layers<'a>(build: &'a Build, origin: &'a Origin) -> Result<Vec<&'a Layer>> {
-    let scenario = origin
-        .scenario
-        .as_deref()
-        .map(|id| build.scenario(id))
-        .transpose()?;
-    Ok((!origin.stands_alone)
-        .then_some(&build.world.layer)
-        .into_iter()
-        .chain(scenario.map(|scenario| &scenario.layer))
-        .chain(&origin.layers)
-        .collect())
+/// The part of a setup that no seed changes.
+struct Start {
+    actors: Vec<Actor>,
+    /// In the order of `actors`.
+    actor_views: Vec<ActorView>,
+    overrides: Vec<Override>,
+    time_us: u64,
+    used: Used,
+    rows: RowTable,
+    hosts: Arc<HostPool>,
+}
+
+impl Setup {
+    /// It blocks while it sorts and indexes the starting rows, unless another world has them.
+    pub fn new(build: Arc<Build>, origin: Origin) -> Result<Arc<Self>> {
+        let layers = origin.all_layers(&build)?;
+        let identity = (
+            &build.hash,
+            &origin.scenario,
+            &origin.layers,
+            origin.stands_alone,
+        );
+        let key = json::sha256(json::text(&identity));
+        let start = STARTS.get_or_make(&key, || Arc::new(Start::new(&build, &layers)));
+        Ok(Arc::new(Self {
+            build,
+            origin,
+            start,
+        }))
+    }
+
+    pub fn with_seed(&self, seed: Seed) -> Arc<Self> {
+        let origin = Origin {
+            seed,
+            ..self.origin.clone()
+        };
+        Arc::new(Self {
+            build: self.build.clone(),
+            origin,
+            start: self.start.clone(),
+        })
+    }
+
+    pub fn actors(&self) -> &[Actor] {
+        &self.start.actors
+    }
+
+    pub fn start_us(&self) -> u64 {
+        self.start.time_us
+    }
+
+    /// The actor named, or else the only one.
+    pub fn choose_actor(&self, id: Option<&str>) -> Result<&Actor> {
+        let message = match (id, self.actors()) {
+            (Some(id), actors) => return find("actor", id, actors, |actor| &actor.id),
+            (None, [only]) => return Ok(only),
+            (None, []) => "The world has no actor. Add one to `actors` in its file.".into(),
+            (None, actors) => format!(
+                "The world has several actors. Choose one with --actor or `actorId`: {}.",
+                actors.iter().map(|actor| &actor.id).join(", ")
+            ),
+        };
+        Err(Error::new(Code::ActorRequired, message))
+    }
+
+    /// How often the world starts with `event` scheduled.
+    pub fn initial_events(&self, event: &EventRef) -> usize {
+        let layers = self.origin.all_layers(&self.build).unwrap_or_default();
+        initial_events(&layers)
+            .filter(|initial| initial.event == *event)
+            .count()
+    }
+
+    pub(crate) fn actor(&self, id: &str) -> Option<&Actor> {
+        self.actors().iter().find(|actor| actor.id == id)
+    }
+
+    pub(crate) fn actor_view(&self, id: &str) -> Option<&ActorView> {
+        let position = self.actors().iter().position(|actor| actor.id == id)?;
+        self.start.actor_views.get(position)
+    }
+
+    pub(crate) fn overrides(&self) -> &[Override] {
+        &self.start.overrides
+    }
+
+    pub(crate) fn rows(&self) -> &RowTable {
+        &self.start.rows
+    }
+
+    pub(crate) fn hosts(&self) -> &Arc<HostPool> {
+        &self.start.hosts
+    }
+
+    pub(crate) fn counters(&self) -> Counters {
+        let used = &self.start.used;
+        Counters {
+            now_us: self.start.time_us,
+            random: firedrill_behavior::stream_after(self.origin.seed.0, used.draws),
+            calls: used.calls,
+            serial: used.events,
+        }
+    }
+
+    pub(crate) fn calls_since_start(&self, counters: Counters) -> u64 {
+        counters.calls.saturating_sub(self.start.used.calls)
+    }
+
+    pub(crate) fn declares(&self, fault: &FaultRef) -> bool {
+        let Some(tool) = self.build.tool(&fault.package_id) else {
+            return false;
+        };
+        tool.manifest
+            .faults
+            .iter()
+            .any(|known| known.id == fault.fault_id)
+    }
+}
+
+impl Start {
+    fn new(build: &Arc<Build>, layers: &[&Layer]) -> Self {
+        let actors = merged(layers, |layer| &layer.actors, |actor| &actor.id);
+        let overrides = merged(layers, |layer| &layer.tool_overrides, |rule| &rule.id);
+        let used = layers
+            .iter()
+            .rev()
+            .find_map(|layer| layer.used.clone())
+            .unwrap_or_default();
+        Self {
+            actor_views: actors.iter().map(|actor| view_of(build, actor)).collect(),
+            actors: actors.into_iter().cloned().collect(),
+            overrides: overrides.into_iter().cloned().collect(),
+            time_us: start_time(layers),
+            rows: starting_rows(build, layers, &used),
+            used,
+            hosts: HostPool::of(build),
+        }
+    }
+}
+
+fn view_of(build: &Build, actor: &Actor) -> ActorView {
+    let grants: Vec<OperationRef> = build
+        .operations()
+        .map(|(tool, operation)| OperationRef::new(tool.id(), &operation.id))
+        .filter(|operation| actor.may_call(operation))
+        .sorted()
+        .collect();
+    ActorView::new(
+        serde_json::json!({"id": actor.id, "attributes": actor.attributes, "grants": grants}),
+    )
 }
 
 fn initial_events<'a>(layers: &[&'a Layer]) -> impl Iterator<Item = &'a InitialEvent> {
@@ -86,169 +187,53 @@ fn initial_events<'a>(layers: &[&'a Layer]) -> impl Iterator<Item = &'a InitialE
         .flat_map(|layer| &layer.initial_events)
 }
 
-impl Setup {
-    pub fn new(build: Arc<Build>, origin: Origin) -> Result<Arc<Self>> {
-        let layers = layers(&build, &origin)?;
-        let actors: Vec<Actor> = merged(&layers, |layer| &layer.actors, |actor| &actor.id)
-            .into_iter()
-            .cloned()
-            .collect();
-        let overrides = merged(&layers, |layer| &layer.tool_overrides, |rule| &rule.id)
-            .into_iter()
-            .cloned()
-            .collect();
-        let as_json = |actor: &Actor| {
-            let operations = build
-                .operations()
-                .map(|(tool, operation)| OperationRef::new(tool.id(), &operation.id));
-            let mut grants: Vec<_> = operations
-                .filter(|operation| actor.may_call(operation))
-                .collect();
-            grants.sort();
-            json::canonical_text(
-                serde_json::json!({"id": actor.id, "attributes": actor.attributes, "grants": grants}),
-            )
-        };
-        let (actor_json, start_us) = (actors.iter().map(as_json).collect(), start_time(&layers));
-        let used = layers
-            .iter()
-            .rev()
-            .find_map(|layer| layer.used.clone())
-            .unwrap_or_default();
-        Ok(Arc::new(Self {
-            build,
-            origin,
-            actors,
-            start_us,
-            actor_json,
-            overrides,
-            used,
-        }))
-    }
-
-    /// The actor named, or else the only one.
-    pub fn choose_actor(&self, id: Option<&str>) -> Result<&Actor> {
-        match (id, &self.actors[..]) {
-            (Some(id), actors) => find("actor", id, actors, |actor| &actor.id),
-            (None, [only]) => Ok(only),
-            (None, []) => Err(Error::new(
-                Code::ActorRequired,
-                "The world has no actor. Add one to `actors` in its file.",
-            )),
-            (None, actors) => {
-                let names: Vec<&str> = actors.iter().map(|actor| actor.id.as_str()).collect();
-                Err(Error::new(
-                    Code::ActorRequired,
-                    format!(
-                        "The world has several actors. Choose one with --actor or `actorId`: {}.",
-                        names.join(", ")
-                    ),
-                ))
-            }
+/// A stored world holds only its changes to these, so what this gives for a build must never change.
+fn starting_rows(build: &Build, layers: &[&Layer], used: &Used) -> RowTable {
+    let mut own_rows = Vec::new();
+    for layer in layers {
+        for fault in &layer.inactive_faults {
+            own_rows.push((spaces::fault_key(fault), None));
+        }
+        for fault in &layer.faults {
+            own_rows.push((spaces::fault_key(fault), Some("true".into())));
         }
     }
-
-    /// How often the world starts with `event` scheduled.
-    pub fn initial_events(&self, event: &EventRef) -> usize {
-        let layers = layers(&self.build, &self.origin).unwrap_or_default();
-        initial_events(&layers)
-            .filter(|initial| initial.event == *event)
-            .count()
+    for (id, times) in &used.overrides {
+        let key = spaces::RowKey::new(spaces::OVERRIDES, id.as_str());
+        own_rows.push((key, Some(times.to_string().into())));
+    }
+    for (order, initial) in initial_events(layers).enumerate() {
+        let InitialEvent {
+            event,
+            payload,
+            at_us,
+            actor_id,
+        } = initial.clone();
+        // Serial 0 sorts before every event that behavior schedules.
+        let row_id = format!("{at_us:016}-{:012}-{order:06}/{}", 0, event.package_id);
+        let value = json::text(&Scheduled {
+            event,
+            payload,
+            due_us: at_us,
+            actor_id,
+        });
+        own_rows.push((
+            spaces::RowKey::new(spaces::EVENTS, row_id),
+            Some(value.into()),
+        ));
     }
 
-    pub(crate) fn actor(&self, id: &str) -> Option<(&Actor, &str)> {
-        self.actors
-            .iter()
-            .zip(&self.actor_json)
-            .find(|(actor, _)| actor.id == id)
-            .map(|(actor, json)| (actor, json.as_str()))
+    let mut baseline = BaselineBuilder::default();
+    for change in layers.iter().flat_map(|layer| &layer.state) {
+        let space = spaces::of(&change.package_id, &change.namespace);
+        baseline.set(
+            space,
+            &change.row_id,
+            change.value.as_ref().map(|value| value.shared()),
+        );
     }
-
-    pub(crate) fn vitals(&self) -> Vitals {
-        let random = firedrill_behavior::stream_after(self.origin.seed.0, self.used.draws);
-        Vitals {
-            now_us: self.start_us,
-            random,
-            calls: self.used.calls,
-            serial: self.used.events,
-        }
+    for (key, value) in &own_rows {
+        baseline.set(key.space.to_string(), &key.row_id, value.clone());
     }
-
-    pub(crate) fn calls_since_start(&self, vitals: Vitals) -> u64 {
-        vitals.calls.saturating_sub(self.used.calls)
-    }
-
-    /// Gives `visit` each starting row, or its deletion, in order.
-    pub(crate) fn each_starting_row(
-        &self,
-        mut visit: impl FnMut(&str, &str, Option<&str>) -> Result<()>,
-    ) -> Result<()> {
-        let layers = layers(&self.build, &self.origin)?;
-        for change in layers.iter().flat_map(|layer| &layer.state) {
-            visit(
-                &spaces::of(&change.package_id, &change.namespace),
-                &change.row_id,
-                change.value.as_ref().map(|value| value.as_str()),
-            )?;
-        }
-        for layer in &layers {
-            for fault in &layer.inactive_faults {
-                visit(spaces::FAULTS, &spaces::fault_key(fault), None)?;
-            }
-            for fault in &layer.faults {
-                visit(spaces::FAULTS, &spaces::fault_key(fault), Some("true"))?;
-            }
-        }
-        for (id, times) in &self.used.overrides {
-            visit(spaces::OVERRIDES, id, Some(&times.to_string()))?;
-        }
-        for (row_id, event) in self.initial_event_rows()? {
-            visit(spaces::EVENTS, &row_id, Some(&event))?;
-        }
-        Ok(())
-    }
-
-    /// The id and the value of each initial event's row.
-    pub(crate) fn initial_event_rows(&self) -> Result<Vec<(String, String)>> {
-        let row = |(order, initial): (usize, &InitialEvent)| {
-            let InitialEvent {
-                event,
-                payload,
-                at_us,
-                actor_id,
-            } = initial.clone();
-            // Serial 0 sorts before every event that behavior schedules.
-            let row_id = format!("{at_us:016}-{:012}-{order:06}/{}", 0, event.package_id);
-            (
-                row_id,
-                json::text(&Scheduled {
-                    event,
-                    payload,
-                    due_us: at_us,
-                    actor_id,
-                }),
-            )
-        };
-        Ok(initial_events(&layers(&self.build, &self.origin)?)
-            .enumerate()
-            .map(row)
-            .collect())
-    }
-
-    pub(crate) fn starting_rows(&self) -> Result<Writes> {
-        let mut rows = Writes::new();
-        self.each_starting_row(|space, id, value| {
-            Ok(_ = rows.insert((space.into(), id.into()), value.map(String::from)))
-        })?;
-        Ok(rows)
-    }
-
-    pub(crate) fn declares(&self, fault: &FaultRef) -> bool {
-        self.build.tool(&fault.package_id).is_some_and(|tool| {
-            tool.manifest
-                .faults
-                .iter()
-                .any(|known| known.id == fault.fault_id)
-        })
-    }
+    RowTable::new(Arc::new(baseline.finish(build)))
 }

@@ -27,8 +27,8 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, host: &Object<'js>) -> Result<()> {
 
 fn compare_function<'js>(ctx: &Ctx<'js>) -> Result<Function<'js>> {
     let collators = Collators::default();
-    let compare = move |ctx: Ctx<'js>,
-                        left: String,
+    // A function can have seven parameters, so the context comes with the first.
+    let compare = move |left: rquickjs::String<'js>,
                         right: String,
                         locale: String,
                         sensitivity: String,
@@ -43,9 +43,9 @@ fn compare_function<'js>(ctx: &Ctx<'js>) -> Result<Function<'js>> {
             case_first,
             ignores_punctuation,
         };
-        match collators.compare(options, &left, &right) {
+        match collators.compare(options, &left.to_string()?, &right) {
             Some(ordering) => Ok(ordering as i32),
-            None => Err(Exception::throw_range(&ctx, INVALID_LOCALE)),
+            None => Err(Exception::throw_range(left.ctx(), INVALID_LOCALE)),
         }
     };
     Function::new(ctx.clone(), compare)

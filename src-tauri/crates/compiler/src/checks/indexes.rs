@@ -23,7 +23,10 @@ pub(super) fn check(node: &Node<'_>, namespace: &Namespace) {
 
     let searched = namespace.search.as_deref().unwrap_or_default();
     for (field_node, text) in node.each("search", searched) {
-        check_field(&field_node, text, namespace);
+        // A search reads every text inside a list, so the list's bare name will do.
+        if !is_declared_as_list(&namespace.schema, &[text.as_str().into()]) {
+            check_field(&field_node, text, namespace);
+        }
     }
 }
 
@@ -73,7 +76,10 @@ fn check_field(node: &Node<'_>, text: &str, namespace: &Namespace) -> Option<Fie
         return Some(field);
     }
 
-    let (property, has_brackets) = field.first_step();
+    let Some(property) = field.property() else {
+        return Some(field);
+    };
+    let has_brackets = field.starts_in_list();
     let path = [Value::from(property)];
     let shown = shorten(property, 80);
     if !schema.may_have(&path) {

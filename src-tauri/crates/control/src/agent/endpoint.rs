@@ -21,7 +21,10 @@ impl Endpoint {
     /// `None` if the listener does not answer.
     pub async fn health_header(&self, name: &str) -> Option<String> {
         let url = loopback_url(&self.url).ok()?.join("/health").ok()?;
-        let sent = client::send("GET", url.as_str(), HeaderMap::new(), "", HEALTH_TIMEOUT).await;
+        // On a shared port, only the token says which world is meant.
+        let bearer = format!("Bearer {}", self.token);
+        let headers = client::headers([("authorization", bearer.as_str())]).ok()?;
+        let sent = client::send("GET", url.as_str(), headers, "", HEALTH_TIMEOUT).await;
         let reply = sent.ok()?;
         let value = reply.headers.get(name)?.to_str().ok()?;
         Some(value.to_owned())

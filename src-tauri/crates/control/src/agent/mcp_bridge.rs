@@ -6,7 +6,7 @@ use std::{
 };
 
 use firedrill_listeners::{answer_without_world, client::Reply, health};
-use firedrill_model::{Build, Code, Error, Result, is_id, json, lock, source::Protocol};
+use firedrill_model::{Build, Catalog, Code, Error, Result, is_id, json, lock, source::Protocol};
 use firedrill_world::blocking;
 use serde_json::{Value, json};
 
@@ -191,12 +191,20 @@ impl McpBridge {
         };
         if message["method"] == "tools/list" {
             let actor_id = actor.as_ref().map_or("", |actor| &actor.id);
-            *lock(&self.listed_tools_tag) = Some(health::tools_tag(&build, actor_id));
+            *lock(&self.listed_tools_tag) = Some(health::tools_tag(&build.hash, actor_id));
         }
 
         let headers = lock(&self.handshake).headers_for(message, "")?;
         let why = &why_no_world.message;
-        Ok(answer_without_world(&build, actor, why, query, headers, bytes.into()).await)
+        Ok(answer_without_world(
+            &Catalog::of(build.clone()),
+            actor,
+            why,
+            query,
+            headers,
+            bytes.into(),
+        )
+        .await)
     }
 
     /// `None` if the message's answer does not depend on the Tools, or they do not compile.

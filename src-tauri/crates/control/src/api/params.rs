@@ -2,15 +2,13 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use firedrill_model::{Environment, present};
+use firedrill_drills::{CaptureRequest, RunOptions};
+use firedrill_listeners::{Ports, Receiver};
+use firedrill_model::{Environment, Seed, present, source::Protocol};
+use firedrill_world::{ActivityFilter, MisfitPolicy, Paging};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
-
-use super::{
-    ActivityFilter, CaptureRequest, MisfitPolicy, Paging, Ports, Protocol, Receiver, RunOptions,
-    Seed,
-};
 
 macro_rules! params {
     ($($(#[$doc:meta])* $name:ident { $($(#[$attribute:meta])* $field:ident: $kind:ty),* $(,)? })*) => {$(
@@ -51,6 +49,8 @@ params! {
         /// By default `http`, `mcp` and `cli`.
         protocols: Option<Vec<Protocol>>,
         ports: Option<Ports>,
+        /// Uses the one port that all worlds of this process share, told apart by token. It has no apps.
+        shared: Option<bool>,
         /// Lets `firedrill world` find these listeners.
         publish: Option<bool>,
     }
@@ -86,7 +86,14 @@ params! {
         expected: Option<Value>,
     }
     SaveScenarioParams { id: String, title: Option<String>, as_of: Option<u64> }
-    ActivityParams { #[serde(flatten)] filter: ActivityFilter, #[serde(flatten)] paging: Paging }
+    ActivityParams {
+        /// By default the current one.
+        branch_id: Option<String>,
+        #[serde(flatten)]
+        filter: ActivityFilter,
+        #[serde(flatten)]
+        paging: Paging,
+    }
     TimelineParams { buckets: Option<u64> }
     ExportParams { #[serde(flatten)] filter: ActivityFilter, path: PathBuf }
     FormatParams { environment: Environment, format: EnvFormat }

@@ -1,16 +1,13 @@
 use std::path::PathBuf;
 
-use firedrill_drills::report::RunSummary;
-use firedrill_listeners::Client;
-use firedrill_model::{
-    App, Build, CallResult, Diagnostic, FaultRef,
-    source::{Actor, Manifest, Recipe},
-};
-use firedrill_world::{HistoryItem, Misfit, NamespaceSummary, TimelineBucket};
+use firedrill_drills::{Invocation, Progress, report::RunSummary};
+use firedrill_listeners::{Binding, Client};
+use firedrill_model::{Build, CallResult, Diagnostic, FaultRef, source::Actor};
+use firedrill_world::{HistoryItem, Misfit, NamespaceSummary, Revision, TimelineBucket};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Binding, Invocation, Progress, Revision};
+use super::tool_list::{ToolInfo, ToolList};
 
 macro_rules! results {
     ($($(#[$doc:meta])* $name:ident { $($(#[$attribute:meta])* $field:ident: $kind:ty),* $(,)? })*) => {$(
@@ -38,31 +35,29 @@ results! {
         world_id: String,
         title: Option<String>,
         root: PathBuf,
+        /// Only a kept world has files there.
         directory: PathBuf,
         build_hash: String,
         scenario: Option<String>,
         scenarios: Vec<Titled>,
         seed: String,
         actors: Vec<Actor>,
-        tools: Vec<ToolInfo>,
+        #[ts(as = "Vec<ToolInfo>")]
+        tools: ToolList,
         warnings: Vec<Diagnostic>,
         has_sample_agent: bool,
         /// Where `firedrill` is, for a client's stdio configuration.
         cli_path: PathBuf,
     }
     Titled { id: String, title: Option<String> }
-    ToolInfo {
-        package_id: String,
-        title: String,
-        /// `project`, or the `toolPackages` entry.
-        origin: String,
-        manifest: Manifest,
-        connections: Vec<Recipe>,
-        readme: Option<String>,
-        app: Option<App>,
-        aliases_disabled: bool,
+    WorldStatus {
+        revision: Revision,
+        branch_id: String,
+        virtual_time_us: u64,
+        active_faults: Vec<FaultRef>,
+        can_undo_reset: bool,
+        source_changed: bool,
     }
-    WorldStatus { revision: Revision, virtual_time_us: u64, active_faults: Vec<FaultRef>, can_undo_reset: bool, source_changed: bool }
     /// The last kept world whose state was changed, and that is not open.
     Resumable { world: Option<KeptWorld> }
     KeptWorld { world_instance_id: String, scenario: Option<String>, last_used_ms: u64 }
@@ -132,6 +127,12 @@ pub enum Notification {
         step: usize,
         steps: usize,
         say: String,
+    },
+    /// The compiler's, before the first attempt.
+    #[serde(rename = "run.warnings")]
+    RunWarnings {
+        run_key: String,
+        warnings: Vec<Diagnostic>,
     },
     #[serde(rename = "run.progress")]
     RunProgress {

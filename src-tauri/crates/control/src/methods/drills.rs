@@ -5,27 +5,17 @@ use std::sync::Arc;
 use firedrill_drills::{Agent, AgentCall, Captures, Hooks, TargetStatus};
 use firedrill_model::{Error, Result, json, lock, random_hex};
 use firedrill_world::{blocking, verify_behavior};
-use serde_json::Value;
 use tokio::sync::oneshot;
 use tokio_util::{sync::CancellationToken, task::task_tracker::TaskTrackerToken};
 
 use crate::{
-    Control,
     api::{
         CancelParams, CaptureParams, DrillCatalog, DrillInfo, Empty, FinishParams, Kept,
         Notification, Progress, RootParams, RunParams, RunResult, TargetInfo, Titled,
     },
+    control::{AgentResult, Awaited, Control},
     workspace::Workspace,
 };
-
-/// The output of the caller's agent, or the text of its error.
-type AgentResult = Result<Option<Value>, String>;
-
-/// An interaction that the caller's agent is playing.
-pub(crate) struct Awaited {
-    finish: oneshot::Sender<AgentResult>,
-    captures: Arc<Captures>,
-}
 
 /// While this exists, the run can be cancelled by its key, and closing waits for it.
 pub(super) struct ActiveRun {
@@ -150,14 +140,7 @@ impl Control {
             Some(folder) => workspace.root.join(folder),
             None => workspace.folder("reports")?,
         };
-        // Boxed, or the future of every request would be as large as a run's.
-        Box::pin(firedrill_drills::run(
-            &compiled.build,
-            &options,
-            &hooks,
-            &reports,
-        ))
-        .await
+        firedrill_drills::run(&compiled.build, &options, &hooks, &reports).await
     }
 
     pub async fn drills_cancel(&self, params: CancelParams) -> Result<Empty> {

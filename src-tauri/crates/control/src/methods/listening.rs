@@ -2,50 +2,58 @@
 
 use std::time::Duration;
 
-use firedrill_listeners::Listening;
+use firedrill_listeners::{Listening, Placement};
 use firedrill_model::{Code, Error, OperationRef, Result, lock, source::TargetKind};
 use firedrill_world::{Call, Via};
 
 use crate::{
-    Control,
     api::{
         Binding, Bindings, CallParams, Called, Empty, FormatParams, Formatted, ListenParams,
         Notification, Protocol, RebindParams, SampleParams, UnlistenParams,
     },
-    environment, running,
+    control::Control,
+    environment,
+    open_world::Listeners,
+    running,
 };
+
+const DEFAULT_PROTOCOLS: [Protocol; 3] = [Protocol::Http, Protocol::Mcp, Protocol::Cli];
+const DEFAULT_PAUSE_MS: u64 = 900;
+const MAX_PAUSE_MS: u64 = 60_000;
 
 impl Control {
     /// Starts listeners for one actor, each with a fresh credential.
     pub async fn world_listen(&self, world: &str, params: ListenParams) -> Result<Binding> {
         let open = self.opened(world)?;
         let handle = open.world.actor(params.actor_id.as_deref(), Via::Http)?;
-        let protocols =
-            params
-                .protocols
-                .unwrap_or(vec![Protocol::Http, Protocol::Mcp, Protocol::Cli]);
+        let protocols = params.protocols.unwrap_or(DEFAULT_PROTOCOLS.into());
+        let placement = match (params.shared, params.ports) {
+            (Some(true), Some(_)) => {
+                return Err(Error::invalid("Give `shared` or `ports`, not both."));
+            }
+            (Some(true), None) => Placement::Shared(self.0.shared_port.clone()),
+            (_, ports) => Placement::OwnPorts(ports.unwrap_or_default()),
+        };
+
+        // Closing takes this lock after it has said so, and so finds every listener.
         let mut listeners = lock(&open.listeners);
         if open.closing.is_cancelled() {
-            return Err(Error::new(Code::Closed, "The world is closed."));
+            return Err(closed());
         }
-        let listening = Listening::start(
-            handle,
-            &protocols,
-            params.ports.unwrap_or_default(),
-            &open.group,
-        )?;
+        let listening = Listening::start(handle, &protocols, placement, &open.group)?;
         let binding = listening.binding();
-        if params.publish == Some(true) {
-            running::publish(&open.workspace, world, Some(binding.clone()))?;
-            listeners.all.insert(0, listening);
-            listeners.is_published = true;
-            self.notify(Notification::Published {
-                world_instance_id: world.into(),
-                binding: Box::new(binding.clone()),
-            });
-        } else {
+        if params.publish != Some(true) {
             listeners.all.push(listening);
+            return Ok(binding);
         }
+        open.make_sure_of_folder()?;
+        running::publish(&open.workspace, world, binding.clone())?;
+        listeners.all.insert(0, listening);
+        listeners.is_published = true;
+        self.notify(Notification::Published {
+            world_instance_id: world.into(),
+            binding: Box::new(binding.clone()),
+        });
         Ok(binding)
     }
 
@@ -53,15 +61,12 @@ impl Control {
         let open = self.opened(world)?;
         let listening = {
             let mut listeners = lock(&open.listeners);
-            let at = listeners
-                .all
-                .iter()
-                .position(|listening| listening.id == params.binding_id);
-            let at = at.ok_or_else(|| Error::unknown("binding", &params.binding_id, [""; 0]))?;
-            if at == 0 && std::mem::take(&mut listeners.is_published) {
-                running::publish(&open.workspace, world, None)?;
+            let position = position_of(&listeners, &params.binding_id)?;
+            if position == 0 && listeners.is_published {
+                listeners.is_published = false;
+                running::withdraw(&open.workspace, world)?;
             }
-            listeners.all.remove(at)
+            listeners.all.remove(position)
         };
         listening.close().await;
         Ok(Empty {})
@@ -71,12 +76,7 @@ impl Control {
     pub async fn world_rebind(&self, world: &str, params: RebindParams) -> Result<Binding> {
         let open = self.opened(world)?;
         let listeners = lock(&open.listeners);
-        let listening = listeners
-            .all
-            .iter()
-            .find(|listening| listening.id == params.binding_id);
-        let listening =
-            listening.ok_or_else(|| Error::unknown("binding", &params.binding_id, [""; 0]))?;
+        let listening = &listeners.all[position_of(&listeners, &params.binding_id)?];
         open.world.rebind(&listening.handle, &params.actor_id)?;
         open.republish(&listeners)?;
         Ok(listening.binding())
@@ -101,16 +101,13 @@ impl Control {
             .opened(world)?
             .world
             .actor(params.actor_id.as_deref(), Via::Operator)?;
-        let arguments = Some(params.arguments.unwrap_or(serde_json::json!({})))
-            .filter(|arguments| arguments.is_object());
-        let arguments =
-            arguments.ok_or_else(|| Error::invalid("`arguments` must be an object."))?;
+        let arguments = params.arguments.unwrap_or(serde_json::json!({}));
+        if !arguments.is_object() {
+            return Err(Error::invalid("`arguments` must be an object."));
+        }
+        let operation = OperationRef::new(params.package_id, params.operation_id);
         let called = handle
-            .call(Call::new(
-                OperationRef::new(params.package_id, params.operation_id),
-                arguments,
-                params.idempotency_key,
-            ))
+            .call(Call::new(operation, arguments, params.idempotency_key))
             .await;
         Ok(Called {
             result: called.result,
@@ -127,35 +124,41 @@ impl Control {
         let TargetKind::Script { steps } = &build.target(&sample.target_id)?.kind else {
             return Err(missing());
         };
-        let handle = open.world.actor(
-            params.actor_id.as_deref().or(Some(&sample.actor_id)),
-            Via::Script,
-        )?;
-        let playing = firedrill_drills::play(&handle, steps, |at| {
-            let say = steps[at]
+        let actor_id = params.actor_id.as_deref().unwrap_or(&sample.actor_id);
+        let handle = open.world.actor(Some(actor_id), Via::Script)?;
+
+        let pause = Duration::from_millis(
+            params
+                .pause_ms
+                .unwrap_or(DEFAULT_PAUSE_MS)
+                .min(MAX_PAUSE_MS),
+        );
+        let before_step = |position: usize| {
+            let step = &steps[position];
+            let say = step
                 .say
                 .clone()
-                .unwrap_or_else(|| format!("{}.{}", steps[at].package_id, steps[at].operation_id));
+                .unwrap_or_else(|| format!("{}.{}", step.package_id, step.operation_id));
+            let world_instance_id = world.into();
             self.notify(Notification::SampleStep {
-                world_instance_id: world.into(),
-                step: at + 1,
+                world_instance_id,
+                step: position + 1,
                 steps: steps.len(),
                 say,
             });
-            tokio::time::sleep(Duration::from_millis(
-                params.pause_ms.unwrap_or(900).min(60_000),
-            ))
-        });
-        let played = open
+            tokio::time::sleep(pause)
+        };
+        match open
             .closing
-            .run_until_cancelled(playing)
+            .run_until_cancelled(firedrill_drills::play(&handle, steps, before_step))
             .await
-            .ok_or_else(|| Error::new(Code::Closed, "The world is closed."))?;
-        played.map(|_| Empty {}).map_err(|why| {
-            Error::conflict(format!(
+        {
+            None => Err(closed()),
+            Some(Ok(_)) => Ok(Empty {}),
+            Some(Err(why)) => Err(Error::conflict(format!(
                 "The sample agent stopped. {why} Reset the world, and try again."
-            ))
-        })
+            ))),
+        }
     }
 
     /// Quotes variables for a shell or a file.
@@ -164,4 +167,16 @@ impl Control {
             text: environment::format(&params.environment, params.format)?,
         })
     }
+}
+
+fn position_of(listeners: &Listeners, binding_id: &str) -> Result<usize> {
+    let position = listeners
+        .all
+        .iter()
+        .position(|listening| listening.id == binding_id);
+    position.ok_or_else(|| Error::unknown("binding", binding_id, [""; 0]))
+}
+
+fn closed() -> Error {
+    Error::new(Code::Closed, "The world is closed.")
 }

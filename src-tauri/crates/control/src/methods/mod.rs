@@ -1,12 +1,17 @@
 //! The control methods, by subject.
 
 mod changing;
-pub(crate) mod drills;
+mod drills;
+mod history;
 mod lifecycle;
 mod listening;
 mod projects;
 mod reading;
 mod reports;
 mod saving;
+mod storage;
+mod table;
 mod tool_tests;
 mod tools;
+#[cfg(test)]
+mod typescript;

@@ -6,12 +6,12 @@ use firedrill_world::blocking;
 use serde_json::Map;
 
 use crate::{
-    Control,
     api::{
         BuildSummary, Empty, Files, FindWorldParams, FoundWorld, InitParams, RootParams,
         SchemasParams, SourceSchemas, Templates, WriteSchemasParams, WrittenSchemas,
     },
     authoring,
+    control::Control,
     running::find_running,
     workspace::Workspace,
 };

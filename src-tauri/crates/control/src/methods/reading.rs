@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use firedrill_model::{At, Result, json};
 use firedrill_world::View;
 
-use crate::{Control, api::*};
+use crate::{api::*, control::Control};
 
 impl Control {
     pub(super) async fn read<T: Send + 'static>(
@@ -49,7 +49,7 @@ impl Control {
 
     pub async fn activity_list(&self, world: &str, params: ActivityParams) -> Result<ActivityPage> {
         self.read(world, move |view| {
-            view.activity(&params.filter, &params.paging)
+            view.activity(params.branch_id.as_deref(), &params.filter, &params.paging)
         })
         .await
     }
@@ -70,20 +70,17 @@ impl Control {
 
     /// Writes the matching entries, with their details, as JSON Lines.
     pub async fn activity_export(&self, world: &str, params: ExportParams) -> Result<Exported> {
-        let export = move |view: &View<'_>| {
-            let path = &params.path;
-            let (mut file, mut entries) = (
-                BufWriter::new(std::fs::File::create(path).at("write", path)?),
-                0,
-            );
-            for entry in view.entries(&params.filter)? {
-                writeln!(file, "{}", json::text(&entry?)).at("write", path)?;
-                entries += 1;
-            }
-            file.flush()
-                .at("write", path)
-                .map(|()| Exported { entries })
-        };
-        self.read(world, export).await
+        self.read(world, move |view| export(view, &params)).await
     }
+}
+
+fn export(view: &View<'_>, ExportParams { filter, path }: &ExportParams) -> Result<Exported> {
+    let mut file = BufWriter::new(std::fs::File::create(path).at("write", path)?);
+    let mut entries = 0;
+    for entry in view.entries(filter)? {
+        writeln!(file, "{}", json::text(&entry?)).at("write", path)?;
+        entries += 1;
+    }
+    file.flush().at("write", path)?;
+    Ok(Exported { entries })
 }

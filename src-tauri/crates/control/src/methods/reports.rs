@@ -5,8 +5,8 @@ use firedrill_model::{At, Result};
 use firedrill_world::blocking;
 
 use crate::{
-    Control,
     api::{MergeReportsParams, ReportParams, RunResult, Runs, RunsParams, VerifiedReport},
+    control::Control,
     workspace::Workspace,
 };
 

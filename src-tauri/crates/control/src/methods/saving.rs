@@ -6,12 +6,12 @@ use firedrill_model::Result;
 use firedrill_world::blocking;
 
 use crate::{
-    Control,
     api::{
         CheckParams, DrillCheck, Proposals, ProposeParams, SaveDrillParams, SaveScenarioParams,
         Saved, SavedDrill,
     },
     authoring,
+    control::Control,
 };
 
 impl Control {

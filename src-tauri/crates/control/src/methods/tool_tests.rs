@@ -8,12 +8,12 @@ use firedrill_world::{blocking, verify_behavior};
 
 use super::drills::ActiveRun;
 use crate::{
-    Control,
     api::{
         CoveredItem, CoveredOperation, RunOptions, TestToolParams, TestedTool, ToolCoverage,
         ToolViolation, Verdict,
     },
     authoring::{ConformanceSuite, conformance_suite},
+    control::Control,
     workspace::Workspace,
 };
 

@@ -7,13 +7,13 @@ use firedrill_model::{Code, Error, Logged, Result, Tool};
 use firedrill_world::{blocking, verify_behavior};
 
 use crate::{
-    Control,
     api::{
         AddToolParams, BuiltinPack, ContributeParams, Contribution, CreateToolParams,
         InspectedTool, InstalledTool, ListedTool, RootParams, ToolCatalog, ToolParams,
         ValidatedTool,
     },
     authoring,
+    control::Control,
     workspace::Workspace,
 };
 

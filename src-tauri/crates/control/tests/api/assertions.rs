@@ -1,6 +1,7 @@
 //! What each assertion says of one agent's work, and that one about something impossible says nothing at all.
 
-use firedrill_control::{Result, internal::compiler};
+use firedrill_compiler as compiler;
+use firedrill_control::Result;
 use proptest::{prelude::*, sample::select};
 use serde_json::{Value, json};
 

@@ -3,6 +3,7 @@
 mod assertions;
 mod clock;
 mod history;
+mod projects;
 mod rewind;
 mod rows;
 mod save_drill;

@@ -30,3 +30,7 @@ pub(crate) struct AttemptReport {
     pub entries: Vec<Entry>,
     pub changes: Vec<RowChange>,
 }
+
+/// In a drill's folder: what its attempts' worlds lay over their scenario. Stored once, since a drill
+/// or a run's setup may hold many rows.
+pub(super) const LAYERS_FILE: &str = "layers.json";

@@ -11,6 +11,8 @@ pub(crate) use files::AttemptReport;
 pub use files::{BUILD_FOLDER, WORLD_FILE};
 pub use merge::merge;
 pub(crate) use read::read_attempt;
-pub use read::{DrillSummary, RunSummary, list_runs, read_run, run_folders};
+pub use read::{
+    DrillSummary, RunSummary, is_under_way, list_runs, read_layers, read_run, run_folders,
+};
 pub use seal::verify;
-pub(crate) use write::{UnderWay, write_attempt, write_summary};
+pub(crate) use write::{UnderWay, write_attempt, write_layers, write_summary};

@@ -5,12 +5,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use firedrill_model::{At, Code, Error, Logged, Result, is_id};
+use firedrill_model::{At, Code, Error, Logged, Result, is_id, source::Layer};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
 
-use super::files::{ATTEMPT_FILE, AttemptReport, LOCK_FILE, RUN_FILE};
-use crate::results::{REPORT_FORMAT, RunResult, RunStatus, SkippedDrill, Verdict};
+use super::files::{ATTEMPT_FILE, AttemptReport, LAYERS_FILE, LOCK_FILE, RUN_FILE};
+use crate::results::{REPORT_FORMAT, RESULT_VERSION, RunResult, RunStatus, SkippedDrill, Verdict};
 
 #[derive(Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -61,6 +61,16 @@ pub(crate) fn read_attempt(folder: &Path) -> Result<AttemptReport> {
     read_file(&folder.join(ATTEMPT_FILE))
 }
 
+/// `None` for an attempt of format 1, whose world holds its layers itself.
+pub fn read_layers(attempt_folder: &Path) -> Result<Option<Vec<Layer>>> {
+    if read_file::<Versioned>(&attempt_folder.join(ATTEMPT_FILE))?.schema_version == 1 {
+        return Ok(None);
+    }
+    Ok(Some(read_file(
+        &attempt_folder.join("..").join(LAYERS_FILE),
+    )?))
+}
+
 pub fn read_run(folder: &Path) -> Result<RunResult> {
     let mut run: RunResult = read_file(&folder.join(RUN_FILE))?;
     // The ids become parts of paths.
@@ -75,10 +85,11 @@ pub fn read_run(folder: &Path) -> Result<RunResult> {
         }
     }
     run.set_folder(folder);
+    run.schema_version = RESULT_VERSION;
     Ok(run)
 }
 
-fn is_under_way(folder: &Path) -> bool {
+pub fn is_under_way(folder: &Path) -> bool {
     match fs::File::open(folder.join(LOCK_FILE)) {
         Ok(lock_file) => lock_file.try_lock_shared().is_err(),
         Err(_) => false,

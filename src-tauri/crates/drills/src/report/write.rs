@@ -7,15 +7,15 @@ use std::{
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use firedrill_model::{At, Result, json};
+use firedrill_model::{At, Result, json, source::Layer};
 use serde::Serialize;
 
 use super::{
-    files::{ATTEMPT_FILE, AttemptReport, LOCK_FILE, RUN_FILE},
+    files::{ATTEMPT_FILE, AttemptReport, LAYERS_FILE, LOCK_FILE, RUN_FILE},
     junit,
     seal::seal,
 };
-use crate::results::{Capture, RunResult};
+use crate::results::{Capture, REPORT_FORMAT, RESULT_VERSION, RunResult};
 
 const PAGE_HTML: &str = include_str!("../../assets/report.html");
 const PAGE_CSS: &str = include_str!("../../assets/report.css");
@@ -76,6 +76,11 @@ pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<
     seal(folder)
 }
 
+pub(crate) fn write_layers(layers: &[Layer], drill_folder: &Path) -> Result<()> {
+    fs::create_dir_all(drill_folder).at("create", drill_folder)?;
+    write_whole(drill_folder, LAYERS_FILE, &json::text(&layers))
+}
+
 fn data_url(capture: &Capture, folder: &Path) -> Result<String> {
     let path = folder.join(&capture.path);
     let bytes = fs::read(&path).at("read", &path)?;
@@ -94,6 +99,7 @@ fn data_url(capture: &Capture, folder: &Path) -> Result<String> {
 pub(crate) fn write_summary(mut run: RunResult, folder: &Path) -> Result<RunResult> {
     run.set_folder(Path::new(""));
     run.report_directory = ".".into();
+    run.schema_version = REPORT_FORMAT;
 
     let page = serde_json::json!({"kind": "run", "run": run});
     write_whole(folder, "junit.xml", &junit::of_run(&run))?;
@@ -101,6 +107,7 @@ pub(crate) fn write_summary(mut run: RunResult, folder: &Path) -> Result<RunResu
     write_whole(folder, RUN_FILE, &json::pretty(&run))?;
 
     run.set_folder(folder);
+    run.schema_version = RESULT_VERSION;
     Ok(run)
 }
 

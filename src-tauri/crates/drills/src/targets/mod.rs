@@ -12,14 +12,14 @@ mod process;
 pub mod process_tree;
 pub mod script;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use firedrill_listeners::{ListenerGroup, Listening, Ports};
+use firedrill_listeners::{ListenerGroup, Listening, Placement, Ports, SharedPort};
 use firedrill_model::{
-    Logged, Result, redact, redact_json, shorten,
+    Result, redact, redact_json, shorten,
     source::{Interaction, Target, TargetKind},
 };
-use firedrill_world::Via;
+use firedrill_world::{Via, World};
 
 use self::{
     code::TargetCode,
@@ -69,7 +69,12 @@ pub(crate) async fn interact(
         root: run.options.root.clone(),
         ..ListenerGroup::default()
     };
-    let listening = Listening::start(handle.clone(), &target.bindings, Ports::default(), &group)?;
+    // A script calls the world directly, so it needs no port, not even an app's.
+    let (protocols, placement) = match target.kind {
+        TargetKind::Script { .. } => (&[][..], Placement::Shared(SharedPort::default())),
+        _ => (&target.bindings[..], Placement::OwnPorts(Ports::default())),
+    };
+    let listening = Listening::start(handle.clone(), protocols, placement, &group)?;
 
     let binding = listening.binding();
     let invocation = Invocation {
@@ -133,7 +138,7 @@ fn ended_by_itself(
     listening: Listening,
 ) -> Ending {
     // A quick target can make its last call and end before the count is noticed.
-    if context.world.snapshot().calls > context.max_tool_calls {
+    if context.world.status().calls > context.max_tool_calls {
         output = Err(over_budget(context.max_tool_calls));
     }
     let status = if output.is_ok() {
@@ -200,25 +205,35 @@ async fn unless_stopped(stop: &Stop, work: impl Future<Output = TargetOutput>) -
 
 async fn reason_to_stop(context: &TargetContext<'_>, target: &Target) -> StopReason {
     let limit = context.max_tool_calls;
-    let mut world_status = context.world.watch();
-    let budget_spent = async {
-        let waited = world_status.wait_for(|status| status.calls > limit).await;
-        waited.or_log("watch the number of calls");
-    };
     let timeout_ms = target.timeout_ms;
     tokio::select! {
         () = context.run.hooks.cancel.cancelled() => StopReason {
             status: TargetStatus::Cancelled,
             error: TargetCode::Cancelled.error("The run was cancelled."),
         },
-        () = tokio::time::sleep(Duration::from_millis(timeout_ms)) => StopReason {
+        () = time_runs_out(context.world, Duration::from_millis(timeout_ms)) => StopReason {
             status: TargetStatus::TimedOut,
             error: timed_out(timeout_ms),
         },
-        () = budget_spent => StopReason {
+        () = context.world.wait_for_more_calls_than(limit) => StopReason {
             status: TargetStatus::Failed,
             error: over_budget(limit),
         },
+    }
+}
+
+/// While its calls wait behind those of other trials, a target's time stands still.
+async fn time_runs_out(world: &World, allowed: Duration) {
+    let started = Instant::now();
+    let waited_before = world.time_waited();
+    loop {
+        let used = started
+            .elapsed()
+            .saturating_sub(world.time_waited().saturating_sub(waited_before));
+        if used >= allowed {
+            return;
+        }
+        tokio::time::sleep(allowed - used).await;
     }
 }
 

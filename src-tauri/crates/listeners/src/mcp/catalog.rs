@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use firedrill_model::{
-    Build, OperationRef, Tool, json,
+    Catalog, OperationRef, Tool, json,
     source::{Actor, Operation},
 };
 use rmcp::model::ToolAnnotations;
@@ -15,8 +15,8 @@ use super::schemas::{self, Dialect};
 const MAX_PORTABLE_LENGTH: usize = 48;
 const HASH_DIGITS: usize = 8;
 
-pub(super) struct Catalog {
-    pub build: Arc<Build>,
+pub(super) struct ToolNames {
+    pub catalog: Catalog,
     /// Every name of every view.
     pub meanings: HashMap<String, OperationRef>,
     portable_names: HashMap<OperationRef, String>,
@@ -46,31 +46,31 @@ impl View {
     }
 }
 
-impl Catalog {
-    pub fn new(build: &Arc<Build>) -> Self {
+impl ToolNames {
+    pub fn new(catalog: &Catalog) -> Self {
         let mut meanings = HashMap::new();
-        for (tool, operation) in build.operations() {
+        for (tool, operation) in catalog.operations() {
             let reference = OperationRef::new(tool.id(), &operation.id);
             if let Some(alias) = tool.alias(operation) {
                 meanings.insert(alias.to_owned(), reference.clone());
             }
             meanings.insert(tool.canonical_name(operation), reference);
         }
-        let portable_names = portable_names(build, &meanings);
+        let portable_names = portable_names(catalog, &meanings);
         for (operation, name) in &portable_names {
             meanings.insert(name.clone(), operation.clone());
         }
         Self {
-            build: build.clone(),
+            catalog: catalog.clone(),
             meanings,
             portable_names,
         }
     }
 
     /// Each name in `view`, in order.
-    pub fn names(&self, view: &View) -> Vec<Listed<'_>> {
+    pub fn listed(&self, view: &View) -> Vec<Listed<'_>> {
         let mut names = Vec::new();
-        for (tool, operation) in self.build.operations() {
+        for (tool, operation) in self.catalog.operations() {
             if !view.shows(tool.id()) {
                 continue;
             }
@@ -108,7 +108,7 @@ impl Catalog {
         } else {
             Dialect::Declared
         };
-        self.names(view)
+        self.listed(view)
             .into_iter()
             .map(|listed| listed.describe(dialect))
             .collect()
@@ -117,11 +117,11 @@ impl Catalog {
 
 /// A short name without dots for each operation. `taken` has the canonical names and the aliases.
 fn portable_names(
-    build: &Build,
+    catalog: &Catalog,
     taken: &HashMap<String, OperationRef>,
 ) -> HashMap<OperationRef, String> {
     let mut by_preferred_name: HashMap<String, Vec<OperationRef>> = HashMap::new();
-    for (tool, operation) in build.operations() {
+    for (tool, operation) in catalog.operations() {
         let preferred = match tool.alias(operation) {
             Some(alias) if !alias.contains('.') => alias.to_owned(),
             _ => tool.canonical_name(operation).replace('.', "_"),

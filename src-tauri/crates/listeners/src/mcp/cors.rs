@@ -5,10 +5,10 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use crate::guard::{self, Incoming};
+use crate::incoming::Incoming;
 
 /// A preflight carries no token, and does nothing.
-pub(super) fn preflight(request: &Incoming) -> Option<Response> {
+pub(crate) fn preflight(request: &Incoming) -> Option<Response> {
     let headers = &request.head.headers;
     let names_method = headers.contains_key(header::ACCESS_CONTROL_REQUEST_METHOD);
     if request.method() != "OPTIONS" || !names_method {
@@ -24,9 +24,9 @@ pub(super) fn preflight(request: &Incoming) -> Option<Response> {
     Some(response)
 }
 
-pub(super) fn allow_loopback_page(request: &Incoming, response: &mut Response) {
+pub(crate) fn allow_loopback_page(request: &Incoming, response: &mut Response) {
     if let Some(origin) = request.head.headers.get(header::ORIGIN)
-        && guard::require_loopback(&request.head).is_ok()
+        && request.require_loopback().is_ok()
     {
         let headers = response.headers_mut();
         headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone());

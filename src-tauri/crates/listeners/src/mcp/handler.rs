@@ -22,7 +22,7 @@ use rmcp::{
 use serde_json::{Value, json};
 
 use super::{
-    catalog::{Catalog, View},
+    catalog::{ToolNames, View},
     schemas,
 };
 
@@ -39,7 +39,7 @@ pub(super) enum Backend {
 /// One request, with what the endpoint learnt of it before the protocol library saw it.
 pub(super) struct McpRequest {
     pub backend: Backend,
-    pub catalog: Arc<Catalog>,
+    pub names: Arc<ToolNames>,
     pub view: View,
     pub client: String,
     /// A call's arguments, which the library need not parse again.
@@ -96,8 +96,8 @@ impl ServerHandler for McpRequest {
         if self.is_from_stdio {
             return None;
         }
-        let reference = self.catalog.meanings.get(name)?;
-        let (_, operation) = self.catalog.build.operation(reference)?;
+        let reference = self.names.meanings.get(name)?;
+        let (_, operation) = self.names.catalog.operation(reference)?;
         let schema = operation.input_schema.json.as_object()?;
         let fields = schema.get("properties")?.as_object()?;
         let has_headers = fields
@@ -118,7 +118,7 @@ impl ServerHandler for McpRequest {
         Ok(ListToolsResult {
             ttl_ms: Some(0),
             cache_scope: Some(CacheScope::Private),
-            ..ListToolsResult::with_all_items(self.catalog.tools(&self.view))
+            ..ListToolsResult::with_all_items(self.names.tools(&self.view))
         })
     }
 
@@ -183,11 +183,11 @@ fn tool_result(outcome: Outcome, operation: &Operation) -> CallToolResult {
 impl McpRequest {
     /// `None` also for a tool that the view does not show.
     fn find_operation(&self, name: &str) -> Option<(&OperationRef, &Operation)> {
-        let reference = self.catalog.meanings.get(name)?;
+        let reference = self.names.meanings.get(name)?;
         if !self.view.shows(&reference.package_id) {
             return None;
         }
-        let (_, operation) = self.catalog.build.operation(reference)?;
+        let (_, operation) = self.names.catalog.operation(reference)?;
         Some((reference, operation))
     }
 
@@ -195,7 +195,7 @@ impl McpRequest {
     /// than at work.
     fn instructions(&self) -> String {
         let mut titles: Vec<&str> = Vec::new();
-        for tool in &self.catalog.build.tools {
+        for tool in self.names.catalog.tools() {
             if self.view.shows(tool.id()) {
                 titles.push(tool.title());
             }
@@ -239,7 +239,7 @@ impl McpRequest {
     }
 
     fn suggest_tool(&self, name: &str) -> Option<String> {
-        let known = self.catalog.names(&self.view);
+        let known = self.names.listed(&self.view);
         suggest(name, known.into_iter().map(|listed| listed.name))
     }
 }

@@ -3,10 +3,7 @@
 use firedrill_model::json;
 use serde_json::{Map, Value, json};
 
-use crate::{
-    guard::Incoming,
-    refusal::{Refusal, json_response},
-};
+use crate::{incoming::Incoming, refusal::Refusal, responses::json_response};
 
 const PARSE_ERROR: i32 = -32700;
 pub(super) const INVALID_REQUEST: i32 = -32600;
@@ -93,7 +90,7 @@ fn read_arguments(given: Value) -> Option<Map<String, Value>> {
         Value::Object(arguments) => Some(arguments),
         Value::Null => Some(Map::new()),
         Value::String(text) if text.trim().is_empty() => Some(Map::new()),
-        Value::String(text) => match crate::guard::parse_json(text.as_bytes()) {
+        Value::String(text) => match crate::checks::parse_json(text.as_bytes()) {
             Ok(Value::Object(arguments)) => Some(arguments),
             _ => None,
         },

@@ -8,12 +8,8 @@ use axum::{
 use firedrill_model::{Code, Tool, random_hex};
 use url::form_urlencoded;
 
-use super::{Table, answer_one, multipart};
-use crate::{
-    guard::Incoming,
-    refusal::{Refusal, bytes_of},
-    server::ListenerContext,
-};
+use super::{multipart, single::answer_one, table::Table};
+use crate::{context::ListenerContext, incoming::Incoming, refusal::Refusal, responses::bytes_of};
 
 const MAX_REQUESTS: usize = 100;
 const MAX_HEADERS: usize = 100;

@@ -6,8 +6,8 @@ use axum::{
 };
 use firedrill_model::Code;
 
-use super::{Table, request::FORM};
-use crate::{guard::Incoming, refusal::Refusal};
+use super::{request::FORM, table::Table};
+use crate::{incoming::Incoming, refusal::Refusal};
 
 const HEADER: &str = "x-http-method-override";
 

@@ -2,7 +2,7 @@
 
 use axum::{body::Bytes, http::HeaderMap};
 
-use crate::{guard::Incoming, refusal::Refusal};
+use crate::{incoming::Incoming, refusal::Refusal};
 
 pub(super) struct Part {
     pub name: Option<String>,

@@ -15,10 +15,8 @@ use url::form_urlencoded;
 
 use super::multipart;
 use crate::{
-    coded::for_journal,
-    guard::{Incoming, limit_values},
+    checks::limit_values, coded::for_journal, context::ListenerContext, incoming::Incoming,
     refusal::Refusal,
-    server::ListenerContext,
 };
 
 pub(super) const FORM: &str = "application/x-www-form-urlencoded";
@@ -55,7 +53,11 @@ pub(super) fn authenticate(
         Some(Auth::Basic { .. }) => "Basic realm=\"firedrill\"",
         _ => "Bearer",
     };
-    let refusal = Refusal::unauthorized(context, first_wrong_token.as_deref(), &ways.join(" or "));
+    let refusal = Refusal::unauthorized(
+        &context.token_source,
+        first_wrong_token.as_deref(),
+        &ways.join(" or "),
+    );
     Err(refusal.header(header::WWW_AUTHENTICATE, challenge))
 }
 

@@ -1,22 +1,33 @@
-use std::{collections::BTreeSet, sync::Arc};
+//! Finds the route for a request, or the one that it was perhaps meant for.
 
-use firedrill_model::{Build, PathPattern, Tool, near_miss, path_segments, source::Route};
+use std::{cmp::Reverse, collections::BTreeSet};
 
-use crate::{generic::Routes, guard::Incoming, refusal::Refusal};
+use firedrill_model::{Catalog, PathPattern, Tool, near_miss, path_segments, source::Route};
 
-/// The routes that one listener serves, the most specific first.
+use crate::{incoming::Incoming, refusal::Refusal};
+
+/// Which vendor routes a listener serves.
+#[derive(Debug)]
+pub(crate) enum Routes {
+    None,
+    /// All that collide with no other Tool's.
+    Shared,
+    Of(String),
+}
+
 pub(crate) struct Table {
-    build: Arc<Build>,
-    served: Vec<Line>,
-    /// Those that only their Tool's own listener serves.
-    elsewhere: Vec<Line>,
+    catalog: Catalog,
+    /// The most specific first.
+    served: Vec<TableRow>,
+    /// Those that only another listener serves.
+    elsewhere: Vec<TableRow>,
     has_routes: bool,
 }
 
-/// A route, by its position in the build.
+/// A route, by its position in the catalog.
 #[derive(Clone)]
-pub(crate) struct Located {
-    build: Arc<Build>,
+pub(crate) struct RouteRef {
+    catalog: Catalog,
     tool: usize,
     route: usize,
     /// One of the Tool's `routing.prefixes`, or empty.
@@ -24,32 +35,57 @@ pub(crate) struct Located {
 }
 
 #[derive(Clone)]
-struct Line {
+struct TableRow {
     pattern: PathPattern,
-    at: Located,
+    route: RouteRef,
 }
 
-impl Located {
+/// A route, and the values of its path's parameters.
+pub(crate) struct Matched<'a> {
+    pub route: &'a RouteRef,
+    pub parameters: Vec<(&'a str, String)>,
+}
+
+impl RouteRef {
     pub fn tool(&self) -> &Tool {
-        &self.build.tools[self.tool]
+        &self.catalog.tools()[self.tool]
     }
 
     pub fn route(&self) -> &Route {
         &self.tool().manifest.http[self.route]
     }
 
-    /// The prefix that `path` has, if any, and the rest of it.
-    pub fn split<'a>(&self, path: &'a str) -> (&str, &'a str) {
+    /// Empty unless `path` starts with the route's prefix.
+    pub fn prefix_of(&self, path: &str) -> &str {
         match path.strip_prefix(&self.prefix) {
-            Some(rest) if rest.is_empty() || rest.starts_with('/') => (&self.prefix, rest),
-            _ => ("", path),
+            Some(rest) if rest.is_empty() || rest.starts_with('/') => &self.prefix,
+            _ => "",
         }
     }
 }
 
-fn lines(build: &Arc<Build>) -> Vec<Line> {
-    let mut lines = Vec::new();
-    for (tool, declared) in build.tools.iter().enumerate() {
+impl TableRow {
+    fn method(&self) -> &str {
+        &self.route.route().method
+    }
+
+    fn fits(&self, segments: &[&str]) -> bool {
+        self.pattern.capture(segments).is_some()
+    }
+
+    fn collides(&self, all: &[Self]) -> bool {
+        all.iter().any(|other| {
+            other.route.tool != self.route.tool
+                && other.pattern.overlaps(&self.pattern)
+                && other.method() == self.method()
+        })
+    }
+}
+
+/// Each route, once bare and once under each of its Tool's prefixes.
+fn all_rows(catalog: &Catalog) -> Vec<TableRow> {
+    let mut rows = Vec::new();
+    for (tool, declared) in catalog.tools().iter().enumerate() {
         let prefixes = declared
             .manifest
             .routing
@@ -57,59 +93,43 @@ fn lines(build: &Arc<Build>) -> Vec<Line> {
             .flat_map(|routing| &routing.prefixes);
         for prefix in [""].into_iter().chain(prefixes.map(String::as_str)) {
             for (route, Route { path, .. }) in declared.manifest.http.iter().enumerate() {
-                let at = Located {
-                    build: build.clone(),
-                    tool,
-                    route,
-                    prefix: prefix.into(),
-                };
-                lines.extend(
-                    PathPattern::parse(&format!("{prefix}{path}"))
-                        .map(|pattern| Line { pattern, at }),
-                );
+                // The compiler has refused any path that does not parse.
+                if let Ok(pattern) = PathPattern::parse(&format!("{prefix}{path}")) {
+                    let route = RouteRef {
+                        catalog: catalog.clone(),
+                        tool,
+                        route,
+                        prefix: prefix.into(),
+                    };
+                    rows.push(TableRow { pattern, route });
+                }
             }
         }
     }
-    lines
-}
-
-/// A route, and the values of its path's parameters.
-pub(crate) struct Matched<'a> {
-    pub at: &'a Located,
-    pub parameters: Vec<(&'a str, String)>,
-}
-
-impl Line {
-    fn collides(&self, all: &[Self]) -> bool {
-        all.iter().any(|other| {
-            other.at.tool != self.at.tool
-                && other.pattern.overlaps(&self.pattern)
-                && other.at.route().method == self.at.route().method
-        })
-    }
+    rows
 }
 
 /// The Tools that have a route which another Tool's could also answer.
-pub(crate) fn colliding_tools(build: &Arc<Build>) -> BTreeSet<String> {
-    let all = lines(build);
+pub(crate) fn colliding_tools(catalog: &Catalog) -> BTreeSet<String> {
+    let all = all_rows(catalog);
     all.iter()
-        .filter(|line| line.collides(&all))
-        .map(|line| line.at.tool().id().to_owned())
+        .filter(|row| row.collides(&all))
+        .map(|row| row.route.tool().id().to_owned())
         .collect()
 }
 
 impl Table {
-    pub fn new(build: &Arc<Build>, routes: &Routes) -> Self {
-        let all = lines(build);
-        let (mut served, elsewhere): (Vec<_>, Vec<_>) =
-            all.iter().cloned().partition(|line| match routes {
-                Routes::None => false,
-                Routes::Shared => !line.collides(&all),
-                Routes::Of(id) => line.at.tool().id() == id,
-            });
-        served.sort_by_cached_key(|line| line.pattern.rank());
+    pub fn new(catalog: &Catalog, routes: &Routes) -> Self {
+        let all = all_rows(catalog);
+        let is_served = |row: &TableRow| match routes {
+            Routes::None => false,
+            Routes::Shared => !row.collides(&all),
+            Routes::Of(id) => row.route.tool().id() == id,
+        };
+        let (mut served, elsewhere): (Vec<_>, Vec<_>) = all.iter().cloned().partition(is_served);
+        served.sort_by_cached_key(|row| row.pattern.rank());
         Self {
-            build: build.clone(),
+            catalog: catalog.clone(),
             served,
             elsewhere,
             has_routes: !matches!(routes, Routes::None),
@@ -118,41 +138,37 @@ impl Table {
 
     /// The Tool that takes batches at this path.
     pub fn batch_owner(&self, path: &str) -> Option<&Tool> {
-        let is_same = |known: &String| path_segments(known) == path_segments(path);
-        let takes_it = |tool: &&Tool| {
-            tool.manifest
+        let segments = path_segments(path);
+        self.catalog.tools().iter().find(|tool| {
+            let mut batch_paths = tool
+                .manifest
                 .routing
                 .iter()
-                .flat_map(|routing| &routing.batch_paths)
-                .any(is_same)
-        };
-        let is_served = |tool: &&Tool| {
-            self.served
-                .iter()
-                .any(|line| line.at.tool().id() == tool.id())
-        };
-        self.build.tools.iter().filter(takes_it).find(is_served)
+                .flat_map(|routing| &routing.batch_paths);
+            batch_paths.any(|known| path_segments(known) == segments)
+                && self
+                    .served
+                    .iter()
+                    .any(|row| row.route.tool().id() == tool.id())
+        })
     }
 
     /// One route of each Tool that a request was perhaps meant for, the likeliest first.
-    pub fn nearest(&self, segments: &[&str]) -> Vec<&Located> {
-        let likeness = |line: &Line| {
-            (
-                line.pattern.capture(segments).is_some(),
-                line.pattern.shared_prefix(segments),
-            )
-        };
-        let mut near: Vec<&Line> = self
+    pub fn nearest(&self, segments: &[&str]) -> Vec<&RouteRef> {
+        let likeness = |row: &TableRow| (row.fits(segments), row.pattern.shared_prefix(segments));
+        let mut near: Vec<&TableRow> = self
             .served
             .iter()
-            .filter(|line| likeness(line) > (false, 0))
+            .filter(|row| likeness(row) > (false, 0))
             .collect();
-        near.sort_by_cached_key(|line| std::cmp::Reverse(likeness(line)));
-        let mut tools = BTreeSet::new();
-        near.into_iter()
-            .filter(|line| tools.insert(line.at.tool))
-            .map(|line| &line.at)
-            .collect()
+        near.sort_by_cached_key(|row| Reverse(likeness(row)));
+        let mut routes: Vec<&RouteRef> = Vec::new();
+        for row in near {
+            if routes.iter().all(|known| known.tool != row.route.tool) {
+                routes.push(&row.route);
+            }
+        }
+        routes
     }
 
     pub fn find(&self, request: &Incoming, segments: &[&str]) -> Result<Matched<'_>, Refusal> {
@@ -161,39 +177,29 @@ impl Table {
         } else {
             request.method()
         };
-        let mut candidates = self
-            .served
-            .iter()
-            .filter(|line| line.at.route().method == method);
-        if let Some(found) = candidates.find_map(|line| {
-            Some(Matched {
-                at: &line.at,
-                parameters: line.pattern.capture(segments)?,
-            })
-        }) {
-            return Ok(found);
+        for row in &self.served {
+            if row.method() == method
+                && let Some(parameters) = row.pattern.capture(segments)
+            {
+                return Ok(Matched {
+                    route: &row.route,
+                    parameters,
+                });
+            }
         }
-        let fits = |line: &&Line| line.pattern.capture(segments).is_some();
-        if let Some(line) = self
+
+        if let Some(row) = self
             .elsewhere
             .iter()
-            .filter(fits)
-            .find(|line| line.at.route().method == method)
+            .find(|row| row.method() == method && row.fits(segments))
         {
-            let hint = match self.has_routes {
-                true => format!(
-                    "This listener does not serve that route of `{}`. Use the Tool's recipe, which points at its own listener.",
-                    line.at.tool().id()
-                ),
-                false => "Routes are on the HTTP listener: use FIREDRILL_HTTP_URL and FIREDRILL_HTTP_TOKEN.".into(),
-            };
-            return Err(Refusal::no_route(request).suggest(hint));
+            return Err(Refusal::no_route(request).suggest(self.where_it_is_served(row)));
         }
         let allowed: BTreeSet<&str> = self
             .served
             .iter()
-            .filter(fits)
-            .map(|line| line.at.route().method.as_str())
+            .filter(|row| row.fits(segments))
+            .map(TableRow::method)
             .collect();
         if !allowed.is_empty() {
             return Err(Refusal::wrong_method(request, &Vec::from_iter(allowed)));
@@ -201,11 +207,20 @@ impl Table {
         Err(Refusal::no_route(request).suggest(self.hint(request.method(), segments)))
     }
 
-    /// Whether the path is that of a route which only its Tool's own listener serves.
+    /// Whether the path is that of a route which only another listener serves.
     pub fn is_elsewhere(&self, segments: &[&str]) -> bool {
-        self.elsewhere
-            .iter()
-            .any(|line| line.pattern.capture(segments).is_some())
+        self.elsewhere.iter().any(|row| row.fits(segments))
+    }
+
+    fn where_it_is_served(&self, row: &TableRow) -> String {
+        if !self.has_routes {
+            return "Routes are on the HTTP listener: use FIREDRILL_HTTP_URL and FIREDRILL_HTTP_TOKEN.".into();
+        }
+        format!(
+            "This listener does not serve that route of `{}`. Use the Tool's recipe, which points at \
+             its own listener.",
+            row.route.tool().id()
+        )
     }
 
     fn hint(&self, method: &str, segments: &[&str]) -> String {
@@ -213,57 +228,67 @@ impl Table {
             return "MCP has a listener of its own: use FIREDRILL_MCP_URL and FIREDRILL_MCP_TOKEN."
                 .into();
         }
-        // Each route with the request's own values in its parameters, so that only literals differ.
-        let filled = |template: &str| -> String {
-            let parts = path_segments(template).into_iter().enumerate();
-            parts
-                .map(|(at, part)| {
-                    format!(
-                        "/{}",
-                        segments
-                            .get(at)
-                            .filter(|_| part.starts_with('{'))
-                            .unwrap_or(&part)
-                    )
-                })
-                .collect()
-        };
-        let generic = self
-            .build
-            .operations()
-            .map(|(tool, operation)| format!("POST /v1/operations/{}/{}", tool.id(), operation.id));
-        let routes = self.served.iter().map(|line| {
-            format!(
-                "{} {}{}",
-                line.at.route().method,
-                line.at.prefix,
-                line.at.route().path
-            )
-        });
-        let known: Vec<(String, String)> = routes
-            .chain(generic)
-            .chain(["GET /v1/tools".into(), "GET /health".into()])
-            .map(|line| (filled(line.split_once(' ').unwrap_or_default().1), line))
-            .collect();
+        let known = self.known_paths(segments);
         let path = format!("/{}", segments.join("/"));
-        let near = near_miss(&path, known.iter().map(|(filled, _)| filled));
-        // A base URL often has a prefix too many or too few.
-        let is_meant = |filled: &String| {
-            near.map_or(
-                path.len() > 1 && (filled.ends_with(&path) || path.ends_with(filled.as_str())),
-                |near| near == filled,
-            )
+        let near = near_miss(&path, known.iter().map(|known| &known.filled));
+        let is_meant = |known: &&KnownPath| match near {
+            Some(near) => *near == known.filled,
+            // A base URL often has a prefix too many or too few.
+            None => {
+                path.len() > 1 && (known.filled.ends_with(&path) || path.ends_with(&known.filled))
+            }
         };
         match known
             .iter()
-            .filter(|(filled, _)| is_meant(filled))
-            .min_by_key(|(_, line)| !line.starts_with(method))
+            .filter(is_meant)
+            .min_by_key(|known| known.method != method)
         {
-            Some((_, line)) => format!("Did you mean `{line}`?"),
+            Some(known) => format!("Did you mean `{} {}`?", known.method, known.template),
             None => {
                 "GET /v1/tools lists the operations; POST /v1/operations/TOOL/OPERATION calls one."
                     .into()
             }
+        }
+    }
+
+    fn known_paths(&self, segments: &[&str]) -> Vec<KnownPath<'_>> {
+        let mut known = Vec::new();
+        for row in &self.served {
+            let template = format!("{}{}", row.route.prefix, row.route.route().path);
+            known.push(KnownPath::new(row.method(), template, segments));
+        }
+        for (tool, operation) in self.catalog.operations() {
+            known.push(KnownPath::new(
+                "POST",
+                format!("/v1/operations/{}/{}", tool.id(), operation.id),
+                segments,
+            ));
+        }
+        known.extend(
+            ["/v1/tools", "/health"].map(|path| KnownPath::new("GET", path.into(), segments)),
+        );
+        known
+    }
+}
+
+struct KnownPath<'a> {
+    method: &'a str,
+    template: String,
+    /// With the request's own values in its parameters, so that only literals differ.
+    filled: String,
+}
+
+impl<'a> KnownPath<'a> {
+    fn new(method: &'a str, template: String, segments: &[&str]) -> Self {
+        let mut filled = String::new();
+        for (position, part) in path_segments(&template).into_iter().enumerate() {
+            let value = segments.get(position).filter(|_| part.starts_with('{'));
+            filled.extend(["/", value.unwrap_or(&part)]);
+        }
+        Self {
+            method,
+            template,
+            filled,
         }
     }
 }

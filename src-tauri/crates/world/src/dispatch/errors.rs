@@ -3,12 +3,10 @@
 use firedrill_behavior::Thrown;
 use firedrill_model::{
     Build, CallError, Code, Issue, OperationRef, Outcome, Status, json, shorten,
-    source::{DeclaredError, Operation},
+    source::{DeclaredError, KeyPolicy, Operation},
     suggest,
 };
 use serde_json::{Value, json};
-
-use crate::engine::TIMEOUT_CODE;
 
 fn tool_error(error: CallError) -> Outcome {
     Outcome::failed(Status::ToolError, error)
@@ -64,17 +62,38 @@ pub fn unknown_actor(actor_id: &str) -> Outcome {
 
 pub fn bad_arguments(operation: &Operation, arguments: &Value) -> Option<Outcome> {
     let mut issues = operation.input_schema.issues(arguments);
-    issues.extend(json::inexact_integer(arguments).map(|path| Issue {
-        code: "json.inexact-integer".into(),
-        message: "JavaScript would round this integer; send it as a string".into(),
-        path,
-    }));
+    if let Some(path) = json::inexact_integer(arguments) {
+        issues.push(Issue {
+            code: "json.inexact-integer".into(),
+            message: "JavaScript would round this integer; send it as a string".into(),
+            path,
+        });
+    }
     misfit(
         Status::Invalid,
         Code::InvalidOperationInput,
         "The arguments are not valid",
         issues,
     )
+}
+
+pub fn bad_key(operation: &Operation, key: Option<&str>) -> Option<Outcome> {
+    let (code, message) = match (operation.idempotency, key) {
+        (KeyPolicy::Required, None) => (
+            Code::IdempotencyRequired,
+            "This operation needs an idempotency key.",
+        ),
+        (KeyPolicy::None, Some(_)) => (
+            Code::IdempotencyNotSupported,
+            "This operation takes no idempotency key.",
+        ),
+        (_, Some(key)) if !(1..=255).contains(&key.encode_utf16().count()) => (
+            Code::InvalidIdempotencyKey,
+            "An idempotency key has 1 to 255 characters.",
+        ),
+        _ => return None,
+    };
+    Some(invalid(code, message))
 }
 
 pub fn bad_output(operation: &Operation, value: &Value) -> Option<Outcome> {
@@ -87,7 +106,10 @@ pub fn bad_output(operation: &Operation, value: &Value) -> Option<Outcome> {
 }
 
 fn misfit(status: Status, code: Code, lead: &str, issues: Vec<Issue>) -> Option<Outcome> {
-    let message = (!issues.is_empty()).then(|| format!("{lead}: {}", Issue::summary(&issues)))?;
+    if issues.is_empty() {
+        return None;
+    }
+    let message = format!("{lead}: {}", Issue::summary(&issues));
     Some(Outcome::failed(
         status,
         CallError {
@@ -131,14 +153,16 @@ pub fn thrown(operation: &Operation, thrown: Thrown) -> Outcome {
         },
         Thrown::NotJson(_) => CallError::new(Code::InvalidToolOutput, message),
         Thrown::Async => CallError::new(Code::AsyncToolHandler, message),
-        Thrown::TimedOut { .. } => CallError::new(TIMEOUT_CODE, message),
+        Thrown::TimedOut { .. } => CallError::new(Code::ToolHandlerTimeout, message),
     })
 }
 
 pub fn subscriber(package_id: &str, subscription_id: &str, thrown: Thrown) -> Outcome {
     let message = format!("The subscription `{package_id}.{subscription_id}` failed. {thrown}");
     let (name, text) = match thrown {
-        Thrown::TimedOut { .. } => return tool_error(CallError::new(TIMEOUT_CODE, message)),
+        Thrown::TimedOut { .. } => {
+            return tool_error(CallError::new(Code::ToolHandlerTimeout, message));
+        }
         Thrown::Async => return tool_error(CallError::new(Code::AsyncToolHandler, message)),
         Thrown::Refused { error, .. } => return tool_error(CallError { message, ..*error }),
         Thrown::Failure(_) => {

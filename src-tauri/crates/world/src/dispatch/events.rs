@@ -1,153 +1,101 @@
 //! Takes emitted events to their subscribers and callbacks, first in, first out.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 
-use firedrill_behavior::Handler;
-use firedrill_model::{EventRef, Outcome, Result, Tool, json, source::Subscription};
+use firedrill_behavior::{ActorView, Handler};
+use firedrill_model::{Build, EventRef, Outcome, Result, Tool, json, source::Subscription};
 
-use super::errors;
+use super::{
+    errors,
+    transaction::{CallTransaction, Emitted},
+};
 use crate::{
-    Delivery, EventTrace, Setup, SubscriberTrace, TracePhase,
-    clock::Scheduled,
-    engine::Engine,
-    entry::Draft,
-    store::{self, spaces},
-    work::{Emitted, Role, Work},
+    draft::Draft,
+    edits::Edits,
+    engine::JobContext,
+    entry::{EventTrace, SubscriberTrace, TracePhase},
+    own_rows::{Delivery, Scheduled},
+    spaces::{self, RowKey},
+    stored_json,
 };
 
 /// A longer chain of events continues at the top of the tree, which keeps the stored JSON shallow.
 const MAX_TREE_DEPTH: usize = 5;
-/// A callback that has no receiver is dropped once this many later ones, or scheduled events, have been queued.
+/// A callback that has no receiver is dropped once this many later ones, or scheduled events, have
+/// been queued.
 const MAX_WAITING_CALLBACKS: u64 = 1000;
 
 struct Node {
     trace: EventTrace,
-    /// The node and the position of its subscriber that emitted this.
-    parent: Option<(usize, usize)>,
+    payload_json: String,
+    emitter: Option<Emitter>,
     depth: usize,
 }
 
-/// Delivers what `work` has emitted, and all that follows. The inner error is the outcome of the whole call.
-pub(crate) fn deliver(
-    engine: &Engine,
-    work: &Rc<Work>,
+/// A subscriber that emitted an event, by position.
+#[derive(Clone, Copy)]
+struct Emitter {
+    node: usize,
+    subscriber: usize,
+}
+
+struct EventQueue<'a> {
+    context: &'a JobContext<'a>,
+    transaction: &'a Rc<CallTransaction>,
+    actor_id: &'a str,
+    nodes: Vec<Node>,
+}
+
+/// Delivers what `transaction` has emitted, and all that follows. The inner error is the outcome of
+/// the whole call.
+pub fn deliver_events(
+    context: &JobContext<'_>,
+    transaction: &Rc<CallTransaction>,
     actor_id: &str,
     draft: &mut Draft,
 ) -> Result<Result<(), Outcome>> {
-    let mut nodes = Vec::new();
-    take_emitted(work, &mut nodes, None);
-    if nodes.is_empty() {
+    let mut queue = EventQueue {
+        context,
+        transaction,
+        actor_id,
+        nodes: Vec::new(),
+    };
+    queue.take_emitted(None);
+    if queue.nodes.is_empty() {
         return Ok(Ok(()));
     }
-    let seq = engine.lease.store(|store| Ok(store.last_seq + 1))?;
-    let absent = json::text(&serde_json::json!({"attributes": {}, "grants": [], "id": actor_id}));
-    let actor_json = work
-        .setup
-        .actor(actor_id)
-        .map_or(absent.as_str(), |(_, json)| json);
-    work.done.borrow_mut().role = Role::Subscriber;
-    let mut failure = None;
-    let mut at = 0;
-    while at < nodes.len() && failure.is_none() {
-        let trace = &mut nodes[at].trace;
-        let (event, payload) = (trace.event.clone(), json::text(&trace.payload));
-        match trace.due_us {
-            Some(due_us) => schedule(
-                work,
-                Scheduled {
-                    event: event.clone(),
-                    payload: trace.payload.clone(),
-                    due_us,
-                    actor_id: actor_id.into(),
-                },
-            ),
-            None => queue_callbacks(work, trace, seq),
-        }
-        let listening = if trace.due_us.is_none() {
-            subscribers(&work.setup, &event)
-        } else {
-            Vec::new()
-        };
-        for (position, (tool, subscription)) in listening.into_iter().enumerate() {
-            work.done.borrow_mut().package_id = tool.id().into();
-            let handler = Handler {
-                tool,
-                id: &subscription.id,
-                event: Some(&event),
-                actor_id,
-                actor_json,
-            };
-            let thrown = engine
-                .running_host()?
-                .run(&handler, &payload, work.clone())
-                .err();
-            let (package_id, subscription_id) = (tool.id().to_owned(), subscription.id.clone());
-            let error = thrown.as_ref().map(ToString::to_string);
-            nodes[at].trace.subscribers.push(SubscriberTrace {
-                package_id,
-                subscription_id,
-                error,
-                events: Vec::new(),
-            });
-            if let Some(thrown) = thrown {
-                draft.detail.stack = thrown.stack().map(String::from);
-                draft.detail.rolled_back = Some(true);
-                failure = Some(errors::subscriber(tool.id(), &subscription.id, thrown));
-                break;
-            }
-            take_emitted(work, &mut nodes, Some((at, position)));
-        }
-        at += 1;
-    }
-    draft.detail.events = Some(into_tree(nodes));
-    if let Some(failure) = failure {
-        return Ok(Err(failure));
-    }
-    drop_unwanted_callbacks(engine, work)?;
-    let subscriber_rows = std::mem::take(&mut work.done.borrow_mut().subscriber_rows);
-    draft.detail.subscriber_rows = Some(subscriber_rows).filter(|rows| !rows.is_empty());
-    Ok(Ok(()))
-}
 
-/// Keeps each queue that no receiver empties from growing, by dropping as many old callbacks as were just added.
-fn drop_unwanted_callbacks(engine: &Engine, work: &Work) -> Result<()> {
-    let mut done = work.done.borrow_mut();
-    let mut added: BTreeMap<String, usize> = BTreeMap::new();
-    for (space, _) in done.writes.keys() {
-        if let Some(receiver_id) = space.strip_prefix(spaces::CALLBACKS)
-            && !engine
-                .office
-                .receivers
-                .iter()
-                .any(|served| served == receiver_id)
-        {
-            *added.entry(space.clone()).or_default() += 1;
-        }
-    }
-    let oldest_kept = done.vitals.serial.saturating_sub(MAX_WAITING_CALLBACKS) + 1;
-    for (space, count) in added.into_iter().filter(|_| oldest_kept > 1) {
-        // One more than was added, so that a queue that is already too long shrinks.
-        for (row_id, value) in engine
-            .lease
-            .store(|store| store.scan(&space, "", count + 1))?
-        {
-            if store::parse::<Delivery>(&value)?.serial < oldest_kept {
-                done.writes.insert((space.clone(), row_id), None);
+    let mut delivered = Ok(());
+    let mut position = 0;
+    while position < queue.nodes.len() && delivered.is_ok() {
+        match queue.nodes[position].trace.due_us {
+            Some(due_us) => queue.schedule(position, due_us),
+            None => {
+                queue.queue_callbacks(position)?;
+                delivered = queue.run_subscribers(position, draft)?;
             }
         }
+        position += 1;
     }
-    Ok(())
+    draft.detail.events = Some(into_tree(queue.nodes));
+    let subscriber_rows = std::mem::take(&mut transaction.pending().subscriber_rows);
+    if delivered.is_ok() && !subscriber_rows.is_empty() {
+        draft.detail.subscriber_rows = Some(subscriber_rows);
+    }
+    Ok(delivered)
 }
 
-fn take_emitted(work: &Work, nodes: &mut Vec<Node>, parent: Option<(usize, usize)>) {
-    let parent = parent.filter(|(node, _)| nodes[*node].depth + 1 < MAX_TREE_DEPTH);
-    let depth = parent.map_or(0, |(node, _)| nodes[node].depth + 1);
-    nodes.extend(work.done.borrow_mut().emitted.drain(..).map(
-        |Emitted {
-             event,
-             payload,
-             at_us,
-         }| {
+impl EventQueue<'_> {
+    fn take_emitted(&mut self, emitter: Option<Emitter>) {
+        let emitter = emitter.filter(|emitter| self.nodes[emitter.node].depth + 1 < MAX_TREE_DEPTH);
+        let depth = emitter.map_or(0, |emitter| self.nodes[emitter.node].depth + 1);
+        for Emitted {
+            event,
+            payload,
+            payload_json,
+            at_us,
+        } in self.transaction.pending().emitted.drain(..)
+        {
             let phase = if at_us.is_some() {
                 TracePhase::Scheduled
             } else {
@@ -161,27 +109,171 @@ fn take_emitted(work: &Work, nodes: &mut Vec<Node>, parent: Option<(usize, usize
                 subscribers: Vec::new(),
                 callbacks: Vec::new(),
             };
-            Node {
+            self.nodes.push(Node {
                 trace,
-                parent,
+                payload_json,
+                emitter,
                 depth,
+            });
+        }
+    }
+
+    fn schedule(&self, position: usize, due_us: u64) {
+        let EventTrace { event, payload, .. } = self.nodes[position].trace.clone();
+        let edits = &mut self.transaction.pending().edits;
+        edits.counters.serial += 1;
+        let row_id = spaces::queue_id(due_us, edits.counters.serial, &event.package_id);
+        let scheduled = Scheduled {
+            event,
+            payload,
+            due_us,
+            actor_id: self.actor_id.into(),
+        };
+        edits.set(
+            RowKey::new(spaces::EVENTS, row_id),
+            Some(json::text(&scheduled).into()),
+        );
+    }
+
+    fn queue_callbacks(&mut self, position: usize) -> Result<()> {
+        let Node {
+            trace,
+            payload_json,
+            ..
+        } = &mut self.nodes[position];
+        let setup = &self.transaction.setup;
+        let Some(tool) = setup.build.tool(&trace.event.package_id) else {
+            return Ok(());
+        };
+        let edits = &mut self.transaction.pending().edits;
+        for callback in &tool.manifest.callbacks {
+            if callback.event_id != trace.event.event_id {
+                continue;
             }
-        },
-    ));
+            edits.counters.serial += 1;
+            let delivery = Delivery {
+                delivery_id: format!(
+                    "delivery_{:016x}_{:08}",
+                    setup.origin.seed.0, edits.counters.serial
+                ),
+                callback_id: callback.id.clone(),
+                receiver_id: callback.receiver_id.clone(),
+                event: trace.event.clone(),
+                payload: stored_json::parse(payload_json)?,
+                attempt: 1,
+                due_us: edits.counters.now_us,
+                serial: edits.counters.serial,
+                caused_by: edits.seq,
+                is_in_flight: false,
+            };
+            if !self
+                .context
+                .options
+                .receivers
+                .contains(&callback.receiver_id)
+            {
+                drop_old_callbacks(edits, &callback.receiver_id);
+            }
+            edits.set(delivery.key(), Some(delivery.to_row()));
+            trace.callbacks.push(callback.id.clone());
+        }
+        Ok(())
+    }
+
+    fn run_subscribers(
+        &mut self,
+        position: usize,
+        draft: &mut Draft,
+    ) -> Result<Result<(), Outcome>> {
+        let setup = &self.transaction.setup;
+        let subscribers = subscribers_of(&setup.build, &self.nodes[position].trace.event);
+        if subscribers.is_empty() {
+            return Ok(Ok(()));
+        }
+        // A scheduled event may outlast its actor.
+        let absent;
+        let actor = match setup.actor_view(self.actor_id) {
+            Some(actor) => actor,
+            None => {
+                absent = ActorView::new(
+                    serde_json::json!({"attributes": {}, "grants": [], "id": self.actor_id}),
+                );
+                &absent
+            }
+        };
+
+        for (subscriber, Subscriber { tool, subscription }) in subscribers.into_iter().enumerate() {
+            self.transaction.begin_subscription(tool);
+            let Node {
+                trace,
+                payload_json,
+                ..
+            } = &mut self.nodes[position];
+            let handler = Handler {
+                tool,
+                id: &subscription.id,
+                event: Some(&trace.event),
+                actor,
+                input: payload_json,
+            };
+            let thrown = self
+                .context
+                .run_handler(setup, &handler, self.transaction.clone())?
+                .err();
+            trace.subscribers.push(SubscriberTrace {
+                package_id: tool.id().into(),
+                subscription_id: subscription.id.clone(),
+                error: thrown.as_ref().map(ToString::to_string),
+                events: Vec::new(),
+            });
+            if let Some(thrown) = thrown {
+                draft.detail.stack = thrown.stack().map(String::from);
+                draft.detail.rolled_back = Some(true);
+                return Ok(Err(errors::subscriber(tool.id(), &subscription.id, thrown)));
+            }
+            self.take_emitted(Some(Emitter {
+                node: position,
+                subscriber,
+            }));
+        }
+        Ok(Ok(()))
+    }
+}
+
+/// Keeps a queue that no receiver empties from growing. Up to two go for each that is added, so that
+/// one which is already too long shrinks. Those of the running call stay.
+fn drop_old_callbacks(edits: &mut Edits, receiver_id: &str) {
+    let space = spaces::callbacks_of(receiver_id);
+    let is_old = |row_id: &str| {
+        spaces::serial_of(row_id)
+            .is_some_and(|serial| serial + MAX_WAITING_CALLBACKS <= edits.counters.serial)
+    };
+    let first_two = edits.rows.space(&space).rows().take(2);
+    let old: Vec<RowKey> = first_two
+        .filter(|row| is_old(row.id))
+        .map(|row| RowKey::new(space.as_str(), row.id.clone()))
+        .collect();
+    for key in old {
+        if !edits.touched.contains(&key) {
+            edits.set(key, None);
+        }
+    }
 }
 
 fn into_tree(mut nodes: Vec<Node>) -> Vec<EventTrace> {
+    // From the last, so that each trace is whole before it moves into its emitter's.
     let mut roots = Vec::new();
     while let Some(Node {
-        mut trace, parent, ..
+        mut trace, emitter, ..
     }) = nodes.pop()
     {
-        trace
-            .subscribers
-            .iter_mut()
-            .for_each(|subscriber| subscriber.events.reverse());
-        match parent {
-            Some((node, position)) => nodes[node].trace.subscribers[position].events.push(trace),
+        for subscriber in &mut trace.subscribers {
+            subscriber.events.reverse();
+        }
+        match emitter {
+            Some(Emitter { node, subscriber }) => {
+                nodes[node].trace.subscribers[subscriber].events.push(trace)
+            }
             None => roots.push(trace),
         }
     }
@@ -189,59 +281,21 @@ fn into_tree(mut nodes: Vec<Node>) -> Vec<EventTrace> {
     roots
 }
 
-fn subscribers<'a>(setup: &'a Setup, event: &EventRef) -> Vec<(&'a Tool, &'a Subscription)> {
-    let all = setup.build.tools.iter().flat_map(|tool| {
-        tool.manifest
+struct Subscriber<'a> {
+    tool: &'a Tool,
+    subscription: &'a Subscription,
+}
+
+fn subscribers_of<'a>(build: &'a Build, event: &EventRef) -> Vec<Subscriber<'a>> {
+    let mut subscribers = Vec::new();
+    for tool in &build.tools {
+        let listening = tool
+            .manifest
             .subscriptions
             .iter()
-            .map(move |subscription| (tool, subscription))
-    });
-    let mut listening: Vec<_> = all
-        .filter(|(_, subscription)| subscription.event == *event)
-        .collect();
-    listening.sort_by_key(|(tool, subscription)| (tool.id(), &subscription.id));
-    listening
-}
-
-fn schedule(work: &Work, scheduled: Scheduled) {
-    let mut done = work.done.borrow_mut();
-    done.vitals.serial += 1;
-    let key = spaces::queue_key(
-        scheduled.due_us,
-        done.vitals.serial,
-        &scheduled.event.package_id,
-    );
-    done.writes
-        .insert((spaces::EVENTS.into(), key), Some(json::text(&scheduled)));
-}
-
-fn queue_callbacks(work: &Work, trace: &mut EventTrace, caused_by: u64) {
-    let mut done = work.done.borrow_mut();
-    let declared = work
-        .setup
-        .build
-        .tool(&trace.event.package_id)
-        .into_iter()
-        .flat_map(|tool| &tool.manifest.callbacks);
-    for callback in declared.filter(|callback| callback.event_id == trace.event.event_id) {
-        done.vitals.serial += 1;
-        let delivery = Delivery {
-            delivery_id: format!(
-                "delivery_{:016x}_{:08}",
-                work.setup.origin.seed.0, done.vitals.serial
-            ),
-            callback_id: callback.id.clone(),
-            receiver_id: callback.receiver_id.clone(),
-            event: trace.event.clone(),
-            payload: trace.payload.clone(),
-            attempt: 1,
-            due_us: done.vitals.now_us,
-            serial: done.vitals.serial,
-            caused_by,
-            is_in_flight: false,
-        };
-        done.writes
-            .insert(delivery.key(), Some(json::text(&delivery)));
-        trace.callbacks.push(callback.id.clone());
+            .filter(|subscription| subscription.event == *event);
+        subscribers.extend(listening.map(|subscription| Subscriber { tool, subscription }));
     }
+    subscribers.sort_by_key(|subscriber| (subscriber.tool.id(), &subscriber.subscription.id));
+    subscribers
 }

@@ -1,56 +1,87 @@
-//! Idempotency keys. A receipt is a row that points at the call which used the key first.
+//! Idempotency keys. A receipt is a row that holds what the first call with a key got.
 
-use firedrill_model::{Code, Idempotency, Outcome, Result, Tool, source::KeyScope};
+use firedrill_model::{Code, OperationRef, Outcome, Result, Tool, json, source::KeyScope};
 
-use super::{Run, errors};
-use crate::store::{self, Store, spaces};
+use super::errors;
+use crate::{
+    own_rows::Receipt,
+    rows::{Direction, RowTable},
+    spaces::{self, RowKey, Text},
+    stored_json,
+};
 
-impl Run<'_> {
-    /// What a call gets if its key was used before.
-    pub(super) fn replay(&mut self, tool: &Tool, key: &str) -> Result<Option<Outcome>> {
-        let original =
-            self.engine
-                .lease
-                .store(|store| match self.find_receipt(store, tool, key)? {
-                    Some(seq) => store.call_at(seq),
-                    None => Ok(None),
-                })?;
-        let Some(original) = original else {
-            return Ok(None);
+pub struct KeyedCall<'a> {
+    pub key: &'a str,
+    pub actor_id: &'a str,
+    pub operation: &'a OperationRef,
+    /// As canonical JSON.
+    pub arguments: &'a str,
+}
+
+pub enum KeyUse {
+    First,
+    Replay { seq: u64, outcome: Outcome },
+    Conflict(Outcome),
+}
+
+struct FoundReceipt<'a> {
+    operation_id: &'a str,
+    row: &'a Text,
+}
+
+impl<'a> KeyedCall<'a> {
+    pub fn receipt_key(&self) -> RowKey {
+        RowKey::new(
+            spaces::RECEIPTS,
+            spaces::receipt_id(self.key, self.actor_id, self.operation),
+        )
+    }
+
+    pub fn look_up(&self, rows: &'a RowTable, tool: &Tool) -> Result<KeyUse> {
+        let Some(FoundReceipt { operation_id, row }) = self.find_receipt(rows, tool) else {
+            return Ok(KeyUse::First);
         };
-        let conflict = if original.operation_id != self.call.operation.operation_id {
-            format!(
-                "This idempotency key was already used for `{}`.",
-                original.operation_id
-            )
-        } else if original.arguments != self.arguments {
+        let receipt: Receipt<'_> = stored_json::parse(row)?;
+        let conflict = if operation_id != self.operation.operation_id {
+            format!("This idempotency key was already used for `{operation_id}`.")
+        } else if receipt.arguments != json::sha256(self.arguments) {
             "This idempotency key was already used with other arguments.".to_owned()
         } else {
-            self.draft.detail.replay_of = Some(original.seq);
-            self.draft.detail.idempotency = Some(Idempotency::Replayed);
-            return store::parse(&original.outcome);
+            return Ok(KeyUse::Replay {
+                seq: receipt.seq,
+                outcome: stored_json::parse(receipt.outcome.get())?,
+            });
         };
-        Ok(Some(errors::invalid(Code::IdempotencyConflict, &conflict)))
+        Ok(KeyUse::Conflict(errors::invalid(
+            Code::IdempotencyConflict,
+            &conflict,
+        )))
     }
 
-    pub(super) fn keep_receipt(&mut self, key: &str) -> Result<()> {
-        let seq = self.engine.lease.store(|store| Ok(store.last_seq + 1))?;
-        let row_id = spaces::receipt_key(key, self.actor_id, &self.call.operation);
-        self.writes
-            .insert((spaces::RECEIPTS.into(), row_id), Some(seq.to_string()));
-        self.draft.detail.idempotency = Some(Idempotency::Recorded);
-        Ok(())
-    }
-
-    fn find_receipt(&self, store: &Store, tool: &Tool, key: &str) -> Result<Option<u64>> {
-        let own = spaces::receipt_key(key, self.actor_id, &self.call.operation);
-        let mut seq = store.get(spaces::RECEIPTS, &own)?;
-        if seq.is_none() && tool.manifest.idempotency.unwrap_or_default().scope == KeyScope::Tool {
-            let mut others = store.scan_under(spaces::RECEIPTS, key)?.into_iter();
-            let found =
-                others.find(|(row_id, _)| spaces::key_and_tool(row_id) == Some((key, tool.id())));
-            seq = found.map(|(_, seq)| seq);
+    fn find_receipt(&self, rows: &'a RowTable, tool: &Tool) -> Option<FoundReceipt<'a>> {
+        let receipts = rows.space(spaces::RECEIPTS);
+        if let Some(row) =
+            receipts.get(&spaces::receipt_id(self.key, self.actor_id, self.operation))
+        {
+            return Some(FoundReceipt {
+                operation_id: &self.operation.operation_id,
+                row,
+            });
         }
-        Ok(seq.and_then(|seq| seq.parse().ok()))
+        if tool.manifest.idempotency.unwrap_or_default().scope != KeyScope::Tool {
+            return None;
+        }
+        let prefix = format!("{}/", self.key);
+        let later = receipts.rows_after(Some(&prefix), Direction::Forward);
+        later
+            .take_while(|row| row.id.starts_with(&prefix))
+            .find_map(|row| {
+                let name = spaces::split_receipt_id(row.id)?;
+                let is_same_key = name.key == self.key && name.package_id == tool.id();
+                is_same_key.then_some(FoundReceipt {
+                    operation_id: name.operation_id,
+                    row: row.value,
+                })
+            })
     }
 }

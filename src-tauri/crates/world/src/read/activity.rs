@@ -1,35 +1,28 @@
-use std::ops::Range;
+//! The journal's entries, a page at a time.
 
-use firedrill_model::{Error, Result, Status, json, lock, shorten};
-use rusqlite::params;
-use serde::{Deserialize, Serialize, de::IntoDeserializer};
+use firedrill_model::{Error, Result, json, shorten};
+use rusqlite::Row;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use ts_rs::TS;
 
-use super::{View, json_column, page_limit};
+use super::{
+    activity_filter::ActivityFilter,
+    view::{View, page_limit},
+};
 use crate::{
-    Entry, EntryDetail, EntryKind, Revision, RowChange, Via,
-    store::{CHANGE_BITS, Sql},
+    entry::{Entry, EntryDetail, RowChange},
+    journal::{Line, StoredChange, json_column, name_column},
+    spaces::{self, NamespaceName},
+    stored_json,
+    world_state::Revision,
 };
 
-const CACHED_FILTERS: usize = 4;
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-#[ts(optional_fields)]
-pub struct ActivityFilter {
-    pub kinds: Option<Vec<EntryKind>>,
-    pub package_ids: Option<Vec<String>>,
-    pub operation_ids: Option<Vec<String>>,
-    pub vias: Option<Vec<Via>>,
-    pub actor_ids: Option<Vec<String>>,
-    pub statuses: Option<Vec<Status>>,
-    pub changed_state: Option<bool>,
-    /// In arguments, results, names, outcomes, keys and URLs.
-    pub search: Option<String>,
-    /// Inclusive.
-    pub from_seq: Option<u64>,
-    pub to_seq: Option<u64>,
-}
+/// In the order that [`read_entry`] expects.
+const ENTRY_COLUMNS: &str = "
+    kind, via, actor, package, subject, status, error_code, changed_rows, wall_ms, now_us, duration_us,
+    coalesce(substr(arguments, 1, 161), detail ->> 'message', ''),
+    detail ->> 'lostReply' IS NOT NULL";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -51,262 +44,155 @@ pub struct ActivityPage {
     pub revision: Revision,
 }
 
-/// The entries that a filter matched, kept so that scrolling and following the tail need no second scan.
-pub(super) struct Matches {
-    filter: ActivityFilter,
-    /// The generation and the count of dropped refusals.
-    epoch: (u64, u64),
-    scanned_to: u64,
-    seqs: Vec<u64>,
-}
-
-pub(super) const ENTRY_COLUMNS: &str =
-    "journal.seq, kind, via, actor, package, subject, status, error_code, changed, wall_ms, now_us, duration_us,
-    coalesce(substr(arguments, 1, 161), extra ->> 'message', ''), extra ->> 'lostReply' IS NOT NULL";
-/// How many columns that is.
-pub(super) const ENTRY_WIDTH: usize = 14;
-
-/// What the list shows of an entry, and the names that an agent used. Words stand for the underscores of codes too.
-const SEARCHED: &str = "coalesce(package || '.', '') || subject, arguments, outcome, iif(outcome IS NULL, extra, NULL),
-    kind, via, actor, status, replace(status, '_', ' '), error_code, replace(error_code, '_', ' '),
-    extra ->> 'idempotencyKey', extra ->> 'calledAs', extra ->> 'faultId',
-    (extra ->> '$.exchange.method') || ' ' || (extra ->> '$.exchange.url'), 'reply lost ' || (extra ->> 'lostReply')";
-
-pub(super) fn read_entry(row: &rusqlite::Row<'_>) -> rusqlite::Result<Entry> {
-    fn named<T: serde::de::DeserializeOwned>(
-        row: &rusqlite::Row<'_>,
-        at: usize,
-    ) -> rusqlite::Result<T> {
-        let unreadable = |error: serde::de::value::Error| {
-            rusqlite::Error::FromSqlConversionFailure(at, rusqlite::types::Type::Text, error.into())
-        };
-        T::deserialize(row.get_ref(at)?.as_str()?.into_deserializer()).map_err(unreadable)
-    }
+fn read_entry(seq: u64, row: &Row<'_>) -> rusqlite::Result<Entry> {
     Ok(Entry {
-        seq: row.get(0)?,
-        kind: named(row, 1)?,
-        via: named(row, 2)?,
-        actor_id: row.get(3)?,
-        package_id: row.get(4)?,
-        operation_id: row.get(5)?,
-        status: named(row, 6)?,
-        error_code: row.get(7)?,
-        reply_lost: row.get::<_, bool>(13)?.then_some(true),
-        changed_rows: row.get(8)?,
-        wall_ms: row.get(9)?,
-        virtual_time_us: row.get(10)?,
-        duration_us: row.get(11)?,
-        preview: shorten(row.get_ref(12)?.as_str()?, 160),
+        seq,
+        kind: name_column(row, 0)?,
+        via: name_column(row, 1)?,
+        actor_id: row.get(2)?,
+        package_id: row.get(3)?,
+        operation_id: row.get(4)?,
+        status: name_column(row, 5)?,
+        error_code: row.get(6)?,
+        changed_rows: row.get(7)?,
+        wall_ms: row.get(8)?,
+        virtual_time_us: row.get(9)?,
+        duration_us: row.get(10)?,
+        preview: shorten(row.get_ref(11)?.as_str()?, 160),
+        reply_lost: row.get::<_, bool>(12)?.then_some(true),
         detail: None,
     })
 }
 
 impl View<'_> {
-    pub fn activity(&self, filter: &ActivityFilter, paging: &Paging) -> Result<ActivityPage> {
-        let (limit, offset) = (page_limit(paging.limit)?, paging.offset.unwrap_or(0));
-        let (seqs, total) = self.matching(filter, |total| match paging.newest {
-            Some(true) => {
-                total.saturating_sub(offset).saturating_sub(limit)..total.saturating_sub(offset)
+    /// Of the current branch, unless `branch_id` names another.
+    pub fn activity(
+        &self,
+        branch_id: Option<&str>,
+        filter: &ActivityFilter,
+        paging: &Paging,
+    ) -> Result<ActivityPage> {
+        let branch = self.branch(branch_id)?;
+        let limit = page_limit(paging.limit)?;
+        let offset = paging.offset.unwrap_or(0);
+        let matched = self.cache.matches.find(branch, filter, |total| {
+            if paging.newest == Some(true) {
+                let end = total.saturating_sub(offset);
+                end.saturating_sub(limit)..end
+            } else {
+                offset.min(total)..offset.saturating_add(limit).min(total)
             }
-            _ => offset.min(total)..offset.saturating_add(limit).min(total),
         })?;
-        let entries = seqs
-            .into_iter()
-            .map(|seq| self.entry(seq, paging.details == Some(true)))
-            .collect::<Result<_>>()?;
-        let revision = Revision {
-            generation: self.meta.generation,
-            last_seq: self.last_seq,
-            state_seq: self.state_seq,
-        };
+        let mut entries = Vec::new();
+        for seq in matched.seqs {
+            entries.extend(self.entry_of(&branch.line, seq, paging.details == Some(true))?);
+        }
+        let total = (paging.count != Some(false)).then_some(matched.total);
         Ok(ActivityPage {
             entries,
-            total: Some(total).filter(|_| paging.count != Some(false)),
-            revision,
+            total,
+            revision: self.state.revision(),
         })
     }
 
     /// Every matching entry with its detail, oldest first, read as it is asked for.
     pub fn entries(&self, filter: &ActivityFilter) -> Result<impl Iterator<Item = Result<Entry>>> {
-        Ok(self
-            .matching(filter, |total| 0..total)?
-            .0
+        let matched = self
+            .cache
+            .matches
+            .find(self.branch(None)?, filter, |total| 0..total)?;
+        Ok(matched
+            .seqs
             .into_iter()
-            .map(|seq| self.entry(seq, true)))
+            .filter_map(|seq| self.entry_of(self.line(), seq, true).transpose()))
     }
 
     pub fn entry(&self, seq: u64, with_detail: bool) -> Result<Entry> {
-        let sql = format!(
-            "SELECT {ENTRY_COLUMNS} FROM journal JOIN details USING (seq) WHERE seq = ? AND seq > ?"
-        );
-        let entry = self.sql.one(
-            &sql,
-            [seq.min(i64::MAX as u64), self.meta.floor],
-            read_entry,
-        )?;
-        let entry = entry.ok_or_else(|| Error::not_found(format!("There is no entry {seq}.")))?;
-        Ok(Entry {
-            detail: with_detail.then(|| self.detail(seq)).transpose()?,
-            ..entry
-        })
-    }
-
-    fn detail(&self, seq: u64) -> Result<EntryDetail> {
-        let detail = self.sql.one(
-            "SELECT arguments, outcome, extra FROM details WHERE seq = ?",
-            [seq],
-            |row| {
-                Ok(EntryDetail {
-                    arguments: json_column(row, 0)?,
-                    outcome: json_column(row, 1)?,
-                    ..json_column(row, 2)?.unwrap_or_default()
-                })
-            },
-        )?;
-        let mut detail = detail.unwrap_or_default();
-        let inexact = detail
-            .arguments
-            .as_ref()
-            .filter(|arguments| json::inexact_integer(arguments).is_some());
-        detail.arguments_json = inexact.map(json::text);
-        let subscriber_rows = detail.subscriber_rows.take().unwrap_or_default();
-        let sql = "SELECT space, row_id, before, after FROM changes NOT INDEXED WHERE id >= ? AND id < ? AND visible";
-        let changes = self
-            .sql
-            .all(sql, [seq << CHANGE_BITS, (seq + 1) << CHANGE_BITS], |row| {
-                let by_subscriber = subscriber_rows
-                    .contains(&(row.get(0)?, row.get(1)?))
-                    .then_some(true);
-                Ok(RowChange {
-                    by_subscriber,
-                    ..self.read_change(row)?
-                })
-            })?;
-        Ok(EntryDetail {
-            changes: Some(changes),
-            ..detail
-        })
+        let entry = self.entry_of(self.line(), seq, with_detail)?;
+        entry.ok_or_else(|| Error::not_found(format!("There is no entry {seq}.")))
     }
 
     /// How many old refusals the journal has dropped.
     pub fn dropped_refusals(&self) -> u64 {
-        self.meta.dropped
+        self.state.branches.current.dropped_refusals
     }
 
-    /// The sequence numbers at the positions that `window` picks, and how many match in all.
-    fn matching(
-        &self,
-        filter: &ActivityFilter,
-        window: impl FnOnce(usize) -> Range<usize>,
-    ) -> Result<(Vec<u64>, usize)> {
-        let first = filter
-            .from_seq
-            .unwrap_or(0)
-            .clamp(self.meta.floor + 1, self.last_seq + 1);
-        let last = filter
-            .to_seq
-            .unwrap_or(u64::MAX)
-            .clamp(first - 1, self.last_seq);
-        let filter = ActivityFilter {
-            from_seq: None,
-            to_seq: None,
-            ..filter.clone()
-        };
-        let condition = condition(&filter);
-        if condition.is_empty() && self.meta.dropped == 0 {
-            let total = (last + 1 - first) as usize;
-            return Ok((window(total).map(|at| first + at as u64).collect(), total));
+    /// `None` also for a refusal that was dropped just now.
+    fn entry_of(&self, line: &Line, seq: u64, with_detail: bool) -> Result<Option<Entry>> {
+        let mut entry = line.select(seq, ENTRY_COLUMNS, |row| read_entry(seq, row))?;
+        if with_detail && let Some(entry) = &mut entry {
+            entry.detail = self.detail(line, seq)?;
         }
-        let epoch = (self.meta.generation, self.meta.dropped);
-        let cached = {
-            let mut cache = lock(&self.reader.matches);
-            cache.retain(|matches| matches.epoch >= epoch);
-            cache
-                .iter()
-                .position(|matches| matches.filter == filter && matches.epoch == epoch)
-                .map(|at| cache.remove(at))
-        };
-        let mut matches = cached.unwrap_or(Matches {
-            filter,
-            epoch,
-            scanned_to: self.meta.floor,
-            seqs: Vec::new(),
-        });
-        if matches.scanned_to < last {
-            let source = if condition.contains("found(") {
-                "journal JOIN details USING (seq)"
-            } else {
-                "journal"
+        Ok(entry)
+    }
+
+    fn detail(&self, line: &Line, seq: u64) -> Result<Option<EntryDetail>> {
+        let read = |row: &Row<'_>| {
+            let detail = EntryDetail {
+                arguments: json_column(row, 1)?,
+                outcome: json_column(row, 2)?,
+                ..json_column(row, 0)?.unwrap_or_default()
             };
-            let sql = format!(
-                "SELECT seq FROM {source} WHERE seq > ?1 AND seq <= ?2 AND ?3 IS ?3 {condition} ORDER BY seq"
-            );
-            matches.seqs.extend(self.sql.all(
-                &sql,
-                params![matches.scanned_to, last, matches.filter.search],
-                |row| row.get::<_, u64>(0),
-            )?);
-            matches.scanned_to = last;
-        }
-        let in_range = &matches.seqs[matches.seqs.partition_point(|seq| *seq < first)
-            ..matches.seqs.partition_point(|seq| *seq <= last)];
-        let found = (in_range[window(in_range.len())].to_vec(), in_range.len());
-        let mut cache = lock(&self.reader.matches);
-        cache.insert(0, matches);
-        cache.truncate(CACHED_FILTERS);
-        Ok(found)
-    }
-}
-
-/// SQL that starts with AND, or nothing. The search text is the parameter 3.
-fn condition(filter: &ActivityFilter) -> String {
-    let lists = [
-        ("kind", json::value(&filter.kinds)),
-        ("package", json::value(&filter.package_ids)),
-        ("subject", json::value(&filter.operation_ids)),
-        ("via", json::value(&filter.vias)),
-        ("actor", json::value(&filter.actor_ids)),
-        ("status", json::value(&filter.statuses)),
-    ];
-    let mut sql = String::new();
-    for (column, values) in lists {
-        // As hex, a value can be nothing but a value.
-        let literal = |value: &serde_json::Value| {
-            format!(
-                "CAST(x'{}' AS TEXT)",
-                hex::encode(value.as_str().unwrap_or_default())
-            )
+            Ok((detail, row.get::<_, Option<String>>(3)?))
         };
-        let literals: Vec<String> = values
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(literal)
-            .collect();
-        if !literals.is_empty() {
-            sql += &format!(" AND {column} IN ({})", literals.join(", "));
+        let Some((mut detail, stored_changes)) =
+            line.select(seq, "detail, arguments, outcome, changes", read)?
+        else {
+            return Ok(None);
+        };
+        if let Some(arguments) = &detail.arguments
+            && json::inexact_integer(arguments).is_some()
+        {
+            detail.arguments_json = Some(json::text(arguments));
         }
-    }
-    if filter
-        .statuses
-        .as_ref()
-        .is_some_and(|statuses| !statuses.is_empty() && !statuses.contains(&Status::Ok))
-    {
-        sql += " AND status <> 'ok'";
-    }
-    sql += filter.changed_state.map_or("", |changed| {
-        if changed {
-            " AND changed > 0"
-        } else {
-            " AND changed = 0"
+
+        let subscriber_rows = detail.subscriber_rows.take().unwrap_or_default();
+        let mut changes = Vec::new();
+        for stored in StoredChange::parse_all(stored_changes.as_deref().unwrap_or("[]"))? {
+            let Some(name) = spaces::split(&stored.space) else {
+                continue;
+            };
+            let before = stored.before.map(RawValue::get);
+            let mut change = self.row_change(
+                name,
+                &stored.row_id,
+                before,
+                stored.after.map(RawValue::get),
+            )?;
+            change.by_subscriber = subscriber_rows.contains(&stored.key()).then_some(true);
+            changes.push(change);
         }
-    });
-    if filter
-        .search
-        .as_ref()
-        .is_some_and(|search| !search.is_empty())
-    {
-        sql += &format!(" AND found(?3, {SEARCHED})");
+        detail.changes = Some(changes);
+        Ok(Some(detail))
     }
-    sql
+
+    pub(super) fn row_change(
+        &self,
+        name: NamespaceName<'_>,
+        row_id: &str,
+        before: Option<&str>,
+        after: Option<&str>,
+    ) -> Result<RowChange> {
+        Ok(RowChange {
+            package_id: name.package_id.into(),
+            namespace: name.namespace.into(),
+            row_id: row_id.into(),
+            before: before.map(stored_json::parse).transpose()?,
+            after: after.map(stored_json::parse).transpose()?,
+            by_subscriber: None,
+            internal: self
+                .setup
+                .build
+                .is_internal(name.package_id, name.namespace)
+                .then_some(true),
+        })
+    }
+
+    /// The stored changes of an entry of the current line.
+    pub(super) fn changes_json(&self, seq: u64) -> Result<String> {
+        let changes = self
+            .line()
+            .select(seq, "changes", |row| row.get::<_, Option<String>>(0))?;
+        Ok(changes.flatten().unwrap_or_else(|| "[]".into()))
+    }
 }

@@ -1,20 +1,21 @@
-//! How rows differ from the baseline, and how one came to be as it is.
+//! How rows differ between two moments, and how one came to be as it is.
 
-use firedrill_model::Result;
-use rusqlite::params;
+use firedrill_model::{Build, Error, Result};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{
-    View,
-    activity::{ENTRY_COLUMNS, ENTRY_WIDTH, read_entry},
-    json_column, page_limit,
-};
+use super::view::{View, page_limit};
 use crate::{
-    Entry, RowChange,
-    store::{CHANGE_BITS, Sql, spaces},
+    entry::{Entry, RowChange},
+    journal::StoredChange,
+    moment::Moment,
+    spaces::{self, NamespaceName, RowKey},
+    stored_json,
 };
+
+const MAX_ROW_HISTORY: usize = 200;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -37,7 +38,29 @@ pub struct RowParams {
     pub row_id: String,
 }
 
-/// What differs from the baseline, which is each `before`.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields, rename = "Point")]
+pub struct PointParams {
+    /// By default the current one.
+    pub branch_id: Option<String>,
+    /// Just after this entry; 0 is the start. By default the branch's tip.
+    pub seq: Option<u64>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct DiffParams {
+    pub from: PointParams,
+    pub to: PointParams,
+    /// Includes internal namespaces.
+    pub internal: Option<bool>,
+    pub offset: Option<usize>,
+    pub limit: Option<usize>,
+}
+
+/// Each `before` is the baseline's, or in a diff that of `from`.
 #[derive(Debug, Serialize, TS)]
 #[non_exhaustive]
 pub struct Changes {
@@ -54,104 +77,151 @@ pub struct HistoryItem {
     pub after: Option<Value>,
 }
 
+pub(super) fn declared_namespaces(build: &Build) -> impl Iterator<Item = NamespaceName<'_>> {
+    build.tools.iter().flat_map(|tool| {
+        let namespaces = tool.manifest.state.iter();
+        namespaces.map(|state| NamespaceName {
+            package_id: tool.id(),
+            namespace: &state.namespace,
+        })
+    })
+}
+
 impl View<'_> {
     pub fn changes(&self, query: &ChangesParams) -> Result<Changes> {
-        self.changes_up_to(query, page_limit(query.limit)?)
+        let moment = self.moment(query.as_of)?;
+        self.compare(
+            &Moment::at_start(moment.setup.clone()),
+            &moment,
+            query,
+            page_limit(query.limit)?,
+        )
     }
 
     /// With those of internal namespaces.
     pub fn all_changes(&self, as_of: Option<u64>) -> Result<Vec<RowChange>> {
+        let moment = self.moment(as_of)?;
         let query = ChangesParams {
-            as_of,
             internal: Some(true),
             ..ChangesParams::default()
         };
-        Ok(self.changes_up_to(&query, usize::MAX >> 1)?.changes)
+        Ok(self
+            .compare(
+                &Moment::at_start(moment.setup.clone()),
+                &moment,
+                &query,
+                usize::MAX,
+            )?
+            .changes)
     }
 
-    fn changes_up_to(&self, query: &ChangesParams, limit: usize) -> Result<Changes> {
-        let differing = format!(
-            "FROM {} WHERE dirty AND value IS NOT base",
-            self.rows_of(query.as_of, true)
-        );
+    pub fn diff(&self, params: &DiffParams) -> Result<Changes> {
+        let query = ChangesParams {
+            internal: params.internal,
+            offset: params.offset,
+            ..ChangesParams::default()
+        };
+        let limit = page_limit(params.limit)?;
+        self.compare(
+            &self.moment_at(&params.from)?,
+            &self.moment_at(&params.to)?,
+            &query,
+            limit,
+        )
+    }
+
+    fn moment_at(&self, point: &PointParams) -> Result<Moment> {
+        let branch = self.branch(point.branch_id.as_deref())?;
+        if let Some(seq) = point.seq
+            && seq > branch.line.last_seq
+        {
+            let message = format!(
+                "`{}` has no entry {seq}; its last is {}.",
+                branch.id(),
+                branch.line.last_seq
+            );
+            return Err(Error::not_found(message));
+        }
+        self.moment_of(&branch.line, point.seq)
+    }
+
+    fn compare(
+        &self,
+        from: &Moment,
+        to: &Moment,
+        query: &ChangesParams,
+        limit: usize,
+    ) -> Result<Changes> {
+        let builds = [&to.setup.build, &from.setup.build];
+        let names = builds
+            .into_iter()
+            .flat_map(|build| declared_namespaces(build));
         let mut found = Changes {
             changes: Vec::new(),
             total: 0,
             position: None,
         };
-        for (package_id, namespace) in self.declared_namespaces() {
-            if query.internal != Some(true) && self.setup.build.is_internal(package_id, namespace) {
+        for name in names.unique_by(|name| (name.package_id, name.namespace)) {
+            let is_internal = builds
+                .iter()
+                .any(|build| build.is_internal(name.package_id, name.namespace));
+            if is_internal && query.internal != Some(true) {
                 continue;
             }
-            let space = spaces::of(package_id, namespace);
-            let sql = format!(
-                "SELECT ?1, row_id, base, value {differing} ORDER BY row_id LIMIT ?2 OFFSET ?3"
-            );
-            let skipped = query.offset.unwrap_or(0).saturating_sub(found.total);
-            let page = params![space, limit - found.changes.len(), skipped];
-            found
-                .changes
-                .extend(self.sql.all(&sql, page, |row| self.read_change(row))?);
-            if let Some(row) = query
-                .locate
-                .as_ref()
-                .filter(|row| spaces::of(&row.package_id, &row.namespace) == space)
+            let sought = query.locate.as_ref();
+            let sought = sought
+                .filter(|row| row.package_id == name.package_id && row.namespace == name.namespace);
+            for row in from
+                .rows
+                .differences(&to.rows, &spaces::of(name.package_id, name.namespace))
             {
-                let sql =
-                    format!("SELECT count(*) {differing} AND row_id <= ?2 HAVING max(row_id) = ?2");
-                let up_to_it = self
-                    .sql
-                    .one(&sql, [&space, &row.row_id], |row| row.get::<_, usize>(0))?;
-                found.position = up_to_it.map(|count| found.total + count - 1);
+                if sought.is_some_and(|sought| sought.row_id == **row.row_id) {
+                    found.position = Some(found.total);
+                }
+                if found.total >= query.offset.unwrap_or(0) && found.changes.len() < limit {
+                    let before = row.before.map(|value| &**value);
+                    let after = row.after.map(|value| &**value);
+                    found
+                        .changes
+                        .push(self.row_change(name, row.row_id, before, after)?);
+                }
+                found.total += 1;
             }
-            found.total += self
-                .sql
-                .number(&format!("SELECT count(*) {differing}"), [space])?
-                as usize;
         }
         Ok(found)
     }
 
-    /// Reads the columns space, row id, before and after.
-    pub(super) fn read_change(&self, row: &rusqlite::Row<'_>) -> rusqlite::Result<RowChange> {
-        let (package_id, namespace) = spaces::split(row.get_ref(0)?.as_str()?).unwrap_or_default();
-        Ok(RowChange {
-            package_id: package_id.into(),
-            namespace: namespace.into(),
-            row_id: row.get(1)?,
-            before: json_column(row, 2)?,
-            after: json_column(row, 3)?,
-            by_subscriber: None,
-            internal: self
-                .setup
-                .build
-                .is_internal(package_id, namespace)
-                .then_some(true),
-        })
-    }
-
     /// Newest first, and at most 200.
-    pub fn history(&self, key: &RowParams) -> Result<Vec<HistoryItem>> {
-        let sql = format!(
-            "SELECT {ENTRY_COLUMNS}, before, after
-            FROM changes JOIN journal ON journal.seq = id >> {CHANGE_BITS} JOIN details USING (seq)
-            WHERE visible AND space = ? AND row_id = ? AND id >= ? ORDER BY id DESC LIMIT 200"
+    pub fn history(&self, row: &RowParams) -> Result<Vec<HistoryItem>> {
+        let key = RowKey::new(
+            self.space_name(&row.package_id, &row.namespace)?,
+            row.row_id.as_str(),
         );
-        let space = self.space(&key.package_id, &key.namespace)?;
-        self.sql.all(
-            &sql,
-            params![space, key.row_id, (self.meta.floor + 1) << CHANGE_BITS],
-            |row| {
-                let (before, after) = (
-                    json_column(row, ENTRY_WIDTH)?,
-                    json_column(row, ENTRY_WIDTH + 1)?,
-                );
-                Ok(HistoryItem {
-                    entry: read_entry(row)?,
-                    before,
-                    after,
-                })
-            },
-        )
+        let mut history = Vec::new();
+        let mut next_seq = self.state.now.rows.version(&key).map(|version| version.seq);
+        while let Some(seq) = next_seq
+            && history.len() < MAX_ROW_HISTORY
+        {
+            let changes = self.changes_json(seq)?;
+            let is_own = |change: &StoredChange<'_>| {
+                *change.space == *key.space && *change.row_id == *key.row_id
+            };
+            let Some(change) = StoredChange::parse_all(&changes)?.into_iter().find(is_own) else {
+                break;
+            };
+            history.push(HistoryItem {
+                entry: self.entry(seq, false)?,
+                before: change
+                    .before
+                    .map(|value| stored_json::parse(value.get()))
+                    .transpose()?,
+                after: change
+                    .after
+                    .map(|value| stored_json::parse(value.get()))
+                    .transpose()?,
+            });
+            next_seq = change.previous_seq;
+        }
+        Ok(history)
     }
 }

@@ -3,11 +3,8 @@
 use firedrill_behavior::draws_between;
 use firedrill_model::{FaultRef, MAX_TIME_US, Result, source::Used};
 
-use super::View;
-use crate::{
-    Scheduled,
-    store::{self, Sql, spaces},
-};
+use super::view::View;
+use crate::{spaces, stored_json};
 
 pub struct Conditions {
     pub now_us: u64,
@@ -18,42 +15,26 @@ pub struct Conditions {
 
 impl View<'_> {
     pub fn conditions(&self, as_of: Option<u64>) -> Result<Conditions> {
-        let vitals = store::vitals_at(self.sql, self.seq_of(as_of))?;
-        let mut faults = Vec::new();
-        for (row_id, _) in self.own_rows(spaces::FAULTS, as_of)? {
-            faults.extend(spaces::fault_of(&row_id).filter(|fault| self.setup.declares(fault)));
-        }
-        faults.sort();
+        let moment = self.moment(as_of)?;
+        let counters = moment.counters;
         let mut used = Used {
-            // Only a seed that a reload changed midway gives more than a file can hold, and then any place will do.
-            draws: draws_between(self.setup.origin.seed.0, vitals.random) & MAX_TIME_US,
-            calls: vitals.calls,
-            events: vitals.serial,
+            // Only a seed that a reload changed midway gives more than a file can hold, and then any
+            // place will do.
+            draws: draws_between(self.setup.origin.seed.0, counters.random) & MAX_TIME_US,
+            calls: counters.calls,
+            events: counters.serial,
             ..Used::default()
         };
-        for (id, times) in self.own_rows(spaces::OVERRIDES, as_of)? {
-            used.overrides.insert(id, store::parse(&times)?);
+        for row in moment.rows.space(spaces::OVERRIDES).rows() {
+            used.overrides
+                .insert(row.id.to_string(), stored_json::parse(row.value)?);
         }
+        let mut faults = moment.active_faults();
+        faults.retain(|fault| self.setup.declares(fault));
         Ok(Conditions {
-            now_us: vitals.now_us,
+            now_us: counters.now_us,
             faults,
             used,
         })
-    }
-
-    /// In the order in which they will fire.
-    pub(super) fn scheduled_events(&self, as_of: Option<u64>) -> Result<Vec<Scheduled>> {
-        self.own_rows(spaces::EVENTS, as_of)?
-            .iter()
-            .map(|(_, event)| store::parse(event))
-            .collect()
-    }
-
-    fn own_rows(&self, space: &str, as_of: Option<u64>) -> Result<Vec<(String, String)>> {
-        let rows = self.rows_of(as_of, false);
-        let sql =
-            format!("SELECT row_id, value FROM {rows} WHERE value IS NOT NULL ORDER BY row_id");
-        self.sql
-            .all(&sql, [space], |row| Ok((row.get(0)?, row.get(1)?)))
     }
 }

@@ -1,12 +1,18 @@
+//! The events and callbacks that wait.
+
 use firedrill_model::Result;
+use itertools::Itertools;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{View, json_column};
+use super::view::View;
 use crate::{
-    Delivery, Receivers, Scheduled,
-    store::{Sql, spaces},
+    own_rows::{Delivery, Receivers, Scheduled},
+    rows::Space,
+    spaces, stored_json,
 };
+
+const MAX_LISTED: usize = 200;
 
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -32,49 +38,39 @@ pub struct PendingCallback {
 
 impl View<'_> {
     pub fn pending(&self, receivers: &Receivers) -> Result<Pending> {
-        let (events, total_events) = self.queue(spaces::EVENTS)?;
-        let (deliveries, total_callbacks) = self.queue::<Delivery>(spaces::CALLBACKS)?;
-        let callbacks = deliveries.into_iter().map(
-            |Delivery {
-                 event,
-                 callback_id,
-                 receiver_id,
-                 delivery_id,
-                 attempt,
-                 due_us,
-                 ..
-             }| {
-                let has_receiver = receivers.contains(&receiver_id);
-                PendingCallback {
-                    package_id: event.package_id,
-                    callback_id,
-                    receiver_id,
-                    delivery_id,
-                    attempt,
-                    due_us,
-                    has_receiver,
-                }
-            },
-        );
-        Ok(Pending {
-            events,
-            callbacks: callbacks.collect(),
-            total_events,
-            total_callbacks,
-        })
-    }
+        let rows = &self.state.now.rows;
+        let scheduled = rows.space(spaces::EVENTS);
+        let events = scheduled
+            .rows()
+            .take(MAX_LISTED)
+            .map(|row| stored_json::parse(row.value));
 
-    fn queue<T: serde::de::DeserializeOwned>(&self, prefix: &str) -> Result<(Vec<T>, u64)> {
-        let rows = "FROM rows WHERE space >= ?1 AND space < ?1 || '~' AND value IS NOT NULL";
-        let first = self.sql.all(
-            &format!("SELECT value {rows} ORDER BY row_id LIMIT 200"),
-            [prefix],
-            |row| json_column(row, 0),
-        )?;
-        Ok((
-            first.into_iter().flatten().collect(),
-            self.sql
-                .number(&format!("SELECT count(*) {rows}"), [prefix])?,
-        ))
+        let names = rows
+            .space_names()
+            .filter(|name| name.starts_with(spaces::CALLBACKS));
+        let queues: Vec<Space<'_>> = names.map(|name| rows.space(name)).collect();
+        let by_due_time = queues
+            .iter()
+            .map(|queue| queue.rows())
+            .kmerge_by(|one, other| one.id < other.id);
+        let mut callbacks = Vec::new();
+        for row in by_due_time.take(MAX_LISTED) {
+            let delivery: Delivery = stored_json::parse(row.value)?;
+            callbacks.push(PendingCallback {
+                has_receiver: receivers.contains(&delivery.receiver_id),
+                package_id: delivery.event.package_id,
+                callback_id: delivery.callback_id,
+                receiver_id: delivery.receiver_id,
+                delivery_id: delivery.delivery_id,
+                attempt: delivery.attempt,
+                due_us: delivery.due_us,
+            });
+        }
+        Ok(Pending {
+            events: events.collect::<Result<_>>()?,
+            callbacks,
+            total_events: scheduled.count_rows() as u64,
+            total_callbacks: queues.iter().map(|queue| queue.count_rows() as u64).sum(),
+        })
     }
 }

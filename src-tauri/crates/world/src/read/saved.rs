@@ -3,27 +3,24 @@
 use std::collections::BTreeMap;
 
 use firedrill_model::{
-    Result, json,
+    FaultRef, Result, json,
     source::{InitialEvent, Layer, StateAction, StateChange, merged},
 };
 
-use super::View;
-use crate::{RowChange, Scheduled};
+use super::view::View;
+use crate::{entry::RowChange, own_rows::Scheduled, spaces, stored_json};
 
 impl View<'_> {
-    /// A world that starts from this layer goes on as this one would, but has no journal, receipts or queued callbacks.
+    /// A world that starts from this layer goes on as this one would, but has no journal, receipts
+    /// or queued callbacks.
     pub fn as_layer(&self, as_of: Option<u64>) -> Result<Layer> {
-        let (origin, own) = (&self.setup.origin, &self.setup.build.world.layer);
-        let scenario = origin
-            .scenario
-            .as_deref()
-            .map(|id| self.setup.build.scenario(id))
-            .transpose()?;
-        let upper: Vec<&Layer> = scenario
-            .map(|scenario| &scenario.layer)
-            .into_iter()
-            .chain(&origin.layers)
-            .collect();
+        let origin = &self.setup.origin;
+        let own = &self.setup.build.world.layer;
+        let mut upper = origin.all_layers(&self.setup.build)?;
+        if !origin.stands_alone {
+            upper.remove(0);
+        }
+
         let conditions = self.conditions(as_of)?;
         let mut layer = Layer {
             virtual_time_us: Some(conditions.now_us),
@@ -32,49 +29,36 @@ impl View<'_> {
                 .cloned()
                 .collect(),
             state: self.rows_over_world(&upper, as_of)?,
-            faults: conditions
-                .faults
-                .iter()
-                .filter(|fault| !own.faults.contains(fault))
-                .cloned()
-                .collect(),
-            inactive_faults: own
-                .faults
-                .iter()
-                .filter(|fault| !conditions.faults.contains(fault))
-                .cloned()
-                .collect(),
+            faults: without(&conditions.faults, &own.faults),
+            inactive_faults: without(&own.faults, &conditions.faults),
             tool_overrides: merged(&upper, |layer| &layer.tool_overrides, |rule| &rule.id)
                 .into_iter()
                 .cloned()
                 .collect(),
-            used: Some(conditions.used)
-                .filter(|used| *used != own.used.clone().unwrap_or_default()),
             ..Layer::default()
         };
-        let pending = self.scheduled_events(as_of)?.into_iter().map(
-            |Scheduled {
-                 event,
-                 payload,
-                 due_us,
-                 actor_id,
-             }| {
-                // One that is overdue fires at the next advance, as it would have here.
-                InitialEvent {
-                    event,
-                    payload,
-                    at_us: due_us.max(conditions.now_us),
-                    actor_id,
-                }
-            },
-        );
-        layer.initial_events = pending.collect();
-        if json::same(
-            &json::value(&layer.initial_events),
-            &json::value(&own.initial_events),
-        ) {
-            layer.initial_events.clear();
-        } else {
+        if conditions.used != own.used.clone().unwrap_or_default() {
+            layer.used = Some(conditions.used);
+        }
+
+        let mut events = Vec::new();
+        for row in self.moment(as_of)?.rows.space(spaces::EVENTS).rows() {
+            let Scheduled {
+                event,
+                payload,
+                due_us,
+                actor_id,
+            } = stored_json::parse(row.value)?;
+            // One that is overdue fires at the next advance, as it would have here.
+            events.push(InitialEvent {
+                event,
+                payload,
+                at_us: due_us.max(conditions.now_us),
+                actor_id,
+            });
+        }
+        if !json::same(&json::value(&events), &json::value(&own.initial_events)) {
+            layer.initial_events = events;
             layer.replaces_initial_events = !own.initial_events.is_empty();
         }
         Ok(layer)
@@ -114,17 +98,20 @@ impl View<'_> {
                 value,
             });
         }
-        let key = |change: &StateChange| {
-            (
-                change.package_id.clone(),
-                change.namespace.clone(),
-                change.row_id.clone(),
-            )
-        };
-        let last_changes: BTreeMap<_, _> = changes
-            .into_iter()
-            .map(|change| (key(&change), change))
-            .collect();
+
+        let mut last_changes = BTreeMap::new();
+        for change in changes {
+            let row = [&change.package_id, &change.namespace, &change.row_id].map(String::clone);
+            last_changes.insert(row, change);
+        }
         Ok(last_changes.into_values().collect())
     }
+}
+
+fn without(faults: &[FaultRef], others: &[FaultRef]) -> Vec<FaultRef> {
+    faults
+        .iter()
+        .filter(|fault| !others.contains(fault))
+        .cloned()
+        .collect()
 }

@@ -1,14 +1,31 @@
 //! The rows of a namespace, now or just after an entry.
 
-use firedrill_model::{Error, Result, find};
-use rusqlite::params;
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet, HashMap},
+};
+
+use firedrill_model::{Error, Result};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
 
-use super::{View, json_column, page_limit};
-use crate::store::{CHANGE_BITS, Sql, spaces};
+use super::{
+    changes::declared_namespaces,
+    view::{View, page_limit},
+};
+use crate::{
+    journal::{StoredChange, search_pattern},
+    moment::Moment,
+    rows::{
+        Difference,
+        keys::{self, Key},
+    },
+    spaces::{self, RowKey, Text},
+    stored_json,
+};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -54,7 +71,7 @@ pub struct Row {
     pub mark: Option<Mark>,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Mark {
     Added,
@@ -74,200 +91,143 @@ pub struct NamespaceSummary {
     pub deleted: u64,
 }
 
-impl View<'_> {
-    /// A table of `row_id`, `value`, `base` and `dirty` for the space in the parameter 1.
-    /// A row's earlier value is the `before` of its first later change. If a reload made that, so was its baseline.
-    pub(super) fn rows_of(&self, as_of: Option<u64>, is_visible: bool) -> String {
-        let present = "SELECT row_id, value, iif(dirty, base, value) AS base, dirty FROM rows WHERE space = ?1";
-        if as_of.is_none_or(|seq| seq >= self.last_seq) {
-            return format!("({present})");
+struct ListedRow<'a> {
+    id: &'a str,
+    value: &'a str,
+    mark: Option<Mark>,
+}
+
+impl Mark {
+    fn of(before: Option<&Text>, after: Option<&Text>) -> Option<Self> {
+        match (before, after) {
+            _ if before == after => None,
+            (None, _) => Some(Self::Added),
+            (_, None) => Some(Self::Deleted),
+            _ => Some(Self::Changed),
         }
-        let (from, indexed) = (
-            self.first_change_after(as_of),
-            if is_visible { "AND visible" } else { "" },
-        );
-        format!(
-            "(WITH past AS MATERIALIZED (
-                SELECT row_id, before, min(id) AS id FROM changes
-                WHERE space = ?1 {indexed} AND id >= {from} GROUP BY row_id
-            )
-            {present} AND row_id NOT IN (SELECT row_id FROM past)
-            UNION ALL
-            SELECT past.row_id, before, iif(kind = 'reload', before, iif(dirty, base, value)), 1
-            FROM past
-            LEFT JOIN journal ON seq = id >> {CHANGE_BITS}
-            LEFT JOIN rows ON space = ?1 AND rows.row_id = past.row_id)"
-        )
     }
+}
 
-    /// The entry that `as_of` means.
-    pub(super) fn seq_of(&self, as_of: Option<u64>) -> u64 {
-        as_of
-            .unwrap_or(u64::MAX)
-            .clamp(self.meta.floor, self.last_seq)
-    }
-
-    fn first_change_after(&self, as_of: Option<u64>) -> u64 {
-        (self.seq_of(as_of) + 1) << CHANGE_BITS
-    }
-
-    pub(super) fn space(&self, package_id: &str, namespace: &str) -> Result<String> {
-        find(
-            "namespace",
-            namespace,
-            &self.setup.build.require_tool(package_id)?.manifest.state,
-            |state| &state.namespace,
-        )?;
-        Ok(spaces::of(package_id, namespace))
-    }
-
-    pub(super) fn declared_namespaces(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.setup.build.tools.iter().flat_map(|tool| {
-            tool.manifest
-                .state
-                .iter()
-                .map(|state| (tool.id(), state.namespace.as_str()))
-        })
-    }
-
+impl View<'_> {
     pub fn namespaces(&self, as_of: Option<u64>) -> Result<Vec<NamespaceSummary>> {
-        let sql = format!(
-            "SELECT count(value), count(*) FILTER (WHERE dirty AND base IS NULL AND value IS NOT NULL), count(*) FILTER (WHERE dirty AND value <> base),
-            count(*) FILTER (WHERE dirty AND value IS NULL AND base IS NOT NULL) FROM {}",
-            self.rows_of(as_of, true)
-        );
-        let summarise = |(package_id, namespace): (&str, &str)| {
-            self.sql
-                .one(&sql, [spaces::of(package_id, namespace)], |row| {
-                    Ok(NamespaceSummary {
-                        package_id: package_id.into(),
-                        namespace: namespace.into(),
-                        internal: self.setup.build.is_internal(package_id, namespace),
-                        rows: row.get(0)?,
-                        added: row.get(1)?,
-                        changed: row.get(2)?,
-                        deleted: row.get(3)?,
-                    })
-                })
-        };
-        self.declared_namespaces()
-            .map(summarise)
-            .filter_map(Result::transpose)
-            .collect()
+        let Moment { setup, rows, .. } = self.moment(as_of)?;
+        let mut summaries = Vec::new();
+        for name in declared_namespaces(&self.setup.build) {
+            let space = spaces::of(name.package_id, name.namespace);
+            let mut summary = NamespaceSummary {
+                package_id: name.package_id.into(),
+                namespace: name.namespace.into(),
+                internal: self
+                    .setup
+                    .build
+                    .is_internal(name.package_id, name.namespace),
+                rows: setup.rows().space(&space).count_rows() as u64,
+                added: 0,
+                changed: 0,
+                deleted: 0,
+            };
+            for row in setup.rows().differences(&rows, &space) {
+                match Mark::of(row.before, row.after) {
+                    Some(Mark::Added) => summary.added += 1,
+                    Some(Mark::Deleted) => summary.deleted += 1,
+                    _ => summary.changed += 1,
+                }
+            }
+            summary.rows = summary.rows + summary.added - summary.deleted;
+            summaries.push(summary);
+        }
+        Ok(summaries)
     }
 
     pub fn rows(&self, query: &RowQuery) -> Result<Rows> {
-        let (space, has_marks) = (
-            self.space(&query.package_id, &query.namespace)?,
-            query.marks == Some(true),
-        );
-        let last_value = format!(
-            "SELECT before FROM changes WHERE visible AND space = ?1 AND changes.row_id = listed.row_id AND id < {}
-            ORDER BY id DESC LIMIT 1",
-            self.first_change_after(query.as_of)
-        );
-        let shown = match has_marks {
-            true => format!(
-                "iif(value IS NULL AND base IS NOT NULL, coalesce(({last_value}), base), value)"
-            ),
-            false => "value".to_owned(),
-        };
-        let matching = format!(
-            "FROM {} AS listed WHERE {shown} IS NOT NULL AND (?2 = '' OR found(?2, row_id, {shown})) AND ?3 IS ?3",
-            self.rows_of(query.as_of, true)
-        );
-        let search = query.search.as_deref().unwrap_or_default();
-        let field = query
-            .sort_by
-            .as_ref()
-            .map(|field| format!("$.{}", firedrill_model::json::text(field)));
-        let (direction, later) = if query.descending == Some(true) {
-            ("DESC", "<")
+        let name = self.space_name(&query.package_id, &query.namespace)?;
+        let limit = page_limit(query.limit)?;
+        let moment = self.moment(query.as_of)?;
+        let has_marks = query.marks == Some(true);
+        let deleted = if has_marks {
+            self.last_values_of_deleted(&moment, &name)?
         } else {
-            ("ASC", ">")
-        };
-        let order = match field {
-            Some(_) => {
-                format!("ORDER BY {shown} ->> ?3 {direction} NULLS LAST, row_id {direction}")
-            }
-            None => format!("ORDER BY row_id {direction}"),
-        };
-        let position_of = |row_id: &String| {
-            let places =
-                format!("SELECT row_id, row_number() OVER ({order}) - 1 AS place {matching}");
-            let sql = format!("SELECT place FROM ({places}) WHERE row_id = ?4");
-            self.sql
-                .one(&sql, params![space, search, field, row_id], |row| {
-                    row.get::<_, usize>(0)
-                })
+            BTreeMap::new()
         };
 
-        let mut offset = query.offset.unwrap_or(0);
-        let start = match (&query.after_row_id, &field) {
-            (None, _) => "?4 IS ?4".to_owned(),
-            (Some(_), None) => format!("row_id {later} ?4"),
-            (Some(row_id), Some(_)) => {
-                let gone = || {
-                    Error::not_found(format!(
-                        "The row `{row_id}` is not in this list, so none follows it."
-                    ))
-                };
-                offset = offset.saturating_add(position_of(row_id)?.ok_or_else(gone)? + 1);
-                "?4 IS ?4".to_owned()
-            }
-        };
-        let sql = format!(
-            "SELECT row_id, {shown}, value IS NOT base, value IS NULL, base IS NULL {matching} AND {start}
-            {order} LIMIT ?5 OFFSET ?6"
-        );
-        let page = params![
-            space,
-            search,
-            field,
-            query.after_row_id,
-            page_limit(query.limit)?,
-            offset
-        ];
-        let rows = self.sql.all(&sql, page, |row| {
-            let mark = match (has_marks && row.get(2)?, row.get(3)?, row.get(4)?) {
-                (false, ..) => None,
-                (_, true, _) => Some(Mark::Deleted),
-                (_, _, true) => Some(Mark::Added),
-                _ => Some(Mark::Changed),
-            };
-            Ok(Row {
-                row_id: row.get(0)?,
-                value: json_column(row, 1)?.unwrap_or_default(),
+        let space = moment.rows.space(&name);
+        let present = space.rows().map(|row| ListedRow {
+            id: row.id,
+            value: row.value,
+            mark: None,
+        });
+        let gone = deleted.iter().map(|(id, value)| ListedRow {
+            id,
+            value,
+            mark: Some(Mark::Deleted),
+        });
+        let mut listed: Vec<ListedRow<'_>> = present
+            .merge_by(gone, |one, other| one.id < other.id)
+            .collect();
+        narrow_and_sort(&mut listed, query)?;
+
+        let start = start_position(&listed, query)?.saturating_add(query.offset.unwrap_or(0));
+        let mut rows = Vec::new();
+        for row in listed.iter().skip(start).take(limit) {
+            let mark =
+                Mark::of(space.get_in_baseline(row.id), space.get(row.id)).filter(|_| has_marks);
+            rows.push(Row {
+                row_id: row.id.into(),
+                value: stored_json::parse(row.value)?,
                 mark,
-            })
-        })?;
-        let sql = format!("SELECT count(*), count(*) - count(value) {matching}");
-        let counts = self.sql.one(&sql, params![space, search, field], |row| {
-            Ok((row.get(0)?, row.get(1)?))
-        })?;
-        let (total, deleted) = counts.unwrap_or_default();
-        let position = query
-            .locate
-            .as_ref()
-            .map(position_of)
-            .transpose()?
-            .flatten();
+            });
+        }
         Ok(Rows {
             rows,
-            total,
-            deleted,
-            position,
+            total: listed.len() as u64,
+            deleted: listed
+                .iter()
+                .filter(|row| row.mark == Some(Mark::Deleted))
+                .count() as u64,
+            position: query
+                .locate
+                .as_ref()
+                .and_then(|id| listed.iter().position(|row| row.id == id)),
         })
     }
 
+    /// Each baseline row that is gone, as the entry that deleted it found it.
+    fn last_values_of_deleted(&self, moment: &Moment, space: &str) -> Result<BTreeMap<Text, Text>> {
+        let mut values = BTreeMap::new();
+        let mut deleting_entries = BTreeSet::new();
+        for row in moment.setup.rows().differences(&moment.rows, space) {
+            if let Difference {
+                row_id,
+                before: Some(seeded),
+                after: None,
+            } = row
+            {
+                values.insert(row_id.clone(), seeded.clone());
+                let version = moment.rows.version(&RowKey::new(space, row_id.clone()));
+                deleting_entries.extend(version.map(|version| version.seq));
+            }
+        }
+        for seq in deleting_entries {
+            for change in StoredChange::parse_all(&self.changes_json(seq)?)? {
+                if change.space == space
+                    && let (Some(before), None) = (change.before, change.after)
+                    && let Some(value) = values.get_mut(&*change.row_id)
+                {
+                    *value = before.get().into();
+                }
+            }
+        }
+        Ok(values)
+    }
+
     pub fn row(&self, package_id: &str, namespace: &str, row_id: &str) -> Result<Option<Value>> {
-        let sql = "SELECT value FROM rows WHERE space = ? AND row_id = ?";
-        Ok(self
-            .sql
-            .one(sql, [&spaces::of(package_id, namespace), row_id], |row| {
-                json_column(row, 0)
-            })?
-            .flatten())
+        let row = self
+            .state
+            .now
+            .rows
+            .space(&spaces::of(package_id, namespace))
+            .get(row_id);
+        row.map(|row| stored_json::parse(row)).transpose()
     }
 
     /// Gives `visit` each row's id and value.
@@ -277,33 +237,87 @@ impl View<'_> {
         namespace: &str,
         mut visit: impl FnMut(&str, &Value),
     ) -> Result<()> {
-        let sql = "SELECT row_id, value FROM rows WHERE space = ? AND value IS NOT NULL";
-        self.sql
-            .all(sql, [spaces::of(package_id, namespace)], |row| {
-                visit(
-                    row.get_ref(0)?.as_str()?,
-                    &json_column(row, 1)?.unwrap_or_default(),
-                );
-                Ok(())
-            })?;
+        for row in self
+            .state
+            .now
+            .rows
+            .space(&spaces::of(package_id, namespace))
+            .rows()
+        {
+            visit(row.id, &stored_json::parse(row.value)?);
+        }
         Ok(())
     }
 
     /// Of every Tool's rows.
     pub fn state_hash(&self) -> Result<String> {
+        let rows = &self.state.now.rows;
         let mut hash = Sha256::new();
-        self.sql.all(
-            "SELECT space, row_id, value FROM rows WHERE space >= 'a' AND value IS NOT NULL ORDER BY space, row_id",
-            [],
-            |row| {
-                (0..3).try_for_each(|at| {
-                    let text = row.get_ref(at)?.as_bytes()?;
+        for space in rows.space_names().filter(|space| !spaces::is_own(space)) {
+            for row in rows.space(space).rows() {
+                for text in [space, row.id, row.value] {
                     hash.update((text.len() as u64).to_be_bytes());
-                    hash.update(text);
-                    Ok(())
-                })
-            },
-        )?;
+                    hash.update(text.as_bytes());
+                }
+            }
+        }
         Ok(format!("sha256:{}", hex::encode(hash.finalize())))
+    }
+}
+
+/// `listed` comes sorted by id.
+fn narrow_and_sort(listed: &mut Vec<ListedRow<'_>>, query: &RowQuery) -> Result<()> {
+    if let Some(search) = query.search.as_deref().filter(|search| !search.is_empty()) {
+        let pattern =
+            search_pattern(search).map_err(|_| Error::invalid("The search is too long."))?;
+        listed.retain(|row| {
+            pattern.is_match(row.id.as_bytes()) || pattern.is_match(row.value.as_bytes())
+        });
+    }
+    let is_descending = query.descending == Some(true);
+    if let Some(field) = &query.sort_by {
+        // Rows without the field come last in both directions.
+        listed.sort_by_cached_key(|row| {
+            let key = sort_key(row.value, field);
+            (key.is_none() != is_descending, key)
+        });
+    }
+    if is_descending {
+        listed.reverse();
+    }
+    Ok(())
+}
+
+/// Only the one field is parsed. A list or an object sorts as its text.
+fn sort_key(row: &str, field: &str) -> Option<Key> {
+    let fields: HashMap<Cow<'_, str>, &RawValue> = serde_json::from_str(row).ok()?;
+    let text = fields.get(field)?.get();
+    match serde_json::from_str(text).ok()? {
+        Value::Null => None,
+        Value::Array(_) | Value::Object(_) => Some(keys::value_key(&text.into())),
+        scalar => Some(keys::value_key(&scalar)),
+    }
+}
+
+/// In the order of ids, any id has a place. In another order, only a listed row has.
+fn start_position(listed: &[ListedRow<'_>], query: &RowQuery) -> Result<usize> {
+    let Some(row_id) = query.after_row_id.as_deref() else {
+        return Ok(0);
+    };
+    if query.sort_by.is_none() {
+        let is_descending = query.descending == Some(true);
+        return Ok(listed.partition_point(|row| {
+            if is_descending {
+                row.id >= row_id
+            } else {
+                row.id <= row_id
+            }
+        }));
+    }
+    match listed.iter().position(|row| row.id == row_id) {
+        Some(position) => Ok(position + 1),
+        None => Err(Error::not_found(format!(
+            "The row `{row_id}` is not in this list, so none follows it."
+        ))),
     }
 }

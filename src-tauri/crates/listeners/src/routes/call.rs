@@ -1,0 +1,189 @@
+//! A route's request on its world's worker: decode, call, encode, in one job.
+//!
+//! A codec's input is joined from pieces of JSON, so that the request is written out only once.
+
+use axum::{
+    http::{HeaderMap, StatusCode, header},
+    response::Response,
+};
+use firedrill_model::{
+    CallResult, Code, Error, OperationRef, Outcome, Result, Status, json, shorten, source::Route,
+};
+use firedrill_world::{Call, Codec, Coded, Exchange, Session, Thrown};
+use serde_json::{Value, json};
+
+use super::{request::Prepared, table::RouteRef};
+use crate::{
+    coded::{Message, for_journal},
+    refusal::Refusal,
+    responses::JSON_TYPE,
+};
+
+pub(super) struct RouteCall {
+    pub route: RouteRef,
+    pub prepared: Prepared,
+    pub base_url: String,
+    pub client: String,
+}
+
+struct Decoded {
+    arguments: Value,
+    idempotency_key: Option<String>,
+}
+
+impl RouteCall {
+    pub fn run(self, session: &Session<'_>) -> Result<Result<Response, Refusal>> {
+        let tool = self.route.tool();
+        let route = self.route.route();
+        let route_id = route.id.as_str();
+        let request = &self.prepared.json;
+        let blobs: Vec<&[u8]> = self.prepared.blobs.iter().map(AsRef::as_ref).collect();
+        let environment = format!(
+            r#""baseUrl":{},"nowUs":{}"#,
+            json::text(&self.base_url),
+            session.now_us()?
+        );
+
+        let input = format!("[{request},{{{environment}}}]");
+        let decoded =
+            match read_decoded(session.codec(tool, Codec::Decode { route_id }, &input, &blobs)?) {
+                Ok(decoded) => decoded,
+                Err(refusal) => return Ok(Err(refusal)),
+            };
+        let operation = OperationRef::new(tool.id(), &route.operation_id);
+        let call = Call {
+            client: Some(self.client),
+            ..Call::new(operation, decoded.arguments, decoded.idempotency_key)
+        };
+        let invocation = invocation_fields(&call);
+
+        let mut response = None;
+        session.call(call, |result, replayed| {
+            let CallResult { call_id, correlation_id, outcome, .. } = result;
+            let ids = format!(r#""callId":"{call_id}","correlationId":"{correlation_id}","replayed":{replayed}"#);
+            let outcome_json = json::text(outcome);
+            let input = format!(
+                r#"[{{"invocation":{{{invocation},{ids}}},"outcome":{outcome_json},"request":{request},{environment}}}]"#
+            );
+            let message = read_encoded(session.codec(tool, Codec::Encode { route_id }, &input, &blobs).ok()?);
+            let status = message.status.unwrap_or(usual_status(route, outcome));
+            let journalled = for_journal(&message.headers, &message.body);
+            response = Some(message.into_response(status));
+            Some(Exchange { status: Some(status.as_u16()), response: Some(journalled), ..self.prepared.exchange })
+        })?;
+        match response {
+            Some(response) => Ok(Ok(response)),
+            None => Err(Error::new(
+                Code::Closed,
+                "The world closed during the call.",
+            )),
+        }
+    }
+}
+
+fn invocation_fields(call: &Call) -> String {
+    let operation = json::text(&call.operation);
+    let arguments = json::text(&call.arguments);
+    let mut fields =
+        format!(r#""schemaVersion":1,"operation":{operation},"arguments":{arguments}"#);
+    if let Some(key) = &call.idempotency_key {
+        fields.extend([r#","idempotencyKey":"#, &json::text(key)]);
+    }
+    fields
+}
+
+fn read_decoded(decoded: Result<Coded, Thrown>) -> Result<Decoded, Refusal> {
+    let Coded { mut value, bytes } = match decoded {
+        Ok(coded) => coded,
+        Err(thrown) => {
+            let message = format!("The route cannot read this request. {thrown}");
+            let mut refusal = Refusal::new(
+                StatusCode::BAD_REQUEST,
+                Code::HttpRequestMappingFailed,
+                message,
+            );
+            refusal.stack = thrown.stack().map(String::from);
+            return Err(refusal);
+        }
+    };
+    if let Some(response) = value.get("response") {
+        let message = Message::from_codec(response, bytes).map_err(|why| unusable(&why))?;
+        let code = if value["unmodelled"] == true {
+            Code::HttpNotModelled
+        } else {
+            Code::HttpRefusedByTool
+        };
+        return Err(answered_without_call(message, code));
+    }
+    match (
+        value.get_mut("arguments").map(Value::take),
+        value.get("idempotencyKey"),
+    ) {
+        (Some(arguments @ Value::Object(_)), None) => Ok(Decoded {
+            arguments,
+            idempotency_key: None,
+        }),
+        (Some(arguments @ Value::Object(_)), Some(Value::String(key))) => Ok(Decoded {
+            arguments,
+            idempotency_key: Some(key.clone()),
+        }),
+        _ => Err(unusable(
+            "It must give {arguments, idempotencyKey?} or {response}.",
+        )),
+    }
+}
+
+fn unusable(why: &str) -> Refusal {
+    let message = format!("The route's decoder gave something unusable. {why}");
+    Refusal::new(StatusCode::BAD_REQUEST, Code::HttpCodecInvalid, message)
+}
+
+fn answered_without_call(answer: Message, code: Code) -> Refusal {
+    let status = answer.status.unwrap_or(StatusCode::BAD_REQUEST);
+    let start = shorten(&String::from_utf8_lossy(&answer.body), 300);
+    let message = format!(
+        "The Tool answered {} without a call: {start}",
+        status.as_u16()
+    );
+    let mut refusal = Refusal::new(status, code, message);
+    refusal.response = Some(answer.into_response(status));
+    refusal
+}
+
+/// The call has happened, so even a broken encoder gives an answer.
+fn read_encoded(encoded: Result<Coded, Thrown>) -> Message {
+    let why = match encoded.map(|Coded { value, bytes }| Message::from_codec(&value, bytes)) {
+        Ok(Ok(message)) => return message,
+        Ok(Err(why)) => why,
+        Err(thrown) => thrown.to_string(),
+    };
+    let body = json!({
+        "schemaVersion": 1,
+        "code": Code::HttpResponseMappingFailed,
+        "error": format!("The route's encoder failed. {why}"),
+    });
+    Message {
+        status: Some(StatusCode::INTERNAL_SERVER_ERROR),
+        headers: HeaderMap::from_iter([(header::CONTENT_TYPE, JSON_TYPE)]),
+        body: json::text(&body).into(),
+    }
+}
+
+fn usual_status(route: &Route, outcome: &Outcome) -> StatusCode {
+    let code = outcome
+        .error_code()
+        .and_then(|code| code.strip_prefix("tool."));
+    let declared = route
+        .response
+        .errors
+        .iter()
+        .find(|error| Some(error.code.as_str()) == code);
+    let status = match (outcome.status, declared) {
+        (Status::Ok, _) => route.response.success_status,
+        (Status::Invalid, _) => 400,
+        (Status::Denied, _) => 403,
+        (_, Some(error)) => error.status,
+        (_, None) => 500,
+    };
+    StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+}
