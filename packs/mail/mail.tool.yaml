@@ -9,11 +9,19 @@ manifest:
   version: 1.0.0
   engine: ">=0.1.0 <0.2.0"
   capabilities: [state.read, state.write, clock.read, event.emit]
+  keepsModuleState: false
   routing: { methodOverride: true, batchPaths: [/batch/gmail/v1, /batch] }
 
   state:
     - namespace: messages
       description: Every message, drafts included. The row id is the message id; a thread is the messages that share a threadId.
+      indexes:
+        - ["time(date)", sequence]
+        - ["labelIds[]", "time(date)", sequence]
+        - [threadId]
+        - [messageId]
+        - ["attachments[].id"]
+      search: [subject, from, to, cc, bcc, body, "attachments[].filename"]
       schema:
         type: object
         required: [threadId, labelIds, from, to, subject, body, date]
@@ -46,7 +54,8 @@ manifest:
           references: { type: string }
           sequence: { type: integer, description: Orders messages with the same date. }
     - namespace: drafts
-      description: Points at the draft's current message.
+      description: Points at the draft's current message, which has the label DRAFT.
+      indexes: [[messageId]]
       schema:
         type: object
         required: [messageId, version]
@@ -54,6 +63,8 @@ manifest:
         properties: { messageId: { type: string }, version: { type: integer, minimum: 1 } }
     - namespace: labels
       description: The user's own labels. System labels need no row.
+      indexes: [["lower(name)"]]
+      search: [name]
       schema:
         type: object
         required: [name]
@@ -91,6 +102,7 @@ manifest:
     - namespace: history
       internal: true
       description: What history.list reads. The row id is the history id, with zeros in front.
+      indexes: [["topics[]"]]
       schema:
         type: object
         additionalProperties: false
@@ -99,6 +111,7 @@ manifest:
           messagesDeleted: *changes
           labelsAdded: *changes
           labelsRemoved: *changes
+          topics: { <<: *strings, description: "Each kind of change in the record, alone and with each of its labels." }
     - namespace: history_ids
       internal: true
       description: The history id of a message's last change, by message id.
@@ -150,11 +163,13 @@ manifest:
       inputSchema:
         type: object
         additionalProperties: false
-        properties: &user
-          userId: { type: string, description: "Leave out. If given, it must be the mailbox's own address." }
+        properties:
+          <<: &user
+            userId: { type: string, description: "Leave out. If given, it must be the mailbox's own address." }
+          totals: { type: boolean, description: "With false, the mailbox's messages and threads are not counted." }
       outputSchema:
         type: object
-        required: [emailAddress, messagesTotal, threadsTotal]
+        required: [emailAddress]
         properties:
           { emailAddress: { type: string }, messagesTotal: { type: integer }, threadsTotal: { type: integer } }
       declaredErrors: [INVALID_ARGUMENT, FORBIDDEN, NOT_FOUND, RATE_LIMITED, UNAVAILABLE]
@@ -184,7 +199,11 @@ manifest:
         type: object
         required: [messages, resultSizeEstimate]
         properties:
-          { messages: { type: array }, resultSizeEstimate: { type: integer }, nextPageToken: { type: string } }
+          messages: { type: array }
+          resultSizeEstimate: &estimate
+            type: integer
+            description: Exact up to 100, or up to the size of a larger page. Beyond that it only says that there are more.
+          nextPageToken: { type: string }
     - <<: *read
       id: messages.get
       title: Read a message
@@ -350,7 +369,7 @@ manifest:
       outputSchema:
         type: object
         required: [threads, resultSizeEstimate]
-        properties: { threads: { type: array }, resultSizeEstimate: { type: integer }, nextPageToken: { type: string } }
+        properties: { threads: { type: array }, resultSizeEstimate: *estimate, nextPageToken: { type: string } }
     - <<: *read
       id: threads.get
       title: Read a mail thread
@@ -401,7 +420,7 @@ manifest:
       outputSchema:
         type: object
         required: [drafts, resultSizeEstimate]
-        properties: { drafts: { type: array }, resultSizeEstimate: { type: integer }, nextPageToken: { type: string } }
+        properties: { drafts: { type: array }, resultSizeEstimate: *estimate, nextPageToken: { type: string } }
     - <<: *read
       id: drafts.get
       title: Read a draft
@@ -455,8 +474,18 @@ manifest:
     - <<: *read
       id: labels.list
       title: List mail labels
-      description: Every label, with its id and counts.
+      description: Every label, with its id and counts. A large label's `lowerBounds` names the counts that stopped early; get that label for exact ones.
       mcp: { name: mail_list_labels }
+      inputSchema:
+        type: object
+        additionalProperties: false
+        properties:
+          <<: *user
+          countUpTo:
+            type: integer
+            minimum: 0
+            maximum: 1000
+            description: "Each count stops at this many threads: 1,000 by default. 0 leaves the counts out."
       outputSchema:
         type: object
         required: [labels]
@@ -498,6 +527,7 @@ manifest:
       title: Delete a mail label
       description: Delete a label and take it off every message.
       mcp: { name: mail_delete_label }
+      bulk: true
 
     - <<: *read
       id: history.list

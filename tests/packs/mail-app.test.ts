@@ -4,6 +4,16 @@ import { redrawn } from "./app-page.ts";
 import { arrive, box, mail, open, page, press, read, row, rows, said, visit, write } from "./mail-app-page.ts";
 
 describe("reading", () => {
+  test("a large inbox says that there is more than it counted", async () => {
+    for (let count = 0; count < 101; count++) {
+      await mail.agent.value("mail.messages.insert", { from: "ada@example.com", labelIds: ["INBOX", "UNREAD"] });
+    }
+    await open();
+    await page.getByText("100+ conversations").waitFor();
+    expect(await page.getByRole("navigation").getByRole("link", { name: "Inbox" }).textContent()).toBe("Inbox99+");
+    await expect.poll(() => page.title()).toBe("Mail (99+)");
+  });
+
   test("a conversation is read, answered, archived and brought back", async () => {
     await open();
     await read("Charged twice");

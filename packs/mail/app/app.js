@@ -1,9 +1,9 @@
 import { h } from "/kit/dom.js";
-import { navLink, startApp } from "/kit/shell.js";
+import { startApp } from "/kit/shell.js";
 import { button } from "/kit/widgets.js";
 import { markRead } from "./actions.js";
 import { compose, reopenComposer } from "./composer.js";
-import { labelLinks } from "./labels.js";
+import { countedLink, countText, labelLinks } from "./labels.js";
 import { listPane } from "./list.js";
 import { FOLDERS, loadMailbox, placeOf } from "./mailbox.js";
 import { readingPane, scrollToNews } from "./reading.js";
@@ -29,7 +29,10 @@ startApp({
     ),
   }),
   shown({ labels, thread }, route) {
-    const unread = labels.find(({ id }) => id === "INBOX")?.threadsUnread;
+    const unread = countText(
+      labels.find(({ id }) => id === "INBOX"),
+      "threadsUnread",
+    );
     document.title = unread ? `Mail (${unread})` : "Mail";
     // Only opening counts as reading, so a tab that is left open never changes the world by itself.
     if (thread && thread.id !== openThreadId) {
@@ -44,15 +47,10 @@ reopenComposer();
 
 /** @param {Mailbox} mailbox @param {Route} route */
 function sidebar({ labels }, route) {
-  const folders = FOLDERS.map(({ id, name, icon, count }) =>
-    navLink({
-      route: { in: id },
-      label: name,
-      icon,
-      current: id === placeOf(route),
-      count: count && labels.find((label) => label.id === id)?.[count],
-    }),
-  );
+  const folders = FOLDERS.map(({ id, name, icon, count }) => {
+    const label = labels.find((one) => one.id === id);
+    return countedLink({ route: { in: id }, label: name, icon, current: id === placeOf(route) }, label, count);
+  });
   const props = { class: "button primary compose", "aria-keyshortcuts": "c", onclick: () => compose() };
   return [button("Compose", { icon: "edit", ...props }), ...folders, ...labelLinks(labels, route)];
 }

@@ -6,18 +6,33 @@ import { field, hueOf, iconButton } from "/kit/widgets.js";
 import { placeOf } from "./mailbox.js";
 
 /** @import { Route } from "/kit/route.js" */
-/** @import { Label } from "./mailbox.js" */
+/** @import { CountName, Label } from "./mailbox.js" */
 
 /** @param {Label} label */
 export const colourOf = ({ color, name }) => color?.backgroundColor ?? `oklch(0.68 0.14 ${hueOf(name)})`;
+
+/** Such as `3` or `99+`, and empty for none. @param {Label | undefined} label @param {CountName} name */
+export function countText(label, name) {
+  if (!label?.[name]) return "";
+  return `${label[name]}${label.lowerBounds?.includes(name) ? "+" : ""}`;
+}
+
+/** @param {Parameters<typeof navLink>[0]} item @param {Label | undefined} label @param {CountName} [name] */
+export function countedLink(item, label, name) {
+  const element = navLink(item);
+  const count = name && countText(label, name);
+  if (count) element.append(h("span", { class: "count" }, count));
+  return element;
+}
 
 /** @param {Label[]} labels @param {Route} route */
 export function labelLinks(labels, route) {
   const links = labels
     .filter(({ type }) => type === "user")
     .map((label) => {
-      const { id, name, threadsUnread: count } = label;
-      const element = navLink({ route: { in: id }, label: name, icon: "tag", current: id === placeOf(route), count });
+      const { id, name } = label;
+      const item = { route: { in: id }, label: name, current: id === placeOf(route) };
+      const element = countedLink({ ...item, icon: "tag" }, label, "threadsUnread");
       element.style.setProperty("--nav-icon", colourOf(label));
       return element;
     });

@@ -10,6 +10,9 @@ import { FOLDERS, namesIn, placeOf, subjectOf } from "./mailbox.js";
 /** @import { Route } from "/kit/route.js" */
 /** @import { Listing, Mailbox, ThreadRow } from "./mailbox.js" */
 
+/** The Tool counts a list exactly only this far. */
+const COUNTED_RESULTS = 100;
+
 /** @param {Mailbox} mailbox @param {Route} route */
 export function listPane(mailbox, route) {
   const { listing, labels } = mailbox;
@@ -29,7 +32,7 @@ export function listPane(mailbox, route) {
       "div",
       { class: "row list-title" },
       h("h1", { class: "grow truncate" }, title),
-      h("small", { class: "muted" }, plural(listing.resultSizeEstimate, "conversation")),
+      h("small", { class: "muted" }, sizeOf(listing)),
       label && labelOptions(label),
     ),
     h(
@@ -39,6 +42,11 @@ export function listPane(mailbox, route) {
       pager(listing, route),
     ),
   );
+}
+
+/** @param {Listing} listing */
+function sizeOf({ resultSizeEstimate: count }) {
+  return count > COUNTED_RESULTS ? `${COUNTED_RESULTS}+ conversations` : plural(count, "conversation");
 }
 
 /** @param {ThreadRow} thread @param {Mailbox} mailbox @param {Route} route */

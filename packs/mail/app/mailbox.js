@@ -5,7 +5,8 @@ import { call, hasCode } from "/kit/api.js";
 
 /**
  * @typedef {{ id: string, name: string, type: string, threadsTotal: number, threadsUnread: number,
- *   color?: { backgroundColor: string } }} Label
+ *   lowerBounds?: string[], color?: { backgroundColor: string } }} Label
+ * @typedef {"threadsTotal" | "threadsUnread"} CountName
  * @typedef {{ id: string, filename: string, mimeType: string, size: number }} Attachment
  * @typedef {{ id: string, threadId: string, labelIds: string[], from: string, to: string, cc?: string, bcc?: string,
  *   replyTo?: string, inReplyTo?: string, subject: string, body: string, date: string, attachments?: Attachment[],
@@ -20,9 +21,10 @@ import { call, hasCode } from "/kit/api.js";
  */
 
 const PAGE_SIZE = 50;
+const LARGEST_BADGE = 99;
 const ALL_MAIL = "all";
 
-/** @type {{ id: string, name: string, icon: IconName, count?: "threadsTotal" | "threadsUnread" }[]} */
+/** @type {{ id: string, name: string, icon: IconName, count?: CountName }[]} */
 export const FOLDERS = [
   { id: "INBOX", name: "Inbox", icon: "inbox", count: "threadsUnread" },
   { id: "STARRED", name: "Starred", icon: "star" },
@@ -39,8 +41,8 @@ export const placeOf = (route) => (route.q ? undefined : (route.in ?? "INBOX"));
 /** @param {Route} route @returns {Promise<Mailbox>} */
 export async function loadMailbox(route) {
   const [profile, { labels }, listing, thread] = await Promise.all([
-    call("profile.get"),
-    call("labels.list"),
+    call("profile.get", { totals: false }),
+    call("labels.list", { countUpTo: LARGEST_BADGE }),
     loadListing(route),
     route.thread ? loadThread(route.thread) : null,
   ]);

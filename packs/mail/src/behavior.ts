@@ -1,5 +1,6 @@
 import { defineToolBehavior, type ToolBehavior, type ToolOperationHandler } from "@firedrill-run/tool-sdk";
 import { latestHistoryId } from "./changes.ts";
+import { countAll } from "./counts.ts";
 import { refuse } from "./gmail/errors.ts";
 import { routes } from "./gmail/routes.ts";
 import { sameEmail } from "./mime/addresses.ts";
@@ -8,7 +9,7 @@ import { history } from "./operations/history.ts";
 import { labels } from "./operations/labels.ts";
 import { messages } from "./operations/messages.ts";
 import { threads } from "./operations/threads.ts";
-import { all, nowMs, owner } from "./store.ts";
+import { nowMs, owner } from "./store.ts";
 import { subscriptions } from "./subscriptions.ts";
 
 const handlers: ToolBehavior["operations"] = {
@@ -17,13 +18,17 @@ const handlers: ToolBehavior["operations"] = {
   ...drafts,
   ...labels,
   ...history,
-  "profile.get"(_, context) {
+  "profile.get"({ totals = true }: { totals?: boolean }, context) {
     const { email, name } = owner(context);
-    const stored = all(context, "messages");
-    const threadsTotal = new Set(stored.map(({ threadId }) => threadId)).size;
-    const now = new Date(nowMs(context)).toISOString();
-    const historyId = String(latestHistoryId(context));
-    return { emailAddress: email, displayName: name, messagesTotal: stored.length, threadsTotal, historyId, now };
+    const count = totals ? countAll(context, {}) : undefined;
+    return {
+      emailAddress: email,
+      displayName: name,
+      messagesTotal: count?.messages,
+      threadsTotal: count?.threads,
+      historyId: String(latestHistoryId(context)),
+      now: new Date(nowMs(context)).toISOString(),
+    };
   },
 };
 

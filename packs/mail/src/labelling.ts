@@ -1,7 +1,7 @@
 import type { ToolContext } from "@firedrill-run/tool-sdk";
 import { type Change, changeOf, recordChanges } from "./changes.ts";
 import { invalid } from "./errors.ts";
-import { all, find, type Label, type Message, put } from "./store.ts";
+import { find, type Label, type Message, put, rowsOf } from "./store.ts";
 
 const CATEGORIES = ["PERSONAL", "SOCIAL", "PROMOTIONS", "UPDATES", "FORUMS"].map((name) => `CATEGORY_${name}`);
 export const SYSTEM_LABELS = [
@@ -16,6 +16,8 @@ export const SYSTEM_LABELS = [
   ...CATEGORIES,
 ];
 
+export const SPAM_AND_TRASH = ["SPAM", "TRASH"];
+
 export interface LabelChange {
   addLabelIds?: string[];
   removeLabelIds?: string[];
@@ -24,16 +26,16 @@ export interface LabelChange {
 export const TRASH: LabelChange = { addLabelIds: ["TRASH"], removeLabelIds: ["INBOX"] };
 export const UNTRASH: LabelChange = { removeLabelIds: ["TRASH"] };
 
-export const everyLabel = (context: ToolContext): Label[] => [
-  ...SYSTEM_LABELS.map((id) => ({ id, name: id })),
-  ...all(context, "labels"),
-];
+/** The user's labels with this name, in any letter case. */
+export function labelsNamed(context: ToolContext, name: string): Label[] {
+  return [...rowsOf(context, "labels", { where: { "lower(name)": name.toLowerCase() } })];
+}
 
 export function checkLabelsExist(context: ToolContext, ids: string[]): void {
   for (const id of ids) {
     if (SYSTEM_LABELS.includes(id) || find(context, "labels", id)) continue;
-    const named = everyLabel(context).find(({ name }) => name.toLowerCase() === id.toLowerCase());
-    invalid(`Invalid label: ${id}${named ? `. The label with that name has the id ${named.id}.` : ""}`);
+    const meant = SYSTEM_LABELS.find((system) => system === id.toUpperCase()) ?? labelsNamed(context, id)[0]?.id;
+    invalid(`Invalid label: ${id}${meant ? `. The label with that name has the id ${meant}.` : ""}`);
   }
 }
 
@@ -60,5 +62,4 @@ export function relabel(context: ToolContext, messages: Message[], change: Label
   return relabelled;
 }
 
-export const isSpamOrTrash = ({ labelIds }: Message): boolean =>
-  labelIds.includes("TRASH") || labelIds.includes("SPAM");
+export const isSpamOrTrash = ({ labelIds }: Message): boolean => labelIds.some((id) => SPAM_AND_TRASH.includes(id));

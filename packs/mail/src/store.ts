@@ -1,7 +1,8 @@
-import type { ToolContext } from "@firedrill-run/tool-sdk";
+import type { StateQuery, ToolContext } from "@firedrill-run/tool-sdk";
 import { changeOf, recordChanges } from "./changes.ts";
 import { notFound } from "./errors.ts";
 import { formatAddress } from "./mime/addresses.ts";
+import { decodeText, unescapeHex } from "./mime/bytes.ts";
 
 export interface Attachment {
   id: string;
@@ -54,14 +55,21 @@ interface Rows {
   labels: Label;
 }
 
-const SCAN_PAGE = 10_000;
+const LARGEST_BATCH = 2000;
 
-export function all<Name extends keyof Rows>(context: ToolContext, namespace: Name): Rows[Name][] {
-  const rows: Rows[Name][] = [];
+/** Every row that a query matches, read as the caller takes them. `limit` is only the size of the first batch. */
+export function* rowsOf<Name extends keyof Rows>(
+  context: ToolContext,
+  namespace: Name,
+  query: StateQuery = {},
+): Generator<Rows[Name], undefined> {
+  let limit = query.limit ?? LARGEST_BATCH;
+  let batch = context.state.query<Rows[Name]>(namespace, { ...query, limit });
   for (;;) {
-    const page = context.state.scan<Rows[Name]>(namespace, { afterRowId: rows.at(-1)?.id, limit: SCAN_PAGE });
-    for (const { rowId, value } of page) rows.push(Object.assign(value, { id: rowId }));
-    if (page.length < SCAN_PAGE) return rows;
+    for (const { rowId, value } of batch.rows) yield Object.assign(value, { id: rowId });
+    if (batch.next === null) return;
+    limit = Math.min(limit * 2, LARGEST_BATCH);
+    batch = context.state.query<Rows[Name]>(namespace, { ...query, limit, afterRowId: undefined, after: batch.next });
   }
 }
 
@@ -80,6 +88,10 @@ export function put<Name extends keyof Rows>(context: ToolContext, namespace: Na
   return row;
 }
 
+export function draftOf(context: ToolContext, messageId: string): Draft | undefined {
+  return rowsOf(context, "drafts", { where: { messageId }, limit: 1 }).next().value;
+}
+
 /** Deletes messages with their sources, and the drafts that point at them. */
 export function deleteMessages(context: ToolContext, ids: string[]): void {
   const found = [...new Set(ids)].flatMap((id) => find(context, "messages", id) ?? []);
@@ -88,9 +100,8 @@ export function deleteMessages(context: ToolContext, ids: string[]): void {
     context.state.delete("sources", id);
   }
   recordChanges(context, { messagesDeleted: found.map((message) => changeOf(message)) });
-  for (const draft of all(context, "drafts")) {
-    if (ids.includes(draft.messageId)) context.state.delete("drafts", draft.id);
-  }
+  const drafts = found.flatMap(({ id }) => [...rowsOf(context, "drafts", { where: { messageId: id } })]);
+  for (const { id } of drafts) context.state.delete("drafts", id);
 }
 
 /** An id that was never used, with the number it was made from. Seeded rows may hold any id, hence the loop. */
@@ -113,3 +124,14 @@ export const nowMs = (context: ToolContext): number => Math.floor(context.clock.
 /** A message's Message-ID header. A seeded row need not state one. */
 export const messageIdOf = (message: Pick<Message, "id" | "messageId">): string =>
   message.messageId ?? `<${encodeURIComponent(message.id)}@mail.invalid>`;
+
+/** The messages for which `messageIdOf` gives one of these headers. */
+export function withMessageIds(context: ToolContext, headers: string[]): Message[] {
+  const found = [...rowsOf(context, "messages", { where: { messageId: { in: headers } } })];
+  for (const header of headers) {
+    const [, escapedId] = /^<(.+)@mail\.invalid>$/.exec(header) ?? [];
+    const message = escapedId && find(context, "messages", decodeText(unescapeHex(escapedId, "%")));
+    if (message && message.messageId === undefined && messageIdOf(message) === header) found.push(message);
+  }
+  return found;
+}

@@ -1,12 +1,12 @@
 import type { ToolContext } from "@firedrill-run/tool-sdk";
 import { notFound } from "./errors.ts";
-import { oldestFirst } from "./paging.ts";
-import { all, type Content, type Message, messageIdOf } from "./store.ts";
+import { BY_AGE } from "./paging.ts";
+import { type Content, type Message, messageIdOf, rowsOf, withMessageIds } from "./store.ts";
 
 /** A thread's messages, oldest first. */
 export function threadMessages(context: ToolContext, threadId: string): Message[] {
-  const messages = all(context, "messages").filter((message) => message.threadId === threadId);
-  return messages.length > 0 ? oldestFirst(messages) : notFound("thread", threadId);
+  const messages = [...rowsOf(context, "messages", { where: { threadId }, orderBy: BY_AGE })];
+  return messages.length > 0 ? messages : notFound("thread", threadId);
 }
 
 export const isDraft = (message: Message): boolean => message.labelIds.includes("DRAFT");
@@ -19,10 +19,15 @@ const topic = (subject: string): string =>
 
 /** The thread that a new message joins: the one asked for or the one it answers, if the subjects match. */
 export function threadFor(context: ToolContext, content: Content, threadId?: string): string | undefined {
-  const named = `${content.inReplyTo ?? ""} ${content.references ?? ""}`.trim();
-  const answered = () => (named ? all(context, "messages").filter((old) => named.includes(messageIdOf(old))) : []);
-  const candidates = threadId === undefined ? answered() : threadMessages(context, threadId);
+  const candidates = threadId === undefined ? answeredBy(context, content) : threadMessages(context, threadId);
   return candidates.find((candidate) => topic(candidate.subject) === topic(content.subject))?.threadId;
+}
+
+function answeredBy(context: ToolContext, { inReplyTo = "", references = "" }: Content): Message[] {
+  const named = new Set(`${inReplyTo} ${references}`.match(/<[^<>]*>|[^\s<>,]+/g));
+  // Some senders leave the brackets off a Message-ID, and those who answer put them on.
+  const headers = new Set([...named].flatMap((header) => [header, header.replace(/[<>]/g, "")]));
+  return headers.size > 0 ? withMessageIds(context, [...headers]) : [];
 }
 
 /** The subject and headers that make a message an answer to `original`. */

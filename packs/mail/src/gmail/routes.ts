@@ -158,7 +158,10 @@ const declared: Record<string, Route> = {
   "drafts-get": { query: ["format"], input: inFull, output: only(DRAFT, "id,message") },
   "drafts-delete": {},
 
-  "labels-list": { output: only({ labels: LABEL }, `labels(id,type,${LABEL_FIELDS})`) },
+  "labels-list": {
+    input: () => ({ countUpTo: 0 }),
+    output: only({ labels: LABEL }, `labels(id,type,${LABEL_FIELDS})`),
+  },
   "labels-get": { output: whole(LABEL) },
   "labels-create": { input: label, output: whole(LABEL) },
   "labels-update": { input: (request) => ({ ...label(request), replace: true }), output: whole(LABEL) },

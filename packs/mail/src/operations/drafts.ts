@@ -1,9 +1,11 @@
 import type { ToolBehavior, ToolContext } from "@firedrill-run/tool-sdk";
 import { conflict } from "../errors.ts";
 import { pageOf } from "../paging.ts";
-import { matcher, type Search } from "../search/index.ts";
+import { allOf, checking } from "../search/filters.ts";
+import { filterOf, type Search } from "../search/index.ts";
+import { matching } from "../search/results.ts";
 import { filesOf, storedSource } from "../sources.ts";
-import { all, type Draft, deleteMessages, get, type Message, newId, put } from "../store.ts";
+import { type Draft, deleteMessages, draftOf, get, type Message, newId, put } from "../store.ts";
 import { type Format, summary, view } from "../views.ts";
 import { file, type Letter, letterFrom, send, type Writing } from "../writing.ts";
 
@@ -11,11 +13,11 @@ type Versioned = { id: string; version?: number };
 
 export const drafts: ToolBehavior["operations"] = {
   "drafts.list"(search: Search, context) {
-    const byMessage = new Map(all(context, "drafts").map((draft) => [draft.messageId, draft]));
-    const found = [...byMessage.keys()].map((id) => get(context, "messages", id)).filter(matcher(context, search));
-    const { page, ...rest } = pageOf(found, search);
+    const hasDraft = checking(({ id }) => draftOf(context, id) !== undefined);
+    const filter = allOf([filterOf(context, { ...search, labelIds: ["DRAFT"] }), hasDraft]);
+    const { page, ...rest } = pageOf((expected, after) => matching(context, filter, expected, after), search);
     const listed = page.map((message) => ({
-      ...byMessage.get(message.id),
+      ...draftOf(context, message.id),
       messageId: undefined,
       message: summary(message),
     }));

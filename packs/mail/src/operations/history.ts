@@ -5,8 +5,10 @@ import {
   type Changes,
   FIRST_HISTORY_ID,
   type HistoryType,
+  labelsOfChange,
   latestHistoryId,
   recordsAfter,
+  topicOf,
 } from "../changes.ts";
 import { invalid, notFound } from "../errors.ts";
 import { checkLabelsExist } from "../labelling.ts";
@@ -30,11 +32,13 @@ export const history: ToolBehavior["operations"] = {
     if (!wasGivenOut(startHistoryId)) notFound("history record", startHistoryId);
     if (pageToken && !wasGivenOut(pageToken)) invalid("Invalid pageToken");
 
+    const size = Math.min(maxResults, LARGEST_PAGE);
+    const topics = historyTypes.map((type) => topicOf(CHANGE_FIELDS[type], labelId));
     const page = [];
-    for (const { id, changes } of recordsAfter(context, Number(pageToken || startHistoryId))) {
+    for (const { id, changes } of recordsAfter(context, Number(pageToken || startHistoryId), topics, size + 1)) {
       const record = recordView(id, changes, historyTypes, labelId);
       if (record.messages.length === 0) continue;
-      if (page.length === Math.min(maxResults, LARGEST_PAGE)) {
+      if (page.length === size) {
         return { history: page, nextPageToken: page.at(-1)?.id, historyId: String(latest) };
       }
       page.push(record);
@@ -43,10 +47,9 @@ export const history: ToolBehavior["operations"] = {
   },
 };
 
-/** The part of a record that was asked for. Losing a label counts as a change under that label. */
+/** The part of a record that was asked for. */
 function recordView(historyId: number, changes: Changes, types: HistoryType[], labelId: string | undefined) {
-  const isWanted = ({ message, labelIds = [] }: Change) =>
-    labelId === undefined || message.labelIds.includes(labelId) || labelIds.includes(labelId);
+  const isWanted = (change: Change) => labelId === undefined || labelsOfChange(change).includes(labelId);
   const shown: Changes = {};
   const messages = new Map<string, { id: string; threadId: string }>();
   for (const type of types) {

@@ -1,22 +1,26 @@
 import type { ToolBehavior, ToolContext } from "@firedrill-run/tool-sdk";
+import { labelCounts } from "../counts.ts";
 import { conflict, invalid } from "../errors.ts";
-import { isSpamOrTrash, relabel, SYSTEM_LABELS } from "../labelling.ts";
+import { labelsNamed, relabel, SYSTEM_LABELS } from "../labelling.ts";
+import { BY_AGE, take } from "../paging.ts";
 import { isLabelColor } from "../palette.ts";
-import { all, get, type Label, type Message, newId, put } from "../store.ts";
+import { get, type Label, newId, put, rowsOf } from "../store.ts";
 
 const RESERVED_NAMES = [...SYSTEM_LABELS, "DRAFTS", "CHAT", "CHATS", "MUTED"];
+/** As many as a batchModify takes, so that no history record is larger than one of those. */
+const RELABELLED_AT_ONCE = 1000;
 
 export const labels: ToolBehavior["operations"] = {
-  "labels.list"(_, context) {
-    const messages = all(context, "messages");
-    const own = all(context, "labels").sort((a, b) => a.name.localeCompare(b.name));
+  "labels.list"({ countUpTo = 1000 }: { countUpTo?: number }, context) {
+    const own = [...rowsOf(context, "labels")].sort((a, b) => a.name.localeCompare(b.name));
     const described = [...SYSTEM_LABELS.map(systemLabel), ...own.map(userLabel)];
-    return { labels: described.map((label) => ({ ...label, ...counts(label.id, messages) })) };
+    if (countUpTo === 0) return { labels: described };
+    return { labels: described.map((label) => ({ ...label, ...labelCounts(context, label.id, countUpTo) })) };
   },
 
   "labels.get"({ id }: { id: string }, context) {
     const label = SYSTEM_LABELS.includes(id) ? systemLabel(id) : userLabel(get(context, "labels", id));
-    return { ...label, ...counts(id, all(context, "messages")) };
+    return { ...label, ...labelCounts(context, id) };
   },
 
   "labels.create"(fields: Omit<Label, "id">, context) {
@@ -34,8 +38,12 @@ export const labels: ToolBehavior["operations"] = {
   "labels.delete"({ id }: { id: string }, context) {
     if (SYSTEM_LABELS.includes(id)) invalid("Invalid delete request: a system label cannot be deleted.");
     get(context, "labels", id);
-    const labelled = all(context, "messages").filter(({ labelIds }) => labelIds.includes(id));
-    relabel(context, labelled, { removeLabelIds: [id] });
+    const labelled = rowsOf(context, "messages", { where: { "labelIds[]": id }, orderBy: BY_AGE });
+    for (;;) {
+      const some = take(labelled, RELABELLED_AT_ONCE);
+      if (some.length === 0) break;
+      relabel(context, some, { removeLabelIds: [id] });
+    }
     context.state.delete("labels", id);
     return {};
   },
@@ -58,25 +66,7 @@ function checkColor({ color }: Partial<Label>): void {
 function save(context: ToolContext, label: Label) {
   const name = label.name.trim();
   if (name === "" || RESERVED_NAMES.includes(name.toUpperCase())) invalid("Invalid label name");
-  const taken = all(context, "labels").some(
-    (other) => other.id !== label.id && other.name.toLowerCase() === name.toLowerCase(),
-  );
+  const taken = labelsNamed(context, name).some((other) => other.id !== label.id);
   if (taken) conflict("Label name exists or conflicts");
   return userLabel(put(context, "labels", { ...label, name }));
-}
-
-/** Counts what a listing by this label would show. */
-function counts(id: string, messages: Message[]) {
-  const countsHidden = id === "SPAM" || id === "TRASH";
-  const labelled = messages.filter(
-    (message) => message.labelIds.includes(id) && (countsHidden || !isSpamOrTrash(message)),
-  );
-  const unread = labelled.filter(({ labelIds }) => labelIds.includes("UNREAD"));
-  const threads = (some: Message[]) => new Set(some.map(({ threadId }) => threadId)).size;
-  return {
-    messagesTotal: labelled.length,
-    messagesUnread: unread.length,
-    threadsTotal: threads(labelled),
-    threadsUnread: threads(unread),
-  };
 }

@@ -5,9 +5,10 @@ import { type Address, formatAddresses, parseAddresses, sameEmail } from "../mim
 import { toBase64Url } from "../mime/bytes.ts";
 import { attachmentId } from "../mime/parse.ts";
 import { pageOf } from "../paging.ts";
-import { matcher, type Search } from "../search/index.ts";
+import { filterOf, type Search } from "../search/index.ts";
+import { matching } from "../search/results.ts";
 import { filesOf } from "../sources.ts";
-import { all, type Content, deleteMessages, get, type Message, owner } from "../store.ts";
+import { type Content, deleteMessages, get, type Message, owner } from "../store.ts";
 import { answering, isDraft } from "../threading.ts";
 import { type Format, summary, view } from "../views.ts";
 import { file, letterFrom, send, type Writing } from "../writing.ts";
@@ -18,7 +19,8 @@ type Insert = Writing & { labelIds?: string[]; internalDateSource?: string };
 
 export const messages: ToolBehavior["operations"] = {
   "messages.list"(search: Search, context) {
-    const { page, ...rest } = pageOf(all(context, "messages").filter(matcher(context, search)), search);
+    const filter = filterOf(context, search);
+    const { page, ...rest } = pageOf((expected, after) => matching(context, filter, expected, after), search);
     return { messages: page.map(summary), ...rest };
   },
 

@@ -2,9 +2,11 @@ import type { ToolBehavior, ToolContext } from "@firedrill-run/tool-sdk";
 import { historyIdOf } from "../changes.ts";
 import { invalid } from "../errors.ts";
 import { isSpamOrTrash, type LabelChange, relabel, TRASH, UNTRASH } from "../labelling.ts";
-import { oldestFirst, pageOf } from "../paging.ts";
-import { matcher, type Search } from "../search/index.ts";
-import { all, deleteMessages, type Message } from "../store.ts";
+import { type Position, pageOf } from "../paging.ts";
+import type { Filter } from "../search/filters.ts";
+import { filterOf, type Search } from "../search/index.ts";
+import { matching } from "../search/results.ts";
+import { deleteMessages, draftOf, type Message } from "../store.ts";
 import { isDraft, threadMessages } from "../threading.ts";
 import { type Format, snippetOf, summary, view } from "../views.ts";
 
@@ -12,16 +14,10 @@ type ById = { id: string };
 
 export const threads: ToolBehavior["operations"] = {
   "threads.list"(search: Search, context) {
-    const matches = matcher(context, search);
-    const byThread = new Map<string, Message[]>();
-    const newestMatch = new Map<string, Message>();
-    for (const message of oldestFirst(all(context, "messages"))) {
-      if (!byThread.get(message.threadId)?.push(message)) byThread.set(message.threadId, [message]);
-      if (matches(message)) newestMatch.set(message.threadId, message);
-    }
-    const { page, ...rest } = pageOf([...newestMatch.values()], search);
+    const filter = filterOf(context, search);
+    const { page, ...rest } = pageOf((expected, after) => newestMatches(context, filter, expected, after), search);
     const listed = page.map((match) => {
-      const thread = byThread.get(match.threadId) ?? [];
+      const thread = threadMessages(context, match.threadId);
       return { ...threadSummary(match, thread), historyId: lastChange(context, thread) };
     });
     return { threads: listed, ...rest };
@@ -30,8 +26,8 @@ export const threads: ToolBehavior["operations"] = {
   "threads.get"({ id, ...format }: ById & Format, context) {
     if (format.format === "raw") invalid("A thread has no raw format.");
     const found = threadMessages(context, id);
-    const drafts = found.some(isDraft) && (format.format ?? "text") === "text" ? all(context, "drafts") : [];
-    const draftId = (message: Message) => drafts.find(({ messageId }) => messageId === message.id)?.id;
+    const isText = (format.format ?? "text") === "text";
+    const draftId = (message: Message) => (isText && isDraft(message) ? draftOf(context, message.id)?.id : undefined);
     const messages = found.map((message) => ({ ...view(context, message, format), draftId: draftId(message) }));
     return { id, historyId: lastChange(context, found), messages };
   },
@@ -46,6 +42,18 @@ export const threads: ToolBehavior["operations"] = {
     return {};
   },
 };
+
+/** A thread is listed where its newest matching message is. */
+function* newestMatches(context: ToolContext, filter: Filter, expected: number, after?: Position) {
+  const seen = new Set<string>();
+  for (const message of matching(context, filter, expected, after)) {
+    if (seen.has(message.threadId)) continue;
+    seen.add(message.threadId);
+    const wasOnEarlierPage =
+      after && threadMessages(context, message.threadId).findLast(filter.matches)?.id !== message.id;
+    if (!wasOnEarlierPage) yield message;
+  }
+}
 
 const lastChange = (context: ToolContext, thread: Message[]): string =>
   String(thread.reduce((last, { id }) => Math.max(last, historyIdOf(context, id)), 0));
