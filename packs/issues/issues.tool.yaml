@@ -9,11 +9,29 @@ manifest:
   version: 1.0.0
   engine: ">=0.1.0 <0.2.0"
   capabilities: [state.read, state.write, clock.read, event.emit]
+  keepsModuleState: false
   routing: { prefixes: [/api/v3] }
 
+  # The clock often stands still, so each order ends with `id`. An index of `id` alone gives the highest in use.
   state:
     - namespace: issues
       description: The row id is `owner/repo#number`, in lower case.
+      indexes:
+        - ["idBefore(#)", state, time(created_at), id]
+        - ["idBefore(#)", state, time(updated_at), id]
+        - ["idBefore(#)", state, comments, id]
+        - ["idBefore(#)", state, "lower(labels[])", time(created_at), id]
+        - ["idBefore(#)", state, "lower(labels[])", time(updated_at), id]
+        - ["idBefore(#)", state, "lower(labels[])", comments, id]
+        - ["idBefore(#)", state, "lower(assignees[])", time(created_at), id]
+        - ["idBefore(#)", state, "lower(assignees[])", time(updated_at), id]
+        - ["idBefore(#)", state, "lower(assignees[])", comments, id]
+        - ["idBefore(#)", state, lower(author), time(created_at), id]
+        - ["idBefore(#)", state, lower(author), time(updated_at), id]
+        - ["idBefore(#)", state, lower(author), comments, id]
+        - ["idBefore(#)", number]
+        - [id]
+      search: [title, body]
       schema:
         <<: &closed { type: object, additionalProperties: false }
         required: [id, repo, number, title, state, author, labels, assignees, comments, created_at, updated_at]
@@ -38,6 +56,16 @@ manifest:
           version: *integer
     - namespace: comments
       description: The row id is the issue's, then `/` and the comment's id.
+      indexes:
+        - ["idBefore(#)", id]
+        - ["idBefore(#)", time(created_at), id]
+        - ["idBefore(#)", time(updated_at), id]
+        - ["idBefore(/)", id]
+        - ["idBefore(/)", time(created_at), id]
+        - ["idBefore(/)", time(updated_at), id]
+        - ["idBefore(#)", lower(author)]
+        - [id]
+      search: [body]
       schema:
         <<: *closed
         required: [id, repo, issue_number, author, body, created_at, updated_at]
@@ -52,6 +80,9 @@ manifest:
           version: *integer
     - namespace: events
       description: What happened to an issue. The row id is the issue's, then `/` and the event's id.
+      indexes:
+        - ["idBefore(/)", time(created_at), id]
+        - [id]
       schema:
         <<: *closed
         required: [id, event, actor, created_at]
@@ -67,6 +98,7 @@ manifest:
           id: *integer
     - namespace: labels
       description: The row id is `owner/repo:name`, in lower case.
+      indexes: [[id]]
       schema:
         <<: *closed
         required: [id, name, color]
@@ -74,6 +106,7 @@ manifest:
           { name: *string, color: { type: string, pattern: "^[0-9a-fA-F]{6}$" }, description: *string, id: *integer }
     - namespace: repos
       description: The row id is `owner/repo`, in lower case.
+      indexes: [["idBefore(/)", private]]
       schema:
         <<: *closed
         required: [id, owner, name, private, collaborators, created_at]
@@ -88,6 +121,7 @@ manifest:
           id: *integer
     - namespace: users
       description: Users and organizations. The row id is the login, in lower case.
+      indexes: [[default]]
       schema:
         <<: *closed
         required: [id, login, type]
@@ -390,6 +424,7 @@ manifest:
       outputSchema: *a_label
     - id: labels.update
       <<: *write
+      bulk: true
       title: Update label
       description: Rename a label, or change its color or description.
       mcp: { name: issues_update_label }
@@ -400,6 +435,7 @@ manifest:
       outputSchema: *a_label
     - id: labels.delete
       <<: *act
+      bulk: true
       title: Delete label
       description: Delete a label, and take it off every issue.
       mcp: { name: issues_delete_label }

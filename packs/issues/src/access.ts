@@ -1,7 +1,7 @@
 import { type ToolContext, ToolFailure } from "@firedrill-run/tool-sdk";
 import { forbidden, notFound } from "./errors.ts";
 import { type Account, fullName, hasName, type Issue, issueKey, type Repo, sameName } from "./rows.ts";
-import { findAccount, lookUp, rowsUnder } from "./store.ts";
+import { allValues, findAccount, lookUp } from "./store.ts";
 
 /** One user at work in one repository. */
 export interface Scope {
@@ -18,7 +18,7 @@ export function currentUser(context: ToolContext): Account {
   const { id, attributes } = context.actor;
   const user =
     attributes.username === undefined
-      ? (findAccount(context, id) ?? rowsUnder<Account>(context, "users").find((account) => account.default))
+      ? (findAccount(context, id) ?? allValues<Account>(context, "users", { default: true })[0])
       : findAccount(context, String(attributes.username));
   if (user?.type === "User") return user;
   const message = `The actor ${id} has no user. Add the row "${attributes.username ?? id}" to users, or the starter data.`;
@@ -32,7 +32,7 @@ const canSee = (repo: Repo, me: Account): boolean => !repo.private || canPush(re
 
 export function visibleRepos(context: ToolContext): Scope[] {
   const me = currentUser(context);
-  return rowsUnder<Repo>(context, "repos")
+  return allValues<Repo>(context, "repos", {})
     .filter((repo) => canSee(repo, me))
     .map((repo) => ({ context, me, repo }));
 }

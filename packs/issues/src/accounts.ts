@@ -3,7 +3,7 @@ import { canPush, currentUser, type InRepo, openRepo, type Scope, visibleRepos }
 import { notFound, validationFailed } from "./errors.ts";
 import { type Direction, type Paging, pageOf, sortedBy } from "./paging.ts";
 import { type Account, type Repo, repoKey, sameName } from "./rows.ts";
-import { findAccount, issuesIn, rowsUnder } from "./store.ts";
+import { countMatches, findAccount, REPO } from "./store.ts";
 import { repoView, userView } from "./views.ts";
 
 interface RepoFilter extends Paging {
@@ -83,11 +83,11 @@ export function getAccount(context: ToolContext, login: string, type?: Account["
 export type ProfileView = ReturnType<typeof profile>;
 
 function profile(context: ToolContext, { login, email }: Account) {
-  const owned = rowsUnder<Repo>(context, "repos", `${login.toLowerCase()}/`);
+  const where = { "idBefore(/)": login.toLowerCase(), private: false };
   return {
     ...userView(context, login),
     email: email ?? null,
-    public_repos: owned.filter((repo) => !repo.private).length,
+    public_repos: countMatches(context, "repos", { where }),
   };
 }
 
@@ -96,7 +96,7 @@ function repoDetails(scope: Scope) {
   const push = canPush(repo, me.login);
   return {
     ...repoView(scope),
-    open_issues_count: issuesIn(context, repo).filter(({ state }) => state === "open").length,
+    open_issues_count: countMatches(context, "issues", { where: { [REPO]: repoKey(repo), state: "open" } }),
     permissions: { admin: sameName(repo.owner, me.login), push, triage: push, pull: true },
   };
 }

@@ -7,6 +7,7 @@ import { labelOperations } from "./labels.ts";
 import { listOperations } from "./lists.ts";
 import { refuse } from "./problems.ts";
 import { routes } from "./routes.ts";
+import { timelineOperations } from "./timeline.ts";
 import { callbacks } from "./webhooks.ts";
 
 export default defineToolBehavior({
@@ -14,6 +15,7 @@ export default defineToolBehavior({
     ...accountOperations,
     ...listOperations,
     ...issueOperations,
+    ...timelineOperations,
     ...commentOperations,
     ...labelOperations,
     ...assigneeOperations,

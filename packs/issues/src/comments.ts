@@ -10,9 +10,9 @@ import {
   type Scope,
 } from "./access.ts";
 import { checkText, checkVersion, forbidden, notFound } from "./errors.ts";
-import { type Direction, type Paging, pageOf, sortedBy, updatedSince } from "./paging.ts";
+import { type Direction, type Paging, pageOfQuery, readSince } from "./paging.ts";
 import { type Comment, issueKey, repoKey } from "./rows.ts";
-import { commentsIn, commentsOn, nextId, now } from "./store.ts";
+import { allValues, countMatches, ISSUE, nextId, now, REPO, type Stored, timeField } from "./store.ts";
 import { announce, commentView, issueView } from "./views.ts";
 
 type InComment = InRepo & { comment_id: number };
@@ -27,17 +27,16 @@ interface CommentFilter extends InRepo, Paging {
 export const commentOperations: ToolBehavior["operations"] = {
   "comments.list"(input: CommentFilter, context) {
     const scope = openRepo(context, input);
-    const { issue_number, sort } = input;
-    const comments =
+    const { issue_number, since, sort, direction = "desc" } = input;
+    const place =
       issue_number === undefined
-        ? commentsIn(context, scope.repo)
-        : commentsOn(context, scope.repo, getIssue(scope, issue_number).number);
-    const sorted = sortedBy(
-      comments.filter(updatedSince(input.since)),
-      (comment) => (sort ? Date.parse(comment[`${sort}_at`]) : comment.id),
-      sort ? (input.direction ?? "desc") : "asc",
-    );
-    return pageOf(sorted, input, (comment) => commentView(scope, comment));
+        ? { [REPO]: repoKey(scope.repo) }
+        : { [ISSUE]: issueKey(scope.repo, getIssue(scope, issue_number).number) };
+    const where = { ...place, [timeField("updated")]: since === undefined ? undefined : { gte: readSince(since) } };
+    const order = sort ? { orderBy: [timeField(sort), "id"], reverse: direction === "desc" } : { orderBy: "id" };
+    const total = countMatches(context, "comments", { where });
+    const listing = { namespace: "comments", query: { where, ...order }, total };
+    return pageOfQuery(context, listing, input, ({ value }: Stored<Comment>) => commentView(scope, value));
   },
 
   "comments.get"(input: InComment, context) {
@@ -87,8 +86,8 @@ export const commentOperations: ToolBehavior["operations"] = {
 const commentKey = ({ repo }: Scope, comment: Comment): string =>
   `${issueKey(repo, comment.issue_number)}/${comment.id}`;
 
-function getComment(scope: Scope, id: number): Comment {
-  const comment = commentsIn(scope.context, scope.repo).find((other) => other.id === id);
+function getComment({ context, repo }: Scope, id: number): Comment {
+  const [comment] = allValues<Comment>(context, "comments", { [REPO]: repoKey(repo), id });
   if (!comment) throw notFound(`Comment ${id}`);
   return comment;
 }

@@ -14,10 +14,9 @@ import { checkAssignees } from "./assignees.ts";
 import { saveIssue } from "./changes.ts";
 import { checkLength, checkText, checkVersion } from "./errors.ts";
 import { ensureLabels } from "./labels.ts";
-import { type Paging, pageOf, sortedBy } from "./paging.ts";
-import { type Issue, type IssueEvent, issueKey, repoKey, type StateReason } from "./rows.ts";
-import { commentsOn, nextId, nextIssueNumber, now, rowsUnder } from "./store.ts";
-import { commentView, eventView, issueView } from "./views.ts";
+import { type Issue, repoKey, type StateReason } from "./rows.ts";
+import { nextId, nextIssueNumber, now } from "./store.ts";
+import { issueView } from "./views.ts";
 
 interface Edit {
   title?: string;
@@ -65,17 +64,6 @@ export const issueOperations: ToolBehavior["operations"] = {
 
   "issues.unlock": (input: InIssue, context) =>
     setLock(openToManage(context, input), input.issue_number, { locked: undefined, lock_reason: undefined }),
-
-  "events.list"(input: InIssue & Paging & { with_comments?: boolean }, context) {
-    const scope = openRepo(context, input);
-    const { number } = getIssue(scope, input.issue_number);
-    const events = rowsUnder<IssueEvent>(context, "events", `${issueKey(scope.repo, number)}/`);
-    const comments = input.with_comments ? commentsOn(context, scope.repo, number) : [];
-    const oldestFirst = sortedBy([...events, ...comments], ({ created_at }) => Date.parse(created_at), "asc");
-    return pageOf(oldestFirst, input, (entry) =>
-      "event" in entry ? eventView(scope, entry) : { ...commentView(scope, entry), event: "commented" },
-    );
-  },
 };
 
 function edited(scope: Scope, issue: Issue, { title, body, labels, assignees }: Edit): Issue {

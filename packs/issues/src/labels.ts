@@ -3,8 +3,9 @@ import { getIssue, type InIssue, type InRepo, openRepo, openToManage, type Scope
 import { saveIssue, without } from "./changes.ts";
 import { checkLength, checkText, notFound, validationFailed } from "./errors.ts";
 import { type Paging, pageOf } from "./paging.ts";
-import { hasName, issueKey, type Label, labelKey, repoKey, sameName } from "./rows.ts";
-import { issuesIn, lookUp, nextId, rowsUnder } from "./store.ts";
+import { hasName, type Issue, type Label, labelKey, repoKey, sameName } from "./rows.ts";
+import { EITHER_STATE } from "./selection.ts";
+import { allMatches, LABELS, labelsIn, lookUp, nextId, REPO } from "./store.ts";
 import { announce, DEFAULT_COLOR, labelNamed, labelView } from "./views.ts";
 
 const MOST_LABELS = 100;
@@ -17,7 +18,7 @@ export const labelOperations: ToolBehavior["operations"] = {
     const scope = openRepo(context, input);
     const labels =
       input.issue_number === undefined
-        ? rowsUnder<Label>(context, "labels", `${repoKey(scope.repo)}:`)
+        ? labelsIn(context, scope.repo)
         : getIssue(scope, input.issue_number).labels.map((name) => labelNamed(scope, name));
     return pageOf(labels, input, labelView);
   },
@@ -123,9 +124,11 @@ function putLabel(scope: Scope, label: Label): Label {
 }
 
 function replaceOnIssues({ context, repo }: Scope, name: string, replacement: string[]): void {
-  for (const issue of issuesIn(context, repo)) {
-    if (!hasName(issue.labels, name)) continue;
+  const where = { [REPO]: repoKey(repo), state: EITHER_STATE, [LABELS]: name.toLowerCase() };
+  // In the order of an index, so that each batch starts where the last one ended.
+  const orderBy = ["comments", "id"];
+  for (const { rowId, value: issue } of allMatches<Issue>(context, "issues", { where, orderBy })) {
     const labels = issue.labels.flatMap((other) => (sameName(other, name) ? replacement : [other]));
-    context.state.put("issues", issueKey(repo, issue.number), { ...issue, labels });
+    context.state.put("issues", rowId, { ...issue, labels });
   }
 }

@@ -1,12 +1,22 @@
 import type { ToolBehavior } from "@firedrill-run/tool-sdk";
 import { canPush, currentUser, type InRepo, openRepo, visibleRepos } from "./access.ts";
 import { getAccount } from "./accounts.ts";
-import { type Candidate, candidatesIn, type IssueSort, pageOfIssues } from "./candidates.ts";
 import { validationFailed } from "./errors.ts";
-import { type Direction, type Paging, updatedSince } from "./paging.ts";
-import { hasName, sameName } from "./rows.ts";
+import {
+  assignedTo,
+  authoredBy,
+  exactFilter,
+  type Filter,
+  inState,
+  labeled,
+  mentioning,
+  UNASSIGNED,
+} from "./filters.ts";
+import { type Direction, type Paging, readSince } from "./paging.ts";
+import { sameName } from "./rows.ts";
 import { parseQuery } from "./search/query.ts";
-import { findAccount } from "./store.ts";
+import { type IssueSort, pageOfIssues } from "./selection.ts";
+import { findAccount, timeField } from "./store.ts";
 
 export const MOST_SEARCH_RESULTS = 1000;
 
@@ -32,31 +42,24 @@ export const listOperations: ToolBehavior["operations"] = {
       throw validationFailed({ resource: "Issue", field: "assignee", code: "invalid", value: assignee, message });
     }
     // No issue has a milestone or a type.
-    const candidates = input.milestone === "*" || input.type === "*" ? [] : candidatesIn(scope);
-    const matching = candidates.filter(commonFilter(input));
-    return pageOfIssues(
-      matching.filter((candidate) => involves(candidate, input)),
-      input,
-    );
+    const scopes = input.milestone === "*" || input.type === "*" ? [] : [scope];
+    return pageOfIssues(context, { scopes, filters: [...commonFilters(input), ...peopleFilters(input)] }, input);
   },
 
   "issues.mine"(input: IssueFilter & Mine, context) {
     const org = input.org === undefined ? undefined : getAccount(context, input.org, "Organization");
-    const common = commonFilter(input);
-    const matching = visibleRepos(context).flatMap((scope) => {
-      const { login } = scope.me;
-      if (org && !sameName(scope.repo.owner, org.login)) return [];
-      if (input.filter === "all" && !canPush(scope.repo, login)) return [];
-      const roles = {
-        assigned: { assignee: login },
-        created: { creator: login },
-        mentioned: { mentioned: login },
-        all: {},
-      };
-      const people = roles[input.filter ?? "assigned"];
-      return candidatesIn(scope).filter((candidate) => common(candidate) && involves(candidate, people));
-    });
-    return pageOfIssues(matching, input);
+    const { login } = currentUser(context);
+    const { filter = "assigned" } = input;
+    const scopes = visibleRepos(context).filter(
+      ({ repo }) => (!org || sameName(repo.owner, org.login)) && (filter !== "all" || canPush(repo, login)),
+    );
+    const roles = {
+      assigned: [assignedTo(login)],
+      created: [authoredBy(login)],
+      mentioned: [mentioning(login)],
+      all: [],
+    };
+    return pageOfIssues(context, { scopes, filters: [...commonFilters(input), ...roles[filter]] }, input);
   },
 
   "issues.search"(input: Search, context) {
@@ -66,9 +69,8 @@ export const listOperations: ToolBehavior["operations"] = {
       currentUser(context).login,
       visibleRepos(context),
     );
-    const matching = query.scopes.flatMap(candidatesIn).filter(query.matches);
     const order = input.sort ? { sort: input.sort, direction: input.order } : query.order;
-    const found = pageOfIssues(matching, { page: input.page, per_page: input.per_page, ...order });
+    const found = pageOfIssues(context, query, { page: input.page, per_page: input.per_page, ...order });
     const left = MOST_SEARCH_RESULTS - (found.page - 1) * found.per_page;
     if (left <= 0) {
       const message = `Only the first ${MOST_SEARCH_RESULTS} search results are available`;
@@ -78,18 +80,21 @@ export const listOperations: ToolBehavior["operations"] = {
   },
 };
 
-function commonFilter({ state = "open", labels = "", since }: IssueFilter): (candidate: Candidate) => boolean {
+function commonFilters({ state = "open", labels = "", since }: IssueFilter): Filter[] {
   const names = labels.split(",").flatMap((name) => name.trim() || []);
-  const isRecent = updatedSince(since);
-  return ({ issue }) =>
-    (state === "all" || issue.state === state) && isRecent(issue) && names.every((name) => hasName(issue.labels, name));
+  const filters = names.map((name) => labeled([name]));
+  if (state !== "all") filters.push(inState(state));
+  if (since !== undefined) {
+    const from = readSince(since);
+    filters.push(exactFilter(timeField("updated"), { gte: from }, ({ issue }) => Date.parse(issue.updated_at) >= from));
+  }
+  return filters;
 }
 
-function involves(candidate: Candidate, { assignee, creator, mentioned }: People): boolean {
-  const { assignees, author } = candidate.issue;
-  if (creator && !sameName(author, creator)) return false;
-  if (mentioned && !candidate.mentions(mentioned)) return false;
-  if (assignee === "*") return assignees.length > 0;
-  if (assignee === "none") return assignees.length === 0;
-  return !assignee || hasName(assignees, assignee);
+function peopleFilters({ assignee, creator, mentioned }: People): Filter[] {
+  const filters: Filter[] = [];
+  if (creator) filters.push(authoredBy(creator));
+  if (mentioned) filters.push(mentioning(mentioned));
+  if (assignee) filters.push(assignee === "none" ? UNASSIGNED : assignedTo(assignee));
+  return filters;
 }

@@ -1,4 +1,6 @@
+import type { StateQuery, ToolContext } from "@firedrill-run/tool-sdk";
 import { validationFailed } from "./errors.ts";
+import type { Stored } from "./store.ts";
 
 export type Paging = { page?: number; per_page?: number };
 export type Direction = "asc" | "desc";
@@ -11,11 +13,28 @@ export interface Page<Item> {
 }
 
 /** Numbers out of range are brought into it, as GitHub does. */
-export function pageOf<Row, Item>(rows: Row[], paging: Paging, view: (row: Row) => Item): Page<Item> {
+export function readPaging(paging: Paging): { page: number; per_page: number; offset: number } {
   const page = Math.max(paging.page ?? 1, 1);
   const per_page = paging.per_page && paging.per_page > 0 ? Math.min(paging.per_page, 100) : 30;
-  const items = rows.slice((page - 1) * per_page, page * per_page).map(view);
-  return { items, total_count: rows.length, page, per_page };
+  return { page, per_page, offset: (page - 1) * per_page };
+}
+
+export function pageOf<Row, Item>(rows: Row[], paging: Paging, view: (row: Row) => Item): Page<Item> {
+  const { page, per_page, offset } = readPaging(paging);
+  return { items: rows.slice(offset, offset + per_page).map(view), total_count: rows.length, page, per_page };
+}
+
+/** The `total` is counted apart, since the index that can count is often not the one that sorts. */
+export function pageOfQuery<Row extends object, Item>(
+  context: ToolContext,
+  { namespace, query, total }: { namespace: string; query: StateQuery; total: number },
+  paging: Paging,
+  view: (row: Stored<Row>) => Item,
+): Page<Item> {
+  const { page, per_page, offset } = readPaging(paging);
+  const limit = Math.min(per_page, total - offset);
+  const rows = limit > 0 ? context.state.query<Row>(namespace, { ...query, offset, limit }).rows : [];
+  return { items: rows.map(view), total_count: total, page, per_page };
 }
 
 /** The clock often stands still, so ties are common: the id decides them. */
@@ -33,12 +52,12 @@ export function sortedBy<Row extends { id: number }>(
 
 export const ISO_TIME = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$/;
 
-export function updatedSince(since: string | undefined): (row: { updated_at: string }) => boolean {
-  if (since === undefined) return () => true;
+/** In milliseconds since 1970. */
+export function readSince(since: string): number {
   const from = ISO_TIME.test(since) ? Date.parse(since) : Number.NaN;
   if (Number.isNaN(from)) {
     const message = "The since parameter needs to be in ISO 8601 format: YYYY-MM-DDTHH:MM:SSZ";
     throw validationFailed({ resource: "Issue", field: "since", code: "invalid", message });
   }
-  return (row) => Date.parse(row.updated_at) >= from;
+  return from;
 }

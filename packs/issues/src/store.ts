@@ -1,57 +1,89 @@
-import type { ToolContext } from "@firedrill-run/tool-sdk";
-import { type Account, type Comment, type Issue, issueKey, type Repo, repoKey } from "./rows.ts";
+import type { QueryWhere, StateQuery, ToolContext } from "@firedrill-run/tool-sdk";
+import { type Account, type Issue, type Label, type Repo, repoKey } from "./rows.ts";
+
+// Fields as the manifest's indexes spell them.
+/** The `repoKey` of an issue or a comment. */
+export const REPO = "idBefore(#)";
+/** The `issueKey` of a comment or an event. */
+export const ISSUE = "idBefore(/)";
+export const LABELS = "lower(labels[])";
+export const ASSIGNEES = "lower(assignees[])";
+export const AUTHOR = "lower(author)";
+
+export const timeField = (name: "created" | "updated" | "closed"): string => `time(${name}_at)`;
+
+export type Stored<Row> = { rowId: string; value: Row };
 
 const LONGEST_ROW_ID = 512;
-const LARGEST_BATCH = 8192;
-/** Ids that a scenario's author picks stay below this. */
+const LARGEST_BATCH = 10_000;
+const LABEL_BATCH = 100;
 const FIRST_ID = 1_000_000;
+const NAMESPACES_WITH_IDS = ["issues", "comments", "events", "labels"];
 
 /** A row named by a caller, whose text may not even be a possible row id. */
 export function lookUp<Row extends object>(context: ToolContext, namespace: string, rowId: string): Row | null {
   return rowId === "" || rowId.length > LONGEST_ROW_ID ? null : context.state.get<Row>(namespace, rowId);
 }
 
-/** Batches start small, because most prefixes hold a few rows of a large namespace. */
-export function rowsUnder<Row extends object>(context: ToolContext, namespace: string, prefix = ""): Row[] {
-  const found: Row[] = [];
-  let afterRowId = prefix || undefined;
-  for (let limit = 16; ; limit = Math.min(limit * 4, LARGEST_BATCH)) {
-    const batch = context.state.scan<Row>(namespace, { afterRowId, limit });
-    for (const { rowId, value } of batch) {
-      if (!rowId.startsWith(prefix)) return found;
-      found.push(value);
-      afterRowId = rowId;
-    }
-    if (batch.length < limit) return found;
-  }
+/** Every row that matches, however many there are. */
+export function* allMatches<Row extends object>(
+  context: ToolContext,
+  namespace: string,
+  query: StateQuery,
+): Generator<Stored<Row>> {
+  let after: string | undefined;
+  do {
+    const { rows, next } = context.state.query<Row>(namespace, { ...query, after, limit: LARGEST_BATCH });
+    yield* rows;
+    after = next ?? undefined;
+  } while (after);
 }
+
+export const allValues = <Row extends object>(context: ToolContext, namespace: string, where: QueryWhere): Row[] =>
+  Array.from(allMatches<Row>(context, namespace, { where }), ({ value }) => value);
+
+export const countMatches = (context: ToolContext, namespace: string, query: StateQuery): number =>
+  context.state.query(namespace, { ...query, limit: 0, count: true }).count;
 
 export const findAccount = (context: ToolContext, login: string): Account | null =>
   lookUp(context, "users", login.toLowerCase());
 
-export const issuesIn = (context: ToolContext, repo: Repo): Issue[] =>
-  rowsUnder(context, "issues", `${repoKey(repo)}#`);
+/** A label's name may hold a colon, so `idBefore(:)` would not give its repository. */
+export function labelsIn(context: ToolContext, repo: Repo): Label[] {
+  const prefix = `${repoKey(repo)}:`;
+  const labels: Label[] = [];
+  let afterRowId = prefix;
+  while (true) {
+    const batch = context.state.scan<Label>("labels", { afterRowId, limit: LABEL_BATCH });
+    for (const { rowId, value } of batch) {
+      if (!rowId.startsWith(prefix)) return labels;
+      labels.push(value);
+      afterRowId = rowId;
+    }
+    if (batch.length < LABEL_BATCH) return labels;
+  }
+}
 
-export const commentsIn = (context: ToolContext, repo: Repo): Comment[] =>
-  rowsUnder(context, "comments", `${repoKey(repo)}#`);
-
-export const commentsOn = (context: ToolContext, repo: Repo, number: number): Comment[] =>
-  rowsUnder(context, "comments", `${issueKey(repo, number)}/`);
-
+/** Above every id that a scenario gave, too, since ids decide the order of what happens at one instant. */
 export function nextId(context: ToolContext): number {
-  const last = (context.state.get<{ last: number }>("counters", "id")?.last ?? FIRST_ID) + 1;
-  context.state.put("counters", "id", { last });
-  return last;
+  const highest = NAMESPACES_WITH_IDS.map((namespace) => {
+    const { rows } = context.state.query<{ id: number }>(namespace, { orderBy: "id", reverse: true, limit: 1 });
+    return rows[0]?.value.id ?? 0;
+  });
+  return advanceCounter(context, "id", Math.max(FIRST_ID, ...highest));
 }
 
 export function nextIssueNumber(context: ToolContext, repo: Repo): number {
-  let last =
-    context.state.get<{ last: number }>("counters", repoKey(repo))?.last ??
-    issuesIn(context, repo).reduce((highest, issue) => Math.max(highest, issue.number), 0);
-  // A scenario or the operator may have added issues past the counter.
-  do last += 1;
-  while (context.state.get("issues", issueKey(repo, last)));
-  context.state.put("counters", repoKey(repo), { last });
+  const where = { [REPO]: repoKey(repo) };
+  const { rows } = context.state.query<Issue>("issues", { where, orderBy: "number", reverse: true, limit: 1 });
+  return advanceCounter(context, repoKey(repo), rows[0]?.value.number ?? 0);
+}
+
+/** The counter keeps the number of a deleted row from being given again. */
+function advanceCounter(context: ToolContext, name: string, highestInUse: number): number {
+  const given = context.state.get<{ last: number }>("counters", name)?.last ?? 0;
+  const last = Math.max(given, highestInUse) + 1;
+  context.state.put("counters", name, { last });
   return last;
 }
 

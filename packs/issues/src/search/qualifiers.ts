@@ -1,11 +1,28 @@
 // The qualifiers that ask something of an issue, such as `label:bug` and `created:>2026-01-01`.
-import type { Candidate } from "../candidates.ts";
+import type { Scope } from "../access.ts";
 import { unmodelledSearch } from "../errors.ts";
+import {
+  anyOf,
+  assignedTo,
+  authoredBy,
+  commentedBy,
+  exactFilter,
+  type Filter,
+  inState,
+  labeled,
+  mentioning,
+  not,
+  oneOf,
+  UNASSIGNED,
+  UNLABELED,
+} from "../filters.ts";
 import { ISO_TIME } from "../paging.ts";
-import { hasName, sameName } from "../rows.ts";
+import { type Issue, sameName } from "../rows.ts";
+import { timeField } from "../store.ts";
 import { badQuery, type Term } from "./syntax.ts";
 
-export type Test = (candidate: Candidate) => boolean;
+/** What holds for all the issues of a repository, or for none. */
+export type RepoTest = (scope: Scope) => boolean;
 
 const DAY_MS = 86_400_000;
 
@@ -15,33 +32,22 @@ export function choose<Option>(qualifier: string, value: string, options: Record
   throw unmodelledSearch(`${qualifier}:${value} is not supported. Use one of: ${Object.keys(options).join(", ")}.`);
 }
 
-const TYPES: Record<string, Test> = { issue: () => true, pr: () => false, "pull-request": () => false };
-const STATES: Record<string, Test> = {
-  open: ({ issue }) => issue.state === "open",
-  closed: ({ issue }) => issue.state === "closed",
-};
-const KINDS: Record<string, Test> = {
+const TYPES: Record<string, RepoTest> = { issue: () => true, pr: () => false, "pull-request": () => false };
+const STATES = { open: inState("open"), closed: inState("closed") };
+const LOCKED = exactFilter("locked", oneOf([true]), ({ issue }) => issue.locked === true);
+const KINDS: Record<string, Filter | RepoTest> = {
   ...TYPES,
   ...STATES,
-  locked: ({ issue }) => issue.locked === true,
-  unlocked: ({ issue }) => !issue.locked,
-  public: ({ scope }) => !scope.repo.private,
-  private: ({ scope }) => scope.repo.private,
+  locked: LOCKED,
+  unlocked: not(LOCKED),
+  public: ({ repo }) => !repo.private,
+  private: ({ repo }) => repo.private,
 };
-const ABSENCES: Record<string, Test> = {
-  label: ({ issue }) => issue.labels.length === 0,
-  assignee: ({ issue }) => issue.assignees.length === 0,
-  milestone: () => true,
-};
+const ABSENCES: Record<string, Filter | RepoTest> = { label: UNLABELED, assignee: UNASSIGNED, milestone: () => true };
 const REASONS = { completed: "completed", "not planned": "not_planned", duplicate: "duplicate", reopened: "reopened" };
 
-export function qualifierTest({ qualifier = "", value, values }: Term, myLogin: string): Test {
+export function readQualifier({ qualifier = "", value, values }: Term, myLogin: string): Filter | RepoTest {
   const login = value === "@me" ? myLogin : value;
-  const author: Test = ({ issue }) => sameName(issue.author, login);
-  const assignee: Test = ({ issue }) => (login === "*" ? issue.assignees.length > 0 : hasName(issue.assignees, login));
-  const mentions: Test = (candidate) => candidate.mentions(login);
-  const commenter: Test = ({ comments }) => comments.some((comment) => sameName(comment.author, login));
-
   switch (qualifier) {
     case "is":
       return choose(qualifier, value, KINDS);
@@ -53,33 +59,31 @@ export function qualifierTest({ qualifier = "", value, values }: Term, myLogin: 
       return choose(qualifier, value, ABSENCES);
     case "reason": {
       const reason = choose(qualifier, value.replace(/[-_]/, " "), REASONS);
-      return ({ issue }) => issue.state_reason === reason;
+      return exactFilter("state_reason", oneOf([reason]), ({ issue }) => issue.state_reason === reason);
     }
     case "archived": {
       const archived = choose(qualifier, value, { true: true, false: false });
-      return ({ scope }) => Boolean(scope.repo.archived) === archived;
+      return ({ repo }) => Boolean(repo.archived) === archived;
     }
     case "label":
-      return ({ issue }) => values.some((name) => hasName(issue.labels, name));
+      return labeled(values);
     case "author":
-      return author;
+      return authoredBy(login);
     case "assignee":
-      return assignee;
+      return assignedTo(login);
     case "mentions":
-      return mentions;
+      return mentioning(login);
     case "commenter":
-      return commenter;
+      return commentedBy(login);
     case "involves":
-      return (candidate) => [author, assignee, mentions, commenter].some((test) => test(candidate));
-    case "comments": {
-      const inRange = readRange(value, readCount);
-      return ({ issue }) => inRange(issue.comments);
-    }
+      return anyOf([authoredBy(login), assignedTo(login), mentioning(login), commentedBy(login)]);
+    case "comments":
+      return within("comments", readRange(value, readCount), (issue) => issue.comments);
     case "created":
     case "updated":
     case "closed": {
-      const inRange = readRange(value, readTime);
-      return ({ issue }) => inRange(Date.parse(issue[`${qualifier}_at`] ?? ""));
+      const timeOf = (issue: Issue) => Date.parse(issue[`${qualifier}_at`] ?? "");
+      return within(timeField(qualifier), readRange(value, readTime), timeOf);
     }
     default:
       throw unmodelledSearch(
@@ -91,25 +95,34 @@ export function qualifierTest({ qualifier = "", value, values }: Term, myLogin: 
 /** The first and last number that a value stands for: a date is a whole day. */
 type Span = [first: number, last: number];
 
-function readRange(text: string, read: (value: string) => Span): (number: number) => boolean {
+/** Both bounds are whole numbers, and are in the range. */
+type Range = { gte?: number; lte?: number };
+
+function within(field: string, range: Range, numberOf: (issue: Issue) => number): Filter {
+  const { gte = Number.NEGATIVE_INFINITY, lte = Number.POSITIVE_INFINITY } = range;
+  return exactFilter(field, range, ({ issue }) => numberOf(issue) >= gte && numberOf(issue) <= lte);
+}
+
+function readRange(text: string, read: (value: string) => Span): Range {
   const [from = "", to, ...more] = text.split("..");
   if (to !== undefined && more.length === 0) {
-    const first = from === "*" ? Number.NEGATIVE_INFINITY : read(from)[0];
-    const last = to === "*" ? Number.POSITIVE_INFINITY : read(to)[1];
-    return (number) => number >= first && number <= last;
+    // Even `*..*` needs a bound, to leave out an issue that has no such time.
+    const gte = from === "*" ? Number.MIN_SAFE_INTEGER : read(from)[0];
+    return to === "*" ? { gte } : { gte, lte: read(to)[1] };
   }
   const operator = /^[<>]=?/.exec(text)?.[0] ?? "";
   const [first, last] = read(text.slice(operator.length));
-  if (operator === ">") return (number) => number > last;
-  if (operator === ">=") return (number) => number >= first;
-  if (operator === "<") return (number) => number < first;
-  if (operator === "<=") return (number) => number <= last;
-  return (number) => number >= first && number <= last;
+  if (operator === ">") return { gte: last + 1 };
+  if (operator === ">=") return { gte: first };
+  if (operator === "<") return { lte: first - 1 };
+  if (operator === "<=") return { lte: last };
+  return { gte: first, lte: last };
 }
 
 function readCount(value: string): Span {
   if (!/^\d+$/.test(value)) throw badQuery(`"${value}" is not a number.`);
-  return [Number(value), Number(value)];
+  const count = Math.min(Number(value), Number.MAX_SAFE_INTEGER);
+  return [count, count];
 }
 
 function readTime(value: string): Span {

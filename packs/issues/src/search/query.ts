@@ -1,25 +1,26 @@
 // What a search asks for: where to look, which issues match, and in what order.
 import type { Scope } from "../access.ts";
-import type { Candidate, IssueSort } from "../candidates.ts";
+import type { Candidate } from "../candidates.ts";
 import { unmodelledSearch } from "../errors.ts";
+import { allOf, anyOf, type Filter, type Lookup, not } from "../filters.ts";
 import type { Direction } from "../paging.ts";
 import { fullName, sameName } from "../rows.ts";
-import { choose, qualifierTest, type Test } from "./qualifiers.ts";
+import type { IssueOrder, IssueSort, Selection } from "../selection.ts";
+import { choose, type RepoTest, readQualifier } from "./qualifiers.ts";
 import { badQuery, type Expression, isPlace, parseSearch, type Term, termsOf } from "./syntax.ts";
-import { phraseTest } from "./words.ts";
+import { indexTermsOf, phraseTest } from "./words.ts";
 
-export interface Query {
-  scopes: Scope[];
-  matches: Test;
-  order: { sort?: IssueSort; direction?: Direction };
+export interface Query extends Selection {
+  order: IssueOrder;
 }
 
-type Field = (candidate: Candidate) => string[];
+type Part = Filter | RepoTest;
+type Field = { namespace: Lookup["namespace"]; textsOf: (candidate: Candidate) => string[] };
 
 const FIELDS: Record<string, Field> = {
-  title: ({ issue }) => [issue.title],
-  body: ({ issue }) => [issue.body ?? ""],
-  comments: ({ comments }) => comments.map(({ body }) => body),
+  title: { namespace: "issues", textsOf: ({ issue }) => [issue.title] },
+  body: { namespace: "issues", textsOf: ({ issue }) => [issue.body ?? ""] },
+  comments: { namespace: "comments", textsOf: ({ comments }) => comments.map(({ body }) => body) },
 };
 
 export function parseQuery(text: string, advanced: boolean, myLogin: string, visible: Scope[]): Query {
@@ -33,33 +34,41 @@ export function parseQuery(text: string, advanced: boolean, myLogin: string, vis
     throw badQuery("The listed users and repositories cannot be searched: they do not exist, or you cannot see them.");
   }
 
-  function termTest(term: Term): Test {
-    if (!term.qualifier) return wordTest(term.value, fields);
-    if (isPlace(term)) return ({ scope }) => isIn(scope, term);
-    if (term.qualifier !== "in" && term.qualifier !== "sort") return qualifierTest(term, myLogin);
+  function readTerm(term: Term): Part {
+    if (!term.qualifier) return wordFilter(term.value, fields);
+    if (isPlace(term)) return (scope) => isIn(scope, term);
+    if (term.qualifier !== "in" && term.qualifier !== "sort") return readQualifier(term, myLogin);
     if (term.negated) throw badQuery(`${term.qualifier}: cannot be negated.`);
     return () => true;
   }
 
+  const parts = requiredParts(expression).map((part) => combine(part, readTerm));
+  const repoTests = parts.filter(isRepoTest);
   return {
-    scopes: visible.filter((scope) => mayMatchIn(scope, expression)),
-    matches: combine(expression, termTest),
+    scopes: visible.filter((scope) => mayMatchIn(scope, expression) && repoTests.every((test) => test(scope))),
+    filters: parts.filter((part): part is Filter => !isRepoTest(part)),
     order: readOrder(withQualifier("sort").at(-1)?.value ?? "created"),
   };
 }
 
-function combine(expression: Expression, termTest: (term: Term) => Test): Test {
-  if (expression.kind === "term") {
-    const test = termTest(expression);
-    return (candidate) => test(candidate) !== expression.negated;
-  }
-  if (expression.kind === "not") {
-    const test = combine(expression.part, termTest);
-    return (candidate) => !test(candidate);
-  }
-  const tests = expression.parts.map((part) => combine(part, termTest));
-  if (expression.kind === "all") return (candidate) => tests.every((test) => test(candidate));
-  return (candidate) => tests.some((test) => test(candidate));
+/** The expressions that must all hold, cut as small as they can be. */
+function requiredParts(expression: Expression): Expression[] {
+  if (expression.kind === "term" || expression.kind === "not") return [expression];
+  const isRequired = expression.kind === "all" || expression.parts.length === 1;
+  return isRequired ? expression.parts.flatMap(requiredParts) : [expression];
+}
+
+const isRepoTest = (part: Part): part is RepoTest => typeof part === "function";
+const asFilter = (part: Part): Filter => (isRepoTest(part) ? { test: ({ scope }) => part(scope) } : part);
+const opposite = (part: Part): Part => (isRepoTest(part) ? (scope) => !part(scope) : not(part));
+
+function combine(expression: Expression, readTerm: (term: Term) => Part): Part {
+  if (expression.kind === "term") return expression.negated ? opposite(readTerm(expression)) : readTerm(expression);
+  if (expression.kind === "not") return opposite(combine(expression.part, readTerm));
+  const parts = expression.parts.map((part) => combine(part, readTerm));
+  if (!parts.every(isRepoTest)) return (expression.kind === "all" ? allOf : anyOf)(parts.map(asFilter));
+  if (expression.kind === "all") return (scope) => parts.every((test) => test(scope));
+  return (scope) => parts.some((test) => test(scope));
 }
 
 function isIn({ me, repo }: Scope, { qualifier, value }: Term): boolean {
@@ -82,14 +91,26 @@ function mayMatchIn(scope: Scope, expression: Expression): boolean {
 }
 
 /** Without `in:` every field is searched, and `12` or `#12` also finds the issue of that number. */
-function wordTest(phrase: string, fields: Field[]): Test {
+function wordFilter(phrase: string, fields: Field[]): Filter {
+  const search = indexTermsOf(phrase);
+  if (search.length === 0) return { test: () => false, lookups: [] };
   const hasPhrase = phraseTest(phrase);
   const searched = fields.length > 0 ? fields : Object.values(FIELDS);
-  const number = fields.length === 0 && /^#?\d+$/.test(phrase) ? Number(phrase.replace("#", "")) : undefined;
-  return (candidate) => candidate.issue.number === number || searched.some((field) => field(candidate).some(hasPhrase));
+  const namespaces = new Set(searched.map(({ namespace }) => namespace));
+  const inText: Filter = {
+    test: (candidate) => searched.some(({ textsOf }) => textsOf(candidate).some(hasPhrase)),
+    lookups: [...namespaces].map((namespace) => ({ namespace, search })),
+  };
+  if (fields.length > 0 || !/^#?\d+$/.test(phrase)) return inText;
+  const number = Number(phrase.replace("#", ""));
+  const numbered: Filter = {
+    test: ({ issue }) => issue.number === number,
+    lookups: [{ namespace: "issues", where: { number } }],
+  };
+  return anyOf([numbered, inText]);
 }
 
-function readOrder(value: string): Query["order"] {
+function readOrder(value: string): IssueOrder {
   const [, sort, direction] = /^(created|updated|comments)(?:-(asc|desc))?$/.exec(value) ?? [];
   if (!sort)
     throw unmodelledSearch(`sort:${value} is not supported. Use created, updated or comments, with -asc or -desc.`);

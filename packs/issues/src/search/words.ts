@@ -1,9 +1,12 @@
 // Search finds whole words, whatever their case, and takes a plural and its singular for one word.
+import type { QuerySearchTerm } from "@firedrill-run/tool-sdk";
 
 // These scripts put no spaces between words, so each character counts as one.
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{Extended_Pictographic}]`;
 const WORD = new RegExp(String.raw`${UNSPACED}|(?:(?!${UNSPACED})[\p{L}\p{N}][\p{M}_]*)+`, "gu");
 const SHORTEST_SINGULAR = 2;
+const MOST_INDEX_TERMS = 5;
+const LONGEST_INDEX_TERM = 12;
 
 const fold = (text: string): string => text.normalize("NFC").toLowerCase();
 
@@ -22,6 +25,23 @@ export function phraseTest(phrase: string): (text: string) => boolean {
     const words = wordsOf(text);
     return words.some((_, start) => wanted.every((forms, offset) => forms.includes(words[start + offset] ?? "")));
   };
+}
+
+/**
+ * What the word index must have of any text that passes `phraseTest`. A query takes only so many words, and the
+ * longest few narrow it well enough.
+ */
+export function indexTermsOf(phrase: string): QuerySearchTerm[] {
+  const longestFirst = wordsOf(phrase).sort((a, b) => b.length - a.length);
+  return longestFirst.slice(0, MOST_INDEX_TERMS).map(indexTermOf);
+}
+
+function indexTermOf(word: string): QuerySearchTerm {
+  const forms = formsOf(word);
+  let prefix = [...word].slice(0, LONGEST_INDEX_TERM).join("");
+  if (forms.length === 1 && prefix === word) return word;
+  while (!forms.every((form) => form.startsWith(prefix))) prefix = prefix.slice(0, -1);
+  return { prefix };
 }
 
 function formsOf(word: string): string[] {

@@ -1,0 +1,125 @@
+// Finds a page of the issues that pass some filters, and reads as few others as it can.
+import type { QueryOperators, QueryWhere, ToolContext } from "@firedrill-run/tool-sdk";
+import type { Scope } from "./access.ts";
+import { Candidate } from "./candidates.ts";
+import { ANYONE, type Condition, type Filter, type Lookup } from "./filters.ts";
+import { type Direction, type Page, type Paging, pageOf, pageOfQuery, sortedBy } from "./paging.ts";
+import { type Comment, type Issue, repoKey } from "./rows.ts";
+import { ASSIGNEES, allMatches, countMatches, REPO, type Stored, timeField } from "./store.ts";
+import { type IssueView, issueView } from "./views.ts";
+
+export type IssueSort = "created" | "updated" | "comments";
+export type IssueOrder = { sort?: IssueSort; direction?: Direction };
+
+/** The issues of these repositories that pass every filter. */
+export interface Selection {
+  scopes: Scope[];
+  filters: Filter[];
+}
+
+/** The indexes have the state before what they sort by, so a query names both states in place of none. */
+export const EITHER_STATE = { in: ["open", "closed"] };
+
+/** A query takes only so many conditions. */
+const MOST_REQUIRED_VALUES = 10;
+
+export function pageOfIssues(
+  context: ToolContext,
+  { scopes, filters }: Selection,
+  { sort = "created", direction = "desc", ...paging }: Paging & IssueOrder,
+): Page<IssueView> {
+  const scopesByKey = new Map(scopes.map((scope) => [repoKey(scope.repo), scope]));
+  // The query finds nothing outside these repositories.
+  const scopeOf = (rowId: string) => scopesByKey.get(repoKeyIn(rowId)) as Scope;
+  const { conditions, others } = splitFilters(filters);
+  const where = { [REPO]: { in: [...scopesByKey.keys()] }, state: EITHER_STATE, ...conditions };
+
+  if (others.length === 0) {
+    const orderBy = [sort === "comments" ? sort : timeField(sort), "id"];
+    const query = { where, orderBy, reverse: direction === "desc" };
+    const listing = { namespace: "issues", query, total: countIssues(context, where) };
+    return pageOfQuery(context, listing, paging, ({ rowId, value }: Stored<Issue>) => issueView(scopeOf(rowId), value));
+  }
+
+  const matching: Candidate[] = [];
+  const seen = new Set<string>();
+  for (const lookup of narrowestLookups(context, where, others)) {
+    for (const { rowId, value } of issuesFoundBy(context, where, lookup)) {
+      if (seen.has(rowId)) continue;
+      seen.add(rowId);
+      const candidate = new Candidate(scopeOf(rowId), value);
+      if (others.every(({ test }) => test(candidate))) matching.push(candidate);
+    }
+  }
+  const key = ({ issue }: Candidate) => (sort === "comments" ? issue.comments : Date.parse(issue[`${sort}_at`]));
+  return pageOf(sortedBy(matching, key, direction), paging, ({ scope, issue }) => issueView(scope, issue));
+}
+
+const repoKeyIn = (rowId: string): string => rowId.slice(0, rowId.lastIndexOf("#"));
+
+/** The conditions that one query can hold, and the filters that are left to test. */
+function splitFilters(filters: Filter[]): { conditions: QueryWhere; others: Filter[] } {
+  const conditions: Record<string, QueryOperators> = {};
+  const others: Filter[] = [];
+  for (const filter of filters) {
+    const { condition } = filter;
+    const operators = condition && joined(conditions[condition.field], condition);
+    if (condition && operators) conditions[condition.field] = operators;
+    else others.push(filter);
+  }
+  return { conditions, others };
+}
+
+/** Undefined if both need an operator that takes only one's values. */
+function joined(earlier: QueryOperators | undefined, { operators }: Condition): QueryOperators | undefined {
+  if (!earlier) return operators;
+  if (earlier.all && operators.all && earlier.all.length < MOST_REQUIRED_VALUES) {
+    return { ...earlier, all: [...new Set([...earlier.all, ...operators.all])] };
+  }
+  if (earlier.notIn && operators.notIn) return { ...earlier, notIn: [...earlier.notIn, ...operators.notIn] };
+  return Object.keys(operators).some((name) => name in earlier) ? undefined : { ...earlier, ...operators };
+}
+
+function countIssues(context: ToolContext, where: QueryWhere): number {
+  if (where[ASSIGNEES] !== ANYONE) return countMatches(context, "issues", { where });
+  // The index has an entry for each assignee, so it can count only the issues that have none.
+  const all = countIssues(context, { ...where, [ASSIGNEES]: undefined });
+  return all - countIssues(context, { ...where, [ASSIGNEES]: null });
+}
+
+function narrowestLookups(context: ToolContext, where: QueryWhere, filters: Filter[]): Lookup[] {
+  const choices = filters.flatMap(({ lookups }) => (lookups ? [lookups] : []));
+  let narrowest: Lookup[] = [{ namespace: "issues" }];
+  let fewest = countIssues(context, { [REPO]: where[REPO], state: where.state });
+  for (const lookups of choices) {
+    const size = lookups.reduce((sum, lookup) => sum + sizeOf(context, where, lookup), 0);
+    if (size > fewest) continue;
+    narrowest = lookups;
+    fewest = size;
+  }
+  return narrowest;
+}
+
+/** At least as many rows as the lookup finds. It leaves out the conditions that would have to be checked row by row. */
+function sizeOf(context: ToolContext, where: QueryWhere, lookup: Lookup): number {
+  const { namespace, search } = lookup;
+  if (search) return countMatches(context, namespace, { search });
+  const state = namespace === "issues" ? EITHER_STATE : undefined;
+  return countMatches(context, namespace, { where: { [REPO]: where[REPO], state, ...lookup.where } });
+}
+
+function* issuesFoundBy(context: ToolContext, where: QueryWhere, lookup: Lookup): Generator<Stored<Issue>> {
+  const { namespace, search } = lookup;
+  if (namespace === "issues") {
+    yield* allMatches<Issue>(context, "issues", { where: { ...lookup.where, ...where }, search });
+    return;
+  }
+  const comments = allMatches<Comment>(context, "comments", {
+    where: { ...lookup.where, [REPO]: where[REPO] },
+    search,
+  });
+  for (const [repo, found] of Map.groupBy(comments, ({ rowId }) => repoKeyIn(rowId))) {
+    const numbers = [...new Set(found.map(({ value }) => value.issue_number))];
+    yield* allMatches<Issue>(context, "issues", { where: { ...where, [REPO]: repo, number: { in: numbers } } });
+  }
+}
