@@ -9,10 +9,21 @@ manifest:
   version: 1.0.0
   engine: ">=0.1.0 <0.2.0"
   capabilities: [state.read, state.write, clock.read, random.draw, event.emit]
+  keepsModuleState: false
 
   state:
     - namespace: messages
       description: The row id is `CHANNEL_ID/ts`. A reply has its parent's ts as `thread_ts`. Text is as it was sent.
+      indexes:
+        - [channel, ts]
+        - [channel, thread_ts, ts]
+        - [channel, thread_ts, user, ts]
+        - [channel, subtype, ts]
+        - [user, channel, subtype, ts]
+        - ["reactions[].name"]
+        - ["blocks[].type"]
+        - ["attachments[].blocks[].type"]
+      search: [text, blocks, attachments]
       schema:
         <<: &closed { type: object, additionalProperties: false }
         required: [channel, ts, user, text]
@@ -39,6 +50,11 @@ manifest:
         properties: { <<: *message_fields, recipient: *string }
     - namespace: channels
       description: Channels and direct conversations, by id.
+      indexes:
+        - [type, id]
+        - ["members[]", type, id]
+        - [name]
+      search: [name]
       schema:
         <<: *closed
         required: [id, type, members, creator, created]
@@ -55,6 +71,8 @@ manifest:
           created: { type: integer }
     - namespace: users
       description: People and bots, by id. A bot has a `bot_id`.
+      indexes: [[id], [lower(id)], [name], [lower(email)], [bot_id]]
+      search: [name]
       schema:
         <<: *closed
         required: [id, name, real_name]

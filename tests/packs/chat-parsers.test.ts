@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { checkBlocks } from "../../packs/chat/src/blocks/index.ts";
 import { formatText, readableText } from "../../packs/chat/src/markup.ts";
-import { type Candidate, readQuery } from "../../packs/chat/src/search/query.ts";
+import type { Candidate } from "../../packs/chat/src/search/criteria.ts";
+import { readQuery } from "../../packs/chat/src/search/query.ts";
 import { phraseTest } from "../../packs/chat/src/search/words.ts";
 import { madeOf } from "./made-of.ts";
 
@@ -75,9 +76,9 @@ describe("search", () => {
     creator: "U1",
     created: 0,
   };
-  const searcher = { me, users: [me], channels: [channel], nowUs: 1_772_442_000_000_000 };
+  const searcher = { me, names: new Map([["U1", "noor"]]), findUser: () => undefined, nowUs: 1_772_442_000_000_000 };
   const message = { channel: "C1", ts: "1772442000.000100", user: "U1", text: TEXT };
-  const candidate: Candidate = { message, channel, threadUsers: [] };
+  const candidate: Candidate = { message, channel, isInThread: () => false, isInThreadWith: () => false };
 
   test("any query gives an answer or a declared error", () => {
     const pieces = [
@@ -87,7 +88,7 @@ describe("search", () => {
     ];
     const outcomes = fc
       .sample(madeOf(pieces, 8), RUNS)
-      .map((query) => outcomeOf(() => expect(readQuery(searcher, query)(candidate)).toBeTypeOf("boolean")));
+      .map((query) => outcomeOf(() => expect(readQuery(searcher, query).test(candidate)).toBeTypeOf("boolean")));
     expect(new Set(outcomes)).toEqual(new Set(["ok", "NO_QUERY", "INVALID_ARGUMENTS"]));
   });
 
@@ -95,7 +96,7 @@ describe("search", () => {
     const word = fc.stringMatching(/^[a-zA-Zé0-9]{1,6}(ing|ies|ed|s|y)?$/);
     const property = fc.property(word, (text) => {
       const posted = { ...candidate, message: { ...message, text: `A ${text}.` } };
-      return readQuery(searcher, text)(posted) && !readQuery(searcher, `-${text}`)(posted);
+      return readQuery(searcher, text).test(posted) && !readQuery(searcher, `-${text}`).test(posted);
     });
     fc.assert(property, RUNS);
   });

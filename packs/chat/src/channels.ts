@@ -11,9 +11,8 @@ import {
   requireActive,
   requireMember,
   type Session,
-  visibleChannels,
 } from "./session.ts";
-import { allRows, nowSeconds, updateChannel } from "./store.ts";
+import { firstMatch, nowSeconds, someMatches, updateChannel } from "./store.ts";
 import { postNotice } from "./timeline.ts";
 import { channelView } from "./views.ts";
 
@@ -24,11 +23,21 @@ export const channelHandlers: Handlers = {
       throw failure("invalid_types", `types may hold only ${CHANNEL_TYPES.join(", ")}.`);
     }
     const member = input.member && (input.member === "me" ? session.me : getUser(session, input.member));
-    const channels = visibleChannels(session).filter(
-      ({ type, is_archived, members }) =>
-        types.includes(type) && !(input.exclude_archived && is_archived) && (!member || members.includes(member.id)),
+    const readType = (type: string, from: string, limit: number) => {
+      // Any other kind of conversation is hidden from those outside it.
+      const members = new Set(type === "public_channel" ? [] : [session.me.id]);
+      if (member) members.add(member.id);
+      const where = {
+        type,
+        "members[]": members.size > 0 ? { all: [...members] } : undefined,
+        is_archived: input.exclude_archived ? { notIn: [true] } : undefined,
+        id: { gte: from },
+      };
+      return someMatches<Channel>(session.context, "channels", { where, orderBy: "id", limit });
+    };
+    const { rows, response_metadata } = pageOf<Channel>(input, { key: ({ id }) => id }, (from = "", limit) =>
+      types.flatMap((type) => readType(type, from, limit)).sort((a, b) => (a.id < b.id ? -1 : 1)),
     );
-    const { rows, response_metadata } = pageOf(channels, input, { key: ({ id }) => id });
     return { channels: rows.map((channel) => withCount(session, channel)), response_metadata };
   },
 
@@ -107,7 +116,7 @@ function checkName({ context }: Session, name: string): void {
     throw failure("invalid_name_specials", "Use only lower-case letters, digits, hyphens and underscores.");
   }
   if (/^[_-]+$/.test(name)) throw failure("invalid_name_punctuation", "A channel's name needs a letter or a digit.");
-  if (allRows<Channel>(context, "channels").some((channel) => channel.name === name)) {
+  if (firstMatch(context, "channels", { where: { name } })) {
     throw failure("name_taken", `#${name} already exists.`);
   }
 }

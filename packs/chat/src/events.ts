@@ -2,7 +2,7 @@ import type { ToolCallbackCodec, ToolCallbackDelivery } from "@firedrill-run/too
 import { type Channel, isDirect, type Message, type User } from "./rows.ts";
 import { textsOf } from "./search/words.ts";
 import type { Session } from "./session.ts";
-import { byId } from "./store.ts";
+import { allMatches } from "./store.ts";
 import { APP_ID, messageView } from "./views.ts";
 
 type Payload = { team_id: string; bot_user_id: string; event: { event_ts: string } };
@@ -11,8 +11,10 @@ type SlackEvent = { type: string; event_ts: string } & Record<string, unknown>;
 const USER_AGENT = "Slackbot 1.0 (+https://api.slack.com/robots)";
 const CHANNEL_KINDS = { public_channel: "channel", private_channel: "group", im: "im", mpim: "mpim" };
 
-const botsIn = ({ context }: Session, channel: Channel): string[] =>
-  channel.members.filter((id) => byId<User>(context, "users", id)?.bot_id);
+function botsIn({ context }: Session, channel: Channel): string[] {
+  const bots = new Set(allMatches<User>(context, "users", { where: { bot_id: { gt: "" } } }).map(({ id }) => id));
+  return channel.members.filter((id) => bots.has(id));
+}
 
 /** As in Slack, an app hears only of the conversations that its bot is in. */
 export function announce(

@@ -65,8 +65,11 @@ function formatInside(value: JsonValue): JsonValue {
 
 const REFERENCES = new RegExp(REFERENCE.source, "gi");
 
-/** Text as a person reads it, with a link's address beside its label. `names` has users' and channels' by id. */
-export function readableText(text: string, names: Map<string, string>): string {
+/** Users' and channels' names, by id. */
+export type Names = { get(id: string): string | undefined };
+
+/** Text as a person reads it, with a link's address beside its label. */
+export function readableText(text: string, names: Names): string {
   const named = text.replace(REFERENCES, (_, target: string, label = "") => {
     const [sign = "", id] = [target[0], target.slice(1)];
     if (sign === "!") return label || `@${id}`;

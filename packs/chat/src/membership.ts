@@ -11,16 +11,17 @@ import {
   requireActive,
   requireMember,
   type Session,
-  visibleChannels,
 } from "./session.ts";
-import { byId, newId, nowSeconds, updateChannel } from "./store.ts";
+import { allMatches, byId, newId, nowSeconds, updateChannel } from "./store.ts";
 import { postNotice } from "./timeline.ts";
 import { channelView } from "./views.ts";
 
 export const membershipHandlers: Handlers = {
   "channels.members"(input: InChannel & Paging, session) {
     const members = getChannel(session, input.channel).members.sort();
-    const { rows, response_metadata } = pageOf(members, input, { key: (id) => id });
+    const { rows, response_metadata } = pageOf<string>(input, { key: (id) => id }, (from = "") =>
+      members.filter((id) => id >= from),
+    );
     return { members: rows, response_metadata };
   },
 
@@ -151,12 +152,9 @@ export function openDirect(session: Session, ids: string[]): { channel: Channel;
   const disabled = users.find(({ deleted }) => deleted);
   if (disabled) throw failure("user_disabled", `@${disabled.name} is deactivated.`);
 
-  const existing = visibleChannels(session).find(
-    (channel) =>
-      isDirect(channel) &&
-      channel.members.length === members.length &&
-      members.every((id) => channel.members.includes(id)),
-  );
+  const where = { "members[]": { all: members }, type: { in: ["im", "mpim"] } };
+  const shared = allMatches<Channel>(session.context, "channels", { where });
+  const existing = shared.find((channel) => channel.members.length === members.length);
   if (existing) return { channel: existing, existed: true };
   const name = members.length > 2 ? `mpdm-${users.map((user) => user.name).join("--")}-1` : undefined;
   return { channel: addChannel(session, { type: name ? "mpim" : "im", name, members }), existed: false };

@@ -4,17 +4,18 @@ import { announceMentions, announceMessage } from "./events.ts";
 import { openDirect } from "./membership.ts";
 import type { Channel, Message, User } from "./rows.ts";
 import {
+  canSee,
   getChannel,
   getMessage,
   type Handlers,
   requireActive,
   requireMember,
   type Session,
-  visibleChannels,
 } from "./session.ts";
-import { byId, findMessage, nextTs, putMessage, removeMessage, repliesTo } from "./store.ts";
+import { allMatches, byId, findMessage, nextTs, putMessage, removeMessage } from "./store.ts";
+import { hasReplies } from "./threads.ts";
 import { append, isNotice } from "./timeline.ts";
-import { messageView } from "./views.ts";
+import { messageView, viewWithThread } from "./views.ts";
 
 const LONGEST_POST = 40_000;
 const LONGEST_EDIT = 4000;
@@ -101,13 +102,13 @@ export const messageHandlers: Handlers = {
       throw failure("cant_delete_message", "You can delete only your own messages, and none in an archived channel.");
     }
     const { ts, user, thread_ts } = message;
-    if (repliesTo(context, channel, ts).length > 0) {
+    if (hasReplies(context, message)) {
       const tombstone = { channel: channel.id, ts, user, subtype: "tombstone", text: "This message was deleted." };
       replace(session, channel, message, tombstone, nextTs(context, channel));
     } else {
       remove(session, channel, message);
       const parent = thread_ts ? findMessage(context, channel, thread_ts) : null;
-      if (parent?.subtype === "tombstone" && repliesTo(context, channel, parent.ts).length === 0) {
+      if (parent?.subtype === "tombstone" && !hasReplies(context, parent)) {
         remove(session, channel, parent);
       }
     }
@@ -142,7 +143,8 @@ function destination(session: Session, name: string): Channel {
   if (user && !user.deleted) return openDirect(session, [user.id]).channel;
   if (byId(session.context, "channels", name)) return getChannel(session, name);
   const wanted = name.replace(/^#/, "").toLowerCase();
-  return visibleChannels(session).find((channel) => channel.name === wanted) ?? getChannel(session, name);
+  const named = allMatches<Channel>(session.context, "channels", { where: { name: wanted } });
+  return named.find((channel) => canSee(session, channel)) ?? getChannel(session, name);
 }
 
 /** As in Slack, a reply to a reply joins its thread, and a reply to nothing lands in the channel. */
@@ -160,9 +162,8 @@ function optionsOf({ as_user, link_names, mrkdwn, parse, unfurl_links, unfurl_me
 
 function replace(session: Session, channel: Channel, before: Message, after: Message, ts: string) {
   putMessage(session.context, after);
-  const replies = repliesTo(session.context, channel, after.ts);
-  const message = messageView(session, after, replies);
-  const previous_message = messageView(session, before, replies);
+  const message = viewWithThread(session, after);
+  const previous_message = viewWithThread(session, before);
   announceMessage(session, channel, "message.changed", {
     subtype: "message_changed",
     hidden: true,

@@ -2,23 +2,25 @@ import { failure } from "./errors.ts";
 
 export type Paging = { cursor?: string; limit?: number };
 
+export type Page<Row> = { rows: Row[]; response_metadata: { next_cursor: string } };
+
 const CURSOR_PREFIX = "next:";
+const LARGEST_PAGE = 1000;
 
 /**
- * One page of `rows`, which are sorted by `key`. A cursor holds the key of the next row, not its position, so
- * that writes between two pages neither repeat a row nor skip one.
+ * One page of a list that is sorted by `key`. `read` gives its first `count` rows from the key `from` on. A cursor holds
+ * the key of the next row, not its position, so that writes between two pages neither repeat a row nor skip one.
  */
 export function pageOf<Row>(
-  rows: Row[],
   { cursor, limit }: Paging,
-  { key, descending = false, size = 100 }: { key: (row: Row) => string; descending?: boolean; size?: number },
-): { rows: Row[]; response_metadata: { next_cursor: string } } {
-  const from = cursor ? readCursor(cursor) : undefined;
-  const left = from === undefined ? rows : rows.filter((row) => (descending ? key(row) <= from : key(row) >= from));
-  const count = Math.min(limit || size, 1000);
-  const next = left[count];
+  { key, size = 100 }: { key: (row: Row) => string; size?: number },
+  read: (from: string | undefined, count: number) => Row[],
+): Page<Row> {
+  const count = Math.min(limit || size, LARGEST_PAGE);
+  const rows = read(cursor ? readCursor(cursor) : undefined, count + 1);
+  const next = rows[count];
   const next_cursor = next === undefined ? "" : Buffer.from(CURSOR_PREFIX + key(next)).toString("base64");
-  return { rows: left.slice(0, count), response_metadata: { next_cursor } };
+  return { rows: rows.slice(0, count), response_metadata: { next_cursor } };
 }
 
 function readCursor(cursor: string): string {

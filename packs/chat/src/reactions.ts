@@ -2,8 +2,8 @@ import { failure } from "./errors.ts";
 import { announce } from "./events.ts";
 import { type Channel, emojiName, type Message } from "./rows.ts";
 import { getMessage, getReadable, type Handlers, requireActive, requireMember, type Session } from "./session.ts";
-import { nextTs, putMessage, repliesTo, TS } from "./store.ts";
-import { messageView, permalinkOf } from "./views.ts";
+import { nextTs, putMessage, TS } from "./store.ts";
+import { permalinkOf, viewWithThread } from "./views.ts";
 
 type Item = { channel: string; timestamp: string };
 type Reaction = Item & { name: string };
@@ -11,7 +11,7 @@ type Reaction = Item & { name: string };
 export const reactionHandlers: Handlers = {
   "reactions.get"(input: Item, session) {
     const { channel, message } = getItem(session, input);
-    const view = messageView(session, message, repliesTo(session.context, channel, message.ts));
+    const view = viewWithThread(session, message);
     return { type: "message", channel: channel.id, message: { ...view, permalink: permalinkOf(session, message) } };
   },
 

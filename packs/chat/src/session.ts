@@ -1,7 +1,7 @@
-import type { Checked, ToolContext, ToolOperationHandler } from "@firedrill-run/tool-sdk";
+import type { Checked, QueryWhere, ToolContext, ToolOperationHandler } from "@firedrill-run/tool-sdk";
 import { failure } from "./errors.ts";
 import type { Channel, Message, User, Workspace } from "./rows.ts";
-import { allRows, byId, findMessage } from "./store.ts";
+import { allMatches, byId, findMessage, firstMatch } from "./store.ts";
 
 /** One user at work in the workspace. */
 export interface Session {
@@ -26,9 +26,10 @@ function openSession(context: ToolContext): Session {
   const workspace = context.state.get<Workspace>("workspace", "workspace");
   if (!workspace) throw failure("invalid_auth", 'There is no workspace. Add the row "workspace", or the starter data.');
   const { id, attributes } = context.actor;
-  const users = allRows<User>(context, "users").filter(({ deleted }) => !deleted);
-  const named = users.find(({ name }) => name === (attributes.username ?? id));
-  const me = named ?? (attributes.username === undefined && users.find((user) => user.id === workspace.default_user));
+  const activeUser = (where: QueryWhere) =>
+    firstMatch<User>(context, "users", { where: { ...where, deleted: { notIn: [true] } } });
+  const named = activeUser({ name: String(attributes.username ?? id) });
+  const me = named ?? (attributes.username === undefined && activeUser({ id: workspace.default_user }));
   if (!me) throw failure("invalid_auth", `The actor ${id} has no user. Add one named "${attributes.username ?? id}".`);
   return { context, workspace, me };
 }
@@ -41,15 +42,17 @@ export function getUser({ context }: Session, id: string): User {
 
 export const isMember = ({ me }: Session, channel: Channel): boolean => channel.members.includes(me.id);
 
-const canSee = (session: Session, channel: Channel): boolean =>
+export const canSee = (session: Session, channel: Channel): boolean =>
   channel.type === "public_channel" || isMember(session, channel);
 
 /** People can read a public channel without joining it; bots cannot. */
 export const canRead = (session: Session, channel: Channel): boolean =>
   isMember(session, channel) || (channel.type === "public_channel" && !session.me.bot_id);
 
-export const visibleChannels = (session: Session): Channel[] =>
-  allRows<Channel>(session.context, "channels").filter((channel) => canSee(session, channel));
+export const visibleChannels = ({ context, me }: Session): Channel[] => [
+  ...allMatches<Channel>(context, "channels", { where: { type: "public_channel" } }),
+  ...allMatches<Channel>(context, "channels", { where: { "members[]": me.id, type: { notIn: ["public_channel"] } } }),
+];
 
 export function getChannel(session: Session, id: string): Channel {
   const channel = byId<Channel>(session.context, "channels", id);

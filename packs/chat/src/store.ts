@@ -1,9 +1,9 @@
-import type { ToolContext } from "@firedrill-run/tool-sdk";
+import type { StateQuery, ToolContext } from "@firedrill-run/tool-sdk";
 import type { Channel, Message } from "./rows.ts";
 
 type Place = Pick<Channel, "id">;
 
-const BATCH = 500;
+const LARGEST_BATCH = 10_000;
 const LONGEST_ID = 200;
 const ID_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 
@@ -14,29 +14,32 @@ export function byId<Row extends object>(context: ToolContext, namespace: string
   return id && id.length <= LONGEST_ID ? context.state.get<Row>(namespace, id) : null;
 }
 
-function scanWhile<Row extends object>(context: ToolContext, namespace: string, prefix: string, after?: string): Row[] {
-  const rows: Row[] = [];
-  for (let afterRowId = after; ; ) {
-    const batch = context.state.scan<Row>(namespace, { afterRowId, limit: rows.length === 0 ? 16 : BATCH });
-    const inside = batch.filter(({ rowId }) => rowId.startsWith(prefix));
-    rows.push(...inside.map(({ value }) => value));
-    if (batch.length === 0 || inside.length < batch.length) return rows;
-    afterRowId = batch.at(-1)?.rowId;
-  }
+export const someMatches = <Row extends object>(context: ToolContext, namespace: string, query: StateQuery): Row[] =>
+  context.state.query<Row>(namespace, query).rows.map(({ value }) => value);
+
+export const firstMatch = <Row extends object>(
+  context: ToolContext,
+  namespace: string,
+  query: StateQuery,
+): Row | undefined => someMatches<Row>(context, namespace, { ...query, limit: 1 })[0];
+
+/** Every row that matches, however many there are. */
+export function allMatches<Row extends object>(context: ToolContext, namespace: string, query: StateQuery): Row[] {
+  const found: Row[] = [];
+  let after: string | undefined;
+  do {
+    const { rows, next } = context.state.query<Row>(namespace, { ...query, after, limit: LARGEST_BATCH });
+    for (const { value } of rows) found.push(value);
+    after = next ?? undefined;
+  } while (after);
+  return found;
 }
 
-export const allRows = <Row extends object>(context: ToolContext, namespace: string): Row[] =>
-  scanWhile(context, namespace, "");
-
-/** Oldest first, replies included. A `ts` has a fixed width, so it sorts as text. */
-export const messagesAfter = (context: ToolContext, channel: Place, ts = ""): Message[] =>
-  scanWhile(context, "messages", `${channel.id}/`, `${channel.id}/${ts}`);
+export const countMatches = (context: ToolContext, namespace: string, query: StateQuery): number =>
+  context.state.query(namespace, { ...query, limit: 0, count: true }).count;
 
 export const findMessage = (context: ToolContext, channel: Place, ts: string): Message | null =>
   TS.test(ts) ? context.state.get<Message>("messages", `${channel.id}/${ts}`) : null;
-
-export const repliesTo = (context: ToolContext, channel: Place, ts: string): Message[] =>
-  messagesAfter(context, channel, ts).filter(({ thread_ts }) => thread_ts === ts);
 
 export const putMessage = (context: ToolContext, message: Message): void =>
   context.state.put("messages", `${message.channel}/${message.ts}`, message);
@@ -48,6 +51,7 @@ export function updateChannel(context: ToolContext, channel: Channel, fields: Pa
   context.state.put("channels", channel.id, Object.assign(channel, fields));
 }
 
+/** A `ts` has a fixed width, so it sorts as text. */
 export const toTs = (us: number): string =>
   String(us)
     .padStart(16, "0")
@@ -58,10 +62,14 @@ export const nowSeconds = (context: ToolContext): number => Math.floor(context.c
 /** Now, or just after the latest thing in the conversation. A scenario may have added messages past the counter. */
 export function nextTs(context: ToolContext, channel: Channel): string {
   const last = context.state.get<{ last: string }>("counters", channel.id)?.last;
-  const known = toTs(Math.max(context.clock.nowUs(), last ? toUs(last) : 0));
-  const latest = messagesAfter(context, channel, known).at(-1)?.ts ?? known;
+  const newest = firstMatch<Message>(context, "messages", {
+    where: { channel: channel.id },
+    orderBy: "ts",
+    reverse: true,
+  });
+  const latestUs = Math.max(context.clock.nowUs(), last ? toUs(last) : 0, newest ? toUs(newest.ts) : 0);
   // Slack's stamps usually end in zeros, which exposes a client that turns them into floats.
-  const ts = toTs(toUs(latest) + 100);
+  const ts = toTs(latestUs + 100);
   context.state.put("counters", channel.id, { last: ts });
   return ts;
 }

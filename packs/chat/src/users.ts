@@ -2,7 +2,7 @@ import { failure } from "./errors.ts";
 import { type Paging, pageOf } from "./paging.ts";
 import type { User } from "./rows.ts";
 import { getUser, type Handlers, type Session } from "./session.ts";
-import { allRows } from "./store.ts";
+import { firstMatch, someMatches } from "./store.ts";
 import { siteOf, userView } from "./views.ts";
 
 type Locale = { include_locale?: boolean };
@@ -25,8 +25,9 @@ export const userHandlers: Handlers = {
   }),
 
   "users.list"(input: Paging & Locale, session) {
-    const users = allRows<User>(session.context, "users");
-    const { rows, response_metadata } = pageOf(users, input, { key: ({ id }) => id, size: 1000 });
+    const { rows, response_metadata } = pageOf<User>(input, { key: ({ id }) => id, size: 1000 }, (from, limit) =>
+      someMatches(session.context, "users", { where: { id: { gte: from ?? "" } }, orderBy: "id", limit }),
+    );
     return { members: rows.map((user) => localized(session, user, input)), response_metadata };
   },
 
@@ -36,7 +37,7 @@ export const userHandlers: Handlers = {
 
   "users.find"({ email }: { email: string }, session) {
     const wanted = email.trim().toLowerCase();
-    const user = allRows<User>(session.context, "users").find((other) => other.email?.toLowerCase() === wanted);
+    const user = firstMatch<User>(session.context, "users", { where: { "lower(email)": wanted } });
     if (!user || user.deleted) throw failure("users_not_found", `No active user has the address ${email}.`);
     return { user: userView(session, user) };
   },

@@ -1,7 +1,8 @@
 import { formatBlock, formatText } from "./markup.ts";
 import { type Channel, isDirect, type Message, type User, type Workspace } from "./rows.ts";
 import { isMember, type Session } from "./session.ts";
-import { byId, findMessage, repliesTo } from "./store.ts";
+import { byId, findMessage } from "./store.ts";
+import { threadSummary } from "./threads.ts";
 
 export const APP_ID = "A_CHAT";
 
@@ -47,19 +48,23 @@ export function channelView(session: Session, channel: Channel) {
   };
 }
 
-/** `replies` are those of the thread that the message starts, oldest first. */
-export function messageView(session: Session, message: Message, replies: Message[] = []) {
+export function messageView(session: Session, message: Message) {
   const { context, workspace } = session;
   const { channel, ts, thread_ts, subtype } = message;
   const parent = thread_ts && thread_ts !== ts ? findMessage(context, { id: channel }, thread_ts) : null;
   const root = parent && subtype === "thread_broadcast" ? parent : undefined;
   return {
     ...ownFields(session, message),
-    ...(replies.length > 0 && threadSummary(message, replies)),
     parent_user_id: parent?.user,
-    root: root && { ...ownFields(session, root), ...threadSummary(root, repliesTo(context, { id: channel }, root.ts)) },
+    root: root && { ...ownFields(session, root), ...threadSummary(context, root) },
     team: workspace.id,
   };
+}
+
+/** With the counts of the thread that it starts, if any. */
+export function viewWithThread(session: Session, message: Message) {
+  const isReply = message.thread_ts !== undefined && message.thread_ts !== message.ts;
+  return { ...messageView(session, message), ...(!isReply && threadSummary(session.context, message)) };
 }
 
 /** A row keeps its text as it was sent, for drills to assert on. Readers get it as Slack would give it back. */
@@ -74,17 +79,6 @@ function ownFields({ context, workspace }: Session, message: Message) {
     blocks: fields.blocks?.map(formatBlock),
     ...(bot_id && { bot_id, app_id: APP_ID, bot_profile }),
     reactions: reactions?.map(({ name, users }) => ({ name, users, count: users.length })),
-  };
-}
-
-function threadSummary(parent: Message, replies: Message[]) {
-  const users = [...new Set(replies.map(({ user }) => user))];
-  return {
-    thread_ts: parent.ts,
-    reply_count: replies.length,
-    reply_users: users.slice(0, 5),
-    reply_users_count: users.length,
-    latest_reply: replies.at(-1)?.ts,
   };
 }
 

@@ -1,55 +1,55 @@
+import type { Names } from "../markup.ts";
 import { pageOf } from "../paging.ts";
-import type { Channel, User } from "../rows.ts";
-import { canRead, type Handlers, type Session, visibleChannels } from "../session.ts";
-import { allRows, messagesAfter } from "../store.ts";
-import { isNotice } from "../timeline.ts";
+import type { Channel, Message, User } from "../rows.ts";
+import { canRead, getChannel, type Handlers, type Session, visibleChannels } from "../session.ts";
+import { byId, firstMatch } from "../store.ts";
 import { channelView, messageView, permalinkOf } from "../views.ts";
-import { type Candidate, readQuery } from "./query.ts";
+import { readQuery, type Searcher } from "./query.ts";
+import { findResults, keyOf, type Results } from "./results.ts";
 
 type Search = { query: string; count?: number; page?: number; cursor?: string; sort_dir?: "asc" | "desc" };
 
-/** Sorts by time. Two conversations may have the same `ts`. */
-const key = ({ message }: Candidate): string => `${message.ts}/${message.channel}`;
-
 export const searchHandlers: Handlers = {
   "messages.search"({ query, count = 20, page = 1, cursor, sort_dir = "desc" }: Search, session) {
-    const { context, me } = session;
-    const users = allRows<User>(context, "users");
+    const { context } = session;
     const channels = visibleChannels(session);
-    const isMatch = readQuery({ me, users, channels, nowUs: context.clock.nowUs() }, query);
-    const descending = sort_dir === "desc";
-    const found = channels
-      .filter((channel) => canRead(session, channel))
-      .flatMap((channel) => candidatesIn(session, channel))
-      .filter(isMatch)
-      .sort((a, b) => (key(a) < key(b) ? -1 : 1) * (descending ? -1 : 1));
-
-    const { rows, response_metadata } = cursor
-      ? pageOf(found, { cursor: cursor === "*" ? undefined : cursor, limit: count }, { key, descending })
-      : { rows: found.slice((page - 1) * count, page * count), response_metadata: undefined };
-    const matches = rows.map(({ message, channel }) => ({
+    const wanted = readQuery(searcherOf(session, channels), query);
+    const readable = channels.filter((channel) => canRead(session, channel));
+    const results = findResults(context, readable, wanted, sort_dir === "desc");
+    const { rows, skipped, response_metadata } = readPage(results, count, page, cursor);
+    const matches = rows.map((message) => ({
       ...messageView(session, message),
-      username: message.username ?? users.find(({ id }) => id === message.user)?.name,
-      channel: channelView(session, channel),
+      username: message.username ?? byId<User>(context, "users", message.user)?.name,
+      channel: channelView(session, getChannel(session, message.channel)),
       permalink: permalinkOf(session, message),
     }));
-    const skipped = cursor && rows[0] ? found.indexOf(rows[0]) : (page - 1) * count;
-    return { query, messages: { ...counts(found.length, count, skipped, rows.length), matches }, response_metadata };
+    return { query, messages: { ...counts(results.total, count, skipped, rows.length), matches }, response_metadata };
   },
 };
 
-function candidatesIn({ context }: Session, channel: Channel): Candidate[] {
-  const messages = messagesAfter(context, channel).filter((message) => !isNotice(message));
-  const threads = new Map<string, string[]>();
-  for (const { thread_ts } of messages) {
-    if (thread_ts) threads.set(thread_ts, []);
-  }
-  return messages.map((message) => {
-    // The messages of a thread share one list, which is complete once all are mapped.
-    const threadUsers = threads.get(message.thread_ts ?? message.ts);
-    threadUsers?.push(message.user);
-    return { message, channel, threadUsers: threadUsers ?? [] };
+function searcherOf({ context, me }: Session, channels: Channel[]): Searcher {
+  const known = new Map<string, string | undefined>(channels.map(({ id, name }) => [id, name ?? id]));
+  const names: Names = {
+    get(id) {
+      if (!known.has(id)) known.set(id, byId<User>(context, "users", id)?.name);
+      return known.get(id);
+    },
+  };
+  const findUser = (name: string) =>
+    firstMatch<User>(context, "users", { where: { name } }) ??
+    firstMatch<User>(context, "users", { where: { "lower(id)": name } });
+  return { me, names, findUser, nowUs: context.clock.nowUs() };
+}
+
+function readPage(results: Results, count: number, page: number, cursor: string | undefined) {
+  let skipped = (page - 1) * count;
+  if (!cursor) return { rows: results.read(skipped, count), skipped, response_metadata: undefined };
+  const paging = { cursor: cursor === "*" ? undefined : cursor, limit: count };
+  const found = pageOf<Message>(paging, { key: keyOf }, (from, limit) => {
+    skipped = from === undefined ? 0 : results.countBefore(from);
+    return results.read(skipped, limit);
   });
+  return { ...found, skipped };
 }
 
 function counts(total: number, count: number, skipped: number, shown: number) {

@@ -1,115 +1,132 @@
 import { failure, unmodelled } from "../errors.ts";
-import { readableText } from "../markup.ts";
-import { type Channel, emojiName, isDirect, type Message, type User } from "../rows.ts";
-import { toUs } from "../store.ts";
-import { phraseTest, textsOf } from "./words.ts";
-
-/** A message, with what a search may ask about it. */
-export interface Candidate {
-  message: Message;
-  channel: Channel;
-  /** The authors in its thread. Empty outside a thread. */
-  threadUsers: string[];
-}
+import { type Names, readableText } from "../markup.ts";
+import { type Channel, emojiName, isDirect, type User } from "../rows.ts";
+import { toTs } from "../store.ts";
+import { allOf, type Criterion, inChannels, not, sentBy, sentWithin, tested } from "./criteria.ts";
+import { indexTermsOf, phraseTest, textsOf } from "./words.ts";
 
 /** Who searches, when, and what the names in a query may stand for. */
 export interface Searcher {
   me: User;
-  users: User[];
-  channels: Channel[];
+  names: Names;
+  /** By name or id, in lower case. */
+  findUser(name: string): User | undefined;
   nowUs: number;
 }
-
-type Test = (candidate: Candidate) => boolean;
 
 const TERM = /^(-(?=.))?(?:(in|from|to|with|is|has|hasmy|before|after|on|during|creator|type):(?=.))?(.*)$/is;
 const DAY_MS = 86_400_000;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 
-export function readQuery(searcher: Searcher, query: string): Test {
+export function readQuery(searcher: Searcher, query: string): Criterion {
   const words = query.replace(/[“”]/g, '"').match(/(?:"[^"]*"|[^\s"])+/g);
   if (!words) throw failure("no_query", "The query is empty.");
-  const names = new Map([...searcher.users, ...searcher.channels].map(({ id, name }) => [id, name ?? id]));
-  const required: Test[] = [];
+  const required: Criterion[] = [];
   // No message is in two channels or from two people, so repeating these modifiers widens the search.
-  const alternatives = new Map<string, Test[]>([
-    ["in", []],
-    ["from", []],
-  ]);
+  const places: Criterion[] = [];
+  const senders: string[] = [];
   for (const word of words) {
-    const [, minus, sent = "", value = ""] = TERM.exec(word) ?? [];
+    const [, minus, sent = "", quoted = ""] = TERM.exec(word) ?? [];
     const modifier = sent.toLowerCase();
-    const test = modifier ? modifierTest(searcher, modifier, value.replaceAll('"', "")) : wordTest(names, value);
-    if (minus) required.push((candidate) => !test(candidate));
-    else (alternatives.get(modifier) ?? required).push(test);
+    const value = quoted.replaceAll('"', "");
+    const criterion = modifier ? readModifier(searcher, modifier, value) : readWords(searcher, value, value !== quoted);
+    if (minus) required.push(not(criterion));
+    else if (modifier === "in") places.push(criterion);
+    else if (modifier === "from") senders.push(userIdOf(searcher, nameIn(value)));
+    else required.push(criterion);
   }
-  for (const tests of alternatives.values()) {
-    if (tests.length > 0) required.unshift((candidate) => tests.some((test) => test(candidate)));
-  }
-  return (candidate) => required.every((test) => test(candidate));
+  if (places.length > 0)
+    required.unshift(inChannels((channel) => places.some(({ mayMatchIn }) => mayMatchIn(channel))));
+  if (senders.length > 0) required.unshift(sentBy(senders));
+  return allOf(required);
 }
 
-function wordTest(names: Map<string, string>, term: string): Test {
-  const holdsTerm = phraseTest(readableText(term.replaceAll('"', ""), names), term.includes('"'));
-  return ({ message }) => textsOf(message).some((text) => holdsTerm(readableText(text, names)));
+function readWords({ names }: Searcher, value: string, exact: boolean): Criterion {
+  const term = readableText(value, names);
+  const holdsTerm = phraseTest(term, exact);
+  return {
+    ...tested(({ message }) => textsOf(message).some((text) => holdsTerm(readableText(text, names)))),
+    wordings: [indexTermsOf(term, exact)],
+  };
 }
 
-const hasLink: Test = ({ message }) => textsOf(message).some((text) => /https?:\/\/|\bwww\.\w/i.test(text));
-const never: Test = () => false;
+const HAS_LINK: Criterion = {
+  ...tested(({ message }) => textsOf(message).some((text) => /https?:\/\/|\bwww\.\w/i.test(text))),
+  wordings: [[{ prefix: "http" }], ["www"]],
+};
+const HAS_REACTION: Criterion = {
+  ...tested(({ message }) => (message.reactions ?? []).length > 0),
+  where: { "reactions[].name": { gte: "" } },
+};
+const NEVER = inChannels(() => false);
 
-const KEYWORDS = new Map<string, Test>([
-  ["is:thread", ({ threadUsers }) => threadUsers.length > 0],
-  ["is:dm", ({ channel }) => isDirect(channel)],
-  ["has:link", hasLink],
-  ["has:reaction", ({ message }) => (message.reactions ?? []).length > 0],
+const KEYWORDS = new Map<string, Criterion>([
+  ["is:thread", tested((candidate) => candidate.isInThread())],
+  ["is:dm", inChannels(isDirect)],
+  ["has:link", HAS_LINK],
+  ["has:reaction", HAS_REACTION],
   // Nothing here can be pinned, saved or uploaded.
-  ["has:pin", never],
-  ["has:file", never],
-  ["is:saved", never],
+  ["has:pin", NEVER],
+  ["has:file", NEVER],
+  ["is:saved", NEVER],
 ]);
 
-function modifierTest({ me, users, nowUs }: Searcher, modifier: string, value: string): Test {
+/** A name, with or without its sign, or a reference such as <@U123> or <#C123|general>. */
+const nameIn = (value: string): string => (/^<?[@#]?([^|>]*)/.exec(value)?.[1] ?? "").toLowerCase();
+
+const userIdOf = ({ me, findUser }: Searcher, name: string): string => (name === "me" ? me : findUser(name))?.id ?? "";
+
+function readModifier(searcher: Searcher, modifier: string, value: string): Criterion {
   const keyword = KEYWORDS.get(`${modifier}:${value.toLowerCase()}`);
   if (keyword) return keyword;
-  // A name, with or without its sign, or a reference such as <@U123> or <#C123|general>.
-  const name = (/^<?[@#]?([^|>]*)/.exec(value)?.[1] ?? "").toLowerCase();
-  const named = (thing: { id: string; name?: string }) => thing.id.toLowerCase() === name || thing.name === name;
-  const userId = (name === "me" ? me : users.find(named))?.id ?? "";
-  const isDirectWithUser = (channel: Channel) => isDirect(channel) && channel.members.includes(userId);
   const emoji = /^:(.+):$/.exec(value)?.[1];
   if (emoji && (modifier === "has" || modifier === "hasmy")) {
-    return ({ message: { reactions = [] } }) =>
-      reactions.some((one) => one.name === emojiName(emoji) && (modifier === "has" || one.users.includes(me.id)));
+    return reactedWith(emojiName(emoji), modifier === "hasmy" ? searcher.me : undefined);
   }
+  const name = nameIn(value);
+  const named = (channel: Channel) => channel.id.toLowerCase() === name || channel.name === name;
+  const userId = userIdOf(searcher, name);
+  const isDirectWithUser = (channel: Channel) => isDirect(channel) && channel.members.includes(userId);
   switch (modifier) {
     case "from":
-      return ({ message }) => message.user === userId;
+      return sentBy([userId]);
     case "in":
-      return ({ channel }) => (channel.type === "im" ? isDirectWithUser(channel) : named(channel));
+      return inChannels((channel) => (channel.type === "im" ? isDirectWithUser(channel) : named(channel)));
     case "to":
-      return ({ message, channel }) => (isDirectWithUser(channel) && message.user !== userId) || named(channel);
+      return {
+        ...tested(({ message, channel }) => (isDirectWithUser(channel) && message.user !== userId) || named(channel)),
+        mayMatchIn: (channel) => isDirectWithUser(channel) || named(channel),
+      };
     case "with":
-      return ({ channel, threadUsers }) => isDirectWithUser(channel) || threadUsers.includes(userId);
+      return tested((candidate) => isDirectWithUser(candidate.channel) || candidate.isInThreadWith(userId));
     case "before":
     case "after":
     case "on":
     case "during":
-      return timeTest(modifier, value, nowUs);
+      return readTime(modifier, value, searcher.nowUs);
     default:
       throw unsupported(`${modifier}:${value} is not supported`);
   }
 }
 
-function timeTest(modifier: string, value: string, nowUs: number): Test {
+const reactedWith = (emoji: string, user: User | undefined): Criterion => ({
+  ...tested(({ message: { reactions = [] } }) =>
+    reactions.some(({ name, users }) => name === emoji && (!user || users.includes(user.id))),
+  ),
+  where: { "reactions[].name": { all: [emoji] } },
+});
+
+function readTime(modifier: string, value: string, nowUs: number): Criterion {
   const period = periodOf(value.toLowerCase(), new Date(nowUs / 1000));
   if (!period) throw unsupported(`${modifier}: takes a date such as 2026-03-01, today, yesterday, a month or a year`);
   const [startMs, endMs] = period;
-  return ({ message }) => {
-    const ms = toUs(message.ts) / 1000;
-    if (modifier === "before") return ms < startMs;
-    return modifier === "after" ? ms >= endMs : ms >= startMs && ms < endMs;
-  };
+  if (modifier === "before") return sentWithin({ lte: stampAt(startMs * 1000 - 1) });
+  if (modifier === "after") return sentWithin({ gte: stampAt(endMs * 1000) });
+  return sentWithin({ gte: stampAt(startMs * 1000), lte: stampAt(endMs * 1000 - 1) });
 }
+
+/** A year such as 1960 or 9000 lies outside what a `ts` can hold. */
+const stampAt = (us: number): string => toTs(Math.min(Math.max(us, 0), Number.MAX_SAFE_INTEGER));
 
 /** From its first millisecond to the first after it, in UTC. A month's name means the last such month. */
 function periodOf(value: string, now: Date): [startMs: number, endMs: number] | undefined {

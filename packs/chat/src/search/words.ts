@@ -1,4 +1,4 @@
-import type { JsonValue } from "@firedrill-run/tool-sdk";
+import type { JsonValue, QuerySearchTerm } from "@firedrill-run/tool-sdk";
 import { isObject } from "../blocks/rules.ts";
 import type { Content } from "../rows.ts";
 
@@ -43,6 +43,26 @@ const WORD = new RegExp(
 /** What the forms of an English word share, such as "charg". It is always the start of the word. */
 const stem = (word: string): string =>
   word.replace(/^([a-z]{3,}?)(?:ing|i?ed|i?es|(?<!s)s|e|(?<![aeiou])y)$/, "$1").replace(/([b-df-hj-np-tv-z])\1$/, "$1");
+
+/** What the word index must have of readable text that passes `phraseTest`. It has no signs or emoji. */
+export function indexTermsOf(term: string, exact: boolean): QuerySearchTerm[] {
+  // Folding takes Hangul and kana apart, and the index keeps them whole.
+  const words = (fold(term).normalize("NFC").match(WORD) ?? []).filter((word) => /[\p{L}\p{N}]/u.test(word));
+  return exact ? words : words.map((word) => ({ prefix: stem(word) }));
+}
+
+const MOST_INDEX_TERMS = 5;
+const LONGEST_INDEX_TERM = 12;
+
+/** A query takes only so many words, and the starts of the longest few narrow it well enough. */
+export function fewTerms(terms: QuerySearchTerm[]): QuerySearchTerm[] {
+  const lettersOf = (term: QuerySearchTerm) => [...(typeof term === "string" ? term : term.prefix)];
+  const longest = terms.toSorted((a, b) => lettersOf(b).length - lettersOf(a).length).slice(0, MOST_INDEX_TERMS);
+  return longest.map((term) => {
+    const letters = lettersOf(term);
+    return letters.length > LONGEST_INDEX_TERM ? { prefix: letters.slice(0, LONGEST_INDEX_TERM).join("") } : term;
+  });
+}
 
 /**
  * Tests readable text for a term's words, in their order. A word also finds its other forms unless `exact`, and
