@@ -143,9 +143,11 @@ test("errors have a code and name their cause", async () => {
   });
 });
 
-test("a killed client's world closes", async () => {
+test("a binding keeps its client running, and closes when that is killed", async () => {
   const source = `import { createLocalWorld } from "${pathToFileURL(`${REPO}/sdk/typescript/dist/index.js`)}";
-    console.log((await (await createLocalWorld()).listen({ actorId: "teller" })).http.url);`;
+    const { http } = await (await createLocalWorld()).listen({ actorId: "teller" });
+    // This timer fires only if something else keeps Node running.
+    setTimeout(() => console.log(http.url), 100).unref();`;
   const client = new Process("node", ["--input-type=module", "-e", source], { cwd: Project.copy().root });
   const url = await client.line();
   expect(await isListening(url)).toBe(true);

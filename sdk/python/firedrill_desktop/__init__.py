@@ -4,6 +4,7 @@ from ._binding import App, Binding, Connection, DirectWorld, Endpoint, ToolCallE
 from ._capture import Capture, CaptureFile
 from ._control import FiredrillError
 from ._drills import AgentContext, Task, run_drills
+from ._history import WorldHistory
 from ._world import LocalWorld, WorldBinding, create_local_world
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Task",
     "ToolCallError",
     "WorldBinding",
+    "WorldHistory",
     "create_local_world",
     "run_drills",
 ]

@@ -103,9 +103,13 @@ class DirectWorld:
         try:
             with closing(HTTPConnection(urlsplit(self._endpoint.url).netloc)) as connection:
                 connection.request("POST", path, body, headers)
-                reply = json.load(connection.getresponse())
+                response = connection.getresponse()
+                reply = json.load(response)
         except OSError as error:
             raise FiredrillError("world.CLOSED", f"This binding no longer answers: {error}") from error
+        # The shared port outlives a binding, and then does not know its token.
+        if response.status == 401:
+            raise FiredrillError("world.CLOSED", "This binding is closed.")
         if "outcome" not in reply:
             raise FiredrillError(reply["code"], reply["error"])
         return cast(CallResult, reply)

@@ -1,3 +1,4 @@
+import io
 import itertools
 import json
 import os
@@ -6,12 +7,16 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import IO, Any, cast
+from queue import SimpleQueue
+from typing import Any, cast
 
 StrPath = str | os.PathLike[str]
 
 # For a parameter whose null means something.
 NULL = object()
+
+# The most rows or entries that one request asks for.
+PAGE_SIZE = 5000
 
 
 class FiredrillError(Exception):
@@ -28,29 +33,72 @@ class FiredrillError(Exception):
         return "\n".join([self.message, *places])
 
 
+def choose_executable(given: StrPath | None) -> str:
+    return os.fspath(given or os.environ.get("FIREDRILL_BIN") or "firedrill")
+
+
+# A child of os.fork() must close its copies of these, or their processes would not see their input end.
+_open_pipes: "set[Control]" = set()
+# Held while a pipe opens or closes, and across os.fork(), so that the child knows of every pipe that it has.
+_pipes_lock = threading.Lock()
+
+
+def _close_inherited_pipes() -> None:
+    while _open_pipes:
+        _open_pipes.pop().disown()
+    _pipes_lock.release()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_pipes_lock.acquire, after_in_parent=_pipes_lock.release, after_in_child=_close_inherited_pipes
+    )
+
+
 class Control:
     """A `firedrill control` process, for any thread. It ends when its input closes, so it cannot outlive this one."""
 
     def __init__(self, executable: StrPath | None) -> None:
-        executable = executable or os.environ.get("FIREDRILL_BIN") or "firedrill"
+        executable = choose_executable(executable)
+        pipe = subprocess.PIPE
         try:
-            self._process = subprocess.Popen([executable, "control"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            with _pipes_lock:
+                # Unbuffered pipes can be closed after os.fork(): they have no lock, and nothing to flush.
+                self._process = subprocess.Popen([executable, "control"], stdin=pipe, stdout=pipe, bufsize=0)
+                self._input = cast(io.FileIO, self._process.stdin)
+                self._output = cast(io.FileIO, self._process.stdout)
+                _open_pipes.add(self)
         except OSError as error:
             advice = "Put Firedrill Desktop's `firedrill` on PATH, or set FIREDRILL_BIN to it."
             message = f"Could not start {executable}: {error.strerror}. {advice}"
             raise FiredrillError("control.NOT_STARTED", message) from error
         # Called on the reading thread, so it must not wait for a request.
         self.on_notification: Callable[[str, dict[str, Any]], None] = lambda method, params: None
-        self._input = cast(IO[bytes], self._process.stdin)
+        self._owner_pid = os.getpid()
+        # None ends the input.
+        self._outgoing: SimpleQueue[bytes | None] = SimpleQueue()
         self._ids = itertools.count(1)
         self._waiting: dict[int, Future[Any]] = {}
         self._ended: tuple[str, str] | None = None
         self._lock = threading.Lock()
-        self._reader = threading.Thread(target=self._read, name="firedrill-control", daemon=True)
+        self._writer = threading.Thread(target=self._write, name="firedrill-requests", daemon=True)
+        self._reader = threading.Thread(target=self._read, name="firedrill-replies", daemon=True)
+        self._writer.start()
         self._reader.start()
+
+    @property
+    def is_inherited(self) -> bool:
+        return self._owner_pid != os.getpid()
+
+    @property
+    def has_ended(self) -> bool:
+        return self._ended is not None or self.is_inherited
 
     def request(self, method: str, /, **params: Any) -> Any:
         """Parameters that are None are left out, and those that are NULL are sent as null."""
+        if self.is_inherited:
+            message = "This world belongs to the process that opened it. After os.fork(), open another."
+            raise FiredrillError("control.ENDED", message)
         request_id = next(self._ids)
         given = {name: None if value is NULL else value for name, value in params.items() if value is not None}
         line = json.dumps({"jsonrpc": "2.0", "id": request_id, "method": method, "params": given}, allow_nan=False)
@@ -58,26 +106,50 @@ class Control:
             if self._ended:
                 raise FiredrillError(*self._ended)
             reply = self._waiting[request_id] = Future()
-        # The reader reports a closed pipe, with the exit code.
-        with suppress(OSError, ValueError):
-            self._input.write(f"{line}\n".encode())
-            self._input.flush()
+        self._outgoing.put(f"{line}\n".encode())
         return reply.result()
 
     def close(self) -> None:
+        if self.is_inherited:
+            return
         self._end("world.CLOSED", "This world is closed.")
         self._reader.join()
 
+    def disown(self) -> None:
+        """In a child of os.fork(), leaves the process to the parent."""
+        self._input.close()
+        self._output.close()
+        # It finds no such child, and so does not warn later that one is still running.
+        self._process.poll()
+
+    def _write(self) -> None:
+        """On a thread of its own, so that a KeyboardInterrupt cannot leave half a line before the next request."""
+        # The reader reports a closed pipe, with the exit code.
+        with suppress(OSError):
+            while line := self._outgoing.get():
+                unwritten = memoryview(line)
+                while unwritten:
+                    unwritten = unwritten[self._input.write(unwritten) :]
+        with _pipes_lock:
+            self._input.close()
+
     def _read(self) -> None:
-        with cast(IO[bytes], self._process.stdout) as output:
-            for line in output:
-                try:
-                    message = json.loads(line)
-                except ValueError:
+        lines = io.BufferedReader(self._output)
+        for line in lines:
+            try:
+                message = json.loads(line)
+            except ValueError:
+                # Without its end, it is an answer that a crash cut short.
+                if line.endswith(b"\n"):
                     self._end("control.ENDED", f"This is not Firedrill Desktop's `firedrill`. It printed: {line!r}")
-                else:
-                    self._receive(message)
-        self._end("control.ENDED", f"firedrill control ended with exit code {self._process.wait()}.")
+            else:
+                self._receive(message)
+        code = self._process.wait()
+        self._end("control.ENDED", f"firedrill control ended with exit code {code}. Its worlds are gone.")
+        self._writer.join()
+        with _pipes_lock:
+            lines.close()
+            _open_pipes.discard(self)
 
     def _receive(self, message: dict[str, Any]) -> None:
         if "id" not in message:
@@ -97,5 +169,4 @@ class Control:
             self._ended = self._ended or (code, message)
             while self._waiting:
                 self._waiting.popitem()[1].set_exception(FiredrillError(*self._ended))
-        with suppress(OSError):
-            self._input.close()
+        self._outgoing.put(None)

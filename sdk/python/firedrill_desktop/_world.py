@@ -1,14 +1,13 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
 from types import EllipsisType
 from typing import Any, Self, cast
 
 from ._binding import Binding
-from ._control import NULL, Control, StrPath
+from ._control import NULL, PAGE_SIZE, StrPath, choose_executable
+from ._history import WorldHistory
+from ._shared_process import WorldHandle, open_world
 from .types import CallResult, Entry, Protocol, Receiver, Row, Status, WorldInfo, WorldStatus
-
-PAGE_SIZE = 5000
 
 
 def create_local_world(
@@ -22,20 +21,16 @@ def create_local_world(
     executable: StrPath | None = None,
 ) -> "LocalWorld":
     """Compiles a project and opens a fresh world of it. Close it, or use it in a `with`."""
-    control = Control(executable)
-    with ExitStack() as on_failure:
-        on_failure.callback(control.close)
-        info = control.request(
-            "world.open",
-            root=os.path.abspath(root),
-            scenario=scenario,
-            drill=drill,
-            seed=seed,
-            buildHash=build_hash,
-            callbacks=callbacks,
-        )
-        on_failure.pop_all()
-    return LocalWorld(control, info["worldInstanceId"])
+    handle = open_world(
+        choose_executable(executable),
+        root=os.path.abspath(root),
+        scenario=scenario,
+        drill=drill,
+        seed=seed,
+        buildHash=build_hash,
+        callbacks=callbacks,
+    )
+    return LocalWorld(handle)
 
 
 def _row_or_null(row: Mapping[str, Any] | None) -> object:
@@ -45,24 +40,27 @@ def _row_or_null(row: Mapping[str, Any] | None) -> object:
 class LocalWorld:
     """A world, with its operator's authority. Give an agent a binding from `listen()`, never this."""
 
-    def __init__(self, control: Control, instance_id: str) -> None:
-        self._control = control
-        self._id = instance_id
-        self._open_bindings: set[str] = set()
+    def __init__(self, handle: WorldHandle) -> None:
+        self._handle = handle
+        self.history = WorldHistory(handle)
 
     def describe(self) -> WorldInfo:
         """Actors, Tools, operations and recipes. It holds no credential."""
-        return cast(WorldInfo, self._request("world.describe"))
+        return cast(WorldInfo, self._handle.request("world.describe"))
 
     def status(self, *, as_of: int | None = None) -> WorldStatus:
         """The clock and the active faults: now, or just after the journal entry `as_of`."""
-        return cast(WorldStatus, self._request("world.status", asOf=as_of))
+        return cast(WorldStatus, self._handle.request("world.status", asOf=as_of))
 
-    def listen(self, actor_id: str | None = None, *, protocols: Sequence[Protocol] | None = None) -> "WorldBinding":
-        """Starts listeners and apps for one actor. They last until either is closed."""
-        binding = self._request("world.listen", actorId=actor_id, protocols=protocols)
-        self._open_bindings.add(binding["bindingId"])
-        return WorldBinding(binding, lambda: self._unlisten(binding["bindingId"]))
+    def listen(
+        self, actor_id: str | None = None, *, protocols: Sequence[Protocol] | None = None, shared: bool = False
+    ) -> "WorldBinding":
+        """Starts listeners and apps for one actor. They last until either is closed.
+
+        With `shared`, the binding has no port of its own and no apps: its token tells it from other worlds'.
+        """
+        binding = self._handle.request("world.listen", actorId=actor_id, protocols=protocols, shared=shared)
+        return WorldBinding(binding, lambda: self._handle.unlisten(binding["bindingId"]))
 
     def call(
         self,
@@ -74,7 +72,7 @@ class LocalWorld:
         idempotency_key: str | None = None,
     ) -> CallResult:
         """A refused or failed call is an outcome, not an exception."""
-        result = self._request(
+        result = self._handle.request(
             "world.call",
             packageId=package_id,
             operationId=operation_id,
@@ -89,7 +87,7 @@ class LocalWorld:
         rows: list[Row] = []
         while True:
             last = rows[-1]["rowId"] if rows else None
-            page = self._request(
+            page = self._handle.request(
                 "state.list", packageId=package_id, namespace=namespace, asOf=as_of, afterRowId=last, limit=PAGE_SIZE
             )["rows"]
             rows += page
@@ -109,7 +107,7 @@ class LocalWorld:
 
         `expected` is the row as it was last seen, or None for none. If it differs, the error is world.ROW_CHANGED.
         """
-        status = self._request(
+        status = self._handle.request(
             "state.put",
             packageId=package_id,
             namespace=namespace,
@@ -132,11 +130,12 @@ class LocalWorld:
         search: str | None = None,
         from_seq: int | None = None,
         to_seq: int | None = None,
+        branch_id: str | None = None,
     ) -> list[Entry]:
-        """Every matching journal entry with its detail, oldest first."""
+        """Every matching journal entry with its detail, oldest first: of the current branch, or of `branch_id`."""
         entries: list[Entry] = []
         while True:
-            page = self._request(
+            page = self._handle.request(
                 "activity.list",
                 kinds=kinds,
                 packageIds=package_ids,
@@ -148,6 +147,7 @@ class LocalWorld:
                 search=search,
                 fromSeq=from_seq,
                 toSeq=to_seq,
+                branchId=branch_id,
                 offset=len(entries),
                 limit=PAGE_SIZE,
                 details=True,
@@ -158,38 +158,39 @@ class LocalWorld:
                 return entries
 
     def set_fault(self, package_id: str, fault_id: str, *, active: bool = True) -> WorldStatus:
-        return cast(WorldStatus, self._request("fault.set", packageId=package_id, faultId=fault_id, active=active))
+        return cast(
+            WorldStatus, self._handle.request("fault.set", packageId=package_id, faultId=fault_id, active=active)
+        )
 
     def advance_time(self, *, to_us: int | None = None, by_us: int | None = None) -> WorldStatus:
         """Moves the clock; with neither argument, to the next pending event."""
-        return cast(WorldStatus, self._request("clock.advance", toUs=to_us, byUs=by_us))
+        return cast(WorldStatus, self._handle.request("clock.advance", toUs=to_us, byUs=by_us))
 
     def reset(self, *, packages: Sequence[str] | None = None) -> WorldStatus:
         """Restores the baseline, or only that of the named Tools. Bindings keep working."""
-        return cast(WorldStatus, self._request("world.reset", packages=packages))
+        return cast(WorldStatus, self._handle.request("world.reset", packages=packages))
+
+    def rewind(self, seq: int) -> WorldStatus:
+        """Goes back to just after the journal entry `seq`; 0 is the start. The later entries stay in `history`."""
+        return cast(WorldStatus, self._handle.request("world.rewind", seq=seq))
+
+    def fork(self, seq: int | None = None) -> "LocalWorld":
+        """A world of its own that goes on from here, or from just after the entry `seq`. It has no bindings yet."""
+        return LocalWorld(self._handle.fork(seq))
 
     def save_scenario(self, id: str, *, title: str | None = None, as_of: int | None = None) -> str:
         """Writes the state, now or just after the entry `as_of`, as a scenario file, and returns its path."""
-        return cast(str, self._request("scenario.save", id=id, title=title, asOf=as_of)["path"])
+        return cast(str, self._handle.request("scenario.save", id=id, title=title, asOf=as_of)["path"])
 
     def close(self) -> None:
-        """Closes the world and all its bindings."""
-        self._open_bindings.clear()
-        self._control.close()
+        """Closes the world and all its bindings. Its forks stay open."""
+        self._handle.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _unlisten(self, binding_id: str) -> None:
-        if binding_id in self._open_bindings:
-            self._open_bindings.remove(binding_id)
-            self._request("world.unlisten", bindingId=binding_id)
-
-    def _request(self, method: str, /, **params: Any) -> Any:
-        return self._control.request(method, worldInstanceId=self._id, **params)
 
 
 class WorldBinding(Binding):
@@ -198,9 +199,12 @@ class WorldBinding(Binding):
     def __init__(self, binding: dict[str, Any], close: Callable[[], None]) -> None:
         super().__init__(binding)
         self._close = close
+        self._is_closed = False
 
     def close(self) -> None:
-        self._close()
+        if not self._is_closed:
+            self._is_closed = True
+            self._close()
 
     def __enter__(self) -> Self:
         return self

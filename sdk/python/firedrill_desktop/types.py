@@ -100,8 +100,40 @@ class WorldStatus(TypedDict):
     revision: dict[str, int]
     virtualTimeUs: int
     activeFaults: list[dict[str, str]]
+    branchId: str
     canUndoReset: bool
     sourceChanged: bool
+
+
+class Branch(TypedDict):
+    id: str
+    name: str | None
+    current: bool
+    reason: Literal["start", "fork", "reset", "toolReset", "rewind", "undo", "scenario", "reload"]  # How it began.
+    parentId: str | None  # The branch that it leaves; None if it begins at a baseline.
+    startSeq: int  # Its own entries come after this one.
+    lastSeq: int
+    sharedSeq: int | None  # The last entry that it shares with the current branch.
+    changes: int  # How many of its own entries changed state.
+    createdMs: int
+    scenario: str | None
+    buildHash: str
+
+
+class Point(TypedDict, total=False):
+    """The moment just after an entry; `seq` 0 is the start. By default the current branch, and its tip."""
+
+    branchId: str
+    seq: int
+
+
+class RowChange(TypedDict):
+    packageId: str
+    namespace: str
+    rowId: str
+    before: dict[str, Any] | None
+    after: dict[str, Any] | None
+    internal: NotRequired[bool]
 
 
 class AssertionResult(TypedDict):

@@ -67,6 +67,8 @@ export class DirectWorld {
       throw new FiredrillError("world.CLOSED", `This binding no longer answers: ${error.cause ?? error}`);
     });
     const reply: CallResult | { code: string; error: string } = await response.json();
+    // The shared port outlives a binding, and then does not know its token.
+    if (response.status === 401) throw new FiredrillError("world.CLOSED", "This binding is closed.");
     if (!("outcome" in reply)) throw new FiredrillError(reply.code, reply.error);
     return reply;
   }

@@ -1,15 +1,22 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
+import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import type { ControlError, Diagnostic, Methods, Notification } from "./generated/control.ts";
 
 export type Method = keyof Methods;
 export type Params<M extends Method> = Methods[M]["params"];
 export type Result<M extends Method> = Methods[M]["result"];
+export type WorldParams<M extends Method> = Omit<Params<M>, "worldInstanceId">;
+
+/** The most rows or entries that one request asks for. */
+export const PAGE_SIZE = 5000;
 
 export type LaunchOptions = {
   /** The `firedrill` executable. The default is FIREDRILL_BIN, or else the one on PATH. */
   executable?: string;
 };
+
+export const defaultExecutable = (): string => process.env.FIREDRILL_BIN || "firedrill";
 
 /** A request that Firedrill refused, or could not be asked. Match on `code`. */
 export class FiredrillError extends Error {
@@ -29,17 +36,25 @@ export class FiredrillError extends Error {
 type Reply = { id: number; result?: unknown; error?: { message: string; data?: ControlError } };
 type Waiter = { resolve(result: unknown): void; reject(error: Error): void };
 
-/** A `firedrill control` process. It ends when its input closes, so it cannot outlive this one. */
+/**
+ * A `firedrill control` process. It ends when its input closes, so it cannot outlive this one.
+ * It keeps Node running only while a request waits for its answer, or for `keepNodeRunning`.
+ */
 export class Control {
   onNotification: (notification: Notification) => void = () => {};
+  readonly #child: ChildProcess;
+  readonly #output: Socket;
   readonly #input: NodeJS.WritableStream;
   readonly #exited: Promise<void>;
   readonly #waiting = new Map<number, Waiter>();
   #ended: FiredrillError | undefined;
   #lastId = 0;
+  #reasonsToRun = 0;
 
-  constructor(executable = process.env.FIREDRILL_BIN || "firedrill") {
+  constructor(executable = defaultExecutable()) {
     const child = spawn(executable, ["control"], { stdio: ["pipe", "pipe", "inherit"], windowsHide: true });
+    this.#child = child;
+    this.#output = child.stdout as Socket;
     // A broken pipe is reported by "close", with the exit code.
     this.#input = child.stdin.on("error", () => {});
     createInterface({ input: child.stdout }).on("line", (line) => this.#receive(line));
@@ -49,7 +64,10 @@ export class Control {
     });
     this.#exited = new Promise((resolve) => {
       child.on("close", (code, signal) => {
-        this.#end("control.ENDED", `${executable} control ended with ${signal ?? `exit code ${code}`}.`);
+        this.#end(
+          "control.ENDED",
+          `${executable} control ended with ${signal ?? `exit code ${code}`}. Its worlds are gone.`,
+        );
         resolve();
       });
     });
@@ -59,12 +77,32 @@ export class Control {
     if (this.#ended) throw this.#ended;
     const id = ++this.#lastId;
     this.#input.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);
-    return (await new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }))) as Result<M>;
+    const reply = new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+    return (await reply.finally(this.keepNodeRunning())) as Result<M>;
+  }
+
+  get hasEnded(): boolean {
+    return this.#ended !== undefined;
+  }
+
+  /** Until the function that it gives is called, which must be once. */
+  keepNodeRunning(): () => void {
+    this.#reasonsToRun += 1;
+    if (this.#reasonsToRun === 1) {
+      this.#child.ref();
+      this.#output.ref();
+    }
+    return () => {
+      this.#reasonsToRun -= 1;
+      if (this.#reasonsToRun > 0) return;
+      this.#child.unref();
+      this.#output.unref();
+    };
   }
 
   close(): Promise<void> {
     this.#end("world.CLOSED", "This world is closed.");
-    return this.#exited;
+    return this.#exited.finally(this.keepNodeRunning());
   }
 
   #receive(line: string): void {
@@ -72,6 +110,8 @@ export class Control {
     try {
       message = JSON.parse(line);
     } catch {
+      // An answer that a crash cut short. "close" reports the crash.
+      if (this.#output.readableEnded) return;
       this.#end("control.ENDED", `This is not Firedrill Desktop's \`firedrill\`. It printed: ${line}`);
       return;
     }

@@ -7,6 +7,7 @@ export type {
   AssertionResult,
   Attempt,
   AttemptResult,
+  Branch,
   CaptureOptions,
   Connection,
   Diagnostic,
@@ -15,7 +16,9 @@ export type {
   JsonValue,
   OperationRef,
   Outcome,
+  Point,
   Row,
+  RowChange,
   RunResult,
   RunStatus,
   SkippedDrill,
@@ -24,4 +27,5 @@ export type {
   WorldInfo,
   WorldStatus,
 } from "./generated/control.ts";
+export type { WorldHistory } from "./history.ts";
 export { createLocalWorld, type LocalWorld, type WorldOptions } from "./world.ts";
