@@ -10,10 +10,13 @@ manifest:
   engine: ">=0.1.0 <0.2.0"
   capabilities: [state.read, state.write, clock.read, random.draw, event.emit]
   idempotency: { scope: tool, keepFailures: true }
+  keepsModuleState: false
 
   state:
     - namespace: customers
       description: A deleted customer keeps a row with only `created` and `deleted`.
+      indexes: [[deleted, created], [email, created]]
+      search: [name, email, phone, metadata]
       schema:
         type: object
         required: [created]
@@ -44,6 +47,7 @@ manifest:
           deleted: { const: true }
     - namespace: payment_methods
       description: Cards. `decline` is the answer to every charge; a `spent` card cannot be used again.
+      indexes: [[customer, spent, created]]
       schema:
         type: object
         required: [card, created]
@@ -78,6 +82,15 @@ manifest:
           created: *seconds
     - namespace: payment_intents
       description: Payments, from creation to success or cancellation. Amounts are in the currency's smallest unit.
+      indexes:
+        - [created]
+        - [customer, created]
+        - ["lower(customer)", created]
+        - [payment_method, created]
+        - [status, created]
+        - [currency, created]
+        - [amount, created]
+      search: [description, metadata]
       schema:
         type: object
         required: [amount, currency, status, created]
@@ -119,6 +132,21 @@ manifest:
           created: *seconds
     - namespace: charges
       description: Every attempt to charge a card, declined ones too.
+      indexes:
+        - [created]
+        - [customer, created]
+        - ["lower(customer)", created]
+        - [payment_intent, created]
+        - [status, created]
+        - [currency, created]
+        - [amount, created]
+        - [amount_refunded, created]
+        - ["lower(card.brand)", created]
+        - ["lower(card.last4)", created]
+        - [card.exp_month, created]
+        - [card.exp_year, created]
+        - ["lower(billing_details.address.postal_code)", created]
+      search: [metadata]
       schema:
         type: object
         required:
@@ -146,6 +174,7 @@ manifest:
           created: *seconds
     - namespace: refunds
       description: Refunds succeed at once.
+      indexes: [[created], [charge, created], [payment_intent, created]]
       schema:
         type: object
         required: [amount, currency, charge, payment_intent, payment_method, created]
@@ -163,6 +192,7 @@ manifest:
           created: *seconds
     - namespace: events
       description: What happened. `object` is the row as it was then, with its `id`.
+      indexes: [[created], [type, created]]
       schema:
         type: object
         required: [type, object, created]
@@ -267,7 +297,7 @@ manifest:
           matching: &matching
             type: string
             maxLength: 255
-            description: Words to find in a name, email, phone or id.
+            description: Starts of words in a name, email or phone, or an id.
           created: &created
             type: [integer, object]
             description: Unix seconds, or a range of them.
@@ -421,7 +451,11 @@ manifest:
           <<: *paging
           customer: *id
           created: *created
-          matching: { <<: *matching, description: "Words to find in a description, metadata, customer, amount or id." }
+          matching:
+            {
+              <<: *matching,
+              description: "Starts of words in a description, metadata or customer, or an amount or id.",
+            }
     - <<: *search
       id: payment_intents.search
       title: Search payment intents

@@ -2,7 +2,7 @@ import { defineToolBehavior } from "@firedrill-run/tool-sdk";
 import { chargeOperations } from "./charges.ts";
 import { customerOperations } from "./customers.ts";
 import { eventOperations, webhooks } from "./events.ts";
-import { decode } from "./http/requests.ts";
+import { decoderFor } from "./http/requests.ts";
 import { encode, refuse } from "./http/responses.ts";
 import { paymentIntentOperations } from "./payment-intents.ts";
 import { paymentMethodOperations } from "./payment-methods.ts";
@@ -26,7 +26,7 @@ const routeIds = [
 
 export default defineToolBehavior({
   operations,
-  http: Object.fromEntries(routeIds.map((id) => [id, { decode, encode }])),
+  http: Object.fromEntries(routeIds.map((id) => [id, { decode: decoderFor(id), encode }])),
   callbacks: webhooks,
   refuse,
 });

@@ -8,8 +8,10 @@ import { getter, returning } from "./expand.ts";
 import { listBy, search } from "./lists.ts";
 import { captureIntent, openIntent } from "./payment-intents.ts";
 import type { Charge, PaymentIntent } from "./rows.ts";
+import { digits, fingerprint, flag, numeric, token } from "./search-fields.ts";
+import { EVERY_ROW, NO_ROW } from "./select.ts";
 import { sourceToCharge } from "./sources.ts";
-import { load, newestFirst } from "./store.ts";
+import { load, TABLES } from "./store.ts";
 
 type CreateInput = Changes<PaymentIntent> & { amount: number; currency: string; source?: string; capture?: boolean };
 type CaptureInput = Descriptors & { id: string; amount?: number; receipt_email?: string };
@@ -22,19 +24,19 @@ export const chargeOperations = {
   "charges.update": returning("charge", updateCharge),
   "charges.list": listBy("charge", ["customer", "payment_intent"]),
   "charges.search": search("charge", {
-    amount: "numeric",
-    "billing_details.address.postal_code": "token",
-    created: "numeric",
-    currency: "token",
-    customer: "token",
-    disputed: "token",
-    "payment_method_details.card.brand": "token",
-    "payment_method_details.card.exp_month": "token",
-    "payment_method_details.card.exp_year": "token",
-    "payment_method_details.card.fingerprint": "token",
-    "payment_method_details.card.last4": "token",
-    refunded: "token",
-    status: "token",
+    amount: numeric("amount"),
+    "billing_details.address.postal_code": token("lower(billing_details.address.postal_code)"),
+    created: numeric("created"),
+    currency: token("currency"),
+    customer: token("lower(customer)"),
+    disputed: flag(NO_ROW, EVERY_ROW),
+    "payment_method_details.card.brand": token("lower(card.brand)"),
+    "payment_method_details.card.exp_month": digits("card.exp_month"),
+    "payment_method_details.card.exp_year": digits("card.exp_year"),
+    "payment_method_details.card.fingerprint": fingerprint("lower(card.last4)"),
+    "payment_method_details.card.last4": token("lower(card.last4)"),
+    refunded: flag([{ where: { amount_refunded: { gt: 0 } } }], EVERY_ROW),
+    status: token("status"),
   }),
 };
 
@@ -67,14 +69,19 @@ function captureCharge({ id, amount, ...details }: CaptureInput, context: ToolCo
   return load(context, "charge", id);
 }
 
-/** There are no fees or payouts, and nothing is pending. */
+/** There are no fees or payouts, and nothing is pending. A running total would miss seeded and edited charges. */
 function getBalance(_input: unknown, context: ToolContext) {
   const totals = new Map<string, number>();
-  for (const { currency, amount_captured, amount_refunded } of newestFirst(context, "charge")) {
-    // A hold that was released counts as refunded, although nothing was captured.
-    const kept = amount_captured > 0 ? amount_captured - amount_refunded : 0;
-    totals.set(currency, (totals.get(currency) ?? 0) + kept);
-  }
+  let after: string | undefined;
+  do {
+    const { rows, next } = context.state.query<Charge>(TABLES.charge.namespace, { after });
+    for (const { value } of rows) {
+      // A hold that was released counts as refunded, although nothing was captured.
+      const kept = value.amount_captured > 0 ? value.amount_captured - value.amount_refunded : 0;
+      totals.set(value.currency, (totals.get(value.currency) ?? 0) + kept);
+    }
+    after = next ?? undefined;
+  } while (after);
   const currencies = [...totals.keys()].sort();
   const funds = (currency: string, amount = 0) => ({ amount, currency, source_types: { card: amount } });
   return {

@@ -4,12 +4,14 @@ import { exclusive, invalid } from "./errors.ts";
 import { publish, record } from "./events.ts";
 import { getter, returning } from "./expand.ts";
 import { type ListInput, list, search } from "./lists.ts";
-import { customerMatching } from "./matching.ts";
+import { customersMatching } from "./matching.ts";
 import { attach, detach, resolvePaymentMethod, withoutDefault } from "./payment-methods.ts";
 import { present } from "./present.ts";
 import type { Customer } from "./rows.ts";
+import { numeric, text } from "./search-fields.ts";
+import { select } from "./select.ts";
 import { newSource } from "./sources.ts";
-import { load, loadCustomer, newestFirst, nextId, nowSeconds, save } from "./store.ts";
+import { load, loadCustomer, nextId, nowSeconds, save } from "./store.ts";
 
 type CustomerInput = Changes<Customer> & {
   invoice_settings?: { default_payment_method?: string | null };
@@ -22,7 +24,11 @@ export const customerOperations = {
   "customers.update": returning("customer", updateCustomer),
   "customers.delete": returning("customer", deleteCustomer),
   "customers.list": listCustomers,
-  "customers.search": search("customer", { created: "numeric", email: "string", name: "string", phone: "string" }),
+  "customers.search": search(
+    "customer",
+    { created: numeric("created"), email: text("email"), name: text("name"), phone: text("phone") },
+    { deleted: null },
+  ),
 };
 
 const DEFAULT_METHOD = "invoice_settings[default_payment_method]";
@@ -71,16 +77,16 @@ function deleteCustomer({ id }: { id: string }, context: ToolContext): Customer 
   const customer = loadCustomer(context, id);
   const tombstone: Customer = { id, created: customer.created, deleted: true };
   save(context, "customer", tombstone);
-  const methods = [...newestFirst(context, "payment_method")].filter((method) => method.customer === id);
+  const where = { customer: id, spent: { in: [null, true] } };
+  const methods = select(context, "payment_method", { where }, { limit: Number.POSITIVE_INFINITY });
   for (const method of methods) detach(context, method);
   record(context, "customer.deleted", customer);
   return tombstone;
 }
 
 function listCustomers(input: ListInput & { email?: string; matching?: string }, context: ToolContext) {
-  const matches = customerMatching(input.matching);
-  const hasEmail = (row: Customer) => !input.email || row.email === input.email;
-  return list(context, "customer", input, (row) => !row.deleted && hasEmail(row) && matches(row));
+  const where = { deleted: null, email: input.email };
+  return list(context, "customer", input, { where, ...customersMatching(context, input.matching) });
 }
 
 function notAttached(methodId: string): Error {

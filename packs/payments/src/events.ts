@@ -1,11 +1,11 @@
-import type { ToolCallbackCodec, ToolContext } from "@firedrill-run/tool-sdk";
+import type { QueryOperators, ToolCallbackCodec, ToolContext } from "@firedrill-run/tool-sdk";
 import { previousAttributes } from "./changes.ts";
 import { exclusive } from "./errors.ts";
 import { getter } from "./expand.ts";
 import { type ListInput, list } from "./lists.ts";
 import { present } from "./present.ts";
 import type { Event, Rows, Subject } from "./rows.ts";
-import { nextId, nowSeconds, save, twinId } from "./store.ts";
+import { nextId, nowSeconds, save, TABLES, twinId } from "./store.ts";
 
 const EVENT_TYPES = [
   "customer.created",
@@ -57,16 +57,34 @@ export function publish<K extends Subject>(
 }
 
 export function record(context: ToolContext, type: EventType<Subject>, object: Rows[Subject], previous?: object): void {
-  const id = type.endsWith(".created") ? twinId("event", object.id) : nextId(context, "event");
-  const event: Event = { id, created: nowSeconds(context), type, object, previous_attributes: previous };
-  save(context, "event", event);
+  const isCreation = type.endsWith(".created");
+  const id = isCreation ? twinId("event", object.id) : nextId(context, "event");
+  const created = isCreation ? object.created : nowSeconds(context);
+  const event: Partial<Event> = { created, type, object };
+  if (previous) event.previous_attributes = previous;
+  context.state.put(TABLES.event.namespace, id, event);
+  event.id = id;
   context.events.emit(type, event);
 }
 
 function listEvents(input: ListInput & { type?: string; types?: string[] }, context: ToolContext) {
   const { type, types } = input;
   if (type && types) throw exclusive("type", "types");
-  const pattern = type && new RegExp(`^${type.replaceAll(".", "\\.").replace(/\*+/g, ".*")}$`);
-  const matches = (row: Event) => (pattern ? pattern.test(row.type) : (types?.includes(row.type) ?? true));
-  return list(context, "event", input, matches);
+  const wanted = type?.includes("*") ? storedTypesLike(context, type) : types;
+  return list(context, "event", input, { where: { type: wanted ? { in: wanted } : type } });
+}
+
+/** A seeded event can have a type that the pack never makes, so the index is asked for one type after another. */
+function storedTypesLike(context: ToolContext, wildcard: string): string[] {
+  const pattern = new RegExp(`^${wildcard.replaceAll(".", "\\.").replace(/\*+/g, ".*")}$`);
+  const start = wildcard.slice(0, wildcard.indexOf("*"));
+  const types: string[] = [];
+  let bound: QueryOperators = { gte: start };
+  while (true) {
+    const query = { where: { type: bound }, orderBy: ["type", "created"], limit: 1 };
+    const type: string | undefined = context.state.query<Event>(TABLES.event.namespace, query).rows[0]?.value.type;
+    if (!type?.startsWith(start)) return types;
+    if (pattern.test(type)) types.push(type);
+    bound = { gt: type };
+  }
 }

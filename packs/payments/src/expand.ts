@@ -1,8 +1,9 @@
 import type { ToolContext, ToolOperationHandler } from "@firedrill-run/tool-sdk";
 import { invalid, unmodelled } from "./errors.ts";
+import { readPage } from "./order.ts";
 import { type ApiObject, balanceTransaction, cardSource, present } from "./present.ts";
 import type { Kind, Rows } from "./rows.ts";
-import { load, newestFirst } from "./store.ts";
+import { load, TABLES } from "./store.ts";
 
 /** The last two have no rows of their own, and nothing in them can be expanded. */
 type Target = Kind | "balance_transaction" | "card";
@@ -48,6 +49,7 @@ export function returning<K extends Kind, Input>(
   handler: (input: Input, context: ToolContext) => Rows[K],
 ): ToolOperationHandler<Input & { expand?: string[] | undefined }> {
   return (input, context) => {
+    if (!input.expand) return present(kind, handler(input, context));
     const render = renderer(context, kind, input.expand);
     input.expand = undefined;
     return render(handler(input, context));
@@ -111,12 +113,14 @@ function expanded(context: ToolContext, target: Target, id: string, holder: ApiO
 }
 
 function refundsOf(context: ToolContext, chargeId: string): ApiObject {
-  const refunds = [...newestFirst(context, "refund")].filter((refund) => refund.charge === chargeId);
+  const where = { charge: chargeId };
+  const refunds = readPage(context, "refund", { where }, { limit: INCLUDED_REFUNDS });
+  const { count } = context.state.query(TABLES.refund.namespace, { where, limit: 0, count: true });
   return {
     object: "list",
-    data: refunds.slice(0, INCLUDED_REFUNDS).map((refund) => present("refund", refund)),
-    has_more: refunds.length > INCLUDED_REFUNDS,
-    total_count: refunds.length,
+    data: refunds.map((refund) => present("refund", refund)),
+    has_more: count > INCLUDED_REFUNDS,
+    total_count: count,
     url: `/v1/charges/${chargeId}/refunds`,
   };
 }

@@ -1,10 +1,13 @@
-import type { ToolContext, ToolOperationHandler } from "@firedrill-run/tool-sdk";
+import type { QueryWhere, ToolContext, ToolOperationHandler } from "@firedrill-run/tool-sdk";
 import { exclusive } from "./errors.ts";
 import { renderer } from "./expand.ts";
+import type { Position } from "./order.ts";
 import { type ApiObject, present } from "./present.ts";
-import { parseQuery, type SearchFields } from "./query.ts";
+import { parseQuery } from "./query.ts";
 import type { Kind, Rows } from "./rows.ts";
-import { load, newestFirst } from "./store.ts";
+import type { SearchFields } from "./search-fields.ts";
+import { type Filter, select } from "./select.ts";
+import { load } from "./store.ts";
 
 type Range = { gt?: number; gte?: number; lt?: number; lte?: number };
 export type ListInput = {
@@ -17,66 +20,70 @@ export type ListInput = {
 type SearchInput = { query: string; limit?: number; page?: string; expand?: string[] };
 
 const DEFAULT_LIMIT = 10;
+const COUNTED_AT_ONCE = 500;
 
 export function list<K extends Kind>(
   context: ToolContext,
   kind: K,
   input: ListInput,
-  matches: (row: Rows[K]) => boolean,
+  filter: Filter<Rows[K]>,
 ): ApiObject {
   const { limit = DEFAULT_LIMIT, starting_after, ending_before, created } = input;
   if (starting_after && ending_before) throw exclusive("ending_before", "starting_after");
   const render = renderer(context, kind, input.expand, "data.");
-  if (starting_after) load(context, kind, starting_after, "starting_after");
-  if (ending_before) load(context, kind, ending_before, "ending_before");
+  let after: Position | undefined;
+  if (starting_after) after = load(context, kind, starting_after, "starting_after");
+  if (ending_before) after = load(context, kind, ending_before, "ending_before");
 
-  const found: Rows[K][] = [];
-  for (const row of newestFirst(context, kind, starting_after)) {
-    if (row.id === ending_before) break;
-    if (isWithin(row.created, created) && matches(row)) found.push(row);
-    if (found.length > limit && !ending_before) break;
-  }
-  const page = ending_before ? found.slice(-limit) : found.slice(0, limit);
-  return { object: "list", data: page.map(render), has_more: found.length > limit, url: `/v1/${kind}s` };
+  const isOldestFirst = Boolean(ending_before);
+  const where = { ...filter.where, created: typeof created === "number" ? { gte: created, lte: created } : created };
+  const found = select(context, kind, { ...filter, where }, { after, limit: limit + 1, isOldestFirst });
+  const data = found.slice(0, limit).map(render);
+  if (isOldestFirst) data.reverse();
+  return { object: "list", data, has_more: found.length > limit, url: `/v1/${kind}s` };
 }
 
 /** A list narrowed by arguments that each hold the id of another object, named after its kind. */
 export function listBy<K extends Kind>(kind: K, owners: (Kind & keyof Rows[K])[]): ToolOperationHandler {
   return (input: ListInput & Partial<Record<Kind, string>>, context) => {
-    const given = owners.filter((owner) => input[owner] !== undefined);
-    for (const owner of given) load(context, owner, input[owner] as string, owner);
-    return list(context, kind, input, (row) => given.every((owner) => row[owner] === input[owner]));
+    const where: Record<string, string> = {};
+    for (const owner of owners) {
+      const id = input[owner];
+      if (id !== undefined) where[owner] = load(context, owner, id, owner).id;
+    }
+    return list(context, kind, input, { where });
   };
 }
 
-export function search(kind: Kind, fields: SearchFields): ToolOperationHandler<SearchInput> {
+/** `where` holds of every row that can be found. */
+export function search(kind: Kind, fields: SearchFields, where: QueryWhere = {}): ToolOperationHandler<SearchInput> {
   return ({ query, limit = DEFAULT_LIMIT, page, expand = [] }, context) => {
-    const matches = parseQuery(query, fields);
+    const { candidates, matches } = parseQuery(query, fields);
+    const filter: Filter<Rows[Kind]> = { where, candidates, test: (row) => matches(present(kind, row)) };
     const paths = expand.filter((path) => path !== "total_count");
     const render = renderer(context, kind, paths, "data.");
-    const matching = function* (afterId?: string) {
-      for (const row of newestFirst(context, kind, afterId)) {
-        if (!("deleted" in row) && matches(present(kind, row))) yield row;
-      }
-    };
-    if (page) load(context, kind, page, "page");
+    const after = page ? load(context, kind, page, "page") : undefined;
 
-    const found: Rows[Kind][] = [];
-    for (const row of matching(page)) if (found.push(row) > limit) break;
+    const found = select(context, kind, filter, { after, limit: limit + 1 });
     const hasMore = found.length > limit;
     return {
       object: "search_result",
       data: found.slice(0, limit).map(render),
       has_more: hasMore,
       next_page: hasMore ? found[limit - 1]?.id : null,
-      total_count: paths.length < expand.length ? [...matching()].length : undefined,
+      total_count: paths.length < expand.length ? count(context, kind, filter) : undefined,
       url: `/v1/${kind}s/search`,
     };
   };
 }
 
-function isWithin(time: number, range: number | Range | undefined): boolean {
-  if (typeof range !== "object") return range === undefined || time === range;
-  const { gt = -Infinity, gte = -Infinity, lt = Infinity, lte = Infinity } = range;
-  return time > gt && time >= gte && time < lt && time <= lte;
+function count(context: ToolContext, kind: Kind, filter: Filter<Rows[Kind]>): number {
+  let total = 0;
+  let after: Position | undefined;
+  do {
+    const rows = select(context, kind, filter, { after, limit: COUNTED_AT_ONCE });
+    total += rows.length;
+    after = rows[COUNTED_AT_ONCE - 1];
+  } while (after);
+  return total;
 }

@@ -45,16 +45,34 @@ export function formatMoney(amount: number, currency: string): string {
 
 /** Whether a word is one that people write for this sum: `48`, `$48.00`, `10,50`, `¥6,400`, or the currency alone. */
 export function isWrittenAs(amount: number, currency: string, word: string): boolean {
-  const { symbol = "", decimals = 2 } = CURRENCIES.get(currency) ?? {};
+  const sum = readSum(word);
+  if (!sum || (sum.unit && !isUnitOf(currency, sum.unit))) return false;
+  const decimals = CURRENCIES.get(currency)?.decimals ?? 2;
+  return sum.hundredths === undefined || sum.hundredths === amount * 10 ** (2 - decimals);
+}
+
+/** Each sum that is written as this word has one of these amounts and one of these currencies. Undefined is any. */
+export function sumsWrittenAs(word: string): { amounts?: number[]; currencies?: string[] } | undefined {
+  const sum = readSum(word);
+  if (!sum) return undefined;
+  const { unit, hundredths } = sum;
+  return {
+    amounts: hundredths === undefined ? undefined : [hundredths, hundredths / 100].filter(Number.isSafeInteger),
+    currencies: unit ? [unit, ...CURRENCIES.keys()].filter((currency) => isUnitOf(currency, unit)) : undefined,
+  };
+}
+
+function readSum(word: string): { unit: string; hundredths?: number } | undefined {
   const [, before = "", figure = "", after = ""] = /^([^\d.,]*)([\d.,]*)(.*)$/s.exec(word.normalize("NFKC")) ?? [];
   const unit = (before + after).toLowerCase();
-  if (unit && unit !== currency && unit !== symbol.toLowerCase() && !(unit === "$" && symbol.endsWith("$"))) {
-    return false;
-  }
-  if (!figure) return unit !== "";
+  if (!figure) return unit ? { unit } : undefined;
   // A separator before one or two digits starts the fraction; before three it marks thousands.
   const [, whole, fraction = ""] = /^(\d+(?:[.,]\d{3})*)(?:[.,](\d\d?))?$/.exec(figure) ?? [];
-  if (whole === undefined) return false;
-  const hundredths = Number(whole.replace(/\D/g, "") + fraction.padEnd(2, "0"));
-  return hundredths === amount * 10 ** (2 - decimals);
+  if (whole === undefined) return undefined;
+  return { unit, hundredths: Number(whole.replace(/\D/g, "") + fraction.padEnd(2, "0")) };
+}
+
+function isUnitOf(currency: string, unit: string): boolean {
+  const symbol = CURRENCIES.get(currency)?.symbol ?? "";
+  return unit === currency || unit === symbol.toLowerCase() || (unit === "$" && symbol.endsWith("$"));
 }

@@ -6,11 +6,12 @@ import { exclusive, invalid } from "./errors.ts";
 import { publish } from "./events.ts";
 import { getter, returning } from "./expand.ts";
 import { type ListInput, list, search } from "./lists.ts";
-import { intentMatching } from "./matching.ts";
+import { intentsMatching } from "./matching.ts";
 import { checkChargeable, formatMoney } from "./money.ts";
 import { checkUsable, resolvePaymentMethod } from "./payment-methods.ts";
 import { present } from "./present.ts";
 import type { IntentStatus, PaymentIntent } from "./rows.ts";
+import { numeric, token } from "./search-fields.ts";
 import { load, loadCustomer, nextId, nowSeconds, save } from "./store.ts";
 
 type IntentInput = Changes<PaymentIntent> & { payment_method_types?: string[] };
@@ -27,11 +28,11 @@ export const paymentIntentOperations = {
   "payment_intents.cancel": returning("payment_intent", cancelIntent),
   "payment_intents.list": listIntents,
   "payment_intents.search": search("payment_intent", {
-    amount: "numeric",
-    created: "numeric",
-    currency: "token",
-    customer: "token",
-    status: "token",
+    amount: numeric("amount"),
+    created: numeric("created"),
+    currency: token("currency"),
+    customer: token("lower(customer)"),
+    status: token("status"),
   }),
 };
 
@@ -182,8 +183,7 @@ function edit(context: ToolContext, before: PaymentIntent, input: IntentInput): 
 function listIntents(input: ListInput & { customer?: string; matching?: string }, context: ToolContext) {
   const { customer } = input;
   if (customer) load(context, "customer", customer, "customer");
-  const matches = intentMatching(context, input.matching);
-  return list(context, "payment_intent", input, (row) => (!customer || row.customer === customer) && matches(row));
+  return list(context, "payment_intent", input, { where: { customer }, ...intentsMatching(context, input.matching) });
 }
 
 function checkStatus(intent: PaymentIntent, allowed: IntentStatus[], action: string): void {

@@ -82,7 +82,7 @@ function createPaymentMethod({ card, billing_details, metadata }: CreateInput, c
 
 function listPaymentMethods(input: ListInput & { customer?: string }, context: ToolContext) {
   if (input.customer) loadCustomer(context, input.customer, "customer");
-  return list(context, "payment_method", input, (method) => method.customer === input.customer && !method.spent);
+  return list(context, "payment_method", input, { where: { customer: input.customer ?? null, spent: null } });
 }
 
 function attachPaymentMethod({ id, customer }: { id: string; customer: string }, context: ToolContext): PaymentMethod {

@@ -2,11 +2,12 @@
 
 import { invalid } from "./errors.ts";
 import type { ApiObject } from "./present.ts";
+import { metadata, type SearchField, type SearchFields } from "./search-fields.ts";
+import type { AnyOf } from "./select.ts";
 
-type FieldType = "token" | "string" | "numeric";
-/** Dotted paths into the API's object. Metadata is always searchable. */
-export type SearchFields = Record<string, FieldType>;
 type Predicate = (object: ApiObject) => boolean;
+/** `matches` decides. Whatever it accepts is among each of `candidates`. */
+type Query = { matches: Predicate; candidates: AnyOf[] };
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
 const CLAUSE = new RegExp(
@@ -24,36 +25,45 @@ const COMPARISONS: Record<string, (actual: number, wanted: number) => boolean> =
   "<=": (actual, wanted) => actual <= wanted,
 };
 
-export function parseQuery(query: string, fields: SearchFields): Predicate {
+export function parseQuery(query: string, fields: SearchFields): Query {
   const clauses: Predicate[] = [];
+  const candidates: AnyOf[] = [];
   const joiners = new Set<string>();
   let rest = query.trim();
   do {
     const match = CLAUSE.exec(rest);
     if (!match) throw badQuery(`We could not read the query at '${rest}'. A clause looks like field:"value".`);
     const [whole, negation, metadataKey, field = "metadata", operator = "", operand = "", joiner = "AND"] = match;
-    const type = metadataKey ? "token" : typeOfField(field, fields);
+    const searched = metadataKey ? metadata(unquote(metadataKey)) : fieldNamed(field, fields);
     const path = metadataKey ? [field, unquote(metadataKey)] : field.split(".");
-    const test = valueTest(field, type, operator, operand);
-    clauses.push((object) => test(valueAt(object, path)) !== Boolean(negation));
+    const isNegated = negation === "-";
+    const isNull = operator === ":" && operand.toLowerCase() === "null";
+    const test = isNull ? (actual: unknown) => actual === null : valueTest(field, searched.type, operator, operand);
+    clauses.push((object) => test(valueAt(object, path)) !== isNegated);
+    candidates.push(searched.candidates({ operator, value: isNull ? null : unquote(operand), isNegated }));
     rest = rest.slice(whole.length);
     if (rest) joiners.add(joiner.toUpperCase());
     if (clauses.length > MAX_CLAUSES) throw badQuery(`A query can have up to ${MAX_CLAUSES} clauses.`);
   } while (rest);
   if (joiners.size > 1) throw badQuery("A query cannot mix AND with OR.");
-  return joiners.has("OR")
-    ? (object) => clauses.some((clause) => clause(object))
-    : (object) => clauses.every((clause) => clause(object));
+  if (joiners.has("OR")) {
+    return { matches: (object) => clauses.some((clause) => clause(object)), candidates: [candidates.flat()] };
+  }
+  return { matches: (object) => clauses.every((clause) => clause(object)), candidates };
 }
 
-function typeOfField(field: string, fields: SearchFields): FieldType {
-  if (Object.hasOwn(fields, field)) return fields[field] as FieldType;
+function fieldNamed(field: string, fields: SearchFields): SearchField {
+  if (Object.hasOwn(fields, field)) return fields[field] as SearchField;
   const supported = [...Object.keys(fields), 'metadata["key"]'].join(", ");
   throw badQuery(`Field \`${field}\` is an unsupported search field for this resource. Use one of: ${supported}.`);
 }
 
-function valueTest(field: string, type: FieldType, operator: string, operand: string): (actual: unknown) => boolean {
-  if (operator === ":" && operand.toLowerCase() === "null") return (actual) => actual === null;
+function valueTest(
+  field: string,
+  type: SearchField["type"],
+  operator: string,
+  operand: string,
+): (actual: unknown) => boolean {
   const wanted = unquote(operand).toLowerCase();
   const compare = COMPARISONS[operator];
   if (type === "numeric" && compare) {

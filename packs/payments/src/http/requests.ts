@@ -2,6 +2,7 @@
 
 import {
   type DecodedRequest,
+  type Fields,
   type NestedField,
   type NestedFields,
   nestFields,
@@ -9,7 +10,7 @@ import {
 } from "@firedrill-run/tool-sdk";
 import type { ErrorDetails } from "../errors.ts";
 import { invalidRequest, unknownParameter } from "./responses.ts";
-import { otherThanCards, unmodelledParameter } from "./unmodelled.ts";
+import { isOtherThanCards, type Unmodelled, unmodelledOn, unmodelledParameter } from "./unmodelled.ts";
 
 // A form carries only text. A name has the same type wherever it appears, metadata keys aside.
 const INTEGERS = new Set("amount amount_to_capture balance limit created gt gte lt lte exp_month exp_year".split(" "));
@@ -26,7 +27,12 @@ const UNSET_WHEN_EMPTY = new Set([
 const OUR_PARAMETERS = ["if_unchanged", "matching"];
 const MAX_KEY_LENGTH = 255;
 
-export function decode({ routeId, method, path, query, headers, body }: ToolHttpRequest): DecodedRequest {
+export function decoderFor(routeId: string): (request: ToolHttpRequest) => DecodedRequest {
+  const unmodelled = unmodelledOn(routeId);
+  return (request) => decode(request, unmodelled);
+}
+
+function decode({ method, path, query, headers, body }: ToolHttpRequest, unmodelled: Unmodelled): DecodedRequest {
   if (headers["stripe-account"] || headers["stripe-context"]) {
     return notModelled("Connected accounts are not supported: send no Stripe-Account or Stripe-Context.");
   }
@@ -36,14 +42,30 @@ export function decode({ routeId, method, path, query, headers, body }: ToolHttp
     return { response: invalidRequest(`An idempotency key can have up to ${MAX_KEY_LENGTH} characters.`) };
   }
 
-  const fields = nestFields(body.kind === "form" ? { ...query, ...body.value } : query);
-  const unknown = [...OUR_PARAMETERS, ...Object.keys(path)].find((name) => fields[name] !== undefined);
-  if (unknown) return { response: unknownParameter(unknown) };
-  const param = unmodelledParameter(routeId, fields);
-  if (param) return notModelled(`The payments pack does not model ${param}.`, { code: "parameter_unknown", param });
-  const types = otherThanCards(routeId, fields);
-  if (types) return notModelled(`Invalid ${types}: the payments pack models only "card".`, { param: types });
-  return { arguments: Object.assign(convertFields(fields), path), idempotencyKey };
+  const fields = readFields(body.kind === "form" ? { ...query, ...body.value } : query);
+  const input: Record<string, unknown> = fields;
+  for (const name in fields) {
+    const value = fields[name] as NestedField;
+    if (OUR_PARAMETERS.includes(name) || Object.hasOwn(path, name)) return { response: unknownParameter(name) };
+    const param = unmodelledParameter(unmodelled, name, value);
+    if (param) return notModelled(`The payments pack does not model ${param}.`, { code: "parameter_unknown", param });
+    if (isOtherThanCards(unmodelled, name, value)) {
+      return notModelled(`Invalid ${name}: the payments pack models only "card".`, { param: name });
+    }
+    input[name] = convert(name, value);
+  }
+  return { arguments: Object.assign(input, path), idempotencyKey };
+}
+
+/** Most requests have nothing to nest. With no prototype, a field named `__proto__` is only a field. */
+function readFields(sent: Fields): NestedFields {
+  const fields: NestedFields = Object.create(null);
+  for (const name in sent) {
+    const values = sent[name] as string[];
+    if (values.length > 1 || name.includes("[")) return nestFields(sent);
+    fields[name] = values[0] as string;
+  }
+  return fields;
 }
 
 function notModelled(message: string, details?: ErrorDetails) {

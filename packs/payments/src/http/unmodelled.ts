@@ -1,7 +1,7 @@
 // What the vendor's API takes and this pack does not. Such a request is refused, and marked so that no drill passes
 // on the strength of that refusal. A parameter that the vendor does not know either is left to the schema.
 
-import type { NestedFields } from "@firedrill-run/tool-sdk";
+import type { NestedField } from "@firedrill-run/tool-sdk";
 
 const names = (text: string): string[] => text.split(" ");
 
@@ -25,26 +25,33 @@ const PARAMETERS: Record<string, string[]> = {
   "refunds-create": names("currency customer instructions_email origin refund_application_fee reverse_transfer"),
   events: ["delivery_success"],
 };
-const NESTED_PARAMETERS: Record<string, string[]> = {
-  invoice_settings: ["custom_fields", "footer", "rendering_options"],
-  billing_details: ["tax_id"],
-  card: ["networks"],
-};
+const NESTED_PARAMETERS = new Map([
+  ["invoice_settings", ["custom_fields", "footer", "rendering_options"]],
+  ["billing_details", ["tax_id"]],
+  ["card", ["networks"]],
+]);
 const TYPE_PARAMETERS = ["payment_method_types", "allowed_payment_method_types"];
 
-export function unmodelledParameter(routeId: string, fields: NestedFields): string | undefined {
+/** What one route does not model. It is worked out once, so that a request costs only a look at its own fields. */
+export type Unmodelled = { parameters: Set<string>; typeParameters: string[] };
+
+export function unmodelledOn(routeId: string): Unmodelled {
   const listed = Object.entries(PARAMETERS).flatMap(([start, params]) => (routeId.startsWith(start) ? params : []));
-  const sent = listed.find((name) => fields[name] !== undefined);
-  if (sent) return sent;
-  for (const [outer, inners] of Object.entries(NESTED_PARAMETERS)) {
-    const inner = inners.find((name) => Object.hasOwn(Object(fields[outer]), name));
-    if (inner) return `${outer}[${inner}]`;
-  }
-  return undefined;
+  return {
+    parameters: new Set(listed),
+    typeParameters: routeId.includes("payment-methods") ? ["type"] : TYPE_PARAMETERS,
+  };
 }
 
-/** The parameter that asks for a kind of payment method other than a card. */
-export function otherThanCards(routeId: string, fields: NestedFields): string | undefined {
-  const params = routeId.includes("payment-methods") ? ["type"] : TYPE_PARAMETERS;
-  return params.find((name) => [fields[name] ?? []].flat().some((type) => type !== "card" && type !== ""));
+/** The name of the parameter, or of the part of it, that is not modelled. */
+export function unmodelledParameter(route: Unmodelled, name: string, value: NestedField): string | undefined {
+  if (route.parameters.has(name)) return name;
+  if (typeof value === "string") return undefined;
+  const inner = NESTED_PARAMETERS.get(name)?.find((part) => Object.hasOwn(value, part));
+  return inner && `${name}[${inner}]`;
+}
+
+/** Whether the parameter asks for a kind of payment method other than a card. */
+export function isOtherThanCards(route: Unmodelled, name: string, value: NestedField): boolean {
+  return route.typeParameters.includes(name) && [value].flat().some((type) => type !== "card" && type !== "");
 }
