@@ -12,6 +12,7 @@ manifest:
 
   state:
     - namespace: items
+      indexes: [[done]]
       schema:
         type: object
         required: [id, title, done]
@@ -23,8 +24,8 @@ manifest:
 
   operations:
     - id: items.list
-      description: List every item, oldest first.
-      inputSchema: { type: object, additionalProperties: false }
+      description: List the items, oldest first. With done, only those that are done, or only the open ones.
+      inputSchema: { type: object, additionalProperties: false, properties: { done: { type: boolean } } }
       outputSchema: { type: object, required: [items], properties: { items: { type: array } } }
       idempotency: none
       fidelity: stateful

@@ -1,4 +1,4 @@
-import { defineToolBehavior, type ToolContext } from "@firedrill-run/tool-sdk";
+import { defineToolBehavior } from "@firedrill-run/tool-sdk";
 
 interface Item {
   id: number;
@@ -6,27 +6,26 @@ interface Item {
   done: boolean;
 }
 
-const PAGE = 1000;
-
 /** Rows are sorted as text, so padding keeps them in the order of their numbers. */
 const rowId = (id: number) => String(id).padStart(8, "0");
 
-function allItems(context: ToolContext): Item[] {
-  const items: Item[] = [];
-  for (let afterRowId: string | undefined; ; ) {
-    const rows = context.state.scan<Item>("items", { afterRowId, limit: PAGE });
-    items.push(...rows.map((row) => row.value));
-    if (rows.length < PAGE) return items;
-    afterRowId = rows[PAGE - 1].rowId;
-  }
-}
-
 export default defineToolBehavior({
   operations: {
-    "items.list": (_input, context) => ({ items: allItems(context) }),
+    "items.list": ({ done }: { done?: boolean }, context) => {
+      const items: Item[] = [];
+      let after: string | undefined;
+      do {
+        // A condition that is undefined is left out. The manifest's index on `done` serves this one.
+        const page = context.state.query<Item>("items", { where: { done }, after });
+        items.push(...page.rows.map((row) => row.value));
+        after = page.next ?? undefined;
+      } while (after);
+      return { items };
+    },
 
     "items.create": ({ title }: { title: string }, context) => {
-      const item: Item = { id: (allItems(context).at(-1)?.id ?? 0) + 1, title, done: false };
+      const [last] = context.state.query<Item>("items", { reverse: true, limit: 1 }).rows;
+      const item: Item = { id: (last?.value.id ?? 0) + 1, title, done: false };
       context.state.put("items", rowId(item.id), item);
       return item;
     },
