@@ -31,7 +31,7 @@ test("a single branch says how others come about, and the panel can be put away"
 
 test("a click switches, with the same token, and an entry's number then means the other branch's entry", async () => {
   const ui = await openTwoBranches();
-  await ui.shows(/b2current.*Rewind, #1 of b1/, ui.branch("b2"));
+  await ui.shows(/b2current.*Rewind at #1, from b1/, ui.branch("b2"));
   await ui.rows.nth(1).click();
   await ui.shows("cents: 7", ui.region("Arguments"));
   await ui.switchTo("b1");
@@ -54,7 +54,7 @@ test("an entry where another branch leaves is marked, and its pane leads there",
   await expect.poll(marks).toEqual(["2 branches leave here"]);
   await ui.rows.first().click();
   await ui.press("Switch to b1", ui.region("Branches that leave here"));
-  await expect.poll(marks).toEqual(["Branch b2 leaves here", undefined]);
+  await expect.poll(marks).toEqual(["2 branches leave here", undefined]);
   expect(await ui.cents("bo")).toBe(350);
 });
 

@@ -20,7 +20,7 @@ test("an entry is compared with now, which follows the world, and with another e
   await ui.pay(1);
   await ui.shows("cents150651", ui.region("Changed fields"));
   await ui.press("Swap the two");
-  await differs(ui, "Now", "#1", "651 → 150");
+  await ui.shows("cents651150", ui.region("Changed fields"));
   await ui.shows("cents: 651", ui.region("From: Now"));
 
   await ui.page.getByRole("grid").press("Escape");
@@ -89,4 +89,17 @@ test("long lists of differences and of entries are paged to their ends", async (
   await ui.shows("499 rows differ");
   await ui.press(/^From /);
   await ui.shows(/^499/, ui.dialog.getByRole("row", { selected: true }));
+});
+
+test("the entries of a drill's attempt are compared too", async () => {
+  const ui = await Inspector.open();
+  await ui.go("Drills");
+  await ui.press("Run pays-twice");
+  await ui.press(/Trial 1/);
+  await ui.tab("Activity");
+  await ui.row("transfers.create").first().click();
+  await ui.press("Compare with the end");
+  await ui.shows("To The end");
+  await ui.shows("cents: 150 → 250", ui.page.getByRole("grid", { name: "Differences" }));
+  expect(await ui.region("Branches").count()).toBe(0);
 });

@@ -41,7 +41,8 @@ test("time travel, branches, the editor and a drill work in the window, under it
   await window.shows("1 entry");
   await window.shows("The earlier line is kept as b1.");
   await window.click('//*[@role="treeitem"][1]//*[contains(@class, "branch-name")]');
-  await window.shows("2 entries");
+  await window.shows(/2 entries.*Switched to b1/);
+  await window.press("Dismiss");
   await desktop.keys("ctrl+k");
   await window.shows("Go to Activity", "dialog");
   await desktop.keys(..."drills", "Return");

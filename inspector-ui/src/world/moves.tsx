@@ -20,7 +20,8 @@ function keptNote(world: OpenWorld, leftId: string): string {
 function tell(world: OpenWorld, text: string, leftId: string): void {
   const isKept = () => keptNote(world, leftId) !== "";
   if (!isKept()) {
-    notify({ text, topic: TOPIC });
+    // The way back that an earlier message offers still holds, so this one does not replace it.
+    notify({ text, topic: "move from an empty line" });
     return;
   }
   notify({

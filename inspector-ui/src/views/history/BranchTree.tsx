@@ -90,7 +90,7 @@ export function BranchTree({ rows }: { rows: TreeRow[] }) {
   }
 
   function onClick(event: MouseEvent, branch: Branch, index: number) {
-    // A switch drops an empty line, so the second half of a double click may land on another branch.
+    // A double click switches once.
     if (event.detail > 1) return;
     setCursor(index);
     const onButton = event.target instanceof Element && event.target.closest("button");

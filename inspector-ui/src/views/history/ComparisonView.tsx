@@ -50,7 +50,7 @@ export function ComparisonView({ from, to }: Comparison) {
     setSelection(change && { change, subject });
   }
 
-  const [fromName, toName] = [pointName(from, branches), pointName(to, branches)];
+  const [fromName, toName] = [pointName(from, branches, world.recorded), pointName(to, branches, world.recorded)];
   return (
     <>
       <div className="toolbar comparison">

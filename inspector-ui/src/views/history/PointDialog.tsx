@@ -31,7 +31,7 @@ export function PointDialog({ world, title, point, onChoose }: Props) {
       title={title}
       wide
       submit="Compare"
-      extra={<strong className="clip">{pointName(chosen, branches)}</strong>}
+      extra={<strong className="clip">{pointName(chosen, branches, world.recorded)}</strong>}
       onSubmit={async () => onChoose(chosen)}
     >
       <div className="row point-ends">

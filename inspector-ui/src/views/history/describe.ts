@@ -13,11 +13,11 @@ const REASONS: Record<Branch["reason"], string> = {
   reload: "Reload",
 };
 
-/** How a branch began, and where: "Rewind, #4 of b1". */
+/** How a branch began, and where: "Rewind at #4, from b1". */
 export function originOf(branch: Branch, all: Branch[]): string {
   const parent = all.find(({ id }) => id === branch.parentId);
   const reason = REASONS[branch.reason];
-  return parent ? `${reason}, #${branch.startSeq} of ${nameOf(parent)}` : reason;
+  return parent ? `${reason} at #${branch.startSeq}, from ${nameOf(parent)}` : reason;
 }
 
 export function changesOf({ changes }: Branch): string {
@@ -37,9 +37,9 @@ export function differencesOf(branch: Branch, all: Branch[]): string[] {
 }
 
 /** "Now", "Tip of b1", "#4 of b2". With a single branch, its name is left out. */
-export function pointName({ branchId, seq }: Point, all: Branch[]): string {
+export function pointName({ branchId, seq }: Point, all: Branch[], recorded: boolean): string {
   const branch = all.find(({ id, current }) => (branchId === undefined ? current : id === branchId));
-  if (seq === undefined && (branchId === undefined || branch?.current)) return "Now";
+  if (seq === undefined && (branchId === undefined || branch?.current)) return recorded ? "The end" : "Now";
   const place = seq === undefined ? "Tip" : seq === 0 ? "Start" : `#${seq}`;
   return branch && all.length > 1 ? `${place} of ${nameOf(branch)}` : place;
 }

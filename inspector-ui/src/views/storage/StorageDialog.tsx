@@ -98,7 +98,7 @@ export function StorageDialog({ project: { world, drills } }: { project: Project
           <Button disabled={picks.size === 0} onClick={() => setStep("asking")}>
             Remove…
           </Button>
-          <Button data-autofocus onClick={closeDialog}>
+          <Button autoFocus data-autofocus onClick={closeDialog}>
             Done
           </Button>
         </div>
