@@ -1,7 +1,7 @@
-import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { BIN_DIR, Control, run, scratchDir, startReceiver, World } from "../support/index.ts";
+import { BIN_DIR, Control, Project, run, scratchDir, startReceiver, World } from "../support/index.ts";
 import { cents, Drills, doing, is, pay, readJson, verdicts } from "./support.ts";
 
 const overpays = () =>
@@ -63,7 +63,7 @@ test("an attempt's JSON holds its calls and changes, and no path of this machine
   const drills = overpays();
   const trial = await drills.trial("overpays");
   const report = readJson(trial.jsonReport);
-  expect(report).toMatchObject({ kind: "attempt", schemaVersion: 1, drillId: "overpays", trial: 1, seed: "42" });
+  expect(report).toMatchObject({ kind: "attempt", schemaVersion: 2, drillId: "overpays", trial: 1, seed: "42" });
   expect(report.entries).toMatchObject([
     { via: "script", detail: { arguments: { cents: 200 }, outcome: { status: "ok" } } },
   ]);
@@ -95,6 +95,29 @@ test("a saved attempt opens as a world, and opening it changes nothing", async (
   expect((await world.rows("bank", "accounts")).bo.cents).toBe(250);
   await world.request("world.reset");
   expect((await drills.project.run(["report", "verify", reportDirectory])).code).toBe(0);
+});
+
+test("attempts share the starting rows, and one opens from a copy of the run in another project", async () => {
+  const value = { owner: "x".repeat(500), cents: 0, version: 1 };
+  const row = (n: number) => ({ action: "upsert", packageId: "bank", namespace: "accounts", rowId: `r${n}`, value });
+  const state = Array.from({ length: 2_000 }, (_, n) => row(n));
+  const drills = new Drills().drill("pays", { scenarioId: "large", task: doing(pay("a", 200)) });
+  drills.project.write("firedrill/large.scenario.json", { schemaVersion: 1, id: "large", state });
+  drills.project.write("setup.json", { scenario: { state: [row(-1)] } });
+  const { reportDirectory } = await drills.run(["--trials", "10", "--setup", "setup.json"]);
+  const files = readdirSync(reportDirectory, { recursive: true, encoding: "utf8" });
+  const bytes = files.reduce((sum, file) => sum + statSync(join(reportDirectory, file)).size, 0);
+  expect(bytes).toBeLessThan(2 * JSON.stringify(state).length);
+
+  const other = Project.copy("shop");
+  const copy = other.path("from a colleague");
+  cpSync(reportDirectory, copy, { recursive: true });
+  rmSync(drills.project.root, { recursive: true });
+  const control = new Control();
+  const attempt = { root: other.root, reportDirectory: join(copy, "pays/trial-10-attempt-1") };
+  const rows = await new World(control, await control.request("runs.openAttempt", attempt)).rows("bank", "accounts");
+  expect([Object.keys(rows).length, rows.bo.cents, rows["r-1"]]).toEqual([2_004, 250, value]);
+  expect((await other.run(["report", "verify", copy])).code).toBe(0);
 });
 
 describe("report verify", () => {

@@ -249,8 +249,9 @@ test("a receiver can fetch what the agent's last call told it of", async () => {
 
 test("a call that could not be stored makes its trial inconclusive, though the journal has no trace of it", async () => {
   const room = (bytes: string) => `prlimit --pid $PPID --fsize=${bytes}:`;
-  const close = `${FIREDRILL} world call bank accounts.close --input '{"id": "bo"}' >&2`;
-  const script = [room("1"), close, room("unlimited")].join("; ");
+  // An attempt's journal reaches a file only once it has outgrown a cache of a few megabytes.
+  const close = `${FIREDRILL} world call bank accounts.close --input '{"id": "'$(printf %0120000d 0)'"}' >/dev/null`;
+  const script = [room("1"), `for call in $(seq 50); do ${close}; done`, room("unlimited")].join("; ");
   const trial = await new Drills().shell("d", script, { bindings: ["cli"] }, { assertions: [UNCHANGED] }).trial("d");
   expect([trial.verdict, trial.result.error]).toEqual(["inconclusive", expect.stringContaining("Nothing was saved")]);
 });

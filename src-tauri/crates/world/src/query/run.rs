@@ -68,7 +68,7 @@ fn page_and_one_more<'a>(
     plan: &Plan,
     start: Option<&Position>,
 ) -> Vec<&'a str> {
-    let filter = Filter::new(space, query, plan);
+    let mut filter = Filter::new(space, query, plan);
     if plan.is_ordered {
         let matches = in_order(space, plan, start, query.direction).filter(|id| filter.accepts(id));
         return matches.skip(query.offset).take(query.limit + 1).collect();
@@ -113,7 +113,7 @@ fn count(space: Space<'_>, query: &Query, plan: &Plan) -> usize {
 }
 
 fn count_row_by_row(space: Space<'_>, query: &Query, plan: &Plan) -> usize {
-    let filter = Filter::new(space, query, plan);
+    let mut filter = Filter::new(space, query, plan);
     let matches = distinct_candidates(space, plan).filter(|id| filter.accepts(id));
     let Some(field) = &query.distinct else {
         return matches.count();

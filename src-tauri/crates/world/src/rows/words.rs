@@ -1,7 +1,7 @@
 //! What word search takes for a word.
 
 use serde_json::Value;
-use unicode_normalization::char::decompose_compatible;
+use unicode_normalization::{UnicodeNormalization, char::decompose_compatible};
 
 /// Longer runs, such as base64, are known by their start.
 const MAX_WORD_BYTES: usize = 64;
@@ -30,13 +30,19 @@ pub fn each_word(text: &str, visit: impl FnMut(&str)) {
         word: String::new(),
         visit,
     };
-    for character in text.chars() {
-        // Decomposed, a Hangul syllable would be several characters, and ™ two letters.
-        let is_symbol = !character.is_alphanumeric();
-        if character.is_ascii() || is_symbol || is_written_without_spaces(character) {
+    if text.is_ascii() {
+        for character in text.chars() {
             splitter.take(character);
-        } else {
-            decompose_compatible(character, |part| splitter.take(part));
+        }
+    } else {
+        // Composed first, since Hangul and kana may be stored either way.
+        for character in text.nfc() {
+            // Decomposed, a Hangul syllable would be several characters, and ™ two letters.
+            if !character.is_alphanumeric() || is_written_without_spaces(character) {
+                splitter.take(character);
+            } else {
+                decompose_compatible(character, |part| splitter.take(part));
+            }
         }
     }
     splitter.end_word();
@@ -94,11 +100,11 @@ mod tests {
     #[test]
     fn words_are_runs_of_letters_and_digits() {
         let mut words = Vec::new();
-        let text = "Re™: $12.50 Grüße/gru\u{308}sse ΟΔΟΣ_οδος, a返金b";
+        let text = "Re™: $12.50 Grüße/gru\u{308}sse ΟΔΟΣ_οδος, a返金b \u{1112}\u{1161}\u{11AB}";
         each_word(text, |word| words.push(word.to_owned()));
         assert_eq!(
             words.join(" "),
-            "re 12 50 grusse grusse οδοσ οδοσ a 返 金 b"
+            "re 12 50 grusse grusse οδοσ οδοσ a 返 金 b 한"
         );
     }
 }
