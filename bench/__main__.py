@@ -27,6 +27,7 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(NAMES)} (default: all)")
     parser.add_argument("--ours", action="store_true", help="leave the peers out")
     parser.add_argument("--seconds", type=int, default=4, help="length of each load (default: 4)")
+    parser.add_argument("--rounds", type=int, default=3, help="turns of ours and the peer in a row (default: 3)")
     parser.add_argument("--repeats", type=int, default=5, help="starts and resets to take the median of (default: 5)")
     parser.add_argument("--trials", type=int, default=100, help="trials of the drill (default: 100)")
     parser.add_argument("--calls", type=int, default=1_000_000, help="journal length for `scale` (default: 1000000)")
@@ -37,12 +38,13 @@ def main() -> None:
     names = options.rows or NAMES
     if unknown := [name for name in names if name not in NAMES]:
         parser.error(f"no row is named {unknown[0]!r}. Choose from: {', '.join(NAMES)}")
-    if min(options.seconds, options.repeats, options.trials, options.calls, options.shrink) < 1:
+    numbers = [options.seconds, options.rounds, options.repeats, options.trials, options.calls, options.shrink]
+    if min(numbers) < 1:
         parser.error("every number must be at least 1")
 
-    settings = Settings(options.seconds, options.repeats, options.trials, options.calls, options.shrink)
+    settings = Settings(*numbers)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    print(f"{machine}; {CONNECTIONS} connections for {settings.seconds} s; median of {settings.repeats}.")
+    print(f"{machine}; {CONNECTIONS} connections for {settings.seconds} s in each of {settings.rounds} rounds.")
     compared = [name for name in names if name in tables.ROWS]
     chosen = [tables.comparison(compared, settings, not options.ours)] if compared else []
     chosen += [OWN_TABLES[name](settings) for name in names if name in OWN_TABLES]

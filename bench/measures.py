@@ -14,6 +14,7 @@ from .sides import Firedrill, World
 @dataclass(frozen=True)
 class Settings:
     seconds: int
+    rounds: int
     repeats: int
     trials: int
     calls: int

@@ -1,5 +1,6 @@
 """The tables that set us beside the peers, and beside ourselves at a larger size. Lines come as they are measured."""
 
+import statistics
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
@@ -48,10 +49,13 @@ ROWS = {
 def comparison(names: list[str], settings: Settings, with_peers: bool) -> Iterator[str]:
     yield from header("Work", "Ours", *(["Peer", "Ratio", "Target"] if with_peers else []))
     for row in (ROWS[name] for name in names):
-        ours = row.ours(settings)
+        sides_measured = [row.ours, row.peer] if with_peers else [row.ours]
+        # In turns, so that a slow spell of the machine falls on both.
+        rounds = [[measure(settings) for measure in sides_measured] for _ in range(settings.rounds)]
+        ours = statistics.median(figures[0] for figures in rounds)
         cells = [row.title.format(trials=settings.trials), figure(ours, row.unit)]
         if with_peers:
-            peer = row.peer(settings)
+            peer = statistics.median(figures[1] for figures in rounds)
             ratio = ours / peer if row.unit == "/s" else peer / ours
             cells += [figure(peer, row.unit), f"{ratio:.1f}×", target(f"{row.target}×", ratio >= row.target)]
         yield line(*cells)

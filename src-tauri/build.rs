@@ -2,7 +2,8 @@ fn main() {
     println!("cargo::rerun-if-changed=src-tauri/build.rs");
     #[cfg(feature = "desktop")]
     {
-        // `./dev` keeps the inspector current. This is for `cargo install`, which starts from a bare checkout.
+        // `./dev` keeps the inspector current. This is for `cargo install`, which starts from a
+        // bare checkout.
         if !std::path::Path::new("inspector-ui/dist/index.html").exists() {
             npm(&["ci", "--no-audit", "--no-fund"]);
             npm(&["run", "build", "--workspace", "inspector-ui"]);

@@ -10,8 +10,8 @@ use firedrill_model::ConsoleLine;
 
 use crate::{time_limit::TimeLimit, world_access::Effects};
 
-/// What behavior reaches without its context. The caller owns it, so that nothing of one world stays
-/// in a runtime, and a call can pass through several runtimes.
+/// What behavior reaches without its context. The caller owns it, so that nothing of one world
+/// stays in a runtime, and a call can pass through several runtimes.
 pub struct Ambient {
     /// What `Date` says.
     pub now_us: u64,

@@ -1,13 +1,14 @@
 //! JavaScript values as JSON. Unlike `JSON.stringify`, it refuses what JSON would silently change.
 
 use firedrill_model::json;
-use rquickjs::{Object, Type, Value as Js};
+use rquickjs::{Atom, Object, Type, Value as Js};
 use serde_json::{Map, Value};
 
 const MAX_DEPTH: usize = 100;
 /// In bytes, roughly. Shared references can make a small value stand for an enormous one.
 const MAX_SIZE: usize = 128 << 20;
 const NODE_SIZE: usize = 64;
+const MAX_KNOWN_KEYS: usize = 32;
 
 pub(crate) enum Unfit {
     /// What the value is, and the path to it, innermost first.
@@ -41,6 +42,9 @@ pub(crate) fn to_text(text: &rquickjs::String<'_>) -> rquickjs::Result<String> {
     /// QuickJS writes half a pair as three bytes, of which this is the first.
     const SURROGATE_START: u8 = 0xED;
     let encoded = text.clone().to_cstring()?;
+    if let Ok(valid) = str::from_utf8(encoded.as_bytes()) {
+        return Ok(valid.to_owned());
+    }
     let mut decoded = String::with_capacity(encoded.as_bytes().len());
     for chunk in encoded.as_bytes().utf8_chunks() {
         decoded.push_str(chunk.valid());
@@ -56,6 +60,7 @@ pub(crate) fn to_json(value: &Js<'_>) -> Result<Value, Unfit> {
     Walk {
         plain,
         size_left: MAX_SIZE,
+        known_keys: Vec::new(),
     }
     .convert(value, 0)
 }
@@ -64,6 +69,13 @@ struct Walk<'js> {
     /// `Object.prototype`.
     plain: Option<Object<'js>>,
     size_left: usize,
+    /// The items of a list mostly have the same keys, and reading a key's text is slow.
+    known_keys: Vec<KnownKey<'js>>,
+}
+
+struct KnownKey<'js> {
+    atom: Atom<'js>,
+    text: String,
 }
 
 fn unfit<T>(what: impl Into<String>) -> Result<T, Unfit> {
@@ -127,17 +139,32 @@ impl<'js> Walk<'js> {
                 class.unwrap_or_else(|_| "a class".into())
             ));
         }
-        let mut fields = Map::new();
-        for field in object.props::<rquickjs::String, Js>() {
-            let (key, value) = field?;
+        let atoms = object.keys::<Atom>();
+        let mut fields = Map::with_capacity(atoms.len());
+        for atom in atoms {
+            let atom = atom?;
+            let value: Js = object.get(atom.clone())?;
             if !value.is_undefined() {
-                let key = to_text(&key)?;
+                let key = self.key_text(atom, depth)?;
                 self.spend(key.len())?;
                 let value = self.child(&value, depth, || key.as_str().into())?;
                 fields.insert(key, value);
             }
         }
         Ok(fields.into())
+    }
+
+    fn key_text(&mut self, atom: Atom<'js>, depth: usize) -> rquickjs::Result<String> {
+        if let Some(known) = self.known_keys.iter().find(|known| known.atom == atom) {
+            return Ok(known.text.clone());
+        }
+        let text = to_text(&atom.to_js_string()?)?;
+        // The outermost object's keys are met only once.
+        if depth > 0 && self.known_keys.len() < MAX_KNOWN_KEYS {
+            let text = text.clone();
+            self.known_keys.push(KnownKey { atom, text });
+        }
+        Ok(text)
     }
 
     fn child(

@@ -42,8 +42,8 @@ pub struct Host {
     is_spoiled: Cell<bool>,
 }
 
-// SAFETY: every `Rc` and JavaScript value of a host is reachable only through that host, so they all
-// move together. The caller's `Rc<dyn Effects>` is dropped before `enter` returns. QuickJS ties
+// SAFETY: every `Rc` and JavaScript value of a host is reachable only through that host, so they
+// all move together. The caller's `Rc<dyn Effects>` is dropped before `enter` returns. QuickJS ties
 // nothing to a thread but the top of its stack, which `enter` sets each time.
 unsafe impl Send for Host {}
 

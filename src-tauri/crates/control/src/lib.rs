@@ -1,15 +1,16 @@
 //! The operator's API: open worlds, watch and change them, and run drills.
 //!
-//! Each method is declared once, with its types in [`api`]. Tauri IPC and `firedrill control` are thin transports over
-//! [`Control::request`]; a Rust program calls the methods directly.
+//! Each method is declared once, with its types in [`api`]. Tauri IPC and `firedrill control` are
+//! thin transports over [`Control::request`]; a Rust program calls the methods directly.
 //!
 //! ```no_run
 //! use firedrill_control::{Control, api};
 //!
 //! # async fn example() -> firedrill_control::Result<()> {
 //! let control = Control::new();
-//! let world = control.world_open(api::OpenParams { root: "my-project".into(), ..Default::default() }).await?;
-//! let binding = control.world_listen(&world.world_instance_id, api::ListenParams::default()).await?;
+//! let project = api::OpenParams { root: "my-project".into(), ..Default::default() };
+//! let world = control.world_open(project).await?;
+//! let binding = control.world_listen(&world.world_instance_id, Default::default()).await?;
 //! println!("{}", binding.environment["FIREDRILL_MCP_URL"]);
 //! control.close().await;
 //! # Ok(())

@@ -89,7 +89,8 @@ impl Workspace {
         newest_first(&self.path("worlds"), last_used)
     }
 
-    /// The worlds that no process has open, most recently used first. Each is locked as it is taken.
+    /// The worlds that no process has open, most recently used first. Each is locked as it is
+    /// taken.
     pub(crate) fn closed_worlds(&self) -> impl Iterator<Item = WorldFolder> {
         let paths = self.world_paths();
         let all_locked = if paths.is_empty() {

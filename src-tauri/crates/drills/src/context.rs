@@ -44,7 +44,8 @@ pub(crate) struct AttemptSpec<'a> {
     pub reproduce: &'a str,
 }
 
-/// The world as a drill begins. It is made once, and each attempt is a fork of it with its own seed.
+/// The world as a drill begins. It is made once, and each attempt is a fork of it with its own
+/// seed.
 #[derive(Default)]
 pub(crate) struct DrillStart(OnceCell<Arc<Setup>>);
 

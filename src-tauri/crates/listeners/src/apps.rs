@@ -76,7 +76,8 @@ impl App {
                 CLIENT_SCRIPT,
             )
                 .into_response(),
-            // Browsers ask for icons and source maps by themselves, so a missing file is not activity.
+            // Browsers ask for icons and source maps by themselves, so a missing file is not
+            // activity.
             path => self
                 .asset(context, path)
                 .unwrap_or_else(|| Refusal::no_route(request).into_response()),

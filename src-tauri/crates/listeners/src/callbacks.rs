@@ -27,7 +27,8 @@ const USER_AGENT: &str = concat!("Firedrill/", env!("CARGO_PKG_VERSION"));
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct Receiver {
-    /// A loopback URL, such as `http://127.0.0.1:3000`. If it has a path, that replaces each callback's own.
+    /// A loopback URL, such as `http://127.0.0.1:3000`. If it has a path, that replaces each
+    /// callback's own.
     pub origin: String,
     pub secret: Option<String>,
 }

@@ -80,7 +80,8 @@ fn list_tools(catalog: &Catalog) -> Value {
     json!({"schemaVersion": 1, "tools": tools})
 }
 
-/// A body of `arguments`, `idempotencyKey` and `also`, and nothing else: no client can name an actor.
+/// A body of `arguments`, `idempotencyKey` and `also`, and nothing else: no client can name an
+/// actor.
 pub(crate) fn read_envelope(
     request: &Incoming,
     also: &[&str],

@@ -1,5 +1,5 @@
-//! `/health`. Its headers let `firedrill world` tell whose listener it has found, and when its tools
-//! have changed.
+//! `/health`. Its headers let `firedrill world` tell whose listener it has found, and when its
+//! tools have changed.
 
 use std::path::Path;
 

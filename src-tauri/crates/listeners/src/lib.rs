@@ -1,8 +1,8 @@
 //! The ways into a world: HTTP, vendor routes, MCP and apps, and the way out for callbacks.
 //!
 //! A request is accepted by a port (`server`), identified by that port or by its token
-//! (`shared_port`), and routed by one handler (`listener`). A listener reaches its world only as one
-//! actor, and decides nothing about a call itself.
+//! (`shared_port`), and routed by one handler (`listener`). A listener reaches its world only as
+//! one actor, and decides nothing about a call itself.
 
 mod apps;
 mod binding;

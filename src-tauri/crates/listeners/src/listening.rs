@@ -181,8 +181,8 @@ impl Listening {
         })
     }
 
-    /// Starts and stops the listeners that belong to single Tools. Those that remain keep their port
-    /// and token.
+    /// Starts and stops the listeners that belong to single Tools. Those that remain keep their
+    /// port and token.
     pub fn follow_build(&mut self) -> Result<()> {
         let catalog = self.handle.catalog();
         self.apps

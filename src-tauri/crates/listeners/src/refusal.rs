@@ -1,4 +1,5 @@
-//! A request that never becomes a call. It is answered with the reason, and journalled without its credentials.
+//! A request that never becomes a call. It is answered with the reason, and journalled without its
+//! credentials.
 
 use axum::{
     http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header},

@@ -1,5 +1,5 @@
-//! What a listener may know of a build: its Tools. Scenarios and drills, with their assertions, stay
-//! out of the reach of anything that an agent talks to.
+//! What a listener may know of a build: its Tools. Scenarios and drills, with their assertions,
+//! stay out of the reach of anything that an agent talks to.
 
 use std::sync::Arc;
 
@@ -41,10 +41,11 @@ impl Catalog {
     /// A sentence about the first MCP alias that takes a name already in use, if one does.
     pub fn alias_clash(&self) -> Option<String> {
         let clashes = self.0.alias_clashes();
-        let (tool, _, owner) = clashes.first()?;
+        let clash = clashes.first()?;
         Some(format!(
-            "An MCP alias of `{}` takes a name that means `{owner}`.",
-            tool.id()
+            "An MCP alias of `{}` takes a name that means `{}`.",
+            clash.tool.id(),
+            clash.owner
         ))
     }
 

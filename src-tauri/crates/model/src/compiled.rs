@@ -86,6 +86,14 @@ pub struct Asset {
     pub media_type: String,
 }
 
+/// An MCP alias that takes a name already in use.
+pub struct AliasClash<'a> {
+    pub tool: &'a Tool,
+    pub operation_index: usize,
+    /// What the name means.
+    pub owner: OperationRef,
+}
+
 impl Build {
     pub fn tool(&self, id: &str) -> Option<&Tool> {
         let index = self.tools.binary_search_by(|tool| tool.id().cmp(id)).ok()?;
@@ -120,9 +128,7 @@ impl Build {
         })
     }
 
-    /// Each alias that takes a name already in use:
-    /// the Tool, the operation's position, and the name's owner.
-    pub fn alias_clashes(&self) -> Vec<(&Tool, usize, OperationRef)> {
+    pub fn alias_clashes(&self) -> Vec<AliasClash<'_>> {
         let reference =
             |tool: &Tool, operation: &Operation| OperationRef::new(tool.id(), &operation.id);
         let mut owners: HashMap<String, OperationRef> = self
@@ -139,7 +145,11 @@ impl Build {
                     .entry(alias.to_owned())
                     .or_insert_with(|| reference(tool, operation));
                 if *owner != reference(tool, operation) {
-                    clashes.push((tool, index, owner.clone()));
+                    clashes.push(AliasClash {
+                        tool,
+                        operation_index: index,
+                        owner: owner.clone(),
+                    });
                 }
             }
         }

@@ -7,7 +7,8 @@ pub(crate) const TOKEN_PREFIX: &str = "fdt_";
 const DIGITS: usize = 64;
 pub(crate) const TOKEN_LENGTH: usize = TOKEN_PREFIX.len() + DIGITS;
 
-/// A listener's 256-bit token. It does not print; its prefix lets [`crate::redact`] find one without knowing it.
+/// A listener's 256-bit token. It does not print; its prefix lets [`crate::redact`] find one
+/// without knowing it.
 #[derive(Clone)]
 pub struct Credential(String);
 

@@ -1,133 +1,72 @@
-//! Keeps secrets out of whatever is stored: listeners' tokens, and what this process was told to hide.
+//! Keeps secrets out of whatever is stored: listeners' tokens, and what this process was told to
+//! hide.
 
-use std::{
-    borrow::Cow,
-    collections::HashSet,
-    sync::{PoisonError, RwLock},
-};
+use std::{borrow::Cow, sync::LazyLock};
 
 use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
+use memchr::memmem::Finder;
 use serde_json::Value;
 
-use crate::credential::{REDACTED, TOKEN_LENGTH, TOKEN_PREFIX, starts_with_token};
+use crate::{
+    credential::{REDACTED, TOKEN_LENGTH, TOKEN_PREFIX, starts_with_token},
+    host_secrets,
+};
 
-/// The prefixes of common keys and tokens, and how many characters follow at least.
-pub const KEY_SHAPES: [(&str, usize); 6] = [
-    ("fdt_", 64),
-    ("sk_live_", 20),
-    ("rk_live_", 20),
-    ("ghp_", 36),
-    ("xoxb-", 30),
-    ("AKIA", 16),
-];
-
-/// How base64 spells a token's prefix at each of the three places in a group, and where in the group that starts.
-const ENCODED_PREFIXES: [(&str, usize); 3] = [("ZmR0X", 0), ("ZkdF", 2), ("mZHRf", 3)];
-/// Words in a variable's name. A password may be short, where a key must look random.
-const PASSWORD_NAMES: [&str; 6] = [
-    "SECRET",
-    "PASSWORD",
-    "PGPASSWORD",
-    "PASSWD",
-    "PASS",
-    "PRIVATE",
-];
-const KEY_NAMES: [&str; 8] = [
-    "KEY",
-    "APIKEY",
-    "TOKEN",
-    "AUTH",
-    "AUTHORIZATION",
-    "CREDENTIAL",
-    "CREDENTIALS",
-    "PAT",
-];
-
-/// The environment belongs to the process, so one list serves all of its worlds. The longest comes first.
-static HOST_SECRETS: RwLock<Vec<String>> = RwLock::new(Vec::new());
-
-/// From now on, [`redact`] also hides what looks like a secret in `value`. `names` are the variable's.
-pub fn hide_if_secret(names: &[&str], value: &str) {
-    let mut secrets = HOST_SECRETS.write().unwrap_or_else(PoisonError::into_inner);
-    for secret in secret_parts(names, value) {
-        let quoted = crate::json::text(&secret);
-        for form in [secret, &quoted[1..quoted.len() - 1]] {
-            if !secrets.iter().any(|known| known == form) {
-                secrets.push(form.into());
-            }
-        }
-    }
-    secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+/// How base64 spells a token's prefix at one of the three places in a group.
+struct EncodedPrefix {
+    spelling: &'static str,
+    /// In the same group.
+    letters_before: usize,
 }
 
-/// A word such as `production` must stay, since hiding it would change what the agent wrote.
-fn secret_parts<'a>(names: &[&str], value: &'a str) -> Vec<&'a str> {
-    let names = names.join(" ").to_uppercase();
-    let is_named = |words: &[&str]| {
-        names
-            .split([' ', '_', '-'])
-            .any(|word| words.contains(&word))
-    };
-    let is_password = |text: &str| {
-        let has_digit = text.contains(|c: char| c.is_ascii_digit());
-        text.len() >= 8 && text.contains(char::is_alphabetic) && (has_digit || text.len() >= 16)
-    };
-    let is_key = |text: &str| {
-        text.len() >= 16 && is_password(text) && HashSet::<u8>::from_iter(text.bytes()).len() >= 8
-    };
-    if let Some((_, rest)) = value.split_once("://") {
-        let password = rest
-            .rsplit_once('@')
-            .and_then(|(user, _)| user.split_once(':'))
-            .map(|(_, password)| password);
-        return password
-            .filter(|password| is_password(password))
-            .into_iter()
-            .collect();
-    }
-    // Such as the token in `Bearer TOKEN`.
-    let last_word = value.split_whitespace().last().unwrap_or_default();
-    let has_key_shape = last_word.starts_with("sk-")
-        || KEY_SHAPES
-            .iter()
-            .any(|(start, _)| last_word.starts_with(start));
-    if value.starts_with(['/', '~']) || value.starts_with("./") {
-        Vec::new()
-    } else if is_named(&PASSWORD_NAMES) && is_password(value) {
-        vec![value.trim()]
-    } else if (has_key_shape || is_named(&KEY_NAMES)) && is_key(last_word) {
-        vec![last_word]
-    } else {
-        Vec::new()
-    }
-}
+const ENCODED_PREFIXES: [EncodedPrefix; 3] = [
+    EncodedPrefix {
+        spelling: "ZmR0X",
+        letters_before: 0,
+    },
+    EncodedPrefix {
+        spelling: "ZkdF",
+        letters_before: 2,
+    },
+    EncodedPrefix {
+        spelling: "mZHRf",
+        letters_before: 3,
+    },
+];
 
 /// Replaces every token, the whole of every app link, and every hidden secret.
 pub fn redact(text: &str) -> Cow<'_, str> {
-    let mut clean = redact_tokens(text);
-    for (spelling, skipped_letters) in ENCODED_PREFIXES {
-        let starts: Vec<usize> = clean
-            .match_indices(spelling)
-            .filter_map(|(at, _)| at.checked_sub(skipped_letters))
+    let mut clean = Cow::Borrowed(text);
+    if may_hold_token(text) {
+        clean = redact_tokens(text);
+        blank_encoded_tokens(&mut clean);
+    }
+    host_secrets::replace_in(clean)
+}
+
+/// All that is stored passes through here, and nearly none of it holds a token.
+fn may_hold_token(text: &str) -> bool {
+    static PREFIXES: LazyLock<Vec<Finder<'_>>> = LazyLock::new(|| {
+        let encoded = ENCODED_PREFIXES.iter().map(|prefix| prefix.spelling);
+        encoded.chain([TOKEN_PREFIX]).map(Finder::new).collect()
+    });
+    let is_in_text = |prefix: &Finder<'_>| prefix.find(text.as_bytes()).is_some();
+    text.len() >= TOKEN_LENGTH && PREFIXES.iter().any(is_in_text)
+}
+
+fn blank_encoded_tokens(text: &mut Cow<'_, str>) {
+    for prefix in ENCODED_PREFIXES {
+        let starts: Vec<usize> = text
+            .match_indices(prefix.spelling)
+            .filter_map(|(at, _)| at.checked_sub(prefix.letters_before))
             .collect();
         for start in starts {
-            if let Some(letters) = clean.get(start..).and_then(blank_encoded_token) {
-                clean
-                    .to_mut()
+            if let Some(letters) = text.get(start..).and_then(blank_encoded_token) {
+                text.to_mut()
                     .replace_range(start..start + letters.len(), &letters);
             }
         }
     }
-    for secret in HOST_SECRETS
-        .read()
-        .unwrap_or_else(PoisonError::into_inner)
-        .iter()
-    {
-        if clean.contains(secret) {
-            clean = clean.replace(secret, REDACTED).into();
-        }
-    }
-    clean
 }
 
 fn redact_tokens(text: &str) -> Cow<'_, str> {
@@ -147,7 +86,8 @@ fn redact_tokens(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// `text` starts with the group of base64 in which a token may start, as in a mail that is sent whole.
+/// `text` starts with the group of base64 in which a token may start, as in a mail that is sent
+/// whole.
 /// Gives letters to replace its start with: as many, so that all around them still decodes.
 fn blank_encoded_token(text: &str) -> Option<String> {
     const MOST_LETTERS: usize = (TOKEN_LENGTH + 2).div_ceil(3) * 4;
@@ -170,7 +110,8 @@ fn blank_encoded_token(text: &str) -> Option<String> {
     {
         *digit = *letter;
     }
-    // The two letters in which the alphabets differ occur only beside the token, so they stay as they were given.
+    // The two letters in which the alphabets differ occur only beside the token, so they stay as
+    // they were given.
     let blanked = BASE64_STANDARD_NO_PAD.encode(bytes);
     Some(
         blanked
@@ -234,7 +175,7 @@ pub fn redact_json(value: &mut Value) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Credential;
+    use crate::{Credential, hide_if_secret};
 
     #[test]
     fn tokens_and_whole_links_are_redacted() {
@@ -277,45 +218,6 @@ mod tests {
                     "{before} {after}"
                 );
             }
-        }
-    }
-
-    #[test]
-    fn only_what_looks_like_a_secret_is_one() {
-        for (name, value, secret) in [
-            (
-                "MODEL_API_KEY",
-                "made-up-0a1b2c3d4e5f",
-                Some("made-up-0a1b2c3d4e5f"),
-            ),
-            (
-                "MODEL",
-                "sk-made-up-0a1b2c3d4e5f",
-                Some("sk-made-up-0a1b2c3d4e5f"),
-            ),
-            (
-                "authorization",
-                "Bearer made-up-0a1b2c3d4e5f",
-                Some("made-up-0a1b2c3d4e5f"),
-            ),
-            ("DB_PASSWORD", "hunter2!", Some("hunter2!")),
-            (
-                "DATABASE_URL",
-                "postgres://app:hunter22@localhost/app",
-                Some("hunter22"),
-            ),
-            ("DB_PASSWORD", "password", None),
-            ("PROJECT_KEY", "larkspur", None),
-            ("GIT_AUTHOR_EMAIL", "ada.lovelace@example.com", None),
-            ("MAX_TOKENS", "1234567890123456", None),
-            ("KEY_FILE", "/home/ada/keys/model-2024.json", None),
-            ("MODEL", "large-model-2026-01-01", None),
-        ] {
-            assert_eq!(
-                secret_parts(&[name], value),
-                Vec::from_iter(secret),
-                "{name}={value}"
-            );
         }
     }
 

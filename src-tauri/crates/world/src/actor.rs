@@ -151,8 +151,8 @@ impl Session<'_> {
         self.context.run_codec(tool, codec, arguments, blobs)
     }
 
-    /// `exchange` turns the result, and whether it is a replay, into the request and answer that are
-    /// journalled with the call.
+    /// `exchange` turns the result, and whether it is a replay, into the request and answer that
+    /// are journalled with the call.
     pub fn call(
         &self,
         call: Call,

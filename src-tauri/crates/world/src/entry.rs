@@ -63,7 +63,8 @@ pub struct Entry {
     pub via: Via,
     pub actor_id: Option<String>,
     pub package_id: Option<String>,
-    /// The operation, or for other kinds the subject: an event, callback, fault, namespace or request line.
+    /// The operation, or for other kinds the subject: an event, callback, fault, namespace or
+    /// request line.
     pub operation_id: String,
     pub status: Status,
     pub error_code: Option<String>,

@@ -46,8 +46,8 @@ pub struct Point {
     pub moment: Moment,
 }
 
-/// The world at the end of `line`. It starts from the nearest of `known` on the same line, before or
-/// after, or else from the baseline.
+/// The world at the end of `line`. It starts from the nearest of `known` on the same line, before
+/// or after, or else from the baseline.
 pub fn travel(line: &Line, known: &[&Point]) -> Result<Moment> {
     let origin = line.segment.origin();
     let setup = match known

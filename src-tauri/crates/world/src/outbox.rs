@@ -72,8 +72,8 @@ impl Outbox {
         }
     }
 
-    /// Journals how an attempt ended. A failure is tried again after the next of `delays_us`, if one
-    /// is left.
+    /// Journals how an attempt ended. A failure is tried again after the next of `delays_us`, if
+    /// one is left.
     pub async fn settle(
         &self,
         claimed: Claimed,

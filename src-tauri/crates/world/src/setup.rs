@@ -187,7 +187,8 @@ fn initial_events<'a>(layers: &[&'a Layer]) -> impl Iterator<Item = &'a InitialE
         .flat_map(|layer| &layer.initial_events)
 }
 
-/// A stored world holds only its changes to these, so what this gives for a build must never change.
+/// A stored world holds only its changes to these, so what this gives for a build must never
+/// change.
 fn starting_rows(build: &Build, layers: &[&Layer], used: &Used) -> RowTable {
     let mut own_rows = Vec::new();
     for layer in layers {

@@ -193,7 +193,9 @@ pub fn create(
 ) -> rusqlite::Result<()> {
     let origin = first.line.segment.origin();
     transaction.0.execute(
-        "INSERT INTO world (instance_id, layers, stands_alone, generation, current_branch, next_branch)
+        "INSERT INTO world (
+            instance_id, layers, stands_alone, generation, current_branch, next_branch
+        )
         VALUES (:instance_id, :layers, :stands_alone, 0, :branch, :branch + 1)",
         named_params! {
             ":instance_id": instance_id,
@@ -246,7 +248,10 @@ pub fn update(
     save_branch(transaction, &branches.current)?;
     let sql = "
         UPDATE world
-        SET generation = :generation, current_branch = :current, undo_branch = :undo, next_branch = :next";
+        SET generation = :generation,
+            current_branch = :current,
+            undo_branch = :undo,
+            next_branch = :next";
     transaction.0.prepare_cached(sql)?.execute(named_params! {
         ":generation": generation,
         ":current": branches.current.segment_id(),

@@ -199,7 +199,8 @@ impl World {
         self.core.state().branches.build_hashes()
     }
 
-    /// Why a call could not be run or stored, if one could not. The journal is then not the whole story.
+    /// Why a call could not be run or stored, if one could not. The journal is then not the whole
+    /// story.
     pub fn breakdown(&self) -> Option<Error> {
         self.core.breakdown.get().cloned()
     }

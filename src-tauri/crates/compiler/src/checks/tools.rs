@@ -22,9 +22,9 @@ impl Scope<'_> {
             check_manifest(&node, &tool.manifest);
             routes::check(&node, &tool.manifest);
             self.check_subscriptions(&node, &tool.manifest);
-            for (clashing_tool, operation_index, owner) in &clashes {
-                if clashing_tool.id() == tool.id() {
-                    report_alias_clash(&node, tool, *operation_index, owner);
+            for clash in &clashes {
+                if clash.tool.id() == tool.id() {
+                    report_alias_clash(&node, tool, clash.operation_index, &clash.owner);
                 }
             }
         }

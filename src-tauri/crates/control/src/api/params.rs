@@ -49,14 +49,21 @@ params! {
         /// By default `http`, `mcp` and `cli`.
         protocols: Option<Vec<Protocol>>,
         ports: Option<Ports>,
-        /// Uses the one port that all worlds of this process share, told apart by token. It has no apps.
+        /// Uses the one port that all worlds of this process share, told apart by token. It has no
+        /// apps.
         shared: Option<bool>,
         /// Lets `firedrill world` find these listeners.
         publish: Option<bool>,
     }
     UnlistenParams { binding_id: String }
     RebindParams { binding_id: String, actor_id: String }
-    CallParams { actor_id: Option<String>, package_id: String, operation_id: String, arguments: Option<Value>, idempotency_key: Option<String> }
+    CallParams {
+        actor_id: Option<String>,
+        package_id: String,
+        operation_id: String,
+        arguments: Option<Value>,
+        idempotency_key: Option<String>,
+    }
     ResetParams {
         /// Only these Tools.
         packages: Option<Vec<String>>,
@@ -81,7 +88,8 @@ params! {
         /// Null deletes the row.
         #[serde(deserialize_with = "Value::deserialize")]
         value: Value,
-        /// The row as it was last seen, or null for none. If it is no longer so, the error is `world.ROW_CHANGED`.
+        /// The row as it was last seen, or null for none. If it is no longer so, the error is
+        /// `world.ROW_CHANGED`.
         #[serde(default, deserialize_with = "present")]
         expected: Option<Value>,
     }

@@ -83,8 +83,19 @@ results! {
     Exported { entries: u64 }
     Formatted { text: String }
     DrillCatalog { drills: Vec<DrillInfo>, suites: Vec<Titled>, targets: Vec<TargetInfo> }
-    DrillInfo { id: String, title: Option<String>, tags: Vec<String>, target_id: String, trials: u32, assertions: usize }
-    TargetInfo { id: String, #[ts(type = r#""command" | "http" | "module" | "external" | "script""#)] kind: String }
+    DrillInfo {
+        id: String,
+        title: Option<String>,
+        tags: Vec<String>,
+        target_id: String,
+        trials: u32,
+        assertions: usize,
+    }
+    TargetInfo {
+        id: String,
+        #[ts(type = r#""command" | "http" | "module" | "external" | "script""#)]
+        kind: String,
+    }
     Kept { kept: bool }
     /// Newest first.
     Runs { runs: Vec<RunSummary> }

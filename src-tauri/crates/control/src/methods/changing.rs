@@ -13,7 +13,8 @@ use crate::{
 
 /// An event may schedule itself for ever.
 const MAX_EVENTS_IN_ONE_ADVANCE: usize = 100_000;
-/// How long an advance waits for one request to a receiver. A slower one gets its callbacks afterwards.
+/// How long an advance waits for one request to a receiver. A slower one gets its callbacks
+/// afterwards.
 const MAX_WAIT_FOR_RECEIVER: Duration = Duration::from_secs(1);
 
 impl Control {

@@ -1,4 +1,5 @@
-//! Every control method with its parameters and result. The TypeScript types are generated from here.
+//! Every control method with its parameters and result. The TypeScript types are generated from
+//! here.
 
 use firedrill_model::{Code, Error, Result, json, shorten, suggest};
 use serde::{Serialize, de::DeserializeOwned};

@@ -1,4 +1,5 @@
-//! What each assertion says of one agent's work, and that one about something impossible says nothing at all.
+//! What each assertion says of one agent's work, and that one about something impossible says
+//! nothing at all.
 
 use firedrill_compiler as compiler;
 use firedrill_control::Result;
@@ -53,7 +54,8 @@ fn calls(operation: &str, count: u64, more: Value) -> Value {
     )
 }
 
-/// Under `lost-reply` the agent orders, tries again with its key, writes a note, and marks all notes as read.
+/// Under `lost-reply` the agent orders, tries again with its key, writes a note, and marks all
+/// notes as read.
 async fn judge(assertions: Vec<Value>) -> Result<Value> {
     let project = Project::copy("shop");
     let order = json!(["order", {"item": "pot"}, "k"]);
@@ -346,7 +348,8 @@ fn partial_row() -> impl Strategy<Value = Value> {
     prop::collection::vec((names(), field), 1..3).prop_map(Value::from_iter)
 }
 
-/// No field of an order is required, so some row matches a `where` exactly if that is a valid row itself.
+/// No field of an order is required, so some row matches a `where` exactly if that is a valid row
+/// itself.
 /// The validator is then an independent judge of what the schema rules out.
 #[test]
 fn an_assertion_compiles_exactly_if_the_schema_allows_what_it_asks_for() {

@@ -1,4 +1,5 @@
-//! Looking back or rewinding to any entry gives the world that existed then, and it goes on as it did then.
+//! Looking back or rewinding to any entry gives the world that existed then, and it goes on as it
+//! did then.
 
 use proptest::{
     prelude::*,

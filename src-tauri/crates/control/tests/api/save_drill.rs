@@ -1,4 +1,5 @@
-//! With the suggested assertions, a saved drill passes with the same agent and fails with an idle one.
+//! With the suggested assertions, a saved drill passes with the same agent and fails with an idle
+//! one.
 
 use serde_json::{Value, json};
 

@@ -1,4 +1,5 @@
-//! A saved scenario goes on from where it was saved: the same calls give the same answers and the same rows.
+//! A saved scenario goes on from where it was saved: the same calls give the same answers and the
+//! same rows.
 
 use proptest::{prelude::*, sample::select};
 use serde_json::{Value, json};

@@ -31,6 +31,6 @@ pub(crate) struct AttemptReport {
     pub changes: Vec<RowChange>,
 }
 
-/// In a drill's folder: what its attempts' worlds lay over their scenario. Stored once, since a drill
-/// or a run's setup may hold many rows.
+/// In a drill's folder: what its attempts' worlds lay over their scenario. Stored once, since a
+/// drill or a run's setup may hold many rows.
 pub(super) const LAYERS_FILE: &str = "layers.json";

@@ -39,7 +39,8 @@ static NAMES: WeakCache<ToolNames> = WeakCache::new();
 
 pub(crate) struct Mcp {
     names: PerBuild<ToolNames>,
-    /// By user agent, the name given in `initialize`; later requests of earlier revisions carry none.
+    /// By user agent, the name given in `initialize`; later requests of earlier revisions carry
+    /// none.
     introduced: Mutex<HashMap<String, String>>,
 }
 

@@ -59,17 +59,22 @@ impl RouteCall {
 
         let mut response = None;
         session.call(call, |result, replayed| {
-            let CallResult { call_id, correlation_id, outcome, .. } = result;
-            let ids = format!(r#""callId":"{call_id}","correlationId":"{correlation_id}","replayed":{replayed}"#);
-            let outcome_json = json::text(outcome);
-            let input = format!(
-                r#"[{{"invocation":{{{invocation},{ids}}},"outcome":{outcome_json},"request":{request},{environment}}}]"#
-            );
-            let message = read_encoded(session.codec(tool, Codec::Encode { route_id }, &input, &blobs).ok()?);
-            let status = message.status.unwrap_or(usual_status(route, outcome));
-            let journalled = for_journal(&message.headers, &message.body);
+            let ids = id_fields(result, replayed);
+            let outcome = json::text(&result.outcome);
+            let called = format!(r#""invocation":{{{invocation},{ids}}},"outcome":{outcome}"#);
+            let input = format!(r#"[{{{called},"request":{request},{environment}}}]"#);
+            let encoded = session.codec(tool, Codec::Encode { route_id }, &input, &blobs);
+            let message = read_encoded(encoded.ok()?);
+            let status = message
+                .status
+                .unwrap_or(usual_status(route, &result.outcome));
+            let exchange = Exchange {
+                status: Some(status.as_u16()),
+                response: Some(for_journal(&message.headers, &message.body)),
+                ..self.prepared.exchange
+            };
             response = Some(message.into_response(status));
-            Some(Exchange { status: Some(status.as_u16()), response: Some(journalled), ..self.prepared.exchange })
+            Some(exchange)
         })?;
         match response {
             Some(response) => Ok(Ok(response)),
@@ -90,6 +95,13 @@ fn invocation_fields(call: &Call) -> String {
         fields.extend([r#","idempotencyKey":"#, &json::text(key)]);
     }
     fields
+}
+
+fn id_fields(result: &CallResult, replayed: bool) -> String {
+    format!(
+        r#""callId":"{}","correlationId":"{}","replayed":{replayed}"#,
+        result.call_id, result.correlation_id
+    )
 }
 
 fn read_decoded(decoded: Result<Coded, Thrown>) -> Result<Decoded, Refusal> {

@@ -1,4 +1,5 @@
-//! Vendor-shaped routes: a Tool's codec turns the request into a call, and the outcome into an answer.
+//! Vendor-shaped routes: a Tool's codec turns the request into a call, and the outcome into an
+//! answer.
 
 mod batch;
 mod call;

@@ -10,7 +10,7 @@ pub use integers::{inexact_integer, inexact_message};
 pub use json_text::JsonText;
 pub use read::{Outline, mend_surrogates, outline, parse, request_id};
 pub use values::{canonicalize, depth, from_f64, path_text, same, type_of};
-pub use write::{canonical_text, pretty, sha256, text, value};
+pub use write::{canonical_text, pretty, push_string, sha256, text, value};
 
 #[cfg(test)]
 mod tests {

@@ -11,6 +11,16 @@ pub fn text(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("the type has string keys")
 }
 
+/// Appends `string` as JSON.
+pub fn push_string(json: &mut String, string: &str) {
+    let needs_escape = |byte: u8| byte < b' ' || byte == b'"' || byte == b'\\';
+    if string.bytes().any(needs_escape) {
+        json.push_str(&text(&string));
+    } else {
+        json.extend(["\"", string, "\""]);
+    }
+}
+
 pub fn pretty(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("the type has string keys") + "\n"
 }

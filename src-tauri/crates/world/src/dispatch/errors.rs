@@ -174,7 +174,12 @@ pub fn subscriber(package_id: &str, subscription_id: &str, thrown: Thrown) -> Ou
         Thrown::Crash(crash) => (crash.name, crash.message),
         Thrown::NotJson(clause) => ("TypeError".into(), clause),
     };
-    let details = json!({"packageId": package_id, "subscriptionId": subscription_id, "errorName": name, "errorMessage": text});
+    let details = json!({
+        "packageId": package_id,
+        "subscriptionId": subscription_id,
+        "errorName": name,
+        "errorMessage": text,
+    });
     tool_error(CallError {
         details: Some(details),
         ..CallError::new(Code::SubscriptionFailed, message)

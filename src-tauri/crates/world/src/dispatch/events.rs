@@ -240,8 +240,8 @@ impl EventQueue<'_> {
     }
 }
 
-/// Keeps a queue that no receiver empties from growing. Up to two go for each that is added, so that
-/// one which is already too long shrinks. Those of the running call stay.
+/// Keeps a queue that no receiver empties from growing. Up to two go for each that is added, so
+/// that one which is already too long shrinks. Those of the running call stay.
 fn drop_old_callbacks(edits: &mut Edits, receiver_id: &str) {
     let space = spaces::callbacks_of(receiver_id);
     let is_old = |row_id: &str| {

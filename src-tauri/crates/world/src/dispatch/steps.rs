@@ -26,8 +26,8 @@ use crate::{
     spaces::{self, RowKey},
 };
 
-/// Runs and journals `call`. `exchange` sees the result first, and whether it is a replay, so that a
-/// route's answer is journalled with it.
+/// Runs and journals `call`. `exchange` sees the result first, and whether it is a replay, so that
+/// a route's answer is journalled with it.
 pub fn dispatch(
     context: &JobContext<'_>,
     actor_id: &str,

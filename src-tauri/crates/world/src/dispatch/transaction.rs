@@ -232,13 +232,9 @@ fn push_rows<'a>(json: &mut String, rows: impl Iterator<Item = (&'a str, &'a str
         if position > 0 {
             json.push(',');
         }
-        json.extend([
-            "{\"rowId\":",
-            &json::text(&row_id),
-            ",\"value\":",
-            value,
-            "}",
-        ]);
+        json.push_str("{\"rowId\":");
+        json::push_string(json, row_id);
+        json.extend([",\"value\":", value, "}"]);
     }
     json.push(']');
 }

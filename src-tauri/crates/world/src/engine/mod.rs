@@ -1,4 +1,5 @@
-//! Runs a world's jobs. A world has no thread: a few workers take turns at all worlds of the process.
+//! Runs a world's jobs. A world has no thread: a few workers take turns at all worlds of the
+//! process.
 //!
 //! Locks are taken in this order, and none is held while behavior runs: a worker's task, a world's
 //! slot, its queue, the workers' queue.

@@ -19,8 +19,9 @@ use super::{
 use crate::{setup::Setup, store::Store, world_state::WorldState};
 
 const MAX_WAITING_JOBS: usize = 1024;
-/// The jobs of a turn share one commit. Then other worlds get their turn.
-const JOBS_A_TURN: usize = 64;
+/// The jobs of a turn share one commit. With more, a few busy clients all wait for the same one,
+/// and the worker then sits idle while their answers are sent.
+const JOBS_A_TURN: usize = 4;
 const TURN_TIME: Duration = Duration::from_millis(5);
 
 pub struct WorldCore {
@@ -147,7 +148,8 @@ impl WorldCore {
         Ok(())
     }
 
-    /// An error means that the world was closed, or the turn abandoned. The job is answered then too.
+    /// An error means that the world was closed, or the turn abandoned. The job is answered then
+    /// too.
     fn run_job(&self, context: &JobContext<'_>, Job { run, reply }: Job) -> Result<()> {
         let running = RunningJob {
             reply,

@@ -157,7 +157,8 @@ impl CarriedOver {
     }
 }
 
-/// What has not moved since the start is as on a fresh open, and nothing stays behind the new start.
+/// What has not moved since the start is as on a fresh open, and nothing stays behind the new
+/// start.
 fn follow_start(now: Counters, old_start: Counters, new_start: Counters) -> Counters {
     let has_clock_moved = now.now_us != old_start.now_us;
     let has_drawn = now.random != old_start.random;
@@ -199,8 +200,8 @@ fn misfit(key: &RowKey, value: &str, build: &Build) -> Option<Misfit> {
     })
 }
 
-/// An initial event's id holds its place in the list, which an edit may shift. So each of `fired` is
-/// found in the new baseline by what it is.
+/// An initial event's id holds its place in the list, which an edit may shift. So each of `fired`
+/// is found in the new baseline by what it is.
 fn find_again(
     fired: BTreeSet<Text>,
     old_baseline: &RowTable,

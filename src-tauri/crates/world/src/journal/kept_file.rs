@@ -20,7 +20,7 @@ const FORMAT: u64 = 2;
 /// "FDRL".
 const APPLICATION_ID: u64 = 0x4644_524C;
 const MAX_IDLE_READERS: usize = 4;
-const COMMITS_BETWEEN_CHECKPOINTS: u32 = 500;
+const COMMITS_BETWEEN_CHECKPOINTS: u32 = 1000;
 
 /// Finds a stored build by its hash. It blocks.
 pub type BuildLoader = Arc<dyn Fn(&str) -> Result<Arc<Build>> + Send + Sync>;

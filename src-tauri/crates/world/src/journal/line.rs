@@ -144,7 +144,8 @@ impl Line {
         std::iter::successors(Some(self), |line| line.segment.parent.as_ref())
     }
 
-    /// Cut after the entry `seq`, or as near as it goes. It ends in the segment that holds that entry.
+    /// Cut after the entry `seq`, or as near as it goes. It ends in the segment that holds that
+    /// entry.
     pub fn up_to(&self, seq: u64) -> Self {
         let last_seq = seq.clamp(self.floor(), self.last_seq);
         let holds_it =

@@ -106,7 +106,11 @@ pub(super) fn from_version_1(connection: &Connection) -> rusqlite::Result<()> {
         },
     )?;
     connection.execute_batch(
-        "DROP TABLE meta; DROP TABLE rows; DROP TABLE journal; DROP TABLE details; DROP TABLE changes;",
+        "DROP TABLE meta;
+        DROP TABLE rows;
+        DROP TABLE journal;
+        DROP TABLE details;
+        DROP TABLE changes;",
     )
 }
 
@@ -119,8 +123,10 @@ fn copy_line(
 ) -> rusqlite::Result<()> {
     let mut entries = connection.prepare(
         "SELECT
-            seq, kind, via, actor, package, subject, status, error_code, changed, wall_ms, duration_us,
-            now_us, random, calls, serial, coalesce(extra, '{}'), arguments, NULL, outcome
+            seq, kind, via, actor, package, subject, status, error_code,
+            changed, wall_ms, duration_us,
+            now_us, random, calls, serial,
+            coalesce(extra, '{}'), arguments, NULL, outcome
         FROM journal LEFT JOIN details USING (seq)
         WHERE seq BETWEEN ? AND ?
         ORDER BY seq",
@@ -158,7 +164,8 @@ fn copy_line(
             id, parent, start_seq, build_hash, scenario, seed, name, reason,
             created_ms, last_seq, changes, inherits_work, dropped_refusals, is_listed
         ) VALUES (
-            :id, NULL, :floor, :build_hash, :scenario, :seed, NULL, iif(:floor = 0, 'start', 'reset'),
+            :id, NULL, :floor, :build_hash, :scenario, :seed, NULL,
+            iif(:floor = 0, 'start', 'reset'),
             (SELECT wall_ms FROM journal WHERE seq = :floor), :last_seq, :changes, 0, :dropped, 1
         )",
         named_params! {
@@ -186,7 +193,9 @@ fn read_change(row: &rusqlite::Row<'_>) -> rusqlite::Result<OldChange> {
 
 fn changes_of(connection: &Connection, seq: u64) -> rusqlite::Result<Vec<OldChange>> {
     let mut changes = connection.prepare_cached(
-        "SELECT space, row_id, before, after FROM changes NOT INDEXED WHERE id >= ? AND id < ? ORDER BY id",
+        "SELECT space, row_id, before, after FROM changes NOT INDEXED
+        WHERE id >= ? AND id < ?
+        ORDER BY id",
     )?;
     changes
         .query_map([seq << CHANGE_BITS, (seq + 1) << CHANGE_BITS], read_change)?
@@ -194,7 +203,8 @@ fn changes_of(connection: &Connection, seq: u64) -> rusqlite::Result<Vec<OldChan
 }
 
 /// A reload changed the baseline in place, and the earlier build may be gone. So the line is put on
-/// the last baseline, and its hidden first entry makes that into the rows that it really began with.
+/// the last baseline, and its hidden first entry makes that into the rows that it really began
+/// with.
 fn starting_differences(
     connection: &Connection,
     floor: u64,

@@ -1,5 +1,6 @@
 //! The journals of the worlds that are not kept. They share one temporary database, which SQLite
-//! holds in its cache, spills to a file that has no name, and leaves nothing of if the process dies.
+//! holds in its cache, spills to a file that has no name, and leaves nothing of if the process
+//! dies.
 //!
 //! Each segment first gathers entries in memory, so a short-lived world may never reach SQLite.
 //! A segment's lock is taken before the database's.

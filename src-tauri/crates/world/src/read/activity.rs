@@ -20,7 +20,8 @@ use crate::{
 
 /// In the order that [`read_entry`] expects.
 const ENTRY_COLUMNS: &str = "
-    kind, via, actor, package, subject, status, error_code, changed_rows, wall_ms, now_us, duration_us,
+    kind, via, actor, package, subject, status, error_code,
+    changed_rows, wall_ms, now_us, duration_us,
     coalesce(substr(arguments, 1, 161), detail ->> 'message', ''),
     detail ->> 'lostReply' IS NOT NULL";
 

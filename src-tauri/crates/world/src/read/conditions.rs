@@ -18,8 +18,8 @@ impl View<'_> {
         let moment = self.moment(as_of)?;
         let counters = moment.counters;
         let mut used = Used {
-            // Only a seed that a reload changed midway gives more than a file can hold, and then any
-            // place will do.
+            // Only a seed that a reload changed midway gives more than a file can hold, and then
+            // any place will do.
             draws: draws_between(self.setup.origin.seed.0, counters.random) & MAX_TIME_US,
             calls: counters.calls,
             events: counters.serial,

@@ -11,7 +11,8 @@ pub type Key = Vec<u8>;
 
 /// The first byte of a key is the number of its index, or this.
 const WORD_INDEX: u8 = u8::MAX;
-/// Appended to a key, it sorts after every key that starts so: no value's key or text starts with it.
+/// Appended to a key, it sorts after every key that starts so: no value's key or text starts with
+/// it.
 const AFTER_ALL: u8 = u8::MAX;
 
 const NULL: u8 = 1;

@@ -1,7 +1,7 @@
 //! A world's rows and their indexes, all in memory.
 
 mod baseline;
-mod counted_set;
+mod entry_set;
 pub mod keys;
 mod overlay;
 mod space;
@@ -9,6 +9,7 @@ mod table;
 pub mod words;
 
 pub use baseline::{BaselineBuilder, IndexEntry};
-pub use overlay::{OwnedEntry, Version};
+pub use entry_set::OwnedEntry;
+pub use overlay::Version;
 pub use space::{Direction, EntryRange, Space};
 pub use table::{Difference, RowTable};

@@ -1,13 +1,11 @@
 //! What one world has changed in one space. Its maps are persistent, so a copy costs nothing.
 
-use std::sync::Arc;
-
 use imbl::{OrdMap, OrdSet};
 use serde_json::Value;
 
 use super::{
     baseline::{BaselineSpace, IndexEntry},
-    counted_set::CountedSet,
+    entry_set::{EntrySet, OwnedEntry},
     keys::{Indexing, Key},
 };
 use crate::spaces::Text;
@@ -27,28 +25,6 @@ pub struct Written {
     pub seq: u64,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct OwnedEntry {
-    pub key: Arc<[u8]>,
-    pub row_id: Text,
-}
-
-impl OwnedEntry {
-    pub fn new(key: &[u8], row_id: &str) -> Self {
-        Self {
-            key: key.into(),
-            row_id: row_id.into(),
-        }
-    }
-
-    pub fn borrowed(&self) -> IndexEntry<'_> {
-        IndexEntry {
-            key: &self.key,
-            row_id: &self.row_id,
-        }
-    }
-}
-
 #[derive(Clone, Default)]
 pub struct Overlay {
     pub written: OrdMap<Text, Written>,
@@ -56,7 +32,7 @@ pub struct Overlay {
     pub deleted: OrdMap<Text, u64>,
     /// How many of the baseline's first rows are deleted. A seeded queue is emptied from its start.
     pub deleted_from_start: usize,
-    pub added_entries: CountedSet<OwnedEntry>,
+    pub added_entries: EntrySet,
     /// Positions among the baseline's entries.
     pub removed_entries: OrdSet<usize>,
 }
@@ -168,7 +144,7 @@ impl Overlay {
             if let Some(position) = position_of(key) {
                 self.removed_entries.remove(&position);
             } else {
-                self.added_entries.insert(owned(key));
+                self.added_entries.insert(&owned(key));
             }
         }
     }

@@ -6,8 +6,9 @@ use itertools::{Either, Itertools};
 
 use super::{
     baseline::{BaselineSpace, IndexEntry},
+    entry_set::OwnedEntry,
     keys::Indexing,
-    overlay::{Overlay, OwnedEntry},
+    overlay::Overlay,
 };
 use crate::spaces::Text;
 
@@ -156,7 +157,7 @@ impl<'a> Space<'a> {
             .filter(|position| !overlay.removed_entries.contains(position))
             .map(|position| baseline.entry(position));
         let added = direction.apply(overlay.added_entries.range(range.bounds()));
-        seeded.merge_by(added.map(OwnedEntry::borrowed), move |seeded, added| {
+        seeded.merge_by(added, move |seeded, added| {
             direction.comes_first(seeded, added)
         })
     }
