@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { connectMcp, door, openWorld, Project, resultJson, send, World } from "../support/index.ts";
+import { door, openWorld, Project, send, World } from "../support/index.ts";
+import { connectMcp, resultJson } from "../support/mcp.ts";
 import { addProbe } from "./support.ts";
 
 const TELLER = { actorId: "teller" };

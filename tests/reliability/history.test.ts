@@ -108,7 +108,7 @@ test("a name outlasts a resume, and deleting a branch leaves what another shares
   await pay(world, "b");
   await world.request("world.rewind", { seq: 1 });
   await world.request("history.rename", { branchId: "b2", name: "Paid once" });
-  await expect(world.request("history.delete", { branchId: "b2" })).rejects.toThrow(/current/);
+  await expect(world.request("history.delete", { branchId: "b2" })).rejects.toThrow(/Switch to another/);
   await world.request("history.delete", { branchId: "b1" });
   await world.control.process.stop();
 

@@ -255,7 +255,8 @@ export type Endpoint = { url: string, token: string, };
 export type Endpoints = { http?: Endpoint, mcp?: Endpoint, cli?: Endpoint, direct?: Endpoint, };
 export type Entry = { seq: number, kind: EntryKind, via: Via, actorId: string | null, packageId: string | null,
 /**
- * The operation, or for other kinds the subject: an event, callback, fault, namespace or request line.
+ * The operation, or for other kinds the subject: an event, callback, fault, namespace or
+ * request line.
  */
 operationId: string, status: Status, errorCode: string | null,
 /**
@@ -411,7 +412,8 @@ export type ListenParams = { actorId?: string,
  */
 protocols?: Array<Protocol>, ports?: Ports,
 /**
- * Uses the one port that all worlds of this process share, told apart by token. It has no apps.
+ * Uses the one port that all worlds of this process share, told apart by token. It has no
+ * apps.
  */
 shared?: boolean,
 /**
@@ -483,7 +485,7 @@ watch?: boolean,
  */
 resume?: boolean,
 /**
- * With `resume`, this kept world in place of the last.
+ * Opens this kept world.
  */
 resumeId?: string, };
 export type Operation = { id: string, title?: string, description?: string,
@@ -544,13 +546,15 @@ export type PutParams = { packageId: string, namespace: string, rowId: string,
  */
 value: JsonValue,
 /**
- * The row as it was last seen, or null for none. If it is no longer so, the error is `world.ROW_CHANGED`.
+ * The row as it was last seen, or null for none. If it is no longer so, the error is
+ * `world.ROW_CHANGED`.
  */
 expected?: JsonValue, };
 export type RebindParams = { bindingId: string, actorId: string, };
 export type Receiver = {
 /**
- * A loopback URL, such as `http://127.0.0.1:3000`. If it has a path, that replaces each callback's own.
+ * A loopback URL, such as `http://127.0.0.1:3000`. If it has a path, that replaces each
+ * callback's own.
  */
 origin: string, secret?: string, };
 /**

@@ -123,8 +123,9 @@ pub(crate) fn behind_yaml_error(text: &str, position: Position) -> Option<Typo> 
 /// What is valid YAML, but is not read as it looks.
 /// Text in quotes or in a block is as its author wants it.
 pub(crate) fn in_yaml(text: &str) -> Vec<Typo> {
+    // A second parse is slow, and a date such as 2024-05-01 must not cause one.
     static WORTH_PARSING: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"BLANK|[ \[,-](?:0|\+)[0-9]| #[^\s#]"));
+        LazyLock::new(|| regex(r"BLANK|(?:^|[\s\[{,])(?:-?0|\+)[0-9]+(?:$|[\s\]},:])| #[^\s#]"));
     let mut typos = Vec::new();
     if !WORTH_PARSING.is_match(text) {
         return typos;

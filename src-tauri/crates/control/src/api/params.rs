@@ -41,7 +41,7 @@ params! {
         watch: Option<bool>,
         /// Opens the world that `world.resumable` names.
         resume: Option<bool>,
-        /// With `resume`, this kept world in place of the last.
+        /// Opens this kept world.
         resume_id: Option<String>,
     }
     ListenParams {

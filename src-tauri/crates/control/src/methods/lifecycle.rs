@@ -32,7 +32,7 @@ impl Control {
     pub async fn world_open(&self, params: OpenParams) -> Result<WorldInfo> {
         check_behavior_may_start()?;
         let workspace = Workspace::at(&params.root)?;
-        let is_resumed = params.resume == Some(true);
+        let is_resumed = params.resume == Some(true) || params.resume_id.is_some();
         let is_watched = params.watch == Some(true);
 
         // Started first, so that no edit falls between compiling and watching.

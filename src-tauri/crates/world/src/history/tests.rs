@@ -188,7 +188,7 @@ impl Checked {
         let result = outcome.value.as_ref().and_then(|value| value.as_i64());
         let mut next = self.now();
         match key.and_then(|key| next.receipts.get(&key)) {
-            Some((first, given)) if *first == arguments.to_string() => {
+            Some((first, given)) if *first == firedrill_model::json::text(&arguments) => {
                 assert_eq!(result, Some(*given))
             }
             Some(_) => assert_eq!(outcome.error_code(), Some("world.IDEMPOTENCY_CONFLICT")),

@@ -1,6 +1,6 @@
 //! An entry's changes, which are stored as one JSON list: `[[space, id, previous, before, after]]`.
 
-use std::{borrow::Cow, fmt::Write};
+use std::borrow::Cow;
 
 use firedrill_model::{Result, json};
 use serde::Deserialize;
@@ -50,14 +50,13 @@ impl ChangesWriter {
         let after = after.unwrap_or("null");
         self.text.reserve(before.len() + after.len() + 128);
         self.text.push(if self.text.is_empty() { '[' } else { ',' });
-        let space = json::text(&key.space);
-        let row_id = json::text(&key.row_id);
+        self.text.push('[');
+        json::push_string(&mut self.text, &key.space);
+        self.text.push(',');
+        json::push_string(&mut self.text, &key.row_id);
         let previous_seq = json::text(&previous_seq);
-        write!(
-            self.text,
-            "[{space},{row_id},{previous_seq},{before},{after}]"
-        )
-        .expect("a String takes any text");
+        self.text
+            .extend([",", &previous_seq, ",", before, ",", after, "]"]);
     }
 
     /// `None` if nothing changed.
