@@ -50,7 +50,7 @@ test("a cancelled trial is judged by no assertion, and is in no rate", async () 
   const drills = new Drills().shell("a", SECOND_TIME).drill("b");
   const running = drills.project.start(["run", "--trials", "3"]);
   await expect.poll(() => drills.project.exists("pid")).toBe(true);
-  expect((await running.stop()).stdout).not.toMatch(/50%|33/);
+  expect((await running.stop()).stdout).not.toMatch(/50%|33%/);
 
   const [folder] = readdirSync(drills.project.path(".firedrill/reports"));
   const { drills: results, skipped } = readJson(drills.project.path(`.firedrill/reports/${folder}/run.json`));

@@ -118,6 +118,10 @@ test("attempts share the starting rows, and one opens from a copy of the run in 
   const rows = await new World(control, await control.request("runs.openAttempt", attempt)).rows("bank", "accounts");
   expect([Object.keys(rows).length, rows.bo.cents, rows["r-1"]]).toEqual([2_004, 250, value]);
   expect((await other.run(["report", "verify", copy])).code).toBe(0);
+
+  cpSync(attempt.reportDirectory, other.path("alone"), { recursive: true });
+  const alone = control.request("runs.openAttempt", { root: other.root, reportDirectory: other.path("alone") });
+  await expect(alone).rejects.toThrow("Copy the run's folder whole");
 });
 
 describe("report verify", () => {

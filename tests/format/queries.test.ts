@@ -22,6 +22,7 @@ function library(declared: object, manifest: object = {}): ToolSpec {
         state.put("rows", "e", { title: "Mansfield Park", year: 1814 });
         return state.query("rows", { where: { year: { lt: 1850 } }, orderBy: "year" });
       },
+      "from-year": ({ year }, { state }) => state.query("rows", { where: { year: { gte: Number(year) } } }),
       guarded: ({ after }, { state }) => {
         try {
           return state.query("rows", { after });
@@ -97,6 +98,9 @@ describe("a mistake", () => {
     [{ orderBy: "year", afterRowId: "gone" }, "gone"],
     [{ limit: 10_001 }, "limit"],
     [{ after: "not a cursor" }, "after"],
+    [{ orderBy: "-year" }, "reverse"],
+    [{ orderBy: "year DESC" }, "reverse"],
+    [{ distinct: "year" }, "count"],
   ])("in %j fails the call, and is named", async (query, named) => {
     const { error } = await call(world, "find", query);
     expect(error).toMatchObject({ code: "world.INVALID_STATE_QUERY", message: expect.stringContaining(named) });
@@ -104,6 +108,16 @@ describe("a mistake", () => {
 
   test("in a caller's cursor can be caught", async () => {
     expect(gist(await call(world, "guarded", { after: "%%%" }))).toBe("world.INVALID_STATE_QUERY");
+  });
+
+  test("is a cursor of another order", async () => {
+    const { next } = (await call(world, "find", { orderBy: "year", limit: 1 })).value;
+    expect((await call(world, "find", { orderBy: "year", after: next })).status).toBe("ok");
+    expect(gist(await call(world, "guarded", { after: next }))).toBe("world.INVALID_STATE_QUERY");
+  });
+
+  test("that is no JSON has the same code", async () => {
+    expect((await call(world, "from-year", { year: "soon" })).error.code).toBe("world.INVALID_STATE_QUERY");
   });
 
   test("in an index is found by the compiler", async () => {

@@ -29,6 +29,7 @@ test("`world list` names the stopped worlds, and `serve --resume ID` goes on wit
 
   const served = await project.serve([...TELLER, "--resume", first]);
   expect((await served.value("bank.accounts.get", { id: "new" })).owner).toBe("First");
+  expect((await project.run(["serve", "--no-open", "--resume", first])).stderr).toContain("is running");
   const unknown = await project.run(["serve", "--no-open", "--resume", "world_0"]);
   expect(unknown.code).not.toBe(0);
   expect(unknown.stderr).toContain("world_0");
@@ -46,6 +47,7 @@ test("clean removes only what is picked, and nothing if a pick is unknown or in 
 
   expect((await project.json(["clean", "--all"])).json.freedBytes).toBeGreaterThan(0);
   expect(await storedIds(project)).toEqual([ids[1]]);
+  expect((await project.run(["clean", "--all"])).stdout).toContain(`${ids[1]} is running`);
   await served.stop();
   expect(await (await openWorld(project.root, { resume: true })).rows("bank", "accounts")).toHaveProperty("new");
 });

@@ -69,6 +69,21 @@ test.each(Object.keys(MOVES))("the line that %s leaves comes back whole, also af
   expect(await everything(resumed)).toEqual(after);
 });
 
+test("an entry from before a reset is refused, and never taken for the baseline", async () => {
+  const world = await openWorld(Project.copy().root, { keep: true });
+  await pay(world, "a");
+  await world.request("world.reset");
+  await pay(world, "b");
+  for (const ask of [
+    () => world.request("world.fork", { seq: 1 }),
+    () => world.request("world.rewind", { seq: 1 }),
+    () => world.request("state.changes", { asOf: 1 }),
+  ]) {
+    await expect(ask()).rejects.toThrow("not on this branch");
+  }
+  expect((await world.request("history.diff", { from: { seq: 0 }, to: { branchId: "b1", seq: 1 } })).total).toBe(2);
+});
+
 test("every listener and the app keep working over a switch, and see its rows", async () => {
   const world = await openWorld(Project.copy().root, { keep: true });
   const ways = doors(await world.listen("teller"));

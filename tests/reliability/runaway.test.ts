@@ -2,14 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { cents, Drills, doing, is, isRunning, pay } from "../drills/support.ts";
 import { Control, doors, openWorld, Project, send, type World } from "../support/index.ts";
-import { addProbe, START, TELLER } from "./support.ts";
+import { addProbe, SLOW_BUILT_IN, START, TELLER } from "./support.ts";
 
 const TIMEOUT = "world.TOOL_HANDLER_TIMEOUT";
 const CRASH = "world.TOOL_HANDLER_CRASH";
 const SPIN = "for (;;);";
 const BACKTRACK = '/^(a+)+$/.test("a".repeat(60) + "!");';
-// Each search takes minutes, and never returns to the interpreter on the way.
-const SLOW_BUILT_IN = 'for (;;) "a".repeat(4_000_000).indexOf("a".repeat(100_000) + "b");';
 
 /** A project where `bank.probe {what: "runaway"}` writes a row and then runs `body`. */
 function runaway(body: string): Project {

@@ -51,3 +51,6 @@ export async function expectConsistent(world: World): Promise<Entry[]> {
 export function addProbe(project: Project, name: string, source: string): void {
   project.edit("firedrill/tools/bank/probes.ts", "  echo:", `  ${JSON.stringify(name)}: ${source},\n  echo:`);
 }
+
+/** Each search takes many minutes, and never returns to the interpreter on the way. */
+export const SLOW_BUILT_IN = 'for (;;) "a".repeat(40_000_000).indexOf("a".repeat(1_000_000) + "b");';

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test, vi } from "vitest";
 import { isRunning } from "../drills/support.ts";
+import { addProbe, SLOW_BUILT_IN } from "../reliability/support.ts";
 import { defer, FIREDRILL, Project, REPO, run, scratchDir } from "../support/index.ts";
 import { balances, openLocal } from "./support.ts";
 
@@ -72,11 +73,12 @@ test("a crash fails its worlds, and the next ones share a new process", async ()
 test("a process whose handlers are stuck gets no more worlds", async () => {
   const { open, pids } = watched();
   const project = Project.copy();
-  const stuck = 'stuck: () => "a".repeat(4_000_000).indexOf("a".repeat(100_000) + "b"),';
-  project.edit("firedrill/tools/bank/probes.ts", "  echo:", `  ${stuck}\n  echo:`);
+  addProbe(project, "stuck", `() => { ${SLOW_BUILT_IN} }`);
   const probe = (what: string) => ({ actorId: "teller", packageId: "bank", operationId: "probe", arguments: { what } });
   const worlds = await Promise.all([1, 2, 3, 4].map(() => open(project.root)));
-  await Promise.all(worlds.map((world) => world.call(probe("stuck"))));
+  const stopped = await Promise.all(worlds.map((world) => world.call(probe("stuck"))));
+  expect(stopped.map(({ outcome }) => outcome.error?.code)).toEqual(Array(4).fill("world.TOOL_HANDLER_TIMEOUT"));
+  expect(pids()).toHaveLength(1);
   expect((await worlds[0].call(probe("clock"))).outcome.error?.code).toBe("world.HANDLERS_STUCK");
 
   expect((await (await open()).call(probe("clock"))).outcome.status).toBe("ok");

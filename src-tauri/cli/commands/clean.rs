@@ -76,11 +76,15 @@ pub async fn run(root: PathBuf, mut flags: Flags, output: &Output) -> Result<Exi
             return output.succeed(json!({}), "Nothing was removed.");
         }
     }
+    let picks_all_worlds = flags.worlds || flags.all;
     let freed_bytes = remove(&control, root, flags, &storage).await?;
-    output.succeed(
-        json!({"freedBytes": freed_bytes}),
-        format!("Freed {}.", size(freed_bytes)),
-    )
+    let mut text = format!("Freed {}.", size(freed_bytes));
+    if picks_all_worlds {
+        for running in storage.worlds.iter().filter(|world| world.item.in_use) {
+            text += &format!("\nThe world {} is running, so it stays.", running.item.id);
+        }
+    }
+    output.succeed(json!({"freedBytes": freed_bytes}), text)
 }
 
 async fn remove(

@@ -64,9 +64,11 @@ export function BranchTree({ rows }: { rows: TreeRow[] }) {
 
   function moveTo(index: number) {
     const top = index * ROW_PX;
+    // A new branch has just made the tree taller, which `height` learns only a frame later.
+    const room = ref.current?.clientHeight ?? height;
     setCursor(index);
     if (top < scroll.offset) scroll.scrollTo(top);
-    else if (top + ROW_PX > scroll.offset + height) scroll.scrollTo(top + ROW_PX - height);
+    else if (top + ROW_PX > scroll.offset + room) scroll.scrollTo(top + ROW_PX - room);
   }
 
   const currentId = rows.find(({ branch }) => branch.current)?.branch.id;

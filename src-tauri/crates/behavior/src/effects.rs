@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use firedrill_model::{MAX_TIME_US, json};
+use firedrill_model::{CallError, Code, MAX_TIME_US, json};
 use rquickjs::{BigInt, Ctx, Exception, Function, Object, Result, Value as Js, function::Opt};
 use serde_json::Value;
 
@@ -87,13 +87,13 @@ impl<'js> Invocation<'_, 'js> {
         let Some(effects) = self.call_state.effects.borrow().clone() else {
             return Err(self.type_error("A context can be used only while its handler runs."));
         };
-        let refusal = match ask(&*effects) {
-            Ok(answer) => return Ok(answer),
-            Err(refusal) => refusal,
-        };
+        ask(&*effects).or_else(|refusal| self.throw(&refusal))
+    }
+
+    fn throw<T>(&self, refusal: &CallError) -> Result<T> {
         let error = Exception::from_message(self.ctx.clone(), &refusal.message)?;
         error.set("code", refusal.code.as_str())?;
-        error.set(REFUSAL_KEY, json::text(&refusal))?;
+        error.set(REFUSAL_KEY, json::text(refusal))?;
         Err(error.throw())
     }
 
@@ -187,7 +187,8 @@ fn query<'js>(call: &Invocation<'_, 'js>) -> Result<Js<'js>> {
         Err(Unfit::Value(..)) if query.is_undefined() => serde_json::json!({}),
         Err(Unfit::Value(kind, path)) => {
             let problem = convert::describe(&kind, path);
-            return Err(call.type_error(&format!("The query cannot be used: {problem}.")));
+            let message = format!("The query cannot be used: {problem}.");
+            return call.throw(&CallError::new(Code::InvalidStateQuery, message));
         }
     };
     call.ctx

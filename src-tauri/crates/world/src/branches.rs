@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use firedrill_model::{Error, Result, wall_ms};
+use firedrill_model::{Error, Result, shorten, wall_ms};
 use imbl::OrdMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -152,7 +152,8 @@ impl Branches {
     pub fn find(&self, id: &str) -> Result<&Branch> {
         let listed = || self.all().filter(|branch| branch.is_listed);
         let found = listed().find(|branch| branch.id() == id);
-        found.ok_or_else(|| Error::unknown("branch", id, listed().map(Branch::id)))
+        // No other is suggested: all ids are near each other, and the caller may be deleting.
+        found.ok_or_else(|| Error::not_found(format!("There is no branch `{}`.", shorten(id, 80))))
     }
 
     /// Makes a new branch of `line` the current one.

@@ -316,6 +316,9 @@ fn resume_kept(
     let Some(folder) = find_kept(workspace, id) else {
         let message = match id {
             None => "There is no earlier world with changes to resume.".into(),
+            Some(id) if workspace.is_open(id) => {
+                format!("The world `{id}` is running. Stop it first, or connect to it as it is.")
+            }
             Some(id) => format!(
                 "There is no stopped world `{id}` in {}. `firedrill world list` names them.",
                 workspace.path("worlds").display()

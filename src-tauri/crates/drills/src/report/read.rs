@@ -66,9 +66,15 @@ pub fn read_layers(attempt_folder: &Path) -> Result<Option<Vec<Layer>>> {
     if read_file::<Versioned>(&attempt_folder.join(ATTEMPT_FILE))?.schema_version == 1 {
         return Ok(None);
     }
-    Ok(Some(read_file(
-        &attempt_folder.join("..").join(LAYERS_FILE),
-    )?))
+    let path = attempt_folder.join("..").join(LAYERS_FILE);
+    if !path.exists() {
+        return Err(Error::not_found(format!(
+            "The attempt in {} shares its starting rows with its run, and {LAYERS_FILE} is not \
+             beside it. Copy the run's folder whole.",
+            attempt_folder.display()
+        )));
+    }
+    Ok(Some(read_file(&path)?))
 }
 
 pub fn read_run(folder: &Path) -> Result<RunResult> {

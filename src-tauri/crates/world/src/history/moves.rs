@@ -43,6 +43,7 @@ pub fn point_at(state: &WorldState, seq: u64) -> Result<Point> {
             "There is no entry {seq}; the last is {last_seq}."
         )));
     }
+    state.line().check_not_before_start(seq)?;
     if seq.max(state.line().floor()) == last_seq {
         return Ok(state.tip());
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firedrill_model::Result;
+use firedrill_model::{Error, Result};
 use rusqlite::{Connection, Row, ToSql};
 
 use super::{
@@ -137,6 +137,17 @@ impl Line {
 
     pub fn floor(&self) -> u64 {
         self.segment.floor
+    }
+
+    /// 0 is any line's start. Another number from before a reset must not quietly mean the baseline.
+    pub fn check_not_before_start(&self, seq: u64) -> Result<()> {
+        if seq == 0 || seq >= self.floor() {
+            return Ok(());
+        }
+        Err(Error::not_found(format!(
+            "The entry {seq} is not on this branch, which began with a later reset. Switch to the \
+             branch that has it, or give 0 for the start."
+        )))
     }
 
     /// This line, and then the part of each earlier segment that it shares.

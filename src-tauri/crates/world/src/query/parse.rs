@@ -1,7 +1,8 @@
 //! Reads a query as behavior wrote it. Every error here is a sentence for the Tool's author.
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
-use firedrill_model::{Field, shorten, source::Namespace, suggest};
+use firedrill_model::{Field, json, shorten, source::Namespace, suggest};
+use itertools::Itertools;
 use serde_json::{Map, Value};
 
 use crate::rows::{
@@ -26,6 +27,7 @@ const OPERATORS: [&str; 8] = ["gt", "gte", "lt", "lte", "in", "notIn", "all", "c
 const DEFAULT_LIMIT: u64 = 1000;
 const MAX_LIMIT: u64 = 10_000;
 const MAX_CONDITIONS: usize = 256;
+const ORDER_TAG_LENGTH: usize = 6;
 
 pub struct Query {
     pub conditions: Vec<Condition>,
@@ -77,18 +79,28 @@ pub struct Position {
 }
 
 impl Position {
-    pub fn to_cursor(&self) -> String {
+    pub fn to_cursor(&self, order: &[Field]) -> String {
         let key = BASE64_URL_SAFE_NO_PAD.encode(&self.order_key);
-        format!("{key}.{}", BASE64_URL_SAFE_NO_PAD.encode(&self.row_id))
+        let row_id = BASE64_URL_SAFE_NO_PAD.encode(&self.row_id);
+        format!("{}.{key}.{row_id}", order_tag(order))
     }
 
-    fn from_cursor(cursor: &str) -> Option<Self> {
-        let (key, row_id) = cursor.split_once('.')?;
+    fn from_cursor(cursor: &str, order: &[Field]) -> Option<Self> {
+        let (tag, key, row_id) = cursor.split('.').collect_tuple()?;
+        if tag != order_tag(order) {
+            return None;
+        }
         Some(Self {
             order_key: BASE64_URL_SAFE_NO_PAD.decode(key).ok()?,
             row_id: String::from_utf8(BASE64_URL_SAFE_NO_PAD.decode(row_id).ok()?).ok()?,
         })
     }
+}
+
+/// A position means nothing in another order, so a cursor names its own.
+fn order_tag(order: &[Field]) -> String {
+    let hash = json::sha256(order.iter().join(","));
+    hash[hash.len() - ORDER_TAG_LENGTH..].to_owned()
 }
 
 impl Query {
@@ -99,16 +111,17 @@ impl Query {
         if limit > MAX_LIMIT {
             return Err("`limit` is at most 10,000.".into());
         }
+        let order = order(&query["orderBy"], namespace)?;
         let parsed = Self {
             conditions: conditions(&query["where"], namespace)?,
             terms: terms(&query["search"], namespace)?,
-            order: order(&query["orderBy"], namespace)?,
             direction: if flag(query, "reverse")? {
                 Direction::Backward
             } else {
                 Direction::Forward
             },
-            start: start(query)?,
+            start: start(query, &order)?,
+            order,
             offset: whole_number(query, "offset")?.unwrap_or(0) as usize,
             limit: limit as usize,
             wants_count: flag(query, "count")?,
@@ -118,6 +131,9 @@ impl Query {
                 _ => return Err("`distinct` is a field.".into()),
             },
         };
+        if parsed.distinct.is_some() && !parsed.wants_count {
+            return Err("`distinct` changes only the count, so it needs `count: true`.".into());
+        }
         if parsed.conditions.len() + parsed.terms.len() > MAX_CONDITIONS {
             return Err(format!(
                 "A query has at most {MAX_CONDITIONS} conditions and words."
@@ -155,15 +171,18 @@ fn whole_number(query: &Value, name: &str) -> Result<Option<u64>, String> {
     }
 }
 
-fn start(query: &Value) -> Result<Start, String> {
+fn start(query: &Value, order: &[Field]) -> Result<Start, String> {
     match (&query["after"], &query["afterRowId"]) {
         (Value::Null, Value::Null) => Ok(Start::First),
         (Value::Null, Value::String(row_id)) => Ok(Start::AfterRow(row_id.clone())),
         (Value::Null, _) => Err("`afterRowId` is a row's id, as text.".into()),
-        (cursor, Value::Null) => match cursor.as_str().and_then(Position::from_cursor) {
-            Some(position) => Ok(Start::After(position)),
-            None => Err("`after` is not the `next` of an earlier result.".into()),
-        },
+        (cursor, Value::Null) => {
+            let position = cursor
+                .as_str()
+                .and_then(|text| Position::from_cursor(text, order));
+            let why = "`after` is not the `next` of an earlier result in this order.";
+            Ok(Start::After(position.ok_or(why)?))
+        }
         _ => Err("Give `after` or `afterRowId`, not both.".into()),
     }
 }
@@ -201,6 +220,15 @@ fn order(order_by: &Value, namespace: &Namespace) -> Result<Vec<Field>, String> 
         let text = item
             .as_str()
             .ok_or("`orderBy` is a field, or a list of them.")?;
+        // In an open schema these would name a field that no row has, and order nothing.
+        let lower = text.to_lowercase();
+        let has_direction =
+            text.starts_with('-') || lower.ends_with(" asc") || lower.ends_with(" desc");
+        if has_direction && namespace.schema.json["properties"][text].is_null() {
+            return Err(
+                "`orderBy` takes only fields. For highest first, add `reverse: true`.".into(),
+            );
+        }
         let field = field(text, namespace)?;
         if field.has_many_values() {
             return Err(format!(

@@ -54,7 +54,7 @@ pub fn run<'a>(space: Space<'a>, query: &'a Query) -> Result<Found<'a>, String> 
         found.next = found
             .row_ids
             .last()
-            .map(|last| position_of(space, query, last).to_cursor());
+            .map(|last| position_of(space, query, last).to_cursor(&query.order));
     }
     if query.wants_count {
         found.count = Some(count(space, query, plan::best_for_count(&plans, query)));

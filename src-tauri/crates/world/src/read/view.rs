@@ -66,6 +66,9 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn moment_of(&self, whole_line: &Line, as_of: Option<u64>) -> Result<Moment> {
+        if let Some(seq) = as_of {
+            whole_line.check_not_before_start(seq)?;
+        }
         let line = match as_of {
             Some(seq) if seq.max(whole_line.floor()) < whole_line.last_seq => whole_line.up_to(seq),
             _ if Arc::ptr_eq(&whole_line.segment, &self.line().segment) => {

@@ -66,6 +66,12 @@ impl<F: FnMut(&str)> Splitter<F> {
             _ if self.word.len() >= MAX_WORD_BYTES => {}
             _ if character.is_ascii() => self.word.push(character.to_ascii_lowercase()),
             'ß' | 'ẞ' => self.word.push_str("ss"),
+            // Unicode does not take these for a letter and an accent, but people who type do.
+            'đ' | 'Đ' => self.word.push('d'),
+            'ħ' | 'Ħ' => self.word.push('h'),
+            'ı' => self.word.push('i'),
+            'ł' | 'Ł' => self.word.push('l'),
+            'ø' | 'Ø' => self.word.push('o'),
             // Both small sigmas have one capital.
             'ς' => self.word.push('σ'),
             _ => self.word.extend(character.to_lowercase()),
@@ -96,6 +102,15 @@ fn is_written_without_spaces(character: char) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_stroke_counts_as_an_accent() {
+        let mut words = Vec::new();
+        each_word("Łódź Søren Đà Ħamrun Işık", |word| {
+            words.push(word.to_owned())
+        });
+        assert_eq!(words, ["lodz", "soren", "da", "hamrun", "isik"]);
+    }
 
     #[test]
     fn words_are_runs_of_letters_and_digits() {
