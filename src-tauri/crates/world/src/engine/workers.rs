@@ -11,7 +11,7 @@ use std::{
         atomic::{AtomicUsize, Ordering},
     },
     thread::{self, JoinHandle, Thread},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use firedrill_behavior::{Period, THREAD_STACK_BYTES, TimeLimit};
@@ -21,6 +21,7 @@ use super::thread_clock::processor_time;
 
 /// With two, one slow handler never holds up every other world.
 const FEWEST_WORKERS: usize = 2;
+const LINGER_TIME: Duration = Duration::from_micros(100);
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 /// How long QuickJS has to stop by itself.
 const GRACE: Duration = Duration::from_millis(400);
@@ -156,10 +157,20 @@ fn next_task(unfinished: Option<Arc<dyn Task>>) -> Arc<dyn Task> {
         }
         queue.idle.push(own_thread.clone());
         drop(queue);
+        linger();
         thread::park();
         queue = lock(&QUEUE);
         // A thread can also wake for no reason.
         queue.idle.retain(|thread| thread.id() != own_thread.id());
+    }
+}
+
+/// Waking a thread that sleeps costs about as much as a call, and under load the next comes at once.
+/// If it does, `schedule` has unparked this thread, so the `park` that follows does not sleep.
+fn linger() {
+    let started = Instant::now();
+    while started.elapsed() < LINGER_TIME && lock(&QUEUE).ready.is_empty() {
+        thread::yield_now();
     }
 }
 
