@@ -34,6 +34,10 @@ const SEARCHED: &str = "
     (detail ->> '$.exchange.method') || ' ' || (detail ->> '$.exchange.url'),
     'reply lost ' || (detail ->> 'lostReply')";
 
+/// Every run of letters and digits in [`SEARCHED`] is also in one of these, which cost far less.
+const SEARCHED_AS_STORED: &str =
+    "arguments, outcome, detail, package, subject, kind, via, actor, status, error_code";
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
@@ -170,10 +174,7 @@ fn condition(filter: &ActivityFilter) -> String {
             .into_iter()
             .flatten()
             .filter_map(|value| value.as_str());
-        // As hex, a value can be nothing but a value.
-        let literals = texts
-            .map(|text| format!("CAST(x'{}' AS TEXT)", hex::encode(text)))
-            .join(", ");
+        let literals = texts.map(text_literal).join(", ");
         if !literals.is_empty() {
             sql += &format!(" AND {column} IN ({literals})");
         }
@@ -191,12 +192,21 @@ fn condition(filter: &ActivityFilter) -> String {
         Some(false) => sql += " AND changed_rows = 0",
         None => {}
     }
-    if filter
-        .search
-        .as_ref()
-        .is_some_and(|search| !search.is_empty())
+    if let Some(search) = &filter.search
+        && !search.is_empty()
     {
+        let words = search.split(|character: char| !character.is_alphanumeric());
+        let longest = words.max_by_key(|word| word.len()).unwrap_or_default();
+        sql += &format!(
+            " AND found({}, {SEARCHED_AS_STORED})",
+            text_literal(longest)
+        );
         sql += &format!(" AND found(?3, {SEARCHED})");
     }
     sql
+}
+
+/// As hex, a value can be nothing but a value.
+fn text_literal(text: &str) -> String {
+    format!("CAST(x'{}' AS TEXT)", hex::encode(text))
 }
