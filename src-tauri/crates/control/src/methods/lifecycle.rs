@@ -104,9 +104,10 @@ impl Control {
             last_used_ms: milliseconds(last_used(&folder.path)),
         };
         blocking(move || {
-            Ok(Resumable {
-                world: find_kept(&workspace, None).map(describe),
-            })
+            // `closed` outlives the world's lock, or a listing could take that world for running.
+            let mut closed = workspace.closed_worlds();
+            let world = closed.find(WorldFolder::is_worth_keeping).map(describe);
+            Ok(Resumable { world })
         })
         .await
     }
