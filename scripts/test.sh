@@ -43,7 +43,8 @@ test_js() {
   need_python_packages
   need_executables debug
   check npm run build --workspace sdk/typescript
-  check npx vitest run
+  check npx vitest run --project main
+  check scripts/no-network.sh npx vitest run --project intercept
 }
 
 test_python() {

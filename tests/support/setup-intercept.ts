@@ -1,0 +1,3 @@
+import { requireNoNetwork } from "./namespace.ts";
+
+requireNoNetwork();
