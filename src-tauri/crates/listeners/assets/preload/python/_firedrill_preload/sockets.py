@@ -1,0 +1,95 @@
+"""Patches `socket`, on which every client that is written in Python stands."""
+
+from __future__ import annotations
+
+import _socket
+import errno
+
+from . import names, routes, tunnels
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+REQUEST_STARTS = (b"GET ", b"POST ", b"PUT ", b"PATCH ", b"DELETE ", b"HEAD ", b"OPTIONS ", b"CONNECT ")
+
+
+def patch_socket(socket: Any) -> None:
+    # socket.getaddrinfo calls this one, so those who have already imported it by name are covered too.
+    _socket.getaddrinfo = names.getaddrinfo
+    socket.gethostbyname = when_intercepted(socket.gethostbyname, names.gethostbyname)
+    socket.gethostbyname_ex = when_intercepted(socket.gethostbyname_ex, names.gethostbyname_ex)
+
+    real_connect = socket.socket.connect
+    real_connect_ex = socket.socket.connect_ex
+
+    def connect(self: _socket.socket, address: Any) -> None:
+        if tunnels.needs_lookup(self, address):
+            address = tunnels.look_up(self, address)
+        tunnel = tunnels.tunnel_for(self, address)
+        if tunnel:
+            tunnel.open(self)
+        else:
+            real_connect(self, address)
+
+    def connect_ex(self: _socket.socket, address: Any) -> Any:
+        if tunnels.needs_lookup(self, address):
+            address = tunnels.look_up(self, address)
+        try:
+            tunnel = tunnels.tunnel_for(self, address)
+            if tunnel:
+                tunnel.open(self)
+                return 0
+        except OSError as error:
+            return error.errno or errno.ETIMEDOUT
+        return real_connect_ex(self, address)
+
+    socket.socket.connect = connect
+    socket.socket.connect_ex = connect_ex
+    socket.socket.getpeername = getpeername
+    socket.socket.send = checking_requests(socket.socket.send)
+    socket.socket.sendall = checking_requests(socket.socket.sendall)
+
+
+def when_intercepted(real: Callable[[str], Any], ours: Callable[[str], Any]) -> Callable[[str], Any]:
+    return lambda host: ours(host) if names.name_to_look_up(host) else real(host)
+
+
+def getpeername(self: _socket.socket) -> Any:
+    """Some programs check, once connected, that they have not reached an internal address."""
+    peer = _socket.socket.getpeername(self)
+    return tunnels.asked_addresses.get((self.getsockname(), peer), peer)
+
+
+def checking_requests(real_send: Callable[..., Any]) -> Callable[..., Any]:
+    def send(self: _socket.socket, data: Any, *flags: int) -> Any:
+        if isinstance(data, (bytes, bytearray)) and data.startswith(REQUEST_STARTS) and routes.is_active():
+            check_request(self, bytes(data[:8192]))
+        return real_send(self, data, *flags)
+
+    return send
+
+
+def check_request(sock: _socket.socket, request: bytes) -> None:
+    """Stops plain HTTP that names a stood-in host on a connection that was not redirected.
+
+    That is one which was opened before a block began, or one to a proxy that the program chose for itself.
+    """
+    first_line, *headers = request.partition(b"\r\n\r\n")[0].decode("ascii", "ignore").split("\r\n")
+    method, target, *_ = first_line.split(" ")
+    is_for_a_proxy = not target.startswith("/")
+    hosts = [target] if method == "CONNECT" else [line[5:].strip() for line in headers if line[:5].lower() == "host:"]
+    if not hosts or not tunnels.is_tcp(sock):
+        return
+    name, _ = routes.split_authority(hosts[0])
+    candidates = routes.routes_standing_in(name)
+    if not candidates:
+        return
+    host, port = _socket.socket.getpeername(sock)[:2]
+    known = [*candidates, routes.own_route()]
+    if any(route and tunnels.is_proxy_of(route, host, port) for route in known):
+        return
+    if is_for_a_proxy or not names.is_loopback(host):
+        routes.route_for(name)
+        raise routes.refusal(name, f"a Tool stands in for it, and this connection leads to {host}:{port} instead")
