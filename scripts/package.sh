@@ -1,9 +1,20 @@
 # shellcheck shell=bash
-# ./dev package [--cargo-install]: the flag also tries `cargo install --git` on the last commit, which is slow.
+# ./dev package [--cargo-install] [--pip-install] [--npm-install] [--from-git]
+# A flag also tries that install from the git URL of the last commit, which is slow. --from-git tries all three.
 
-case "$*" in "" | --cargo-install) ;; *) die "usage: ./dev package [--cargo-install]" ;; esac
+git_installers=()
+for flag in "$@"; do
+  case $flag in
+    --cargo-install) git_installers+=(cargo) ;;
+    --pip-install) git_installers+=(pip) ;;
+    --npm-install) git_installers+=(npm) ;;
+    --from-git) git_installers+=(cargo pip npm) ;;
+    *) die "usage: ./dev package [--cargo-install] [--pip-install] [--npm-install] [--from-git]" ;;
+  esac
+done
 [ "$(uname)" = Linux ] || die "packages are built on Linux. Here, run: cargo install --locked --path ."
-need_system dpkg-shlibdeps desktop-file-validate curl Xvfb xauth xdotool
+need_system dpkg-shlibdeps desktop-file-validate curl Xvfb xauth xdotool venv
+need_npm_packages
 need_executables release
 
 version=$("$FIREDRILL_BIN_DIR/firedrill" --version | awk '{ print $2 }')
@@ -53,26 +64,44 @@ CONTROL
 
 say "Writing the packages"
 write_deb
-tar --create --gzip --file "$archive" --owner 0 --group 0 -C "$work/debian/firedrill-desktop/usr/bin" firedrill -C "$PWD" LICENSE
+stripped=$work/debian/firedrill-desktop/usr/bin
+tar --create --gzip --file "$archive" --owner 0 --group 0 -C "$stripped" firedrill -C "$PWD" LICENSE
+npm_package=$(bash scripts/packaging/pack-npm.sh "$stripped/firedrill" "$PWD/dist")
+python3 -m venv "$work/python"
+FIREDRILL_BIN_DIR=$stripped "$work/python/bin/pip" wheel --quiet --disable-pip-version-check --wheel-dir "$work" .
+wheel=$PWD/dist/$(basename "$work"/*.whl)
+mv "$work"/*.whl "$wheel"
 
 say "Trying the .deb, installed under a scratch root"
 mkdir "$work/system"
 # That root has no libraries of its own, so dpkg's warnings about them show only on failure.
 PATH=$PATH:/usr/sbin:/sbin dpkg --root "$work/system" --log /dev/null --force-not-root,depends --install "$deb" \
   >"$work/dpkg.log" 2>&1 || die "$(cat "$work/dpkg.log")"
-xvfb-run --auto-servernum bash scripts/try-install.sh "$work/system/usr/bin" --window
+xvfb-run --auto-servernum bash scripts/try-install.sh "$work/system/usr/bin" --web --window
 
 say "Trying the headless archive"
 mkdir "$work/headless"
 tar --extract --file "$archive" -C "$work/headless"
 if grep -E 'gtk|webkit' <<<"$(ldd "$work/headless/firedrill")"; then die "firedrill links a GUI library"; fi
-bash scripts/try-install.sh "$work/headless"
+bash scripts/try-install.sh "$work/headless" --web
 
-if [ $# -gt 0 ]; then
-  say "Trying cargo install --git"
-  cargo install --locked --git "file://$PWD" --root "$work/cargo" firedrill
-  xvfb-run --auto-servernum bash scripts/try-install.sh "$work/cargo/bin" --window
-fi
+say "Trying the wheel"
+bash scripts/packaging/try-package.sh pip "$wheel"
+
+say "Trying the npm package"
+bash scripts/packaging/try-package.sh npm "$npm_package"
+
+# Each installer builds in a clone of its own, where a relative folder would be another one.
+[ -z "${CARGO_TARGET_DIR:-}" ] || CARGO_TARGET_DIR=$(realpath -m "$CARGO_TARGET_DIR")
+for installer in "${git_installers[@]}"; do
+  say "Trying $installer install from the git URL"
+  if [ "$installer" = cargo ]; then
+    cargo install --locked --git "file://$PWD" --root "$work/cargo" firedrill
+    xvfb-run --auto-servernum bash scripts/try-install.sh "$work/cargo/bin" --web --window
+  else
+    bash scripts/packaging/try-package.sh "$installer" "git+file://$PWD"
+  fi
+done
 
 say "Done"
-du -h "$deb" "$archive"
+du -h "$deb" "$archive" "$wheel" "$npm_package"

@@ -21,6 +21,9 @@ xclip|xclip|xclip|xclip|-
 chromium|chromium|chromium|chromium|chromium
 ffmpeg|ffmpeg|ffmpeg-free|ffmpeg|ffmpeg
 curl|curl|curl|curl|curl
+ip|iproute2|iproute|iproute2|-
+go|golang-go|golang|go|go
+openssl|openssl|openssl|openssl|openssl
 fish|fish|fish|fish|fish
 wrk|wrk|wrk|wrk|wrk
 dpkg-shlibdeps|dpkg-dev|dpkg-dev|dpkg|-
@@ -32,6 +35,7 @@ present() {
   case $1 in
     *.pc) has pkg-config && pkg-config --exists "${1%.pc}" ;;
     chromium) [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome ;;
+    ip) PATH=$PATH:/usr/sbin:/sbin has ip ;;
     venv) python3 -c 'import ensurepip' 2>/dev/null ;;
     *) has "$1" ;;
   esac

@@ -25,8 +25,11 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with: { node-version: 22, cache: npm }
+      - uses: actions/setup-python@v5
+        with: { python-version: "3.11" }
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
 
+      # The wheel, the npm package, the .deb and the headless archive.
       - if: runner.os == 'Linux'
         run: ./dev package
 
@@ -35,11 +38,16 @@ jobs:
           npm ci
           npm run build --workspace inspector-ui
           cargo install --locked --path . --root stage
-          bash scripts/try-install.sh stage/bin
+          bash scripts/try-install.sh stage/bin --web
           cp LICENSE stage/bin
           mkdir dist
+          FIREDRILL_BIN_DIR=stage/bin python -m pip wheel --wheel-dir dist .
       - if: runner.os == 'macOS'
-        run: tar -czf "dist/firedrill-desktop-macos-$(uname -m).tar.gz" -C stage/bin .
+        run: |
+          tar -czf "dist/firedrill-desktop-macos-$(uname -m).tar.gz" -C stage/bin .
+          bash scripts/packaging/pack-npm.sh stage/bin/firedrill dist
+          bash scripts/packaging/try-package.sh pip "$PWD"/dist/*.whl
+          bash scripts/packaging/try-package.sh npm "$PWD"/dist/*.tgz
       - if: runner.os == 'Windows'
         shell: pwsh
         run: Compress-Archive stage/bin/* dist/firedrill-desktop-windows-x86_64.zip

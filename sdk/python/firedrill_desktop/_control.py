@@ -7,6 +7,9 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import cache
+from importlib.metadata import distributions
+from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, cast
 
@@ -34,7 +37,19 @@ class FiredrillError(Exception):
 
 
 def choose_executable(given: StrPath | None) -> str:
-    return os.fspath(given or os.environ.get("FIREDRILL_BIN") or "firedrill")
+    return os.fspath(given or os.environ.get("FIREDRILL_BIN") or _packaged_executable() or "firedrill")
+
+
+@cache
+def _packaged_executable() -> Path | None:
+    """The one that this package's wheel installed. A package of the SDK alone has none."""
+    site = Path(__file__).parent.parent
+    name = "firedrill.exe" if os.name == "nt" else "firedrill"
+    # `pip install --target` moves it here after it has recorded another place.
+    candidates = [site / "bin" / name]
+    for distribution in distributions(name="firedrill-desktop", path=[str(site)]):
+        candidates += [site / file for file in distribution.files or () if file.name == name]
+    return next((path.resolve() for path in candidates if path.is_file()), None)
 
 
 # A child of os.fork() must close its copies of these, or their processes would not see their input end.

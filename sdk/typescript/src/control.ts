@@ -1,6 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
 import type { ControlError, Diagnostic, Methods, Notification } from "./generated/control.ts";
 
 export type Method = keyof Methods;
@@ -12,11 +14,16 @@ export type WorldParams<M extends Method> = Omit<Params<M>, "worldInstanceId">;
 export const PAGE_SIZE = 5000;
 
 export type LaunchOptions = {
-  /** The `firedrill` executable. The default is FIREDRILL_BIN, or else the one on PATH. */
+  /** The `firedrill` executable. The default is FIREDRILL_BIN, else this package's own, else the one on PATH. */
   executable?: string;
 };
 
-export const defaultExecutable = (): string => process.env.FIREDRILL_BIN || "firedrill";
+export function defaultExecutable(): string {
+  if (process.env.FIREDRILL_BIN) return process.env.FIREDRILL_BIN;
+  // A package of the SDK alone has none.
+  const packaged = new URL("../bin/firedrill", import.meta.url);
+  return existsSync(packaged) ? fileURLToPath(packaged) : "firedrill";
+}
 
 /** A request that Firedrill refused, or could not be asked. Match on `code`. */
 export class FiredrillError extends Error {
