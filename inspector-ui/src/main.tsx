@@ -11,12 +11,6 @@ import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
 import { launch } from "./app/session";
 
-// The webview's own menu offers Reload and Back, which mean nothing here. Text keeps its Copy and Paste.
-document.addEventListener("contextmenu", (event) => {
-  const editable = event.target instanceof Element && event.target.closest("input, textarea, [contenteditable]");
-  if (!editable && getSelection()?.isCollapsed) event.preventDefault();
-});
-
 const root = document.getElementById("root");
 if (root) createRoot(root).render(<App />);
 void launch();

@@ -1,7 +1,11 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { Project, send } from "../support/index.ts";
-import { Inspector, useChromium } from "./inspector.ts";
+import { openWorld, Project, send } from "../support/index.ts";
+import { FakeWindow } from "./fakeWindow.ts";
+import { Inspector, Session, useChromium } from "./inspector.ts";
+import { intercepted, interceptedBank } from "./interception.ts";
+import { Relay } from "./relay.ts";
+import type { Screen } from "./screen.ts";
 
 useChromium();
 
@@ -13,7 +17,7 @@ const LOOKS = [
 type Look = (typeof LOOKS)[number];
 
 /** Waits for a text, then checks the screen. Set FIREDRILL_SCREENSHOTS to a folder to keep a picture of each. */
-function checker(ui: Inspector, { colorScheme, viewport }: Look) {
+function checker(ui: Screen, { colorScheme, viewport }: Look) {
   return async (name: string, text: string | RegExp) => {
     await ui.shows(text);
     expect.soft(await ui.accessibilityFindings(), name).toEqual([]);
@@ -35,7 +39,7 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
   }
 
   test("from the welcome screen to an empty project", async () => {
-    const ui = await Inspector.open({ project: null, ...look });
+    const ui = await FakeWindow.open({ project: null, ...look });
     const see = checker(ui, look);
     await see("welcome", "Try the demo");
     await ui.menu("new-project");
@@ -106,7 +110,7 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     await dismiss();
     await see("discard", "Discard what you typed?");
     await ui.press("Discard");
-    await ui.menu("palette");
+    await ui.palette();
     await see("palette", "Go to Activity");
   });
 
@@ -149,8 +153,8 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     await ui.row("payments.charges").click();
     await see("difference", "Changed fields");
 
-    await ui.control.request("drills.run", { root: ui.project.root, drill: "naive-agent" });
-    const other = await ui.control.open(ui.project.root, { keep: true });
+    await ui.session.request("drills.run", { drill: "naive-agent" });
+    const other = await openWorld(ui.project.root, { keep: true });
     for (const name of ["Flo", "Gus"]) {
       await other.request("world.reset");
       await other.call("payments.customers.create", { name }, { actorId: "agent", idempotencyKey: name });
@@ -260,6 +264,26 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     await see("scenario-gone", "no longer has the scenario");
     await ui.press("Reload", ui.dialog);
     await see("actor-gone", "no longer has the actor");
+  });
+
+  test("interception, and a tab that is out of touch", async () => {
+    const session = await Session.start({ project: await interceptedBank() });
+    const relay = await Relay.to(session);
+    const ui = await Inspector.on(session, look, relay.link);
+    const see = checker(ui, look);
+    await intercepted(ui);
+    await ui.row("accounts.get").click();
+    await see("proxy-call", "Hostapi.bank.test");
+    await ui.row("Not let out").click();
+    await see("egress", /Not let out.*Way inProxy/);
+    await ui.go("Drills");
+    await ui.press("Run stays-in");
+    await see("egress-assertion", "egress.count");
+    relay.cut();
+    await see("reconnecting", "Reconnecting…");
+    relay.mend();
+    await ui.page.goto(`${relay.origin}/#token=stale`);
+    await see("stale-link", "This link no longer works");
   });
 
   test("Connect, World and Drills", async () => {

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { projectOf } from "../format/tools.ts";
 import { Project, send, startReceiver } from "../support/index.ts";
 import { connectMcp } from "../support/mcp.ts";
@@ -90,7 +90,7 @@ test("a refused request says what was wrong and holds no credential", async () =
   expect(await ui.page.content()).not.toMatch(/sk-live-mistake|fdt_[0-9a-f]{64}/);
 });
 
-test("each filter and the search narrow the list, and Export writes what is shown", async () => {
+test("each filter and the search narrow the list, and Export downloads what is shown", async () => {
   const ui = await Inspector.open();
   await ui.pay(100);
   await ui.agent.call("bank.accounts.get", { id: "zoë" });
@@ -113,11 +113,11 @@ test("each filter and the search narrow the list, and Export writes what is show
   await ui.pay(5);
   await numbers(ui).toEqual([1, 5]);
   await ui.shows("2 entries");
-  ui.shell.pick_save_path = () => ui.project.path("out.jsonl");
-  await ui.press("Export");
+  const [download] = await Promise.all([ui.page.waitForEvent("download"), ui.press("Export")]);
+  expect(download.suggestedFilename()).toBe("small-bank-activity.jsonl");
   await ui.shows("Exported 2 entries");
   expect(
-    readFileSync(ui.project.path("out.jsonl"), "utf8")
+    readFileSync(await download.path(), "utf8")
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line).seq),
@@ -181,10 +181,9 @@ test("the list stays where it is when the timeline arrives after it", async () =
   const held = new Promise<void>((resolve) => {
     release = resolve;
   });
-  const request = ui.control.request.bind(ui.control);
-  vi.spyOn(ui.control, "request").mockImplementation(async (method, params) => {
-    if (method === "activity.timeline") await held;
-    return request(method, params);
+  await ui.page.route("**/api/control", async (route) => {
+    if (route.request().postDataJSON().method === "activity.timeline") await held;
+    await route.continue();
   });
   await ui.pay(100);
   const top = async () => (await ui.row("transfers.create").boundingBox())!.y;
@@ -218,7 +217,7 @@ test("a callback leads to its deliveries, and each back to the call that queued 
     },
   ]);
   const { origin } = await startReceiver((_, count) => (count === 1 ? 503 : 200));
-  const ui = await Inspector.open({ project, actorId: "agent", callbacks: { app: { origin } } });
+  const ui = await Inspector.open({ project, actorId: "agent", flags: ["--callback-receiver", `app=${origin}`] });
   await ui.agent.call("shop.sell", { item: "tea" });
   await ui.go("World");
   await ui.shows(/shop\.notifyto app, attempt 2in 1m/, ui.region("Clock"));

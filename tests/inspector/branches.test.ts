@@ -138,7 +138,7 @@ test("the title, tables, actors and behavior follow a switch to an older build",
   await ui.shows("The source has changed");
   await ui.shows(/Bo150/, ui.row("Bo"));
   expect([await ui.pane.count(), await ui.page.getByTitle("bank.vaults").count()]).toEqual([0, 0]);
-  expect(ui.asked.show_project.at(-1).project.title).toBe("small-bank");
+  expect(await ui.page.title()).toBe("small-bank – Firedrill");
   expect((await ui.pay(1)).value).toEqual({ balance: 899 });
   await ui.go("World");
   await ui.shows("auditor", ui.region("Actors"));

@@ -105,6 +105,7 @@ test("a second actor gets listeners of its own, which can be stopped", async () 
   await ui.press("Add an actor");
   await ui.press("Start listening");
   await ui.shows("Listening as teller, auditor");
+  await ui.follow();
   await ui.page.getByLabel("Format").selectOption("json");
   await ui.shows(`"${ui.agent.url}"`, ui.region("Canonical variables"));
   const auditor = await connectMcp(JSON.parse(await ui.copy("Copy", ui.region("Canonical variables"))));

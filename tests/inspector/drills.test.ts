@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Control, Project } from "../support/index.ts";
 import { Inspector, useChromium } from "./inspector.ts";
@@ -15,8 +15,6 @@ test("a failed assertion links to its evidence, in the attempt's own Activity an
   const ui = await openDrills();
   await ui.press("Run pays-twice");
   await ui.shows(/0 of 1 drill passed.*paid-once.*Expected.*150.*Actual.*250/);
-  await ui.press("Open report");
-  await expect.poll(() => existsSync(ui.asked.open_report?.[0].path)).toBe(true);
 
   await ui.press("bank.accounts/bo");
   await ui.shows("cents: 250", ui.region("Value"));

@@ -9,6 +9,7 @@ import { describe, expect, test } from "vitest";
 import { curl } from "../../inspector-ui/src/lib/curl.ts";
 import { parseSpan } from "../../inspector-ui/src/lib/format.ts";
 import { parseExact, wellFormed } from "../../inspector-ui/src/lib/json.ts";
+import { appLinkFrom } from "../../inspector-ui/src/lib/links.ts";
 import { describeRun, describeTrials, lastResult } from "../../inspector-ui/src/views/drills/summaries.ts";
 import { layOut } from "../../inspector-ui/src/views/history/tree.ts";
 import { describeRemoval, removalOf } from "../../inspector-ui/src/views/storage/picks.ts";
@@ -159,4 +160,14 @@ test("a removal does not name the branches of a world that goes whole", () => {
   ]);
   expect(removal.branches).toEqual([{ worldInstanceId: "two", branchId: "b1" }]);
   expect(describeRemoval(removal)).toBe("1 world, 1 branch and 2 reports");
+});
+
+test.each([
+  ["http://127.0.0.1:9000/", "http://app-4100.localhost:9000/home.html#token=t"],
+  ["http://localhost/", "http://app-4100.localhost/home.html#token=t"],
+  ["http://[::1]:9000/", "http://app-4100.localhost:9000/home.html#token=t"],
+  ["http://world.test:9000/", "http://world.test:4100/home.html#token=t"],
+  ["http://127.0.0.1.test:9000/", "http://127.0.0.1.test:4100/home.html#token=t"],
+])("an inspector at %s finds an app at %s", (page, link) => {
+  expect(appLinkFrom(page, "http://127.0.0.1:4100/home.html#token=t")).toBe(link);
 });

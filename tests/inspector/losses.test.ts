@@ -39,7 +39,6 @@ test("every dialog that holds typing asks before its close button drops it", asy
     [() => ui.press("Save as scenario"), "Title (optional)"],
     [() => ui.command("Save as drill"), "Instruction"],
     [() => ui.command("Try bank.probe"), "Arguments"],
-    [() => ui.menu("new-project"), "Folder"],
   ];
   for (const [open, field] of dialogs) {
     await open();
@@ -51,25 +50,10 @@ test("every dialog that holds typing asks before its close button drops it", asy
   }
 });
 
-test("a menu command that would replace the editor waits for an answer", async () => {
-  const ui = await selectBo();
-  await ui.press("Edit");
-  await ui.write("Value", { owner: "Typed" });
-  for (const item of ["new-project", "open-project", "close-project"]) {
-    await ui.menu(item);
-    await ui.press("Keep editing");
-    await ui.shows("Typed", ui.dialog);
-  }
-  expect(ui.asked.pick_folder).toBeUndefined();
-  await ui.menu("close-project");
-  await ui.press("Discard");
-  await ui.shows("Try the demo");
-});
-
 test("Undo of a reset keeps what was done since, and offers the way back to it", async () => {
   const ui = await Inspector.open();
   await ui.pay(100);
-  await ui.menu("reset");
+  await ui.command("Reset the world");
   await ui.shows("back at its baseline. The earlier line is kept as b1.");
   await ui.pay(7);
   await ui.press("Undo");
@@ -84,7 +68,7 @@ test("Undo waits while a dialog is open, and goes when it can no longer work", a
   const offers = () => expect.poll(() => ui.page.locator(".toast", { hasText: "Undo" }).count());
   await ui.pay(100);
   await ui.go("World");
-  await ui.menu("reset");
+  await ui.command("Reset the world");
   await offers().toBe(1);
   await ui.press("Save as scenario");
   await offers().toBe(0);
@@ -134,7 +118,7 @@ test.each(["Reset", "Reload"])("after Reset and then %s, Undo brings the work ba
   } else {
     await ui.press("Reset");
     await ui.shows("back at its baseline");
-    await ui.menu("reload");
+    await ui.command("Reload source");
     await ui.shows("Reloaded.");
   }
   await ui.press("Undo");

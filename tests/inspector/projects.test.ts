@@ -1,12 +1,14 @@
+// What only the window has: the welcome screen, other projects and the native menus.
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Project, scratchDir, send } from "../support/index.ts";
-import { Inspector, useChromium } from "./inspector.ts";
+import { FakeWindow } from "./fakeWindow.ts";
+import { useChromium } from "./screen.ts";
 
 useChromium();
 
 test("Try the demo listens as the agent, and the sample agent moves the world", async () => {
-  const ui = await Inspector.open({ project: null });
+  const ui = await FakeWindow.open({ project: null });
   const demo = await Project.init("--template", "support-desk");
   ui.shell.demo_project = () => demo.root;
   await ui.press(/^Try the demo/);
@@ -20,7 +22,7 @@ test("Try the demo listens as the agent, and the sample agent moves the world", 
 });
 
 test("New from template writes a project and opens it", async () => {
-  const ui = await Inspector.open({ project: null });
+  const ui = await FakeWindow.open({ project: null });
   const root = join(scratchDir(), "new one");
   await ui.menu("new-project");
   await ui.page.getByRole("radio", { name: /support-desk/ }).check();
@@ -36,7 +38,7 @@ test("New from template writes a project and opens it", async () => {
 });
 
 test("an empty project is created without a template", async () => {
-  const ui = await Inspector.open({ project: null });
+  const ui = await FakeWindow.open({ project: null });
   await ui.press(/^New from template/);
   await ui.page.getByRole("radio", { name: /Empty project/ }).check();
   await ui.page.getByLabel("Folder").fill(scratchDir());
@@ -48,7 +50,7 @@ test("an empty project is created without a template", async () => {
 test("a project that does not compile shows file and line, and opens once it is fixed", async () => {
   const project = Project.copy();
   project.edit("firedrill/world.yaml", "actors:", "actorz:");
-  const ui = await Inspector.open({ project });
+  const ui = await FakeWindow.open({ project });
   await ui.shows(/world\.yaml:5:1.*actorz:.*actors/s);
   project.edit("firedrill/world.yaml", "actorz:", "actors:");
   await ui.press("Try again");
@@ -58,7 +60,7 @@ test("a project that does not compile shows file and line, and opens once it is 
 });
 
 test("a folder that is no project leaves the open one running; closing it closes its listeners", async () => {
-  const ui = await Inspector.open();
+  const ui = await FakeWindow.open();
   ui.shell.pick_folder = () => scratchDir();
   await ui.menu("open-project");
   await ui.shows("firedrill.json", ui.dialog);
@@ -72,7 +74,7 @@ test("a folder that is no project leaves the open one running; closing it closes
 });
 
 test("with the actor question put aside, opening an app asks again", async () => {
-  const ui = await Inspector.open({ actorId: null });
+  const ui = await FakeWindow.open({ actorId: null });
   await ui.dialog.waitFor();
   await ui.page.keyboard.press("Escape");
   await ui.shows("Not listening");
@@ -82,30 +84,39 @@ test("with the actor question put aside, opening an app asks again", async () =>
   expect(ui.asked.open_link[0].url).toBe(ui.agent.app("bank").url);
 });
 
-test("the palette and the keyboard alone reach a fault, a call and its details", async () => {
-  const ui = await Inspector.open();
-  const { keyboard } = ui.page;
-  const command = async (words: string) => {
-    await ui.menu("palette");
-    await ui.page.getByRole("combobox", { name: "Command" }).waitFor();
-    await keyboard.type(words);
-    await keyboard.press("Enter");
-  };
-  await command("fault outage");
-  await ui.shows("bank.outage on");
-  await command("try list accounts");
-  await ui.page.getByRole("textbox", { name: "Arguments" }).waitFor();
-  await keyboard.press("Control+Enter");
-  await ui.region("Outcome").waitFor();
-  await keyboard.press("Escape");
-  await ui.row("accounts.list").waitFor();
-  for (let presses = 0; presses < 40 && !(await ui.page.locator("[role=grid]:focus").count()); presses++) {
-    await keyboard.press("Tab");
+test("a menu command that would replace the editor waits for an answer", async () => {
+  const ui = await FakeWindow.open();
+  await ui.menu("view:state");
+  await ui.row("Bo").click();
+  await ui.press("Edit");
+  await ui.write("Value", { owner: "Typed" });
+  for (const item of ["new-project", "open-project", "close-project"]) {
+    await ui.menu(item);
+    await ui.press("Keep editing");
+    await ui.shows("Typed", ui.dialog);
   }
-  await keyboard.press("End");
-  await ui.shows("#2", ui.pane);
-  await keyboard.press("ArrowUp");
-  await ui.shows(/#1.*outage/, ui.pane);
-  await keyboard.press("Escape");
-  await ui.pane.waitFor({ state: "detached" });
+  expect(ui.asked.pick_folder).toBeUndefined();
+  await ui.menu("close-project");
+  await ui.press("Discard");
+  await ui.shows("Try the demo");
+});
+
+test("Open app hands over the link, and a failure offers Copy link", async () => {
+  const ui = await FakeWindow.open();
+  const { url } = ui.agent.app("bank");
+  await ui.menu("open-app:bank");
+  await ui.menu("open-app:notices");
+  await expect.poll(() => ui.asked.open_link).toEqual([{ url }, { url: ui.agent.app("notices").url }]);
+  ui.shell.open_link = () => Promise.reject(new Error("No browser is set."));
+  await ui.menu("open-app:bank");
+  await ui.shows("No browser is set.", ui.page.getByRole("alert"));
+  expect(await ui.copy("Copy link", ui.page.getByRole("alert"))).toBe(url);
+});
+
+test("the new project's dialog asks before it drops a typed folder", async () => {
+  const ui = await FakeWindow.open({ project: null });
+  await ui.menu("new-project");
+  await ui.write("Folder", "123");
+  await ui.press("Close", ui.dialog);
+  await ui.shows("Discard what you typed?", ui.dialog);
 });

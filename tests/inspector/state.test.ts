@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Project, send } from "../support/index.ts";
+import { openWorld, Project, send } from "../support/index.ts";
 import { Inspector, useChromium } from "./inspector.ts";
 
 useChromium();
@@ -119,7 +119,7 @@ test("time travel shows an earlier state, saves it as a scenario, and rewinds to
   await ui.page.getByLabel("Id").fill("paid-once");
   await ui.press("Save", ui.dialog);
   await ui.shows(/Saved .*paid-once/);
-  const saved = await ui.control.open(ui.project.root, { scenario: "paid-once" });
+  const saved = await openWorld(ui.project.root, { scenario: "paid-once" });
   expect((await saved.rows("bank", "accounts")).bo.cents).toBe(150);
 
   await ui.press("Rewind");
@@ -134,7 +134,7 @@ test("time travel shows an earlier state, saves it as a scenario, and rewinds to
 test("after a reset, time travel starts at the new baseline", async () => {
   const ui = await openState();
   for (const cents of [1, 2, 3]) await ui.pay(cents);
-  await ui.menu("reset");
+  await ui.command("Reset the world");
   await ui.shows("back at its baseline");
   const slider = ui.page.getByRole("slider", { name: "State as of entry" });
   await expect.poll(() => slider.isDisabled()).toBe(true);

@@ -16,7 +16,7 @@ async function storeWorld(project: Project, ...accounts: string[]): Promise<stri
 }
 
 const box = (ui: Inspector, name: string | RegExp) => ui.dialog.getByRole("checkbox", { name });
-const stored = (ui: Inspector) => ui.control.request("storage.list", { root: ui.project.root });
+const stored = (ui: Inspector) => ui.session.request("storage.list");
 
 test("a world that is not the last one is resumed, with its branches", async () => {
   const project = Project.copy();
@@ -27,6 +27,7 @@ test("a world that is not the last one is resumed, with its branches", async () 
   await ui.shows(/3 worlds.*\d KiB.*this one/, ui.dialog);
   await ui.press(`Resume ${older}`);
   await ui.shows("Resumed.");
+  await ui.follow();
   expect([ui.world.id, await ui.cents("second")]).toEqual([older, 3]);
   await ui.switchTo("b1");
   expect(await ui.cents("first")).toBe(3);

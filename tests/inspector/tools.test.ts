@@ -11,18 +11,6 @@ async function openBank(project?: Project) {
   return ui;
 }
 
-test("Open app hands over the link, and a failure offers Copy link", async () => {
-  const ui = await openBank();
-  const { url } = ui.agent.app("bank");
-  await ui.press("Open app");
-  await ui.menu("open-app:notices");
-  await expect.poll(() => ui.asked.open_link).toEqual([{ url }, { url: ui.agent.app("notices").url }]);
-  ui.shell.open_link = () => Promise.reject(new Error("No browser is set."));
-  await ui.press("Open app");
-  await ui.shows("No browser is set.", ui.page.getByRole("alert"));
-  expect(await ui.copy("Copy link", ui.page.getByRole("alert"))).toBe(url);
-});
-
 test("an operation shows its alias, routes, schema and errors, and the app its assets", async () => {
   const ui = await openBank();
   await ui.row("accounts.get").click();

@@ -1,5 +1,6 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { Control, Project, send } from "../support/index.ts";
+import { freePort } from "../window/driver.ts";
 import { Inspector, useChromium } from "./inspector.ts";
 
 useChromium();
@@ -10,7 +11,7 @@ test("Reset acts at once, keeps the connection, and can be undone", async () => 
   const ui = await Inspector.open();
   await ui.pay(100);
   await ui.rows.first().click();
-  await ui.menu("reset");
+  await ui.command("Reset the world");
   await ui.row("transfers.create").waitFor({ state: "detached" });
   await ui.pane.waitFor({ state: "detached" });
   expect(await ui.cents("bo")).toBe(50);
@@ -66,7 +67,7 @@ test("changed source is offered, never applied; a failed compile leaves the worl
   ui.project.edit(TOOL, "contrakt", "contract");
   ui.project.edit("firedrill/tools/bank/behavior.ts", "return { balance };", "return { balance, edited: true };");
   expect((await ui.pay(1)).value).toEqual({ balance: 899 });
-  await ui.menu("reload");
+  await ui.command("Reload source");
   await ui.shows("Reloaded.");
   expect((await ui.pay(2)).value).toEqual({ balance: 897, edited: true });
 });
@@ -98,6 +99,7 @@ test("the world of a crashed process is resumed, with new credentials", async ()
   await ui.press("Resume");
   await ui.row("accounts.open").waitFor();
   await ui.shows("Listening as teller");
+  await ui.follow();
   expect(ui.agent.token).not.toBe(before.token);
   expect((await ui.agent.value("bank.accounts.get", { id: "kept" })).cents).toBe(3);
 });
@@ -115,21 +117,16 @@ test("Resume listens as the same actors, and only once the old world has let go 
   const earlier = await new Control().open(project.root, { keep: true });
   await earlier.call("bank.accounts.open", { id: "kept", owner: "K", cents: 3 }, { actorId: "teller" });
   await earlier.request("world.close");
-  const ui = await Inspector.open({ project });
+  const ui = await Inspector.open({ project, flags: ["--port", String(await freePort())] });
   const { url } = ui.agent;
   await ui.go("Connect");
   await ui.press("Add an actor");
   await ui.press("Start listening");
   await ui.shows("Listening as teller, auditor");
-  // As the shell does for a port from the command line.
-  const request = ui.control.request.bind(ui.control);
-  const ports = { http: Number(new URL(url).port) };
-  vi.spyOn(ui.control, "request").mockImplementation((method, params: any) =>
-    request(method, params.publish ? { ...params, ports } : params),
-  );
   await ui.press("Resume");
   await ui.row("accounts.open").waitFor();
   await ui.shows("Listening as teller, auditor");
+  await ui.follow();
   expect((await ui.world.request("world.bindings")).bindings[0].endpoints.http?.url).toBe(url);
 });
 

@@ -47,6 +47,8 @@ test("time travel, branches, the editor and a drill work in the window, under it
   await window.shows("Go to Activity", "dialog");
   await desktop.keys(..."drills", "Return");
   await window.press("Run pays-twice");
+  await window.press("Open report");
+  expect(await until("the report", () => desktop.links()[0])).toMatch(/\.firedrill\/reports\/[^/]+\/index\.html$/);
   await window.press("bank.accounts/bo");
   await window.shows("cents: 250", "aside");
 

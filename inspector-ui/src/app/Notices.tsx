@@ -9,6 +9,7 @@ import { usePart, useStore } from "../lib/store";
 import { StorageDialog } from "../views/storage/StorageDialog";
 import { useWorld } from "../world/context";
 import { reload } from "../world/moves";
+import { ConnectionNotice } from "./Connection";
 import { openProject, type Project } from "./session";
 
 /** The bars above every view. */
@@ -18,6 +19,7 @@ export function Notices({ project }: { project: Project }) {
   const sample = useStore(world.sample);
   return (
     <div aria-live="polite">
+      <ConnectionNotice />
       <ResumeNotice project={project} />
       {sourceChanged && (
         <div className="notice">

@@ -4,7 +4,7 @@ import { type KeyboardEvent, useEffect, useId, useState } from "react";
 import { Modal } from "../components/Dialog";
 import { closeDialog } from "../components/dialogState";
 import { type Command, commands } from "./commands";
-import { shortcut } from "./views";
+import { shortcut } from "./keys";
 
 const MOST_SHOWN = 60;
 
@@ -77,7 +77,7 @@ export function Palette() {
           >
             <command.icon size={15} />
             <span className="grow clip">{command.title}</span>
-            {command.keys && <kbd>{shortcut(command.keys)}</kbd>}
+            {command.keys && shortcut(command.keys) && <kbd>{shortcut(command.keys)}</kbd>}
           </div>
         ))}
       </div>

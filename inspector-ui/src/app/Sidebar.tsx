@@ -3,6 +3,7 @@ import logo from "../../../src-tauri/icons/icon.svg";
 import { openDialog } from "../components/dialogState";
 import { Menu } from "../components/Menu";
 import { ToolMark } from "../components/ToolMark";
+import { host } from "../host/host";
 import { usePart, useStore } from "../lib/store";
 import { StorageDialog } from "../views/storage/StorageDialog";
 import { NewProjectDialog } from "../views/welcome/NewProjectDialog";
@@ -10,9 +11,10 @@ import { openApp, playSample } from "../world/actions";
 import { useInfo, useWorld } from "../world/context";
 import { VIEWS } from "../world/Navigation";
 import { titleOf } from "../world/OpenWorld";
+import { shortcut, withShortcut } from "./keys";
 import { togglePalette } from "./menu";
 import { closeProject, type Project, pickProject } from "./session";
-import { shortcut, VIEW_LABELS } from "./views";
+import { VIEW_LABELS } from "./views";
 
 export function Sidebar({ project }: { project: Project }) {
   const world = useWorld();
@@ -20,16 +22,19 @@ export function Sidebar({ project }: { project: Project }) {
   const current = useStore(world.nav.view);
   const drilling = usePart(project.drills.running, Boolean);
   const apps = info.tools.filter(({ app }) => app);
-  const projectItems = [
-    { label: "Open project…", icon: FolderOpen, run: pickProject },
-    { label: "New from template…", icon: FolderPlus, run: () => openDialog(<NewProjectDialog />) },
-    {
-      label: "Stored worlds and reports…",
-      icon: HardDrive,
-      run: () => openDialog(<StorageDialog project={project} />),
-    },
-    { label: "Close project", icon: X, run: closeProject },
-  ];
+  const stored = {
+    label: "Stored worlds and reports…",
+    icon: HardDrive,
+    run: () => openDialog(<StorageDialog project={project} />),
+  };
+  const projectItems = host.projects
+    ? [
+        { label: "Open project…", icon: FolderOpen, run: pickProject },
+        { label: "New from template…", icon: FolderPlus, run: () => openDialog(<NewProjectDialog />) },
+        stored,
+        { label: "Close project", icon: X, run: closeProject },
+      ]
+    : [stored];
   const projectButton = (
     <button type="button" className="nav-item project" title={info.root}>
       <img src={logo} alt="" width={22} height={22} />
@@ -48,7 +53,7 @@ export function Sidebar({ project }: { project: Project }) {
               key={view}
               type="button"
               className="nav-item"
-              title={`${title} (${shortcut(String(index + 1))})`}
+              title={withShortcut(title, String(index + 1))}
               aria-current={view === current && "page"}
               onClick={() => world.nav.view.set(view)}
             >
@@ -81,7 +86,7 @@ export function Sidebar({ project }: { project: Project }) {
           <span className="nav-text">Sample agent</span>
         </button>
       )}
-      <button type="button" className="nav-item" title={`Commands (${shortcut("K")})`} onClick={togglePalette}>
+      <button type="button" className="nav-item" title={withShortcut("Commands", "K")} onClick={togglePalette}>
         <Search size={16} />
         <span className="nav-text">Commands</span>
         <kbd className="nav-extra">{shortcut("K")}</kbd>

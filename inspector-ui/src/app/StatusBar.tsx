@@ -10,7 +10,7 @@ import { nameOf } from "../world/Branches";
 import { useInfo, useWorld } from "../world/context";
 import { reset } from "../world/moves";
 import type { OpenWorld } from "../world/OpenWorld";
-import { shortcut } from "./views";
+import { withShortcut } from "./keys";
 
 export function StatusBar({ drills }: { drills: DrillSession }) {
   const world = useWorld();
@@ -30,7 +30,7 @@ export function StatusBar({ drills }: { drills: DrillSession }) {
       <span className="grow" />
       {shown === world && <CurrentBranch />}
       <Conditions key={shown.id.worldInstanceId} world={shown} />
-      <button type="button" title={`Reset the world (${shortcut("Shift+R")})`} onClick={() => reset(world)}>
+      <button type="button" title={withShortcut("Reset the world", "Shift+R")} onClick={() => reset(world)}>
         <RotateCcw size={12} />
         Reset
       </button>

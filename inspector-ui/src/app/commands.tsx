@@ -25,6 +25,7 @@ import {
   Zap,
 } from "lucide-react";
 import { openDialog } from "../components/dialogState";
+import { host } from "../host/host";
 import { exportActivity } from "../views/activity/exportActivity";
 import { SaveDrillDialog } from "../views/drills/SaveDrillDialog";
 import { NameBranchDialog } from "../views/history/branchDialogs";
@@ -54,6 +55,13 @@ export function commands(): Command[] {
   const { project } = session.value;
   return [
     ...(project ? worldCommands(project) : []),
+    ...(host.projects ? projectCommands(project) : []),
+    ...(project ? [...toolCommands(project.world), ...branchCommands(project.world)] : []),
+  ];
+}
+
+function projectCommands(project: Project | null): Command[] {
+  return [
     { title: "Open project…", icon: FolderOpen, menu: "open-project", keys: "O", run: pickProject },
     {
       title: "New from template…",
@@ -64,7 +72,6 @@ export function commands(): Command[] {
     },
     { title: "Try the demo", icon: Sparkles, run: openDemo },
     ...when(project !== null, { title: "Close project", icon: X, menu: "close-project", run: closeProject }),
-    ...(project ? [...toolCommands(project.world), ...branchCommands(project.world)] : []),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { closeDialog, openDialog } from "../components/dialogState";
 import { notify } from "../components/Toasts";
 import { commands } from "./commands";
+import { keysOf } from "./keys";
 import { Palette } from "./Palette";
 import { session } from "./session";
 
@@ -22,4 +23,14 @@ export function runMenuItem(item: string): void {
   if (item === "palette") togglePalette();
   else if (command) command.run();
   else if (reason) notify({ text: reason, failed: true });
+}
+
+/** For a host without menus. */
+export function runShortcut(event: KeyboardEvent): void {
+  const keys = keysOf(event);
+  if (!keys) return;
+  const run = keys === "K" ? togglePalette : commands().find((command) => command.keys === keys)?.run;
+  if (!run) return;
+  event.preventDefault();
+  run();
 }

@@ -1,8 +1,11 @@
-import { afterLeavingDialog, closeDialog, openDialog } from "../components/dialogState";
+import { afterLeavingDialog, closeDialog, dialogState, openDialog } from "../components/dialogState";
 import { clearToasts, notify, reportFailure } from "../components/Toasts";
 import type { ControlError, WorldInfo } from "../host/api";
 import { control, toControlError } from "../host/control";
-import { host, hostReady } from "../host/host";
+import { onHostEvent } from "../host/events";
+import { host } from "../host/host";
+import { rereads } from "../host/useControl";
+import { serial } from "../lib/serial";
 import { Store } from "../lib/store";
 import { DrillSession } from "../views/drills/DrillSession";
 import { askForActor } from "../world/actions";
@@ -21,19 +24,55 @@ type OpenOptions = {
   guessActor?: boolean;
 };
 
-/** The project that the window shows, or why it shows none. */
+/** The project that the page shows, or why it shows none. */
 export const session = new Store<Session>({ project: null, failure: null, opening: false, launched: false });
 
 export async function launch(): Promise<void> {
+  onHostEvent("resync", () => catchUp());
   try {
-    await hostReady;
-    const { root, world, error } = await host.invoke("launch");
+    await host.connect();
+    const { root, world, error } = await host.launch();
     if (world) await show(world, {}, []);
     if (error) session.patch({ failure: { root, error } });
   } catch (thrown) {
     session.patch({ failure: { root: null, error: toControlError(thrown) } });
   }
   session.patch({ launched: true });
+}
+
+/** Reads everything again, and goes over to the world that another tab has resumed, if one has. */
+const catchUp: () => void = serial<void>(async () => {
+  await session.until(({ launched, opening }) => launched && !opening);
+  const { project } = session.value;
+  try {
+    const { world: info } = await host.launch();
+    // This tab has begun to open a world meanwhile, so the answer may be out of date.
+    if (session.value.opening || session.value.project !== project) return catchUp();
+    if (!info) return;
+    if (info.worldInstanceId === project?.world.id.worldInstanceId) {
+      rereads.set(rereads.value + 1);
+      await Promise.all([project.world.refresh(), project.world.branches.read()]);
+    } else if (dialogState.value.edited) {
+      notify({
+        text: "Another tab has resumed another world. This one follows when you close the dialog.",
+        warning: true,
+      });
+      await dialogState.until(({ edited }) => !edited);
+      catchUp();
+    } else {
+      await follow(info);
+    }
+  } catch (thrown) {
+    if (session.value.project === project) reportFailure(thrown);
+  }
+});
+
+/** The tab that opened the world also closes the one before, and starts the listeners. */
+async function follow(info: WorldInfo): Promise<void> {
+  const previous = replace(await load(info));
+  previous?.world.forget();
+  await previous?.drills.close();
+  notify({ text: "Another tab has resumed this world." });
 }
 
 /** The present project is closed only once the next has opened. */
@@ -56,10 +95,9 @@ export async function openProject(root: string, options: OpenOptions = {}): Prom
 }
 
 async function show(info: WorldInfo, { resume, guessActor }: OpenOptions, lastActors: string[]): Promise<void> {
-  const world = new OpenWorld(info);
-  world.bindings.set((await world.request("world.bindings")).bindings);
+  const world = await load(info);
   // The earlier world has closed before this one listens, since both may be given the same fixed ports.
-  await swap({ world, drills: new DrillSession(world) });
+  await close(replace(world));
   if (resume) notify({ text: "Resumed. Tokens are new, so reopen any app." });
   if (world.bindings.value.length > 0 || info.actors.length === 0) return;
   const actorIds = lastActors.filter((actorId) => hasActor(info, actorId));
@@ -69,24 +107,36 @@ async function show(info: WorldInfo, { resume, guessActor }: OpenOptions, lastAc
   for (const actorId of actorIds) await world.listen(actorId).catch(reportFailure);
 }
 
-async function swap(project: Project | null): Promise<void> {
+async function load(info: WorldInfo): Promise<OpenWorld> {
+  const { bindings } = await control("world.bindings", { worldInstanceId: info.worldInstanceId });
+  const world = new OpenWorld(info);
+  world.bindings.set(bindings);
+  return world;
+}
+
+/** Returns the project that was shown until now. */
+function replace(world: OpenWorld | null): Project | null {
   const previous = session.value.project;
   closeDialog();
   clearToasts();
-  session.patch({ project, failure: null });
-  await Promise.all([previous?.drills.close(), previous?.world.close()]).catch(reportFailure);
+  session.patch({ project: world && { world, drills: new DrillSession(world) }, failure: null });
+  return previous;
+}
+
+async function close(project: Project | null): Promise<void> {
+  await Promise.all([project?.drills.close(), project?.world.close()]).catch(reportFailure);
 }
 
 export function closeProject(): void {
-  afterLeavingDialog(() => swap(null));
+  afterLeavingDialog(() => close(replace(null)));
 }
 
 export function pickProject(): void {
   afterLeavingDialog(() => {
-    host.invoke("pick_folder").then((root) => (root ? openProject(root) : undefined), reportFailure);
+    host.projects?.pickFolder().then((root) => (root ? openProject(root) : undefined), reportFailure);
   });
 }
 
 export function openDemo(): void {
-  host.invoke("demo_project").then((root) => openProject(root, { guessActor: true }), reportFailure);
+  host.projects?.demo().then((root) => openProject(root, { guessActor: true }), reportFailure);
 }

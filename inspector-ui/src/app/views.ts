@@ -9,8 +9,3 @@ export const VIEW_LABELS: Record<View, { title: string; icon: LucideIcon }> = {
   drills: { title: "Drills", icon: FlaskConical },
   world: { title: "World", icon: Globe },
 };
-
-/** A menu accelerator as this platform writes it. */
-export function shortcut(keys: string): string {
-  return navigator.platform.startsWith("Mac") ? `⌘${keys.replace("Shift+", "⇧")}` : `Ctrl+${keys}`;
-}

@@ -32,7 +32,7 @@ export function CopyButton({ text, icon = Copy, ...rest }: Omit<Props, "onClick"
     return () => clearTimeout(timer);
   }, [copied]);
   async function copy() {
-    await host.invoke("copy_text", { text: typeof text === "string" ? text : text() });
+    await host.copyText(typeof text === "string" ? text : text());
     setCopied(true);
   }
   return (

@@ -2,7 +2,7 @@ import { serial } from "../lib/serial";
 import { Store } from "../lib/store";
 import type { Revision, WorldStatus } from "./api";
 import { control, type WorldId } from "./control";
-import { onHostEvent } from "./host";
+import { onHostEvent } from "./events";
 
 const UNREAD: WorldStatus = {
   revision: { generation: -1, lastSeq: 0, stateSeq: 0 },

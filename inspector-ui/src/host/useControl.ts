@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useState } from "react";
 import { serial } from "../lib/serial";
+import { Store, useStore } from "../lib/store";
 import type { ControlError } from "./api";
 import { control, type Method, type Params, type Result, toControlError } from "./control";
 
@@ -11,6 +12,9 @@ export type Reading<M extends Method> = {
   params?: Params<M>;
 };
 
+/** Rises when every reading is to be taken again. */
+export const rereads = new Store(0);
+
 /**
  * Reads from the core, and again whenever `params` or `version` changes. One request is in flight at a time, with
  * `restMs` between two, so a busy world cannot pile them up. Null `params` reads nothing.
@@ -19,6 +23,16 @@ export function useControl<M extends Method>(
   method: M,
   params: Params<M> | null,
   version: string | number = 0,
+  restMs = 0,
+): Reading<M> {
+  return useSnapshot(method, params, `${version}/${useStore(rereads)}`, restMs);
+}
+
+/** As `useControl`, but never read again unasked: for what the user reviews before acting on it. */
+export function useSnapshot<M extends Method>(
+  method: M,
+  params: Params<M> | null,
+  version = "",
   restMs = 0,
 ): Reading<M> {
   const [reading, setReading] = useState<Reading<M>>({});

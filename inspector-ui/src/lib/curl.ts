@@ -1,11 +1,12 @@
 import type { Auth, Binding, Endpoint, Entry, Exchange, Route, ToolInfo } from "../host/api";
+import { isLoopback } from "./links";
 import { commandLine } from "./shell";
 
 type Request = { method: string; url: string; headers: [string, string][]; user?: string; body?: string };
 
-/** curl sets these itself, or they describe an encoding that the journal has already undone. */
+/** curl sets these itself, they were meant for the proxy, or they describe an encoding that the journal has already undone. */
 const TRANSPORT_HEADERS =
-  /^(host|connection|content-length|content-encoding|transfer-encoding|accept-encoding|expect|authorization)$/i;
+  /^(host|connection|content-length|content-encoding|transfer-encoding|accept-encoding|expect|authorization|proxy-.*)$/i;
 const TEXT_BODY = /json|x-www-form-urlencoded|^text\//i;
 /** The journal keeps 64 KiB of a body; one near that size may have been cut. */
 const WHOLE_BODY_BYTES = 60_000;
@@ -98,6 +99,7 @@ function routeRequest({ method, url, request }: Exchange, route: Route, { url: o
     case "basic":
       return { ...plain, user: auth.token === "username" ? `${token}:` : `${auth.username ?? ""}:${token}` };
     case "none":
-      return plain;
+      // Off loopback, every route needs the token.
+      return isLoopback(origin) ? plain : { ...plain, headers: [["Authorization", `Bearer ${token}`], ...headers] };
   }
 }

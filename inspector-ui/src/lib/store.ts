@@ -15,6 +15,19 @@ export class Store<T> {
     this.set({ ...this.value, ...part });
   }
 
+  /** Resolves as soon as `holds` does. */
+  until(holds: (value: T) => boolean): Promise<void> {
+    return new Promise((resolve) => {
+      const check = () => {
+        if (!holds(this.value)) return;
+        stop();
+        resolve();
+      };
+      const stop = this.subscribe(check);
+      check();
+    });
+  }
+
   readonly subscribe = (listener: () => void): (() => void) => {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);

@@ -1,6 +1,6 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { FormDialog } from "../components/Dialog";
-import { openDialog } from "../components/dialogState";
+import { closeDialog, openDialog } from "../components/dialogState";
 import { Choice } from "../components/inputs";
 import type { Binding, WorldInfo } from "../host/api";
 import { byMostGrants, describeGrants, hasActor } from "./actors";
@@ -30,6 +30,13 @@ export function ActorDialog({ world, binding, onListening }: ActorProps) {
   );
   // A connected agent must not gain the widest grants by a press of Enter.
   const [chosen, setChosen] = useState(binding && actors.length > 1 ? "" : (actors[0]?.id ?? ""));
+  // Another tab may answer the question of who the agent is.
+  useEffect(() => {
+    if (world.bindings.value.length > 0) return;
+    return world.bindings.subscribe(() => {
+      if (world.bindings.value.length > 0) closeDialog();
+    });
+  }, [world]);
   async function listen() {
     if (binding) await world.rebind(binding.bindingId, chosen);
     else await world.listen(chosen);

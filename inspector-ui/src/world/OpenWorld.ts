@@ -1,7 +1,7 @@
 import { reportFailure } from "../components/Toasts";
 import type { Binding, Point, ToolInfo, WorldInfo } from "../host/api";
 import { control, type Method, type Params, type Result, type WorldId } from "../host/control";
-import { onHostEvent } from "../host/host";
+import { onHostEvent } from "../host/events";
 import { LiveStatus } from "../host/live";
 import { Store } from "../lib/store";
 import { Branches } from "./Branches";
@@ -9,7 +9,7 @@ import { Navigation } from "./Navigation";
 
 export type SampleStep = { step: number; steps: number; say: string };
 
-/** What the window knows of one open world: the project's own, or the scratch copy of a drill's attempt. */
+/** What the page knows of one open world: the project's own, or the scratch copy of a drill's attempt. */
 export class OpenWorld {
   readonly id: WorldId;
   readonly info: Store<WorldInfo>;
@@ -24,6 +24,8 @@ export class OpenWorld {
   readonly removals = new Store(0);
   readonly nav = new Navigation();
   private readonly stops: (() => void)[];
+  private asked = 0;
+  private shown = 0;
 
   constructor(
     info: WorldInfo,
@@ -86,7 +88,11 @@ export class OpenWorld {
 
   /** Reads again what a reload, a switch of scenario or branch, or a new listener changes. */
   async refresh(): Promise<void> {
+    const reading = ++this.asked;
     const [info, { bindings }] = await Promise.all([this.request("world.describe"), this.request("world.bindings")]);
+    // An answer can be overtaken by that of a later request.
+    if (reading < this.shown) return;
+    this.shown = reading;
     this.nav.forgetWhatIsNotIn(info.tools);
     this.info.set(info);
     this.bindings.set(bindings);
@@ -95,7 +101,7 @@ export class OpenWorld {
 
   async listen(actorId: string): Promise<Binding> {
     const binding = await this.request("world.listen", { actorId, publish: this.bindings.value.length === 0 });
-    this.bindings.set([...this.bindings.value, binding]);
+    await this.refresh();
     return binding;
   }
 
@@ -104,8 +110,13 @@ export class OpenWorld {
     await this.refresh();
   }
 
-  async close(): Promise<void> {
+  /** Stops following the world, and leaves it open. */
+  forget(): void {
     for (const stop of this.stops) stop();
+  }
+
+  async close(): Promise<void> {
+    this.forget();
     await this.request("world.close");
   }
 }

@@ -46,12 +46,12 @@ function withApp(world: OpenWorld, packageId: string, then: (app: AppLink) => vo
 }
 
 const copyLink = action(async ({ url, title }: AppLink) => {
-  await host.invoke("copy_text", { text: url });
+  await host.copyText(host.appLink(url));
   notify({ text: `Copied the link to ${title}. It holds a credential, so keep it to yourself.` });
 });
 
 export function openLink(app: AppLink): void {
-  host.invoke("open_link", { url: app.url }).catch((thrown) => {
+  host.openLink(host.appLink(app.url)).catch((thrown) => {
     const text = `${app.title} did not open. ${toControlError(thrown).message}`;
     notify({ text, failed: true, action: { label: "Copy link", run: () => copyLink(app) } });
   });

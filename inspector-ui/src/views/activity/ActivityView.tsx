@@ -148,7 +148,8 @@ function NothingYet() {
   );
   return (
     <Empty icon={Activity} title="No activity yet" actions={actions}>
-      Every call from an agent or an app appears here as it happens, with what it changed.
+      Every call from an agent or an app appears here as it happens, with what it changed. Start your own, unchanged,
+      with <code className="nowrap">firedrill world exec -- COMMAND</code>.
       {hasSampleAgent && " The sample agent is a script, and needs nothing installed."}
     </Empty>
   );

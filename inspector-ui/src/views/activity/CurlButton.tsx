@@ -22,7 +22,7 @@ export function CurlButton({ entry, actorId }: { entry: Entry; actorId: string }
     );
   }
   async function listenAndCopy() {
-    await host.invoke("copy_text", { text: commandFor(await world.listen(actorId)) });
+    await host.copyText(commandFor(await world.listen(actorId)));
     notify({ text: `Copied the command. It holds the token of ${actorId}.` });
   }
   const offer = (

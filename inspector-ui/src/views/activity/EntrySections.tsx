@@ -119,6 +119,7 @@ function Summary({ entry }: { entry: Entry }) {
               {VIAS[entry.via]} <span className="muted">{client && `· ${client}`}</span>
             </>,
           ],
+          ["Host", detail.exchange?.host && <code>{detail.exchange.host}</code>],
           ["Called as", calledAs && <code>{calledAs}</code>],
           ["Actor", entry.actorId],
           [

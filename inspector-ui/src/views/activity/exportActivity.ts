@@ -6,10 +6,9 @@ import type { OpenWorld } from "../../world/OpenWorld";
 
 export async function exportActivity(world: OpenWorld, filter: ActivityFilter): Promise<void> {
   try {
-    const path = await host.invoke("pick_save_path", { name: `${world.info.value.worldId}-activity.jsonl` });
-    if (!path) return;
-    const { entries } = await world.request("activity.export", { ...filter, path });
-    notify({ text: `Exported ${plural(entries, "entry", "entries")} to ${path}` });
+    const fileName = `${world.info.value.worldId}-activity.jsonl`;
+    const exported = await host.exportActivity({ ...world.id, ...filter }, fileName);
+    if (exported) notify({ text: `Exported ${plural(exported.entries, "entry", "entries")} to ${exported.savedAs}` });
   } catch (thrown) {
     reportFailure(thrown);
   }

@@ -1,4 +1,16 @@
-import { Ban, Clock, type LucideIcon, Pencil, Radio, RefreshCw, RotateCcw, Webhook, Zap } from "lucide-react";
+import {
+  Ban,
+  Clock,
+  LogOut,
+  type LucideIcon,
+  Pencil,
+  Radio,
+  RefreshCw,
+  RotateCcw,
+  ShieldBan,
+  Webhook,
+  Zap,
+} from "lucide-react";
 import { Prose } from "../../components/Markdown";
 import { StatusLabel } from "../../components/Outcome";
 import { ToolMark } from "../../components/ToolMark";
@@ -7,6 +19,7 @@ import type { Entry, EntryKind, Via } from "../../host/api";
 export const VIAS: Record<Via, string> = {
   mcp: "MCP",
   http: "HTTP",
+  proxy: "Proxy",
   cli: "CLI",
   app: "App",
   direct: "Direct",
@@ -18,6 +31,7 @@ export const VIAS: Record<Via, string> = {
 export const KINDS: Record<EntryKind, { text: string; icon?: LucideIcon }> = {
   operation: { text: "Call" },
   refused: { text: "Refused", icon: Ban },
+  egress: { text: "Left the world", icon: LogOut },
   event: { text: "Event", icon: Radio },
   callback: { text: "Callback", icon: Webhook },
   edit: { text: "Edit", icon: Pencil },
@@ -28,7 +42,9 @@ export const KINDS: Record<EntryKind, { text: string; icon?: LucideIcon }> = {
 };
 
 /** A call's canonical name; for any other entry, its kind and subject. */
-export function EntryName({ entry: { kind, packageId, operationId } }: { entry: Entry }) {
+export function EntryName({ entry }: { entry: Entry }) {
+  const { kind, packageId, operationId } = entry;
+  if (kind === "egress") return <EgressName entry={entry} />;
   const { text, icon: Icon } = KINDS[kind];
   const owned = packageId !== null && kind !== "refused" && operationId !== "" && operationId !== packageId;
   return (
@@ -43,8 +59,23 @@ export function EntryName({ entry: { kind, packageId, operationId } }: { entry: 
   );
 }
 
+/** A connection to a host that no Tool stands in for. HTTPS's port goes without saying. */
+function EgressName({ entry: { operationId, status } }: { entry: Entry }) {
+  const hasLeft = status === "ok";
+  return (
+    <span className="entry-name">
+      {hasLeft ? <LogOut size={14} /> : <ShieldBan size={14} />}
+      <span className="entry-kind">{hasLeft ? "Left the world:" : "Not let out:"} </span>
+      <span className="clip mono" title={operationId}>
+        {operationId.replace(/:443$/, "")}
+      </span>
+    </span>
+  );
+}
+
 /** The error's code says more than its status does, and so does a callback's message. */
 export function EntryOutcome({ entry: { kind, status, errorCode, preview, replyLost } }: { entry: Entry }) {
+  if (kind === "egress") return <StatusLabel status={status} text={status === "ok" ? "Let through" : "Not allowed"} />;
   if (kind === "callback" && status === "ok") return <StatusLabel status={status} text={preview.replaceAll("`", "")} />;
   const words = errorCode
     ?.replace(/^\w+\.(HTTP_|TOOL_)?|OPERATION_/g, "")

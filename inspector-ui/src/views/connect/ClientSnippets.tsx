@@ -59,9 +59,7 @@ export function ClientSnippets({ binding, published, mask }: Props) {
                   onChange={(chosen) => place.patch({ transport: chosen })}
                 />
               )}
-              <CopyButton variant="primary" text={snippet.text}>
-                Copy
-              </CopyButton>
+              <CopyButton text={snippet.text}>Copy</CopyButton>
             </div>
             {client?.id !== "curl" && <ToolPicker actorId={binding.actorId} packageIds={packageIds} />}
             <pre className="code">{mask(snippet.text)}</pre>

@@ -14,6 +14,7 @@ import { useInfo, useWorld } from "../../world/context";
 import { Callers } from "./Callers";
 import { ClientSnippets } from "./ClientSnippets";
 import { Recipes } from "./Recipes";
+import { UnchangedAgent } from "./UnchangedAgent";
 
 /** Hides every credential of `binding` in a text. What is copied is never masked. */
 function maskFor({ endpoints, routeEndpoints }: Binding): (text: string) => string {
@@ -37,7 +38,8 @@ export function ConnectView() {
     );
     return (
       <Empty icon={Cable} title="Nothing is listening" actions={choose}>
-        Listeners serve one actor. Choose who your agent is, and its ports and tokens appear here.
+        Listeners serve one actor. Choose who your agent is, then start it unchanged with{" "}
+        <code className="nowrap">firedrill world exec -- COMMAND</code>.
       </Empty>
     );
   }
@@ -97,6 +99,7 @@ export function ConnectView() {
       </div>
       <Scroll label="Ways to connect">
         <div className="page">
+          <UnchangedAgent published={published} />
           <ClientSnippets binding={binding} published={published} mask={mask} />
           <Callers />
           <Recipes binding={binding} mask={mask} />

@@ -24,7 +24,7 @@ export function Recipes({ binding, mask }: { binding: Binding; mask: Mask }) {
   return (
     <Card
       title="Variables and recipes"
-      hint="For an agent that uses a vendor's own client. Keep the values out of Git: `firedrill world exec --recipe TOOL/ID -- COMMAND` gives them to one process."
+      hint="For an agent that you point at the world yourself. Keep the values out of Git: `firedrill world exec --recipe TOOL/ID -- COMMAND` gives them to one process."
       aside={
         <Select
           aria-label="Format"

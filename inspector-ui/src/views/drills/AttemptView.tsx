@@ -18,7 +18,7 @@ const TABS: [View, string][] = [
 ];
 
 /** A finished attempt, in the same views as the live world. */
-export function AttemptView({ world, attempt, label, onClose }: OpenAttempt & { onClose(): void }) {
+export function AttemptView({ world, id, attempt, label, onClose }: OpenAttempt & { onClose(): void }) {
   const view = useStore(world.nav.view);
   return (
     <WorldContext value={world}>
@@ -28,7 +28,7 @@ export function AttemptView({ world, attempt, label, onClose }: OpenAttempt & { 
         </Button>
         <VerdictIcon verdict={attempt.verdict} />
         <h2 className="grow clip">{label}</h2>
-        <ReportButton path={attempt.htmlReport} />
+        <ReportButton report={id} />
       </div>
       <Tabs label="The attempt" tabs={TABS} selected={view} onSelect={(next) => world.nav.view.set(next)}>
         {view === "drills" && <ResultPage result={attempt.result} />}

@@ -100,7 +100,7 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
                       <LinkButton
                         className="nowrap"
                         title={wallDate(last.run.startedMs)}
-                        onClick={() => drills.place.patch({ run: last.run.reportDirectory })}
+                        onClick={() => drills.place.patch({ run: last.run.runId })}
                       >
                         Last result
                       </LinkButton>

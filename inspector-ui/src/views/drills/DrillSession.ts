@@ -1,7 +1,9 @@
 import { notify, reportFailure } from "../../components/Toasts";
 import type { Attempt, ControlError, Notification, RunParams } from "../../host/api";
 import { control, toControlError } from "../../host/control";
-import { onHostEvent } from "../../host/host";
+import { onHostEvent } from "../../host/events";
+import type { ReportId } from "../../host/types";
+import { PAGE_ID, uniqueId } from "../../lib/ids";
 import { Store } from "../../lib/store";
 import { OpenWorld } from "../../world/OpenWorld";
 import { describeRun } from "./summaries";
@@ -15,44 +17,48 @@ export type Running = {
   cancelling: boolean;
   active: Progress[];
 };
-export type OpenAttempt = { world: OpenWorld; attempt: Attempt; label: string };
-/** `run` is a report's folder; null is the list of drills. `runsEnded` changes whenever the list of runs has. */
+export type AttemptId = Required<ReportId>;
+export type OpenAttempt = { world: OpenWorld; id: AttemptId; attempt: Attempt; label: string };
+/** `run` is a run's id; null is the list of drills. `runsEnded` changes whenever the list of runs has. */
 type Place = { run: string | null; attempt: OpenAttempt | null; error: ControlError | null; runsEnded: number };
 
-/** A project's drill in progress and its open attempt. Both outlive the Drills view. */
+/** A project's drill in progress, whichever tab started it, and its open attempt. Both outlive the Drills view. */
 export class DrillSession {
   readonly running = new Store<Running | null>(null);
   readonly place = new Store<Place>({ run: null, attempt: null, error: null, runsEnded: 0 });
   /** What the user chose in place of each drill's own. */
   readonly overrides = new Store<Pick<RunParams, "trials" | "target">>({});
+  private readonly stops: (() => void)[];
   private closed = false;
 
   readonly root: string;
 
   constructor(private readonly world: OpenWorld) {
     this.root = world.root;
-    // The reason that a run did not start may be mended by any edit.
-    world.edits.subscribe(() => this.place.patch({ error: null }));
+    this.stops = [
+      // The reason that a run did not start may be mended by any edit.
+      world.edits.subscribe(() => this.place.patch({ error: null })),
+      onHostEvent("control", ({ method, params }) => {
+        if (method === "run.progress") this.record(params);
+      }),
+      onHostEvent("resync", () => this.resync()),
+    ];
   }
 
   async run(choice: Pick<RunParams, "drill" | "suite" | "trials" | "target">): Promise<void> {
     if (this.running.value) return;
-    const runKey = `inspector-${Date.now()}`;
-    this.running.set({ runKey, finished: 0, total: 0, failed: 0, cancelling: false, active: [] });
+    const runKey = uniqueId();
+    this.running.set(justStarted(runKey));
     this.place.patch({ error: null });
     void this.showAttempt(null);
-    const stop = onHostEvent("control", ({ method, params }) => {
-      if (method === "run.progress" && params.runKey === runKey) this.record(params);
-    });
     try {
       const run = await control("drills.run", { root: this.root, runKey, ...choice });
-      this.place.patch({ run: run.reportDirectory });
+      this.place.patch({ run: run.runId });
       this.tellIfUnseen(describeRun(run), run.verdict !== "passed");
     } catch (thrown) {
       this.place.patch({ run: null, error: toControlError(thrown) });
       this.tellIfUnseen("The drills did not run.", true);
     }
-    stop();
     this.running.set(null);
     this.place.patch({ runsEnded: this.place.value.runsEnded + 1 });
   }
@@ -67,9 +73,17 @@ export class DrillSession {
     notify({ text, warning, action: { label: "Show", run: show }, topic: "run" });
   }
 
+  private resync(): void {
+    // This is how the end of another tab's run is announced. One that goes on is back with its next progress.
+    if (this.running.value && !isOurs(this.running.value)) this.running.set(null);
+    // An edit may have been missed. If the problem is still in the source, the list of drills shows it.
+    if (this.place.value.error?.diagnostics.length) this.place.patch({ error: null });
+  }
+
   private record(progress: Progress): void {
+    if (!this.running.value && !isOurs(progress)) this.running.set(justStarted(progress.runKey));
     const running = this.running.value;
-    if (!running) return;
+    if (running?.runKey !== progress.runKey) return;
     const others = running.active.filter(
       ({ drillId, trial }) => drillId !== progress.drillId || trial !== progress.trial,
     );
@@ -91,11 +105,11 @@ export class DrillSession {
   }
 
   /** Resolves to the attempt's world, or to null if it could not be opened. */
-  async openAttempt(attempt: Attempt, label: string): Promise<OpenWorld | null> {
+  async openAttempt(id: AttemptId, attempt: Attempt, label: string): Promise<OpenWorld | null> {
     try {
-      const info = await control("runs.openAttempt", { root: this.root, reportDirectory: attempt.reportDirectory });
+      const info = await control("runs.openAttempt", id);
       const world = new OpenWorld(info, true);
-      await this.showAttempt({ world, attempt, label });
+      await this.showAttempt({ world, id, attempt, label });
       return world;
     } catch (thrown) {
       reportFailure(thrown);
@@ -109,10 +123,10 @@ export class DrillSession {
     await previous?.world.close().catch(reportFailure);
   }
 
-  /** After these runs' reports have been removed. A report's folder is named after its run. */
+  /** After these runs' reports have been removed. */
   forgetRuns(runIds: string[]): void {
     const { run, runsEnded } = this.place.value;
-    if (runIds.some((runId) => run?.endsWith(runId))) {
+    if (run !== null && runIds.includes(run)) {
       void this.showAttempt(null);
       this.place.patch({ run: null });
     }
@@ -121,6 +135,16 @@ export class DrillSession {
 
   async close(): Promise<void> {
     this.closed = true;
-    await Promise.all([this.cancel(), this.showAttempt(null)]);
+    for (const stop of this.stops) stop();
+    if (this.running.value && isOurs(this.running.value)) await this.cancel();
+    await this.showAttempt(null);
   }
+}
+
+function justStarted(runKey: string): Running {
+  return { runKey, finished: 0, total: 0, failed: 0, cancelling: false, active: [] };
+}
+
+function isOurs({ runKey }: { runKey: string }): boolean {
+  return runKey.startsWith(PAGE_ID);
 }

@@ -23,7 +23,7 @@ export function DrillsView({ drills }: { drills: DrillSession }) {
     <div className="view">
       <RunProgress drills={drills} />
       {attempt ? (
-        <AttemptView key={attempt.attempt.reportDirectory} {...attempt} onClose={() => drills.showAttempt(null)} />
+        <AttemptView key={attempt.world.id.worldInstanceId} {...attempt} onClose={() => drills.showAttempt(null)} />
       ) : (
         <div className="split">
           <SideList label="Drills and results" className="roomy">
@@ -35,14 +35,14 @@ export function DrillsView({ drills }: { drills: DrillSession }) {
             {runs.map((each) => (
               <SideItem
                 key={each.runId}
-                current={each.reportDirectory === run}
-                onClick={() => drills.place.patch({ run: each.reportDirectory })}
+                current={each.runId === run}
+                onClick={() => drills.place.patch({ run: each.runId })}
               >
                 <PastRun run={each} />
               </SideItem>
             ))}
           </SideList>
-          {run ? <RunPage key={run} drills={drills} reportDirectory={run} /> : <Catalog drills={drills} runs={runs} />}
+          {run ? <RunPage key={run} drills={drills} runId={run} /> : <Catalog drills={drills} runs={runs} />}
         </div>
       )}
     </div>

@@ -7,6 +7,7 @@ import { Prose } from "../../components/Markdown";
 import { reportFailure } from "../../components/Toasts";
 import type { Attempt, DrillResult } from "../../host/api";
 import { host } from "../../host/host";
+import type { ReportId } from "../../host/types";
 import { useControl } from "../../host/useControl";
 import { elapsed, plural, wallDate } from "../../lib/format";
 import { usePart } from "../../lib/store";
@@ -16,16 +17,17 @@ import type { DrillSession } from "./DrillSession";
 import { describeRefusals, describeRun, describeTrials, finishedTrials } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
-export function ReportButton({ path }: { path: string }) {
+export function ReportButton({ report }: { report: ReportId }) {
   return (
-    <Button icon={FileText} onClick={() => host.invoke("open_report", { path }).catch(reportFailure)}>
+    <Button icon={FileText} onClick={() => host.openReport(report).catch(reportFailure)}>
       Open report
     </Button>
   );
 }
 
-export function RunPage({ drills, reportDirectory }: { drills: DrillSession; reportDirectory: string }) {
-  const { data: run, error } = useControl("runs.get", { reportDirectory });
+export function RunPage({ drills, runId }: { drills: DrillSession; runId: string }) {
+  const { root } = drills;
+  const { data: run, error } = useControl("runs.get", { root, runId });
   if (!run) return <div className="grow padded">{error && <Failure error={error} />}</div>;
   return (
     <div className="list">
@@ -37,14 +39,14 @@ export function RunPage({ drills, reportDirectory }: { drills: DrillSession; rep
             {wallDate(run.startedMs)}, took {elapsed(run.durationMs * 1e3)}
           </p>
         </div>
-        <ReportButton path={run.reportIndex} />
+        <ReportButton report={{ root, runId }} />
       </div>
       <Scroll label="Result of the run">
         <div className="page">
           {run.drills
             .toSorted((a, b) => Number(a.verdict === "passed") - Number(b.verdict === "passed"))
             .map((drill) => (
-              <DrillCard key={drill.drillId} drills={drills} drill={drill} />
+              <DrillCard key={drill.drillId} drills={drills} runId={runId} drill={drill} />
             ))}
           {run.skipped.length > 0 && (
             <Card title="Skipped">
@@ -67,14 +69,15 @@ export function RunPage({ drills, reportDirectory }: { drills: DrillSession; rep
   );
 }
 
-function DrillCard({ drills, drill }: { drills: DrillSession; drill: DrillResult }) {
+function DrillCard({ drills, runId, drill }: { drills: DrillSession; runId: string; drill: DrillResult }) {
   const { drillId, targetId, title, verdict, trials } = drill;
   const busy = usePart(drills.running, Boolean);
   const attempts = trials.flatMap((trial) =>
     [...trial.earlierAttempts, trial].map((attempt) => {
       const name = `Trial ${trial.trial}${trial.earlierAttempts.length > 0 ? `, attempt ${attempt.attempt}` : ""}`;
       const open = async (then: (world: OpenWorld) => void) => {
-        const world = await drills.openAttempt(attempt, `${drillId} · target ${targetId} · ${name}`);
+        const id = { root: drills.root, runId, drillId, trial: trial.trial, attempt: attempt.attempt };
+        const world = await drills.openAttempt(id, attempt, `${drillId} · target ${targetId} · ${name}`);
         if (world) then(world);
       };
       return { attempt, trial, name, open };

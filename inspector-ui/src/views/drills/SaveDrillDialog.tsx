@@ -5,7 +5,7 @@ import { Select } from "../../components/inputs";
 import { Prose } from "../../components/Markdown";
 import { notify } from "../../components/Toasts";
 import type { TargetInfo } from "../../host/api";
-import { useControl } from "../../host/useControl";
+import { useControl, useSnapshot } from "../../host/useControl";
 import { plural } from "../../lib/format";
 import { ID_HINT } from "../../world/dialogs";
 import type { OpenWorld } from "../../world/OpenWorld";
@@ -29,7 +29,7 @@ export function SaveDrillDialog({ world }: { world: OpenWorld }) {
   /** What the last replay found wrong, and with which actor and assertions. */
   const [replay, setReplay] = useState<{ of: string; problems: string[] }>();
 
-  const proposed = useControl("drills.propose", { ...world.id, actorId: chosenActor });
+  const proposed = useSnapshot("drills.propose", { ...world.id, actorId: chosenActor });
   const catalog = useControl("drills.list", { root: world.root });
   const data = proposed.params?.actorId === chosenActor ? proposed.data : undefined;
   const failure = proposed.error ?? catalog.error;

@@ -11,6 +11,7 @@ import { copyAppLink, openApp } from "../../world/actions";
 import { useInfo, useWorld } from "../../world/context";
 import { resetTool } from "../../world/moves";
 import type { ToolTab } from "../../world/Navigation";
+import { Hosts } from "./Hosts";
 import { Operations } from "./Operations";
 import { Assets, Claims, Events, Faults } from "./tabs";
 
@@ -70,6 +71,16 @@ function Identity({ tool: { packageId, title, origin, manifest } }: { tool: Tool
   );
 }
 
+function StandsInFor({ tool: { manifest } }: { tool: ToolInfo }) {
+  if (!manifest.hosts?.length) return null;
+  return (
+    <div className="row top stands-in-for">
+      <span className="muted nowrap">Stands in for</span>
+      <Hosts hosts={manifest.hosts} />
+    </div>
+  );
+}
+
 function AppButtons({ tool: { app, packageId } }: { tool: ToolInfo }) {
   const world = useWorld();
   if (!app) return <span className="muted">No app</span>;
@@ -96,6 +107,7 @@ function ToolCard({ tool }: { tool: ToolInfo }) {
     <section className="card tool-card" aria-label={tool.title}>
       <Identity tool={tool} />
       <p className="grow">{manifest.description}</p>
+      <StandsInFor tool={tool} />
       <div className="row wrap counts">
         <LinkButton onClick={() => nav.showTool(packageId)}>
           {plural(manifest.operations.length, "operation")}
@@ -134,6 +146,7 @@ function ToolPage({ tool, tab }: { tool: ToolInfo; tab: ToolTab }) {
         </Button>
         {app && <AppButtons tool={tool} />}
       </div>
+      <StandsInFor tool={tool} />
       <Tabs label={tool.title} tabs={tabs} selected={tab} onSelect={(next) => world.nav.tools.patch({ tab: next })}>
         {tab === "operations" ? (
           <Operations tool={tool} />

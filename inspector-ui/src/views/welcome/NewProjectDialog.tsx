@@ -28,7 +28,7 @@ export function NewProjectDialog({ folder = "" }: { folder?: string }) {
     closeDialog();
     await openProject(root);
   }
-  const browse = () => host.invoke("pick_folder").then((root) => root && setTyped(root), reportFailure);
+  const browse = () => host.projects?.pickFolder().then((root) => root && setTyped(root), reportFailure);
   return (
     <FormDialog
       title="New from template"

@@ -1,13 +1,14 @@
 import { Folder, FolderOpen, FolderPlus, type LucideIcon, RefreshCw, Sparkles } from "lucide-react";
 import { useEffect, useState } from "react";
 import logo from "../../../../src-tauri/icons/icon.svg";
+import { shortcut } from "../../app/keys";
 import { closeProject, type OpenFailure, openDemo, openProject, pickProject } from "../../app/session";
-import { shortcut } from "../../app/views";
 import { Button } from "../../components/Button";
 import { Failure } from "../../components/Diagnostics";
 import { openDialog } from "../../components/dialogState";
 import { reportFailure } from "../../components/Toasts";
-import { host, type RecentProject } from "../../host/host";
+import { host } from "../../host/host";
+import type { RecentProject } from "../../host/types";
 import { NewProjectDialog } from "./NewProjectDialog";
 
 export function Welcome({ failure, opening }: { failure: OpenFailure | null; opening: boolean }) {
@@ -21,7 +22,7 @@ export function Welcome({ failure, opening }: { failure: OpenFailure | null; ope
 function Start() {
   const [recent, setRecent] = useState<RecentProject[]>([]);
   useEffect(() => {
-    host.invoke("recent_projects").then(setRecent, reportFailure);
+    host.projects?.recent().then(setRecent, reportFailure);
   }, []);
   return (
     <div className="welcome-body">
@@ -97,13 +98,17 @@ function NotOpened({ root, error }: OpenFailure) {
             Try again
           </Button>
         )}
-        {root && error.code === "project.NOT_FOUND" && (
+        {root && host.projects && error.code === "project.NOT_FOUND" && (
           <Button onClick={() => openDialog(<NewProjectDialog folder={root} />)}>Create a project here</Button>
         )}
-        <Button onClick={pickProject}>Open another</Button>
-        <Button variant="quiet" onClick={closeProject}>
-          Back
-        </Button>
+        {host.projects && (
+          <>
+            <Button onClick={pickProject}>Open another</Button>
+            <Button variant="quiet" onClick={closeProject}>
+              Back
+            </Button>
+          </>
+        )}
       </div>
       <Failure error={error} />
     </div>

@@ -1,5 +1,5 @@
 import { RefreshCw, RotateCcw, Save, Undo2 } from "lucide-react";
-import { shortcut } from "../../app/views";
+import { shortcut } from "../../app/keys";
 import { Button } from "../../components/Button";
 import { Diagnostics } from "../../components/Diagnostics";
 import { openDialog } from "../../components/dialogState";
