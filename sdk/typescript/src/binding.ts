@@ -12,6 +12,9 @@ export type Binding = Pick<Api.Binding, "actorId" | "environment" | "connections
   world: DirectWorld;
 };
 
+/** The binding of an intercepted callback. `interception.environment` is for a process that something else starts. */
+export type InterceptedBinding = Binding & { interception: Api.Interception };
+
 export function toBinding({ actorId, environment, connections, apps, endpoints }: Api.Binding): Binding {
   const { direct, ...listeners } = endpoints;
   return { actorId, environment, connections, apps, ...listeners, world: new DirectWorld(direct) };

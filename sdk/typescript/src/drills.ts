@@ -2,15 +2,16 @@ import { once } from "node:events";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "node:util";
-import { type Binding, toBinding } from "./binding.ts";
+import { type InterceptedBinding, toBinding } from "./binding.ts";
 import { type CaptureFile, type CaptureHandle, Captures } from "./capture.ts";
 import { Control, type LaunchOptions } from "./control.ts";
 import type { JsonValue, Notification, RunParams, RunResult } from "./generated/control.ts";
+import { intercept, withoutInterception } from "./intercept.ts";
 
 export type AgentContext = {
   task: { instruction: string; input?: JsonValue };
   /** Closed when this interaction ends. */
-  binding: Binding;
+  binding: InterceptedBinding;
   /** Aborted on the target's timeout, or when the run is cancelled. */
   signal: AbortSignal;
   /** Keeps a file in the report, whatever the capture policy. */
@@ -24,7 +25,7 @@ export type AgentContext = {
   interactionId: string;
 };
 
-/** Plays an `external` target. What it returns is the target's output; a throw fails the trial. */
+/** Plays an `external` target, intercepted. What it returns is the target's output; a throw fails the trial. */
 export type Agent = (context: AgentContext) => unknown;
 
 export type Progress = Omit<Extract<Notification, { method: "run.progress" }>["params"], "runKey">;
@@ -50,7 +51,7 @@ export async function runDrills(options: RunDrillsOptions = {}): Promise<RunResu
   const { executable, agent, signal, onProgress, ...selection } = options;
   signal?.throwIfAborted();
   const run = { ...selection, root: resolve(selection.root ?? "."), runKey: "run" };
-  const control = new Control(executable);
+  const control = withoutInterception(() => new Control(executable));
   const playing = new Map<string, { stop: AbortController; done: Promise<unknown> }>();
 
   control.onNotification = ({ method, params }) => {
@@ -75,11 +76,11 @@ export async function runDrills(options: RunDrillsOptions = {}): Promise<RunResu
 }
 
 async function play(control: Control, run: RunParams, start: Start, agent: Agent, signal: AbortSignal): Promise<void> {
-  const { invocationId, invocation, drillId, trial, attempt } = start;
+  const { invocationId, invocation, interception, drillId, trial, attempt } = start;
   const captures = new Captures(control, invocationId, run.capture);
   const context: AgentContext = {
     task: { instruction: invocation.instruction, input: invocation.input },
-    binding: { ...toBinding(start.binding), environment: invocation.bindingEnvironment },
+    binding: { ...toBinding(start.binding), environment: invocation.bindingEnvironment, interception },
     signal,
     attach: (file) => captures.keep("attachment", file),
     capture: captures.handle,
@@ -92,14 +93,18 @@ async function play(control: Control, run: RunParams, start: Start, agent: Agent
 
   const failures: unknown[] = [];
   let output: JsonValue | undefined;
-  try {
-    const abandoned = once(signal, "abort").then(() => sleep(GRACE_MS));
-    const text = JSON.stringify(await Promise.race([agent(context), abandoned]));
-    output = text && JSON.parse(text);
-  } catch (error) {
-    failures.push(error);
+  async function work(): Promise<void> {
+    try {
+      const abandoned = once(signal, "abort").then(() => sleep(GRACE_MS));
+      const text = JSON.stringify(await Promise.race([agent(context), abandoned]));
+      output = text && JSON.parse(text);
+    } catch (error) {
+      failures.push(error);
+    }
+    // A driver may need one of the agent's connections, which end with the interception.
+    failures.push(...(await captures.finish()));
   }
-  failures.push(...(await captures.finish()));
+  await intercept(interception, work).catch((error) => failures.push(error));
   const result = failures.length > 0 ? { error: failures.map(describe).join("\n") } : { output };
   // The core may have stopped waiting, and then the run's result already says why.
   await control.request("agent.finish", { invocationId, ...result }).catch(() => {});

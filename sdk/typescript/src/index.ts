@@ -1,4 +1,11 @@
-export { type Binding, type CallResult, type DirectWorld, ToolCallError, type ToolFunctionOptions } from "./binding.ts";
+export {
+  type Binding,
+  type CallResult,
+  type DirectWorld,
+  type InterceptedBinding,
+  ToolCallError,
+  type ToolFunctionOptions,
+} from "./binding.ts";
 export type { CaptureDriver, CaptureFile, CaptureHandle } from "./capture.ts";
 export { FiredrillError } from "./control.ts";
 export { type Agent, type AgentContext, type Progress, type RunDrillsOptions, runDrills } from "./drills.ts";
@@ -13,6 +20,7 @@ export type {
   Diagnostic,
   DrillResult,
   Entry,
+  Interception,
   JsonValue,
   OperationRef,
   Outcome,
@@ -28,4 +36,5 @@ export type {
   WorldStatus,
 } from "./generated/control.ts";
 export type { WorldHistory } from "./history.ts";
-export { createLocalWorld, type LocalWorld, type WorldOptions } from "./world.ts";
+export { type InterceptOptions, intercept } from "./intercept.ts";
+export { createLocalWorld, type LocalWorld, type OpenBinding, type WorldOptions } from "./world.ts";

@@ -1,4 +1,5 @@
 import { Control, FiredrillError, type Method, type Params, type Result, type WorldParams } from "./control.ts";
+import { withoutInterception } from "./intercept.ts";
 
 /** Where the next world opens, by `launchKey`. */
 const processes = new Map<string, SharedProcess>();
@@ -38,7 +39,7 @@ class SharedProcess {
 
   constructor(key: string, executable: string) {
     this.#key = key;
-    this.control = new Control(executable);
+    this.control = withoutInterception(() => new Control(executable));
   }
 
   async addWorld<M extends "world.open" | "world.fork">(method: M, params: Params<M>): Promise<WorldHandle> {

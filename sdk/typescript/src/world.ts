@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
-import { type Binding, type CallResult, toBinding } from "./binding.ts";
+import { type Binding, type CallResult, type InterceptedBinding, toBinding } from "./binding.ts";
 import { defaultExecutable, type LaunchOptions, PAGE_SIZE, type Params, type WorldParams } from "./control.ts";
 import type { ActivityFilter, Entry, Row, RowQuery, WorldInfo, WorldStatus } from "./generated/control.ts";
 import { WorldHistory } from "./history.ts";
+import { type InterceptOptions, intercept } from "./intercept.ts";
 import { openWorld, type WorldHandle } from "./shared-process.ts";
 
 export type WorldOptions = LaunchOptions &
@@ -10,6 +11,13 @@ export type WorldOptions = LaunchOptions &
     /** The folder with firedrill.json. The default is the current one. */
     root?: string;
   };
+
+/** What `listen()` gives. */
+export type OpenBinding = Binding & {
+  /** Runs `callback` with its requests to the hosts that Tools stand in for sent to this world, as this actor. */
+  intercept<T>(callback: (binding: InterceptedBinding) => T, options?: InterceptOptions): Promise<Awaited<T>>;
+  close(): Promise<void>;
+};
 
 /** Compiles a project and opens a fresh world of it. */
 export async function createLocalWorld(options: WorldOptions = {}): Promise<LocalWorld> {
@@ -42,16 +50,37 @@ export class LocalWorld {
    * Starts listeners and apps for one actor. They last, and keep Node running, until either is closed.
    * With `shared`, the binding has no port of its own and no apps: its token tells it from other worlds'.
    */
-  async listen(
-    options: Pick<Params<"world.listen">, "actorId" | "protocols" | "shared"> = {},
-  ): Promise<Binding & { close(): Promise<void> }> {
-    const binding = await this.#handle.listen(options);
+  async listen(options: Pick<Params<"world.listen">, "actorId" | "protocols" | "shared"> = {}): Promise<OpenBinding> {
+    const listening = await this.#handle.listen(options);
+    const { bindingId } = listening;
+    const binding = toBinding(listening);
     let closing: Promise<void> | undefined;
     const close = () => {
-      closing ??= this.#handle.unlisten(binding.bindingId);
+      closing ??= this.#handle.unlisten(bindingId);
       return closing;
     };
-    return { ...toBinding(binding), close };
+    const interceptAsActor = async <T>(
+      callback: (binding: InterceptedBinding) => T,
+      { allowHosts }: InterceptOptions = {},
+    ): Promise<Awaited<T>> => {
+      const environment = process.env as Record<string, string>;
+      const interception = await this.#handle.request("world.intercept", { bindingId, allowHosts, environment });
+      return intercept(interception, () => callback({ ...binding, interception }));
+    };
+    return { ...binding, intercept: interceptAsActor, close };
+  }
+
+  /** A binding's `intercept`, on a binding that lasts as long as the callback. */
+  async intercept<T>(
+    callback: (binding: InterceptedBinding) => T,
+    { actorId, allowHosts }: InterceptOptions & Pick<Params<"world.listen">, "actorId"> = {},
+  ): Promise<Awaited<T>> {
+    const binding = await this.listen({ actorId, shared: true });
+    try {
+      return await binding.intercept(callback, { allowHosts });
+    } finally {
+      await binding.close();
+    }
   }
 
   /** A refused or failed call is an outcome, not an exception. */

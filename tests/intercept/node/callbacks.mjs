@@ -109,6 +109,10 @@ const cases = {
     }
     assert.deepEqual(await egress(world), ["ok", "ok"]);
 
+    // Plain http is sent to a proxy whole, with the password of the user's own.
+    const headers = { host: "api.stripe.com", "proxy-authorization": `Basic ${btoa("me:MadeUpKey")}` };
+    assert.equal(whose(await world.intercept(() => get(HTTPS_PROXY, { path: PLAIN_CUSTOMERS, headers }))), 0);
+
     // A proxy that no variable names cannot be redirected, so the request must fail.
     const agent = new HttpsProxyAgent(HTTPS_PROXY);
     delete process.env.HTTPS_PROXY;
@@ -217,10 +221,12 @@ const cases = {
 
   async nested() {
     const [outer] = await openWorlds(1);
-    await outer.intercept(async () => {
+    await outer.intercept(async ({ interception }) => {
       const [, inner] = await openWorlds(2);
       assert.equal(whose(await inner.intercept(() => fetchJson(CUSTOMERS))), 1);
       assert.equal(whose(await fetchJson(CUSTOMERS)), 0);
+      const byItself = through(new undici.ProxyAgent(interception.environment.HTTPS_PROXY));
+      assert.equal(whose(await byItself(CUSTOMERS)), 0);
     });
   },
 };

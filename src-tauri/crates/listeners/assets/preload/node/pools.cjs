@@ -177,6 +177,8 @@ function checkConnection(request, socket) {
 
   const address = addressOf(request.origin);
   if (socket instanceof tls.TLSSocket) {
+    // The client has gone through the scope's proxy by itself.
+    if (!ownerOf(socket) && socket.remotePort === scope?.proxy.port) return;
     const reason = "a Tool stands in for it, but the client chose a connection that leads elsewhere";
     if (scope && standsInFor(scope, address.host)) socket.destroy(connectionError(address, scope.refusal ?? reason));
   } else if (isUnassigned || socket.remotePort !== undefined) {
