@@ -10,6 +10,8 @@ manifest:
   engine: ">=0.1.0 <0.2.0"
   capabilities: [state.read, state.write, clock.read, random.draw, event.emit]
   keepsModuleState: false
+  hosts: [slack.com, www.slack.com, api.slack.com, files.slack.com, hooks.slack.com]
+  routing: { keyFields: [token] }
 
   state:
     - namespace: messages
@@ -1173,6 +1175,7 @@ manifest:
       title: Slack Web API clients (@slack/web-api, slack_sdk)
       protocol: http
       environment: { SLACK_BASE_URL: FIREDRILL_HTTP_URL, SLACK_BOT_TOKEN: FIREDRILL_HTTP_TOKEN }
+      tokenPrefix: xoxb-
       instructions: >-
         Add /api/ to SLACK_BASE_URL, and pass that as WebClient's slackApiUrl (Node) or base_url (Python). Socket Mode is not supported.
     - id: mcp

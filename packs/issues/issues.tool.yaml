@@ -10,6 +10,7 @@ manifest:
   engine: ">=0.1.0 <0.2.0"
   capabilities: [state.read, state.write, clock.read, event.emit]
   keepsModuleState: false
+  hosts: [api.github.com, uploads.github.com]
   routing: { prefixes: [/api/v3] }
 
   # The clock often stands still, so each order ends with `id`. An index of `id` alone gives the highest in use.
@@ -836,6 +837,7 @@ manifest:
       title: GitHub REST clients (Octokit, PyGithub)
       protocol: http
       environment: { GITHUB_API_URL: FIREDRILL_HTTP_URL, GITHUB_TOKEN: FIREDRILL_HTTP_TOKEN }
+      tokenPrefix: ghp_
       instructions: >-
         Pass GITHUB_API_URL as Octokit's baseUrl or PyGithub's base_url; neither reads it by itself. GraphQL and the gh
         command are not supported.

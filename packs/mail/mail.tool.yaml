@@ -10,7 +10,12 @@ manifest:
   engine: ">=0.1.0 <0.2.0"
   capabilities: [state.read, state.write, clock.read, event.emit]
   keepsModuleState: false
-  routing: { methodOverride: true, batchPaths: [/batch/gmail/v1, /batch] }
+  hosts: [gmail.googleapis.com, www.googleapis.com, oauth2.googleapis.com, accounts.google.com]
+  routing:
+    methodOverride: true
+    batchPaths: [/batch/gmail/v1, /batch]
+    tokenPaths: [/token, /oauth2/v4/token, /o/oauth2/token]
+    keyFields: [key, oauth_token]
 
   state:
     - namespace: messages
@@ -143,6 +148,7 @@ manifest:
       title: Gmail API client
       protocol: http
       environment: { GMAIL_API_URL: FIREDRILL_HTTP_URL, GMAIL_ACCESS_TOKEN: FIREDRILL_HTTP_TOKEN }
+      tokenPrefix: ya29.
       instructions: >-
         Google's clients read no variable by themselves. In Node, pass GMAIL_API_URL as rootUrl and GMAIL_ACCESS_TOKEN
         as the access_token of an OAuth2 client. In Python, pass them as client_options={"api_endpoint": ...} and

@@ -11,6 +11,7 @@ manifest:
   capabilities: [state.read, state.write, clock.read, random.draw, event.emit]
   idempotency: { scope: tool, keepFailures: true }
   keepsModuleState: false
+  hosts: [api.stripe.com, files.stripe.com, connect.stripe.com, meter-events.stripe.com]
 
   state:
     - namespace: customers
@@ -825,6 +826,7 @@ manifest:
         STRIPE_API_BASE: FIREDRILL_HTTP_URL
         STRIPE_API_KEY: FIREDRILL_HTTP_TOKEN
         STRIPE_SECRET_KEY: FIREDRILL_HTTP_TOKEN
+      tokenPrefix: sk_test_
       instructions: >-
         The SDKs do not read STRIPE_API_BASE themselves. In Python, pass base_addresses={"api": STRIPE_API_BASE} to
         StripeClient. In Node, pass the URL's host and port, and protocol "http", to new Stripe().

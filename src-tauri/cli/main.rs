@@ -3,6 +3,8 @@
 mod arguments;
 mod commands;
 mod edits;
+mod inspector_files;
+mod json_text;
 #[path = "../launch/mod.rs"]
 mod launch;
 mod output;

@@ -2,9 +2,13 @@
 
 use std::path::PathBuf;
 
-use firedrill_control::{Error, Result, api::InitParams, is_project};
+use firedrill_control::{
+    Error, Launch, Result,
+    api::{InitParams, LocateParams, ReportIds},
+    is_project,
+};
 use serde_json::Value;
-use tauri::{AppHandle, Manager, State, WebviewWindow};
+use tauri::{AppHandle, Manager, State, WebviewWindow, ipc::Response};
 use tauri_plugin_clipboard_manager::ClipboardExt;
 use tauri_plugin_dialog::{DialogExt, FilePath};
 use tokio::sync::oneshot;
@@ -12,7 +16,7 @@ use tokio::sync::oneshot;
 use crate::{
     menu, opener,
     projects::{self, Project, ShownProject},
-    shell::{Launch, Shell},
+    shell::Shell,
 };
 
 const DEMO_TEMPLATE: &str = "support-desk";
@@ -37,13 +41,15 @@ fn io_error(error: impl std::fmt::Display) -> Error {
 }
 
 #[tauri::command]
-async fn control(shell: State<'_, Shell>, method: String, params: Value) -> Result<Value> {
-    shell.request(&method, params).await
+async fn control(shell: State<'_, Shell>, method: String, params: Value) -> Result<Response> {
+    Ok(Response::new(
+        shell.session.request_text(&method, params).await?,
+    ))
 }
 
 #[tauri::command]
 async fn launch(shell: State<'_, Shell>) -> Result<Launch> {
-    Ok(shell.launch().await)
+    Ok(shell.session.launch().await)
 }
 
 #[tauri::command]
@@ -57,16 +63,23 @@ async fn open_link(url: String) -> Result<()> {
 }
 
 #[tauri::command]
-async fn open_report(path: PathBuf) -> Result<()> {
-    let is_html = path
-        .extension()
-        .is_some_and(|extension| extension == "html");
-    let is_report = is_html && path.is_absolute() && path.is_file();
-    if !is_report {
-        let message = format!("There is no report at {}.", path.display());
-        return Err(Error::not_found(message));
-    }
-    opener::open(path.into()).await
+async fn open_report(
+    shell: State<'_, Shell>,
+    root: PathBuf,
+    run_id: String,
+    drill_id: Option<String>,
+    trial: Option<u32>,
+    attempt: Option<u32>,
+) -> Result<()> {
+    let ids = ReportIds {
+        run_id: Some(run_id),
+        drill_id,
+        trial,
+        attempt,
+    };
+    let control = &shell.session.control;
+    let place = control.runs_locate(LocateParams { root, ids }).await?;
+    opener::open(place.page.into()).await
 }
 
 #[tauri::command]
@@ -121,7 +134,7 @@ async fn demo_project(app: AppHandle, shell: State<'_, Shell>) -> Result<PathBuf
             template: Some(DEMO_TEMPLATE.into()),
             tools: None,
         };
-        shell.control.project_init(params).await?;
+        shell.session.control.project_init(params).await?;
     }
     Ok(root)
 }

@@ -18,7 +18,7 @@ use std::{
 };
 
 use clap::Parser;
-use firedrill_control::Error;
+use firedrill_control::{Control, Error, Session};
 use tauri::{AppHandle, RunEvent, WebviewUrl, WebviewWindowBuilder, async_runtime};
 
 use crate::{
@@ -44,17 +44,17 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let shell = match read_handover() {
-        Some(handover) => Shell::new(Some(handover.root), handover.world, Some(handover.format)),
-        None => {
-            let arguments = Arguments::parse();
-            Shell::new(arguments.root, arguments.world, None)
+    let shell = match make_shell() {
+        Ok(shell) => shell,
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::from(2);
         }
     };
     avoid_blank_window_on_nvidia();
     launch::process::prepare();
 
-    let control = shell.control.clone();
+    let control = shell.session.control.clone();
     let serve_format = shell.serve_format;
     let app = match build_app(shell) {
         Ok(app) => app,
@@ -76,6 +76,21 @@ fn main() -> ExitCode {
         announce::stopped(format);
     }
     (code as u8).into()
+}
+
+fn make_shell() -> Result<Shell, Error> {
+    let (root, flags, serve_format) = match read_handover() {
+        Some(handover) => (Some(handover.root), handover.world, Some(handover.format)),
+        None => {
+            let arguments = Arguments::parse();
+            (arguments.root, arguments.world, None)
+        }
+    };
+    let start = root.map(|root| flags.session_start(root)).transpose()?;
+    Ok(Shell {
+        session: Session::new(Control::new(), start),
+        serve_format,
+    })
 }
 
 /// `None` unless `firedrill serve` started this process.

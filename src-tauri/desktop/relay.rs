@@ -1,6 +1,6 @@
 //! Passes the core's notifications to the page and the terminal, and ends the program when asked.
 
-use firedrill_control::api::{Empty, Notification};
+use firedrill_control::api::Notification;
 use tauri::{AppHandle, Emitter, Manager};
 use tokio::sync::mpsc::UnboundedReceiver;
 
@@ -12,7 +12,7 @@ use crate::{
 pub async fn run(app: AppHandle) {
     let shell = app.state::<Shell>().inner();
     let interrupted = process::interrupted();
-    let notifications = shell.control.notifications();
+    let notifications = shell.session.control.notifications();
 
     let code = tokio::select! {
         code = launch_and_relay(&app, shell, notifications) => code,
@@ -28,42 +28,21 @@ async fn launch_and_relay(
     shell: &Shell,
     mut notifications: UnboundedReceiver<Notification>,
 ) -> i32 {
-    let has_failed = shell.launch().await.error.is_some();
+    let has_failed = shell.session.launch().await.error.is_some();
     if has_failed && shell.serve_format.is_some() {
         // `serve` then tries by itself, and reports the error in its own way.
         return NO_WINDOW_EXIT_CODE.into();
     }
 
     while let Some(notification) = notifications.recv().await {
-        announce_if_published(shell, &notification).await;
+        if let Some(format) = shell.serve_format {
+            announce::if_published(&shell.session.control, &notification, None, format).await;
+        }
         if let Err(error) = app.emit("control", notification) {
             tracing::warn!("Could not send a notification to the page: {error}");
         }
     }
     0
-}
-
-/// The terminal that runs `firedrill serve` is told how to connect to each published world.
-async fn announce_if_published(shell: &Shell, notification: &Notification) {
-    let Some(format) = shell.serve_format else {
-        return;
-    };
-    let Notification::Published {
-        world_instance_id,
-        binding,
-    } = notification
-    else {
-        return;
-    };
-
-    // A world that has been closed since needs no announcement.
-    let described = shell
-        .control
-        .world_describe(world_instance_id, Empty {})
-        .await;
-    if let Ok(world) = described {
-        announce::ready(&world, binding, format);
-    }
 }
 
 /// `firedrill serve` holds the other end for as long as it runs.

@@ -1,14 +1,48 @@
 //! What `firedrill serve` prints when its world is ready, and when it has stopped.
 
-use firedrill_control::api::{Binding, Environment, WorldInfo};
+use firedrill_control::{
+    Control,
+    api::{Binding, Empty, Environment, Notification, WorldInfo},
+};
 use serde_json::{Value, json};
 
 use super::terminal::{OutputFormat, print_line, printable};
 
-pub fn ready(world: &WorldInfo, binding: &Binding, format: OutputFormat) {
+/// What is known once a world runs.
+pub struct Ready<'a> {
+    pub world: &'a WorldInfo,
+    /// `None` until the inspector has asked which actor to listen as.
+    pub binding: Option<&'a Binding>,
+    pub inspector_url: Option<&'a str>,
+}
+
+pub fn ready(ready: &Ready<'_>, format: OutputFormat) {
     match format {
-        OutputFormat::Text => print_line(printable(&ready_text(world, binding))),
-        OutputFormat::Json => print_line(ready_json(world, binding)),
+        OutputFormat::Text => print_line(printable(&ready_text(ready))),
+        OutputFormat::Json => print_line(ready_json(ready)),
+    }
+}
+
+/// The terminal is told how to connect to each world that an inspector publishes.
+pub async fn if_published(
+    control: &Control,
+    notification: &Notification,
+    inspector_url: Option<&str>,
+    format: OutputFormat,
+) {
+    // A world that has been closed since needs no announcement.
+    if let Notification::Published {
+        world_instance_id,
+        binding,
+    } = notification
+        && let Ok(world) = control.world_describe(world_instance_id, Empty {}).await
+    {
+        let published = Ready {
+            world: &world,
+            binding: Some(binding),
+            inspector_url,
+        };
+        ready(&published, format);
     }
 }
 
@@ -21,7 +55,8 @@ pub fn stopped(format: OutputFormat) {
     }
 }
 
-fn ready_json(world: &WorldInfo, binding: &Binding) -> Value {
+fn ready_json(ready: &Ready<'_>) -> Value {
+    let world = ready.world;
     let mut line = json!({
         "schemaVersion": 1,
         "command": "serve",
@@ -30,7 +65,10 @@ fn ready_json(world: &WorldInfo, binding: &Binding) -> Value {
         "buildHash": world.build_hash,
         "directory": world.directory,
     });
-    if let Value::Object(fields) = json!(binding) {
+    if let Some(url) = ready.inspector_url {
+        line["inspectorUrl"] = url.into();
+    }
+    if let Value::Object(fields) = json!(ready.binding) {
         for (key, value) in fields {
             line[key] = value;
         }
@@ -38,10 +76,37 @@ fn ready_json(world: &WorldInfo, binding: &Binding) -> Value {
     line
 }
 
-fn ready_text(world: &WorldInfo, binding: &Binding) -> String {
-    let title = world.title.as_ref().unwrap_or(&world.world_id);
-    let mut text = format!("{title} is running, as the actor {}.\n", binding.actor_id);
+fn ready_text(ready: &Ready<'_>) -> String {
+    let title = ready.world.title.as_ref().unwrap_or(&ready.world.world_id);
+    let mut text = match ready.binding {
+        Some(binding) => {
+            let heading = format!("{title} is running, as the actor {}.\n", binding.actor_id);
+            heading + &binding_text(binding) + &hosts_text(ready.world)
+        }
+        None => format!("{title} is running. Choose its actor in the inspector.\n"),
+    };
+    // Last, where it is still on the screen.
+    if let Some(url) = ready.inspector_url {
+        text += &format!("\nInspector\n  {url}\n");
+    }
+    text + "\nThese links and tokens are credentials. Press Ctrl+C to stop."
+}
 
+fn hosts_text(world: &WorldInfo) -> String {
+    let mut text = String::new();
+    for tool in world.tools.iter() {
+        if let Some(hosts) = &tool.manifest.hosts {
+            text += &format!("  {}: {}\n", tool.title, hosts.join(", "));
+        }
+    }
+    if text.is_empty() {
+        return text;
+    }
+    format!("\nAn unchanged agent reaches these with `firedrill world exec -- COMMAND`\n{text}")
+}
+
+fn binding_text(binding: &Binding) -> String {
+    let mut text = String::new();
     if !binding.apps.is_empty() {
         text += "\nApps\n";
         for app in &binding.apps {
@@ -58,8 +123,7 @@ fn ready_text(world: &WorldInfo, binding: &Binding) -> String {
         );
         text += &variables_section(&heading, &recipe.environment);
     }
-
-    text + "\nThese links and tokens are credentials. Press Ctrl+C to stop."
+    text
 }
 
 fn variables_section(heading: &str, variables: &Environment) -> String {

@@ -1,10 +1,14 @@
 //! The flags that start a world, and the control parameters that they stand for.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    net::{IpAddr, Ipv4Addr},
+    path::PathBuf,
+};
 
 use firedrill_control::{
-    Error, Result,
-    api::{ListenParams, OpenParams, Ports, Receiver, Seed},
+    Error, Result, SessionStart,
+    api::{ListenParams, NetworkParams, OpenParams, Ports, Receiver, RemoteProxy, Seed},
 };
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +43,41 @@ pub struct WorldFlags {
     pub resume: Option<String>,
     #[command(flatten)]
     pub callbacks: CallbackFlags,
+    #[command(flatten)]
+    network: NetworkFlags,
+}
+
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
+#[command(next_help_heading = "For other machines and containers")]
+struct NetworkFlags {
+    /// Listen on this address, such as 0.0.0.0; it needs a token [default: 127.0.0.1]
+    #[arg(long, value_name = "ADDRESS", value_parser = parse_address)]
+    listen: Option<IpAddr>,
+    /// A name by which clients know this machine; may be repeated
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
+    /// Take the listeners' token from this variable
+    #[arg(long, value_name = "VARIABLE", conflicts_with = "token_file")]
+    token_env: Option<String>,
+    /// Take the listeners' token from this file
+    #[arg(long, value_name = "PATH")]
+    token_file: Option<PathBuf>,
+    /// Open the proxy on this port, for an unchanged agent on another machine
+    #[arg(long, value_name = "PORT", requires = "proxy_dir")]
+    proxy_port: Option<u16>,
+    /// Write that agent's env.sh and its files here, which it has at the same path
+    #[arg(long, value_name = "DIR", requires = "proxy_port")]
+    proxy_dir: Option<PathBuf>,
+}
+
+fn parse_address(text: &str) -> Result<IpAddr, &'static str> {
+    if text == "localhost" {
+        return Ok(Ipv4Addr::LOCALHOST.into());
+    }
+    let address = text.trim_matches(['[', ']']).parse();
+    address.or(Err(
+        "write an address such as 0.0.0.0, and give the port with --port",
+    ))
 }
 
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
@@ -69,9 +108,9 @@ fn parse_receiver_setting(text: &str) -> Result<ReceiverSetting, &'static str> {
 }
 
 impl WorldFlags {
-    pub fn open_params(&self, root: PathBuf) -> Result<OpenParams> {
-        Ok(OpenParams {
-            root,
+    pub fn session_start(&self, root: PathBuf) -> Result<SessionStart> {
+        let open = OpenParams {
+            root: std::path::absolute(&root).unwrap_or(root),
             scenario: self.scenario.clone(),
             seed: self.seed,
             callbacks: Some(self.callbacks.receivers()?),
@@ -79,21 +118,47 @@ impl WorldFlags {
             resume: Some(self.resume.is_some()),
             resume_id: self.resume.clone().filter(|id| !id.is_empty()),
             ..OpenParams::default()
-        })
-    }
-
-    pub fn listen_params(&self) -> ListenParams {
+        };
         let ports = Ports {
             http: self.port,
             mcp: self.mcp_port,
             cli: self.cli_port,
         };
-        ListenParams {
+        let listen = ListenParams {
             actor_id: self.actor.clone(),
             ports: Some(ports),
             publish: Some(true),
+            network: Some(self.network.params()?),
             ..ListenParams::default()
-        }
+        };
+        Ok(SessionStart { open, listen })
+    }
+}
+
+impl NetworkFlags {
+    fn params(&self) -> Result<NetworkParams> {
+        let proxy = self.proxy_port.zip(self.proxy_dir.clone());
+        Ok(NetworkParams {
+            address: self.listen,
+            allow_hosts: Some(self.allow_host.clone()),
+            token: self.token()?,
+            proxy: proxy.map(|(port, directory)| RemoteProxy { port, directory }),
+        })
+    }
+
+    fn token(&self) -> Result<Option<String>> {
+        let text = match (&self.token_env, &self.token_file) {
+            (Some(variable), _) => read_secret(variable, "the token")?,
+            (_, Some(path)) => std::fs::read_to_string(path).map_err(|error| {
+                Error::invalid(format!(
+                    "Cannot read the token in {}: {error}.",
+                    path.display()
+                ))
+            })?,
+            (None, None) => return Ok(None),
+        };
+        // An editor adds a line's end, and some a byte order mark.
+        Ok(Some(text.trim_start_matches('\u{feff}').trim().into()))
     }
 }
 
@@ -115,17 +180,20 @@ impl CallbackFlags {
                     "The secret for `{id}` needs --callback-receiver {id}=URL."
                 )));
             };
-            receiver.secret = Some(read_secret(&setting.value, id)?);
+            receiver.secret = Some(read_secret(
+                &setting.value,
+                &format!("the secret for `{id}`"),
+            )?);
         }
         Ok(receivers)
     }
 }
 
-fn read_secret(variable: &str, id: &str) -> Result<String> {
+fn read_secret(variable: &str, what: &str) -> Result<String> {
     match std::env::var(variable) {
         Ok(secret) if !secret.is_empty() => Ok(secret),
         _ => Err(Error::invalid(format!(
-            "The variable {variable}, which should hold the secret for `{id}`, is not set."
+            "The variable {variable}, which should hold {what}, is not set."
         ))),
     }
 }

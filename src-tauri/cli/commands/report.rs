@@ -32,6 +32,7 @@ pub async fn run(root: PathBuf, command: Command, output: &Output) -> Result<Exi
         Command::Verify { directory } => {
             let params = ReportParams {
                 report_directory: directory.clone(),
+                ..ReportParams::default()
             };
             let files = control.reports_verify(params).await?.files;
             let text = format!("All {files} files are as they were written.");

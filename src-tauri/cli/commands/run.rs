@@ -55,6 +55,12 @@ pub struct Flags {
     /// Use a stored build instead of the source
     #[arg(long, value_name = "HASH")]
     build_hash: Option<String>,
+    /// Let the agent reach this host, and no other outside the world; may be repeated
+    #[arg(long, value_name = "NAME")]
+    allow_host: Option<Vec<String>>,
+    /// Run the agent in a network namespace whose only way out is the proxy (Linux)
+    #[arg(long)]
+    isolate: bool,
     /// Use the `setup` of `runDrills` in this JSON file
     #[arg(long, value_name = "FILE")]
     setup: Option<PathBuf>,
@@ -164,6 +170,8 @@ fn run_options(root: PathBuf, flags: Flags) -> Result<RunOptions> {
             .transpose()?,
         callbacks: Some(flags.callbacks.receivers()?),
         callback_secret_variables,
+        allow_hosts: flags.allow_host,
+        isolate: Some(flags.isolate),
         setup: flags.setup.as_deref().map(read_setup).transpose()?,
         ..RunOptions::default()
     })

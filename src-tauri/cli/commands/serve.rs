@@ -1,66 +1,93 @@
-//! `firedrill serve`: in the inspector's window if one can be opened, and else headless.
+//! `firedrill serve`: with the inspector in a window, in a browser, or not at all.
 
-use std::{
-    path::{Path, PathBuf},
-    pin::pin,
-    process::{ExitCode, Stdio},
-};
+use std::{path::PathBuf, pin::pin, process::ExitCode, sync::Arc};
 
 use firedrill_control::{
-    Control, Error, Result,
-    api::{Notification, OpenParams, RootParams},
+    Control, Error, Result, Session, SessionStart,
+    api::{Empty, Notification},
+    web::WebInspector,
 };
-use serde_json::json;
 use tokio::sync::mpsc::UnboundedReceiver;
 
+use super::serve_window;
 use crate::{
+    inspector_files,
     launch::{
-        announce,
+        announce::{self, Ready},
         flags::WorldFlags,
-        handover::{HANDOVER_VARIABLE, Handover, NO_WINDOW_EXIT_CODE},
+        handover::Handover,
         process,
     },
     output::{Output, note, warn},
 };
 
-/// The loader's, when a GUI library is not installed.
-const MISSING_LIBRARY_EXIT_CODE: u8 = 127;
-
 #[derive(clap::Args)]
 pub struct Flags {
-    #[command(flatten)]
-    world: WorldFlags,
-    /// Serve without the inspector's window
+    /// Serve the inspector to a browser, and print its link; with no display, this is the default
+    #[arg(long)]
+    web: bool,
+    /// The inspector's port [default: a free one]
+    #[arg(long, value_name = "PORT")]
+    web_port: Option<u16>,
+    /// Serve without the inspector's window; without --web, with no inspector at all
     #[arg(long)]
     no_open: bool,
+    #[command(flatten)]
+    world: WorldFlags,
+}
+
+/// How a world is served when it is not in the window.
+enum Mode {
+    /// The page asks for the actor, if need be.
+    AskedForWeb,
+    WebInstead {
+        why: &'static str,
+    },
+    Headless {
+        why: &'static str,
+    },
 }
 
 pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCode> {
     let mut interrupted = pin!(process::interrupted());
     let control = Control::new();
-    let params = flags.world.open_params(root.clone())?;
+    let start = flags.world.session_start(root.clone())?;
 
-    let why_headless = if flags.no_open {
-        "--no-open was given"
-    } else if !has_display() {
-        "there is no display"
-    } else if let Some(desktop) = find_desktop() {
-        check_source(&control, &root, &flags.world).await?;
+    let mode = if flags.web || flags.web_port.is_some() {
+        if !inspector_files::exist() {
+            return Err(Error::not_found(inspector_files::MISSING));
+        }
+        Mode::AskedForWeb
+    } else if flags.no_open {
+        Mode::Headless {
+            why: "--no-open was given",
+        }
+    } else {
         let handover = Handover {
             root,
-            world: flags.world.clone(),
+            world: flags.world,
             format: output.format,
         };
-        if let Some(code) = serve_in_window(&desktop, &handover, &mut interrupted).await {
-            return Ok(code);
+        match serve_window::serve(&control, &handover, &mut interrupted).await? {
+            serve_window::Outcome::Ended(code) => return Ok(code),
+            serve_window::Outcome::NoWindow { why } if inspector_files::exist() => {
+                Mode::WebInstead { why }
+            }
+            serve_window::Outcome::NoWindow { why } => {
+                note(inspector_files::MISSING);
+                Mode::Headless { why }
+            }
         }
-        "the window could not be opened"
-    } else {
-        "firedrill-desktop is not installed"
     };
 
+    let serving = async {
+        match mode {
+            Mode::Headless { why } => serve_headless(&control, start, why, output).await,
+            _ => serve_web(&control, start, flags.web_port, mode, output).await,
+        }
+    };
     let served = tokio::select! {
-        failed = serve_headless(&control, params, &flags.world, why_headless, output) => failed,
+        failed = serving => failed,
         () = interrupted => Ok(()),
     };
     control.close().await;
@@ -70,24 +97,76 @@ pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCod
 }
 
 /// It returns only with an error.
+async fn serve_web(
+    control: &Control,
+    start: SessionStart,
+    port: Option<u16>,
+    mode: Mode,
+    output: &Output,
+) -> Result<()> {
+    let listen = start.listen.clone();
+    let session = Arc::new(Session::new(control.clone(), Some(start)));
+    let mut notifications = control.notifications();
+    let inspector = WebInspector::start(session.clone(), port.unwrap_or(0), inspector_files::read)?;
+    let inspector_url = Some(inspector.url.as_str());
+
+    let launch = session.launch().await;
+    let Some(world) = launch.world else {
+        return Err(launch
+            .error
+            .unwrap_or(Error::io("The world closed as it began.")));
+    };
+    let world_id = &world.world_instance_id;
+    let bindings = control.world_bindings(world_id, Empty {}).await?.bindings;
+    warn(&world.warnings);
+    if let Mode::WebInstead { why } = mode {
+        // A script may have started this, and must be told if it has to name an actor.
+        if bindings.is_empty() {
+            control.world_listen(world_id, listen).await?;
+        }
+        note(format_args!(
+            "Serving the inspector to a browser, because {why}."
+        ));
+    } else if bindings.is_empty() {
+        let ready = Ready {
+            world: &world,
+            binding: None,
+            inspector_url,
+        };
+        announce::ready(&ready, output.format);
+    }
+    // It holds a copy of every manifest.
+    drop(world);
+
+    while let Some(notification) = notifications.recv().await {
+        announce::if_published(control, &notification, inspector_url, output.format).await;
+    }
+    Ok(())
+}
+
+/// It returns only with an error.
 async fn serve_headless(
     control: &Control,
-    mut params: OpenParams,
-    flags: &WorldFlags,
-    why_headless: &str,
+    mut start: SessionStart,
+    why: &str,
     output: &Output,
 ) -> Result<()> {
     // Only a person reads the notice that the source changed.
-    params.watch = Some(!output.is_json());
-    let world = control.world_open(params).await?;
+    start.open.watch = Some(!output.is_json());
+    let world = control.world_open(start.open).await?;
     let notifications = control.notifications();
     let binding = control
-        .world_listen(&world.world_instance_id, flags.listen_params())
+        .world_listen(&world.world_instance_id, start.listen)
         .await?;
 
     warn(&world.warnings);
-    note(format_args!("Serving headless, because {why_headless}."));
-    announce::ready(&world, &binding, output.format);
+    note(format_args!("Serving headless, because {why}."));
+    let ready = Ready {
+        world: &world,
+        binding: Some(&binding),
+        inspector_url: None,
+    };
+    announce::ready(&ready, output.format);
     // It holds a copy of every manifest.
     drop(world);
 
@@ -103,72 +182,4 @@ async fn until_source_changes(mut notifications: UnboundedReceiver<Notification>
             return;
         }
     }
-}
-
-/// Gives the same problems, and the same exit code, as serving without a window would.
-async fn check_source(control: &Control, root: &Path, flags: &WorldFlags) -> Result<()> {
-    // A resumed world keeps its own build.
-    if flags.resume.is_some() {
-        return Ok(());
-    }
-
-    let params = RootParams { root: root.into() };
-    let project = control.project_validate(params).await?;
-    if let Some(id) = &flags.scenario
-        && !project.scenario_ids.contains(id)
-    {
-        return Err(Error::unknown("scenario", id, &project.scenario_ids));
-    }
-    Ok(())
-}
-
-fn has_display() -> bool {
-    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
-}
-
-/// Only beside this executable, so that both are of one release.
-fn find_desktop() -> Option<PathBuf> {
-    let name = format!("firedrill-desktop{}", std::env::consts::EXE_SUFFIX);
-    let desktop = std::env::current_exe().ok()?.with_file_name(name);
-    desktop.is_file().then_some(desktop)
-}
-
-/// `None` if the window could not open.
-async fn serve_in_window(
-    desktop: &Path,
-    handover: &Handover,
-    interrupted: impl Future<Output = ()>,
-) -> Option<ExitCode> {
-    match run_desktop(desktop, handover, interrupted).await {
-        Ok(NO_WINDOW_EXIT_CODE | MISSING_LIBRARY_EXIT_CODE) => None,
-        Ok(code) => Some(code.into()),
-        Err(error) => {
-            tracing::warn!("Could not run {}: {error}", desktop.display());
-            None
-        }
-    }
-}
-
-/// The window runs the world in its own process, and ends when its stdin does. Gives its exit code.
-async fn run_desktop(
-    desktop: &Path,
-    handover: &Handover,
-    interrupted: impl Future<Output = ()>,
-) -> std::io::Result<u8> {
-    let mut child = tokio::process::Command::new(desktop)
-        .env(HANDOVER_VARIABLE, json!(handover).to_string())
-        .stdin(Stdio::piped())
-        .spawn()?;
-
-    // Taken out, since waiting for the child would close it.
-    let child_stdin = child.stdin.take();
-    let status = tokio::select! {
-        status = child.wait() => status?,
-        () = interrupted => {
-            drop(child_stdin);
-            child.wait().await?
-        }
-    };
-    Ok(status.code().map_or(1, |code| code as u8))
 }

@@ -1,18 +1,21 @@
-//! `firedrill world`: commands that reach a running world as its actor, never as its operator.
+//! `firedrill world`: commands that reach a running world, as its actor or as its operator.
 
-use std::{ffi::OsString, process::ExitCode};
+use std::process::ExitCode;
 
 use firedrill_control::{
-    Error, Result,
+    Error, Operator, Result,
     agent::{WorldClient, WorldFinder},
     transport,
 };
 use serde_json::{Value, json};
 
-use super::{world_env, world_list, world_mcp};
-use crate::output::{Output, exit_code};
-
-const ENV_FORMATS: [&str; 5] = ["sh", "fish", "powershell", "dotenv", "json"];
+use super::{
+    world_activity, world_changes, world_env, world_exec, world_list, world_mcp, world_state,
+};
+use crate::{
+    json_text::{items, text},
+    output::{Output, exit_code},
+};
 
 #[derive(clap::Args)]
 #[command(arg_required_else_help = true)]
@@ -42,23 +45,24 @@ pub enum Command {
         idempotency_key: Option<String>,
     },
     /// Print the connection values, quoted for a shell or a file
-    Env {
-        /// Print this recipe instead of the FIREDRILL_* variables; may be repeated
-        #[arg(long, value_name = "TOOL/ID")]
-        recipe: Vec<String>,
-        #[arg(long, default_value = "sh", value_parser = ENV_FORMATS, ignore_case = true)]
-        format: String,
-    },
-    /// Run a command with the connection values, and exit as it does
-    Exec {
-        /// Add this recipe's variables; may be repeated
-        #[arg(long, value_name = "TOOL/ID")]
-        recipe: Vec<String>,
-        #[arg(required = true, trailing_var_arg = true)]
-        command: Vec<OsString>,
-    },
+    Env(world_env::Flags),
+    /// Run an unchanged agent against the world, and exit as it does
+    Exec(world_exec::Flags),
     /// Be a stdio MCP server that forwards to the running world
     Mcp(world_mcp::Flags),
+    /// Show what has happened in the world
+    Activity(world_activity::Flags),
+    /// Show the world's rows
+    State(world_state::Flags),
+    /// Put the world back as it began; what it holds now stays as a branch
+    Reset(world_changes::ResetFlags),
+    /// List the faults, or turn one on or off
+    Fault(world_changes::FaultFlags),
+    /// Show the world's clock, or move it on
+    Clock {
+        #[command(subcommand)]
+        movement: Option<world_changes::Movement>,
+    },
 }
 
 pub async fn run(finder: WorldFinder, command: Command, output: &Output) -> Result<ExitCode> {
@@ -80,12 +84,30 @@ pub async fn run(finder: WorldFinder, command: Command, output: &Output) -> Resu
             let result = client.call(&tool, &operation, &arguments, key).await?;
             Ok(print_call(result, output))
         }
-        Command::Env { recipe, format } => {
-            world_env::print(finder.binding()?, &recipe, &format, output).await
-        }
-        Command::Exec { recipe, command } => world_env::exec(&finder.binding()?, &recipe, &command),
+        Command::Env(flags) => world_env::print(&finder, flags, output).await,
+        Command::Exec(flags) => world_exec::run(&finder, flags).await,
         Command::Mcp(flags) => world_mcp::run(finder, flags).await,
+        Command::Activity(flags) => {
+            world_activity::run(operate(&finder).await?, flags, output).await
+        }
+        Command::State(flags) => world_state::run(operate(&finder).await?, flags, output).await,
+        Command::Reset(flags) => world_changes::reset(operate(&finder).await?, flags, output).await,
+        Command::Fault(flags) => world_changes::fault(operate(&finder).await?, flags, output).await,
+        Command::Clock { movement } => {
+            world_changes::clock(operate(&finder).await?, movement, output).await
+        }
     }
+}
+
+/// An agent that has a shell and reads `--help` must not reset its own world, or read its rows.
+async fn operate(finder: &WorldFinder) -> Result<Operator> {
+    if finder.is_in_agent() {
+        return Err(Error::invalid(
+            "This command is the operator's. A program that `world exec` or a drill started has \
+             only its actor's authority: use `world tools` and `world call`.",
+        ));
+    }
+    Operator::connect(finder).await
 }
 
 fn tools_text(tools: &Value) -> String {
@@ -104,13 +126,8 @@ fn tools_text(tools: &Value) -> String {
     lines.join("\n")
 }
 
-fn items(list: &Value) -> &[Value] {
-    list.as_array().map(Vec::as_slice).unwrap_or_default()
-}
-
-fn first_line(text: &Value) -> &str {
-    let text = text.as_str().unwrap_or_default();
-    text.lines().next().unwrap_or_default()
+fn first_line(value: &Value) -> &str {
+    text(value).lines().next().unwrap_or_default()
 }
 
 fn read_arguments(operation: &str, input: &str) -> Result<Value> {

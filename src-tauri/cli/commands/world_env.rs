@@ -1,34 +1,49 @@
-//! `firedrill world env` and `firedrill world exec`, which hand on the connection values.
+//! `firedrill world env`, which prints the connection values.
 
-use std::{
-    collections::HashMap,
-    ffi::OsString,
-    process::{Command, ExitCode},
-};
+use std::{collections::HashMap, process::ExitCode};
 
 use firedrill_control::{
-    Control, Error, Result,
-    api::{Binding, Environment, FormatParams},
+    Control, Error, Operator, Result,
+    agent::WorldFinder,
+    api::{Binding, Environment, FormatParams, InterceptParams, Interception, own_environment},
 };
 use serde_json::json;
 
-use crate::output::Output;
+use crate::{arguments::current_folder, output::Output};
 
-pub async fn print(
-    binding: Binding,
-    recipes: &[String],
-    format_name: &str,
-    output: &Output,
-) -> Result<ExitCode> {
-    let environment = if recipes.is_empty() {
-        binding.environment
-    } else {
-        variables_of_recipes(&binding, recipes)?
-    };
+const FORMATS: [&str; 5] = ["sh", "fish", "powershell", "dotenv", "json"];
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// Print this recipe instead of the FIREDRILL_* variables; may be repeated
+    #[arg(long, value_name = "TOOL/ID")]
+    recipe: Vec<String>,
+    /// Print the variables that send an unchanged agent into the world instead
+    #[arg(long)]
+    intercept: bool,
+    /// Let that agent reach this host, and no other outside the world; may be repeated
+    #[arg(long, value_name = "NAME", requires = "intercept")]
+    allow_host: Option<Vec<String>>,
+    #[arg(long, default_value = "sh", value_parser = FORMATS, ignore_case = true)]
+    format: String,
+}
+
+pub async fn print(finder: &WorldFinder, flags: Flags, output: &Output) -> Result<ExitCode> {
+    let binding = finder.binding()?;
+    let mut environment = Environment::new();
+    if flags.intercept {
+        let mut operator = Operator::connect(finder).await?;
+        environment = intercept(&mut operator, flags.allow_host)
+            .await?
+            .environment;
+    } else if flags.recipe.is_empty() {
+        environment.clone_from(&binding.environment);
+    }
+    environment.extend(variables_of_recipes(&binding, &flags.recipe)?);
     let fields = json!({"environment": environment});
 
     // The flag's parser has checked the name.
-    let format = serde_json::from_value(format_name.to_lowercase().into()).unwrap_or_default();
+    let format = serde_json::from_value(flags.format.to_lowercase().into()).unwrap_or_default();
     let params = FormatParams {
         environment,
         format,
@@ -37,34 +52,25 @@ pub async fn print(
     output.succeed(fields, formatted.text.trim_end())
 }
 
-/// `words` is the program and its arguments, and is never empty.
-pub fn exec(binding: &Binding, recipes: &[String], words: &[OsString]) -> Result<ExitCode> {
-    let program = &words[0];
-    let mut command = Command::new(program);
-    command
-        .args(&words[1..])
-        .envs(variables_of_recipes(binding, recipes)?)
-        .envs(&binding.environment)
-        .env("FIREDRILL_TOOL_APPS", json!(binding.apps).to_string());
-    replace_process(command)
-        .map_err(|error| Error::io(format!("Cannot run `{}`: {error}.", program.display())))
-}
-
-/// Signals and the exit code are then the command's own.
-#[cfg(unix)]
-fn replace_process(mut command: Command) -> std::io::Result<ExitCode> {
-    use std::os::unix::process::CommandExt;
-    Err(command.exec())
-}
-
-#[cfg(not(unix))]
-fn replace_process(mut command: Command) -> std::io::Result<ExitCode> {
-    let status = command.status()?;
-    std::process::exit(status.code().unwrap_or(1))
+/// For a program that has this process's variables.
+pub async fn intercept(
+    operator: &mut Operator,
+    allow_hosts: Option<Vec<String>>,
+) -> Result<Interception> {
+    let mut environment = own_environment();
+    environment.insert("PWD".into(), current_folder().to_string_lossy().into());
+    let params = InterceptParams {
+        binding_id: Some(operator.binding.binding_id.clone()),
+        allow_hosts,
+        environment: Some(environment),
+    };
+    let answer = operator.request("world.intercept", params).await?;
+    serde_json::from_value(answer)
+        .map_err(|error| Error::io(format!("The world's answer cannot be read: {error}.")))
 }
 
 /// Two recipes may set one variable, but only to the same value.
-fn variables_of_recipes(binding: &Binding, recipes: &[String]) -> Result<Environment> {
+pub fn variables_of_recipes(binding: &Binding, recipes: &[String]) -> Result<Environment> {
     let mut variables = Environment::new();
     let mut set_by: HashMap<&String, &String> = HashMap::new();
     for recipe in recipes {

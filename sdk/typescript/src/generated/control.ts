@@ -64,7 +64,10 @@ export type Attempt = { attempt: number, verdict: Verdict,
  * The run was cancelled during it, so nothing was judged.
  */
 unfinished: boolean, startedMs: number, durationMs: number, reportDirectory: string, htmlReport: string, jsonReport: string, junitReport: string, result: AttemptResult, };
-export type AttemptParams = { root: string, reportDirectory: string, };
+/**
+ * An attempt by its folder, or by its ids.
+ */
+export type AttemptParams = { root: string, reportDirectory?: string, runId?: string, drillId?: string, trial?: number, attempt?: number, };
 export type AttemptResult = { stateHash: string, assertionResults: Array<AssertionResult>, interactions: Array<InteractionResult>, captures: Array<Capture>,
 /**
  * Why the drill could not be judged.
@@ -192,7 +195,11 @@ export type Connection = { packageId: string, id: string, title: string, protoco
 /**
  * With `tool`, an MCP recipe's URL lists only this Tool's operations.
  */
-view?: RecipeView, };
+view?: RecipeView,
+/**
+ * How the vendor's keys begin. An intercepted agent gets the world's token in that shape.
+ */
+tokenPrefix?: string, };
 export type ConsoleLine = { level: string, text: string, };
 export type ContributeParams = { root: string, id: string,
 /**
@@ -255,8 +262,8 @@ export type Endpoint = { url: string, token: string, };
 export type Endpoints = { http?: Endpoint, mcp?: Endpoint, cli?: Endpoint, direct?: Endpoint, };
 export type Entry = { seq: number, kind: EntryKind, via: Via, actorId: string | null, packageId: string | null,
 /**
- * The operation, or for other kinds the subject: an event, callback, fault, namespace or
- * request line.
+ * The operation, or for other kinds the subject: an event, callback, fault, namespace,
+ * request line or `HOST:PORT`.
  */
 operationId: string, status: Status, errorCode: string | null,
 /**
@@ -300,7 +307,7 @@ rolledBack?: boolean, console?: Array<ConsoleLine>, stack?: string, exchange?: E
  * The nearest right thing.
  */
 suggestion?: string, delivery?: DeliveryTrace, changes?: Array<RowChange>, };
-export type EntryKind = "operation" | "refused" | "event" | "callback" | "edit" | "fault" | "clock" | "reset" | "reload";
+export type EntryKind = "operation" | "refused" | "egress" | "event" | "callback" | "edit" | "fault" | "clock" | "reset" | "reload";
 export type EnvFormat = "sh" | "fish" | "powershell" | "dotenv" | "json";
 export type ErrorStatus = { code: string, status: number, };
 export type EventRef = { packageId: string, eventId: string, };
@@ -312,7 +319,11 @@ callbacks: Array<string>, };
 /**
  * An HTTP request and its answer, without credentials.
  */
-export type Exchange = { method: string, url: string, routeId?: string, request: HttpMessage, status?: number, response?: HttpMessage, };
+export type Exchange = { method: string,
+/**
+ * The one that the client named, if the request came through the proxy.
+ */
+host?: string, url: string, routeId?: string, request: HttpMessage, status?: number, response?: HttpMessage, };
 export type ExportParams = { path: string, kinds?: Array<EntryKind>, packageIds?: Array<string>, operationIds?: Array<string>, vias?: Array<Via>, actorIds?: Array<string>, statuses?: Array<Status>, changedState?: boolean,
 /**
  * In arguments, results, names, outcomes, keys and URLs.
@@ -383,6 +394,44 @@ export type InstalledTool = { toolId: string, files: Array<string>,
  */
 notes: Array<string>, };
 export type InteractionResult = { interactionId: string, actorId: string, task: Task, virtualTimeUs: number, targetResult: TargetResult, };
+export type InterceptParams = {
+/**
+ * By default the first binding.
+ */
+bindingId?: string,
+/**
+ * Besides the world, the program may reach only these hosts. Left out, it may reach any.
+ */
+allowHosts?: Array<string>,
+/**
+ * The variables that the program would have had. By default this process's.
+ */
+environment?: { [key in string]: string }, };
+/**
+ * What a program needs to reach a world in place of the real hosts. It holds credentials, so it
+ * has no `Debug`.
+ */
+export type Interception = { proxy: Endpoint,
+/**
+ * Those that Tools stand in for.
+ */
+hosts: Array<string>,
+/**
+ * It holds `authority.pem`, and the preloads for Node and Python.
+ */
+directory: string,
+/**
+ * To be laid over the program's own variables.
+ */
+environment: { [key in string]: string },
+/**
+ * The part of `environment` that takes the place of the vendors' keys.
+ */
+keys: { [key in string]: string },
+/**
+ * Those of this machine that the program needs even when it is isolated.
+ */
+localPorts: Array<number>, };
 export type Invocation = { schemaVersion: number, runId: string, interactionId: string, actorId: string, instruction: string, input?: JsonValue, bindingEnvironment: { [key in string]: string }, };
 /**
  * One way in which a value misses its schema.
@@ -419,12 +468,18 @@ shared?: boolean,
 /**
  * Lets `firedrill world` find these listeners.
  */
-publish?: boolean, };
+publish?: boolean, network?: NetworkParams, };
+export type LocateParams = { root: string, runId?: string, drillId?: string, trial?: number, attempt?: number, };
 export type Manifest = { schemaVersion: number, id: string, version: string, engine: string, title?: string, description?: string, capabilities: Array<Capability>,
 /**
  * With false, the behavior keeps nothing in module variables, so worlds share its runtime.
  */
-keepsModuleState?: boolean, idempotency?: KeyRules, routing?: Routing, state: Array<Namespace>, operations: Array<Operation>, events: Array<ToolEvent>, subscriptions: Array<Subscription>, faults: Array<Fault>, http: Array<Route>, callbacks: Array<Callback>, connections: Array<Recipe>, compatibility: Array<Compatibility>, };
+keepsModuleState?: boolean, idempotency?: KeyRules,
+/**
+ * The hosts that it stands in for, each a name or `*.NAME`. An agent's requests to them reach
+ * this Tool's routes.
+ */
+hosts?: Array<string>, routing?: Routing, state: Array<Namespace>, operations: Array<Operation>, events: Array<ToolEvent>, subscriptions: Array<Subscription>, faults: Array<Fault>, http: Array<Route>, callbacks: Array<Callback>, connections: Array<Recipe>, compatibility: Array<Compatibility>, };
 export type Mark = "added" | "changed" | "deleted";
 export type MergeReportsParams = { root: string,
 /**
@@ -456,13 +511,29 @@ search?: Array<string>, };
 export type NamespaceSummary = { packageId: string, namespace: string, internal: boolean, rows: number, added: number, changed: number, deleted: number, };
 export type Namespaces = { namespaces: Array<NamespaceSummary>, };
 /**
+ * How other machines reach a binding's listeners.
+ */
+export type NetworkParams = {
+/**
+ * By default 127.0.0.1. Any that is not loopback needs `token`.
+ */
+address?: string,
+/**
+ * The names by which clients know this machine.
+ */
+allowHosts?: Array<string>,
+/**
+ * Opens the HTTP, MCP and CLI listeners, in place of fresh ones.
+ */
+token?: string, proxy?: RemoteProxy, };
+/**
  * A JSON-RPC notification on stdio, and the payload of the `control` event in the window.
  */
 export type Notification = { "method": "world.changed", "params": { worldInstanceId: string, revision: Revision, } } | { "method": "world.sourceChanged", "params": { worldInstanceId: string, } } | { "method": "world.published", "params": { worldInstanceId: string, binding: Binding, } } | { "method": "sample.step", "params": { worldInstanceId: string, step: number, steps: number, say: string, } } | { "method": "run.warnings", "params": { runKey: string, warnings: Array<Diagnostic>, } } | { "method": "run.progress", "params": { runKey: string, drillId: string, trial: number, attempt: number,
 /**
  * Null when the attempt has just started.
  */
-verdict: Verdict | null, finishedTrials: number, totalTrials: number, } } | { "method": "agent.start", "params": { runKey: string, invocationId: string, drillId: string, trial: number, attempt: number, invocation: Invocation, binding: Binding, } } | { "method": "agent.cancel", "params": { invocationId: string, reason: "timed_out" | "cancelled", } };
+verdict: Verdict | null, finishedTrials: number, totalTrials: number, } } | { "method": "agent.start", "params": { runKey: string, invocationId: string, drillId: string, trial: number, attempt: number, invocation: Invocation, binding: Binding, interception: Interception, } } | { "method": "agent.cancel", "params": { invocationId: string, reason: "timed_out" | "cancelled", } };
 /**
  * One value, or a list of them.
  */
@@ -564,7 +635,11 @@ export type Recipe = { id: string, title: string, protocol: Protocol, environmen
 /**
  * With `tool`, an MCP recipe's URL lists only this Tool's operations.
  */
-view?: RecipeView, };
+view?: RecipeView,
+/**
+ * How the vendor's keys begin. An intercepted agent gets the world's token in that shape.
+ */
+tokenPrefix?: string, };
 export type RecipeView = "world" | "tool";
 export type ReloadParams = { misfits?: MisfitPolicy,
 /**
@@ -576,6 +651,10 @@ export type Reloaded = { reloaded: boolean, misfits: Array<Misfit>,
  * Those to choose from, if the world's own scenario is no longer in the source.
  */
 scenarios: Array<Titled> | null, };
+/**
+ * A proxy for programs on another machine, which has `directory` at the same path.
+ */
+export type RemoteProxy = { port: number, directory: string, };
 export type RemoveParams = { root: string, worlds?: Array<string>,
 /**
  * Of worlds that are not open.
@@ -587,7 +666,19 @@ export type RenameBranchParams = { branchId: string,
  * Null takes the name away.
  */
 name: string | null, };
-export type ReportParams = { reportDirectory: string, };
+/**
+ * A report by its folder, or a run of the project at `root` by its id.
+ */
+export type ReportParams = { reportDirectory?: string, root?: string, runId?: string, };
+export type ReportPlace = { runDirectory: string,
+/**
+ * The attempt's, or else the run's.
+ */
+directory: string,
+/**
+ * The HTML file in it.
+ */
+page: string, };
 export type ResetParams = {
 /**
  * Only these Tools.
@@ -628,7 +719,16 @@ methodOverride: boolean,
 /**
  * Each takes several requests in one `multipart/mixed` body.
  */
-batchPaths: Array<string>, };
+batchPaths: Array<string>,
+/**
+ * On the Tool's hosts, each is an OAuth token endpoint, which grants any refresh.
+ */
+tokenPaths?: Array<string>,
+/**
+ * Headers, and fields of a query, form or JSON body, in which clients send the vendor a key.
+ * On the Tool's hosts they are dropped.
+ */
+keyFields?: Array<string>, };
 export type Row = { rowId: string, value: JsonValue, mark?: Mark, };
 export type RowChange = { packageId: string, namespace: string, rowId: string, before: JsonValue | null, after: JsonValue | null,
 /**
@@ -683,7 +783,15 @@ target?: string, suite?: string, tags?: Array<string>, filter?: string,
 /**
  * `N/TOTAL`, counted from 1.
  */
-shard?: string, trials?: number, retries?: number, concurrency?: number, seed?: string | number, buildHash?: string, reportDir?: string, callbacks?: { [key in string]: Receiver }, setup?: RunSetup, capture?: CaptureOptions, };
+shard?: string, trials?: number, retries?: number, concurrency?: number, seed?: string | number, buildHash?: string, reportDir?: string, callbacks?: { [key in string]: Receiver },
+/**
+ * Besides the world and the hosts that its target allows, an agent may reach only these.
+ */
+allowHosts?: Array<string>,
+/**
+ * On Linux, each agent runs in a network namespace whose only way out is the proxy.
+ */
+isolate?: boolean, setup?: RunSetup, capture?: CaptureOptions, };
 export type RunParams = {
 /**
  * The caller's own label, for notifications and `drills.cancel`.
@@ -700,7 +808,15 @@ target?: string, suite?: string, tags?: Array<string>, filter?: string,
 /**
  * `N/TOTAL`, counted from 1.
  */
-shard?: string, trials?: number, retries?: number, concurrency?: number, seed?: string | number, buildHash?: string, reportDir?: string, callbacks?: { [key in string]: Receiver }, setup?: RunSetup, capture?: CaptureOptions, };
+shard?: string, trials?: number, retries?: number, concurrency?: number, seed?: string | number, buildHash?: string, reportDir?: string, callbacks?: { [key in string]: Receiver },
+/**
+ * Besides the world and the hosts that its target allows, an agent may reach only these.
+ */
+allowHosts?: Array<string>,
+/**
+ * On Linux, each agent runs in a network namespace whose only way out is the proxy.
+ */
+isolate?: boolean, setup?: RunSetup, capture?: CaptureOptions, };
 export type RunResult = { schemaVersion: number, command: string, status: RunStatus, runId: string, verdict: Verdict, buildHash: string, shard: string | null, startedMs: number, durationMs: number, reportDirectory: string, reportIndex: string, junitReport: string, drills: Array<DrillResult>, skipped: Array<SkippedDrill>, };
 export type RunSetup = {
 /**
@@ -870,7 +986,8 @@ files: number, };
 /**
  * The way in.
  */
-export type Via = "http" | "mcp" | "cli" | "app" | "direct" | "script" | "operator" | "world";
+export type Via = "http" | "proxy" | "mcp" | "cli" | "app" | "direct" | "script" | "operator" | "world";
+export type WaitParams = { revision: Revision, };
 /**
  * It holds no credential.
  */
@@ -913,17 +1030,20 @@ export type Methods = {
   "agent.capture": { params: CaptureParams; result: Kept };
   "runs.list": { params: RunsParams; result: Runs };
   "runs.get": { params: ReportParams; result: RunResult };
+  "runs.locate": { params: LocateParams; result: ReportPlace };
   "runs.openAttempt": { params: AttemptParams; result: WorldInfo };
   "reports.verify": { params: ReportParams; result: VerifiedReport };
   "reports.merge": { params: MergeReportsParams; result: RunResult };
   "world.describe": { params: OnWorld; result: WorldInfo };
   "world.status": { params: OnWorld & AsOfParams; result: WorldStatus };
+  "world.waitForChange": { params: OnWorld & WaitParams; result: WorldStatus };
   "world.close": { params: OnWorld; result: Empty };
   "world.fork": { params: OnWorld & ForkParams; result: WorldInfo };
   "world.listen": { params: OnWorld & ListenParams; result: Binding };
   "world.unlisten": { params: OnWorld & UnlistenParams; result: Empty };
   "world.rebind": { params: OnWorld & RebindParams; result: Binding };
   "world.bindings": { params: OnWorld; result: Bindings };
+  "world.intercept": { params: OnWorld & InterceptParams; result: Interception };
   "world.call": { params: OnWorld & CallParams; result: Called };
   "world.reset": { params: OnWorld & ResetParams; result: WorldStatus };
   "world.undoReset": { params: OnWorld; result: WorldStatus };

@@ -6,7 +6,7 @@ use std::{
 };
 
 use firedrill_drills::Captures;
-use firedrill_listeners::SharedPort;
+use firedrill_listeners::{Interceptor, SharedPort};
 use firedrill_model::{Error, Logged, Result, lock, shorten};
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
@@ -22,6 +22,7 @@ pub struct Control(pub(crate) Arc<ControlState>);
 pub(crate) struct ControlState {
     pub worlds: Mutex<HashMap<String, Arc<OpenWorld>>>,
     pub shared_port: SharedPort,
+    pub interceptor: Interceptor,
     /// By the caller's own key.
     pub runs: Mutex<HashMap<String, CancellationToken>>,
     pub invocations: Mutex<HashMap<String, Awaited>>,
@@ -68,6 +69,7 @@ impl Control {
             }
         };
         tokio::join!(self.cancel_runs(), close_worlds);
+        self.0.interceptor.close();
     }
 
     pub(crate) fn notify(&self, notification: Notification) {

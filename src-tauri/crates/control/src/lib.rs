@@ -1,7 +1,8 @@
 //! The operator's API: open worlds, watch and change them, and run drills.
 //!
-//! Each method is declared once, with its types in [`api`]. Tauri IPC and `firedrill control` are
-//! thin transports over [`Control::request`]; a Rust program calls the methods directly.
+//! Each method is declared once, with its types in [`api`]. Tauri IPC, the [`web`] inspector and
+//! `firedrill control` are thin transports over [`Control::request`]; a Rust program calls the
+//! methods directly.
 //!
 //! ```no_run
 //! use firedrill_control::{Control, api};
@@ -24,18 +25,24 @@ mod control;
 mod environment;
 mod methods;
 mod open_world;
+mod operator;
 mod project_folder;
 mod running;
+mod session;
 mod source_watch;
 mod storage;
 pub mod transport;
+pub mod web;
 mod workspace;
 mod world_folder;
 
+pub use firedrill_listeners::spawn_isolated;
 pub use firedrill_model::{Code, Error, Result};
 
 pub use crate::{
     control::Control,
+    operator::Operator,
     project_folder::{is_project, nearest_project},
+    session::{Launch, Session, SessionStart},
     source_watch::SourceWatch,
 };

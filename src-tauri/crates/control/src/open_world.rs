@@ -7,9 +7,9 @@ use std::{
 };
 
 use firedrill_listeners::{CallbackSender, ListenerGroup, Listening, Receiver};
-use firedrill_model::{Diagnostic, Result, lock};
+use firedrill_model::{Code, Diagnostic, Error, Result, lock};
 use firedrill_world::{World, blocking};
-use tokio_util::sync::CancellationToken;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use crate::{
     api::{Titled, ToolList, WorldInfo, WorldStatus},
@@ -50,8 +50,14 @@ pub(crate) struct OpenWorld {
 #[derive(Default)]
 pub(crate) struct Listeners {
     pub all: Vec<Listening>,
-    /// Whether the first of them is in `running.json`.
-    pub is_published: bool,
+    /// Set while the first of them is in `running.json`.
+    pub operator_socket: Option<AbortOnDropHandle<()>>,
+}
+
+impl Listeners {
+    pub fn is_published(&self) -> bool {
+        self.operator_socket.is_some()
+    }
 }
 
 /// The project's source, as last seen.
@@ -173,7 +179,7 @@ impl OpenWorld {
     /// Writes the published binding again, after its values have changed.
     pub fn republish(&self, listeners: &Listeners) -> Result<()> {
         match listeners.all.first() {
-            Some(first) if listeners.is_published => {
+            Some(first) if listeners.is_published() => {
                 running::publish(&self.workspace, self.id(), first.binding())
             }
             _ => Ok(()),
@@ -183,13 +189,13 @@ impl OpenWorld {
     /// Every step is taken, and the first error is given.
     pub async fn close(&self) -> Result<()> {
         self.closing.cancel();
-        let Listeners { all, is_published } = std::mem::take(&mut *lock(&self.listeners));
-        let withdrawn = if is_published {
+        let listeners = std::mem::take(&mut *lock(&self.listeners));
+        let withdrawn = if listeners.is_published() {
             running::withdraw(&self.workspace, self.id())
         } else {
             Ok(())
         };
-        futures_util::future::join_all(all.into_iter().map(Listening::close)).await;
+        futures_util::future::join_all(listeners.all.into_iter().map(Listening::close)).await;
         let closed = self.world.close().await;
 
         let folder = lock(&self.folder).take();
@@ -205,4 +211,8 @@ impl OpenWorld {
         }
         withdrawn.and(closed)
     }
+}
+
+pub(crate) fn closed() -> Error {
+    Error::new(Code::Closed, "The world is closed.")
 }

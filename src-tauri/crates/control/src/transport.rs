@@ -21,3 +21,11 @@ pub fn request_id(bytes: &[u8]) -> Value {
 pub fn redact(text: &str) -> String {
     firedrill_model::redact(text).into_owned()
 }
+
+/// `{result}` or `{error}`. The result is JSON already, and may be large, so it is not parsed.
+pub(crate) fn reply_text(answered: Result<String>) -> String {
+    match answered {
+        Ok(result) => format!(r#"{{"result":{result}}}"#),
+        Err(error) => format!(r#"{{"error":{}}}"#, json::text(&error)),
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use firedrill_listeners::Binding;
+use firedrill_listeners::{Binding, Interception};
 use firedrill_model::{Environment, Result};
 use futures_util::future::BoxFuture;
 use serde::Serialize;
@@ -36,6 +36,7 @@ pub struct AgentCall {
     pub attempt: u32,
     pub invocation: Invocation,
     pub binding: Binding,
+    pub interception: Interception,
     pub captures: Arc<Captures>,
     pub stop: Stop,
 }

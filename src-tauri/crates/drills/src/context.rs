@@ -2,6 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
+use firedrill_listeners::Interceptor;
 use firedrill_model::{
     Build, Result, Seed,
     source::{Drill, Layer},
@@ -30,6 +31,7 @@ pub(crate) struct RunContext<'a> {
     pub folder: PathBuf,
     /// Laid over each drill's scenario.
     pub extra_layer: Option<Layer>,
+    pub interceptor: Interceptor,
 }
 
 /// Which attempt of a run this is.

@@ -34,6 +34,10 @@ pub struct RunOptions {
     #[ts(skip)]
     #[serde(skip)]
     pub callback_secret_variables: BTreeMap<String, String>,
+    /// Besides the world and the hosts that its target allows, an agent may reach only these.
+    pub allow_hosts: Option<Vec<String>>,
+    /// On Linux, each agent runs in a network namespace whose only way out is the proxy.
+    pub isolate: Option<bool>,
     pub setup: Option<RunSetup>,
     pub capture: Option<CaptureOptions>,
 }

@@ -24,6 +24,15 @@ pub(crate) fn command(
     if let Some(id) = &options.target {
         command += &format!(" --target {id}");
     }
+    for host in options.allow_hosts.iter().flatten() {
+        command += &format!(" --allow-host {}", quote(host));
+    }
+    if options.allow_hosts.as_ref().is_some_and(Vec::is_empty) {
+        command += " --allow-host none";
+    }
+    if options.isolate == Some(true) {
+        command += " --isolate";
+    }
     if options.setup.is_some() {
         let relative = folder.strip_prefix(&options.root).unwrap_or(folder);
         let file = relative.join(SETUP_FILE);

@@ -16,6 +16,8 @@ use crate::statistics::Statistics;
 
 /// The version of a report's files. Those of version 1 are read as they are.
 pub const REPORT_FORMAT: u32 = 2;
+pub const RUN_PAGE: &str = "index.html";
+pub const ATTEMPT_PAGE: &str = "report.html";
 /// The version of a run's result as a caller gets it, which says nothing of how it is stored.
 pub(crate) const RESULT_VERSION: u32 = 1;
 
@@ -253,7 +255,7 @@ impl AttemptResult {
 impl Attempt {
     pub(crate) fn set_folder(&mut self, folder: &Path) {
         self.report_directory = folder.into();
-        self.html_report = folder.join("report.html");
+        self.html_report = folder.join(ATTEMPT_PAGE);
         self.json_report = folder.join("report.json");
         self.junit_report = folder.join("junit.xml");
     }
@@ -296,7 +298,7 @@ impl RunResult {
     /// Points every path into `folder`. With an empty one, they are relative.
     pub(crate) fn set_folder(&mut self, folder: &Path) {
         self.report_directory = folder.into();
-        self.report_index = folder.join("index.html");
+        self.report_index = folder.join(RUN_PAGE);
         self.junit_report = folder.join("junit.xml");
         for drill in &mut self.drills {
             for trial in &mut drill.trials {
@@ -314,7 +316,7 @@ pub(crate) fn new_run_id() -> String {
     format!("run_{:012x}{}", wall_ms(), random_hex(10))
 }
 
-pub(crate) fn attempt_folder(drill_id: &str, trial: u32, attempt: u32) -> String {
+pub fn attempt_folder(drill_id: &str, trial: u32, attempt: u32) -> String {
     format!("{drill_id}/trial-{trial}-attempt-{attempt}")
 }
 

@@ -7,7 +7,7 @@ use std::{
     time::Instant,
 };
 
-use firedrill_listeners::Receiver;
+use firedrill_listeners::{Interceptor, Receiver};
 use firedrill_model::{At, Build, Logged, Result, json, lock, source::Layer, wall_ms};
 use firedrill_world::blocking;
 use futures_util::{StreamExt, stream};
@@ -21,6 +21,7 @@ use crate::{
     reproduce,
     results::{DrillResult, RunResult, RunStatus, SkippedDrill, Trial, Verdict, new_run_id},
     select::{self, Selection},
+    targets,
     trial::TrialRunner,
 };
 
@@ -101,6 +102,10 @@ impl<'a> Run<'a> {
         if let Some(receivers) = &options.callbacks {
             Receiver::check_all(receivers, build)?;
         }
+        for selected in &selection.drills {
+            let target = build.target(options.target_of(selected.drill))?;
+            targets::interception::check(target, options)?;
+        }
         let extra_layer = read_extra_layer(build, options)?;
 
         let id = new_run_id();
@@ -113,6 +118,7 @@ impl<'a> Run<'a> {
                 hooks,
                 folder,
                 extra_layer,
+                interceptor: Interceptor::default(),
             },
             selection,
             started_ms: wall_ms(),

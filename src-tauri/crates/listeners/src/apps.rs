@@ -45,12 +45,15 @@ impl App {
             request.header("sec-fetch-site"),
             None | Some("same-origin" | "none")
         );
-        let has_own_host = request.header("host") == context.origin.strip_prefix("http://");
+        let host = request.header("host").unwrap_or_default();
+        let network = &context.group.network;
+        let has_own_host = context.origin.strip_prefix("http://") == Some(host)
+            || (network.is_exposed() && network.admits(host));
         let has_own_origin = request
             .head
             .headers
             .get(header::ORIGIN)
-            .is_none_or(|origin| *origin == context.origin);
+            .is_none_or(|origin| *origin == context.origin_for(request));
         if has_own_host && has_own_origin && (opens_page || is_from_itself) {
             return Ok(());
         }

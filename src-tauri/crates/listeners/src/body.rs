@@ -25,14 +25,14 @@ pub(crate) const DRAIN_TIMEOUT: Duration = Duration::from_secs(2);
 static MEMORY: Semaphore = Semaphore::const_new(256 << 20);
 
 /// It holds the body's share of the memory until the request is answered.
-pub(crate) struct BodyReader {
+pub struct BodyReader {
     unread: hyper::body::Incoming,
     reserved: Option<SemaphorePermit<'static>>,
 }
 
 impl BodyReader {
     /// The request's body is empty until [`Self::read_into`].
-    pub fn split(request: Request<hyper::body::Incoming>) -> (Incoming, Self) {
+    pub(crate) fn split(request: Request<hyper::body::Incoming>) -> (Incoming, Self) {
         let (head, unread) = request.into_parts();
         (
             Incoming {
@@ -73,7 +73,7 @@ impl BodyReader {
 
     /// Closing on a client that is still sending would reset the connection, and it would never see
     /// why it was refused.
-    pub fn drain_if_refused(mut self, response: &mut Response) {
+    pub(crate) fn drain_if_refused(mut self, response: &mut Response) {
         if self.unread.is_end_stream()
             || !matches!(response.status().as_u16(), 403 | 408 | 413 | 421 | 503)
         {

@@ -126,6 +126,7 @@ async fn send(composed: Composed) -> Attempted {
     .await;
 
     let mut exchange = Exchange {
+        host: None,
         method: callback.method,
         url,
         route_id: None,

@@ -1,10 +1,10 @@
 //! What a request must be, or else be refused for.
 
 use axum::http::{StatusCode, header};
-use firedrill_model::{Code, json, loopback_url, path_segments, shorten};
+use firedrill_model::{Code, json, path_segments, shorten};
 use serde_json::Value;
 
-use crate::{context::ListenerContext, incoming::Incoming, refusal::Refusal};
+use crate::{context::ListenerContext, incoming::Incoming, network::Network, refusal::Refusal};
 
 /// In JSON or a form. A value costs about 70 bytes in memory, however short its text is.
 const MAX_BODY_VALUES: usize = 1_000_000;
@@ -31,17 +31,18 @@ pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, Refusal> {
 
 impl Incoming {
     /// Keeps out pages on other sites, and names that were rebound to this machine.
-    pub fn require_loopback(&self) -> Result<(), Refusal> {
+    pub fn require_own_host(&self, network: &Network) -> Result<(), Refusal> {
         let host = self.header("host").unwrap_or_default();
-        if !is_loopback_host(host) {
+        if !network.admits(host) {
             let message = format!("The Host `{}` is not loopback.", shorten(host, 100));
-            return Err(Refusal::misdirected(message).suggest("Use 127.0.0.1 or localhost."));
+            let advice = "Use 127.0.0.1 or localhost, or a name that `serve --allow-host` gives.";
+            return Err(Refusal::misdirected(message).suggest(advice));
         }
         let Some(origin) = self.head.headers.get(header::ORIGIN) else {
             return Ok(());
         };
         let origin = String::from_utf8_lossy(origin.as_bytes());
-        if loopback_url(&origin.replacen("https:", "http:", 1)).is_err() {
+        if !network.admits_origin(&origin) {
             return Err(Refusal::misdirected(format!(
                 "The Origin `{}` is not loopback.",
                 shorten(&origin, 100)
@@ -50,7 +51,7 @@ impl Incoming {
         Ok(())
     }
 
-    pub fn require_bearer(&self, context: &ListenerContext) -> Result<(), Refusal> {
+    pub(crate) fn require_bearer(&self, context: &ListenerContext) -> Result<(), Refusal> {
         let offered = self.authorization(&["Bearer"]);
         if offered.is_some_and(|token| context.credential.matches(token)) {
             return Ok(());
@@ -90,15 +91,4 @@ impl Incoming {
     pub fn json(&self) -> Result<Value, Refusal> {
         parse_json(&self.body)
     }
-}
-
-fn is_loopback_host(host: &str) -> bool {
-    // Nearly every request has this form, which needs no URL to be parsed.
-    if host
-        .strip_prefix("127.0.0.1:")
-        .is_some_and(|port| port.parse::<u16>().is_ok())
-    {
-        return true;
-    }
-    !host.contains(['/', '\\', '?', '#']) && loopback_url(&format!("http://{host}")).is_ok()
 }

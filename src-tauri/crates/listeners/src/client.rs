@@ -1,4 +1,4 @@
-//! The only way out: plain HTTP to this machine, with no proxy and no redirect.
+//! Firedrill's own requests: plain HTTP, with no proxy and no redirect.
 
 use std::{error::Error, sync::LazyLock, time::Duration};
 
@@ -12,6 +12,7 @@ use hyper_util::{
     client::legacy::{Client, connect::HttpConnector},
     rt::TokioExecutor,
 };
+pub use url::Url;
 
 const MAX_REPLY_BYTES: usize = 256 << 20;
 
@@ -28,7 +29,7 @@ pub struct Reply {
     pub body: Bytes,
 }
 
-/// The error is a sentence.
+/// To this machine alone. The error is a sentence.
 pub async fn send(
     method: &str,
     url: &str,
@@ -37,6 +38,17 @@ pub async fn send(
     timeout: Duration,
 ) -> Result<Reply, String> {
     let url = firedrill_model::loopback_url(url)?;
+    send_anywhere(method, &url, headers, body, timeout).await
+}
+
+/// For an address that the user gave, and not a project's files.
+pub async fn send_anywhere(
+    method: &str,
+    url: &Url,
+    headers: HeaderMap,
+    body: impl Into<Bytes>,
+    timeout: Duration,
+) -> Result<Reply, String> {
     let origin = url.origin().ascii_serialization();
     let mut request = Request::builder()
         .method(method)
@@ -68,13 +80,20 @@ async fn exchange(request: Request<Full<Bytes>>, origin: &str) -> Result<Reply, 
     })
 }
 
-/// Names the innermost cause, such as a refused connection.
 fn describe_failure(origin: &str, error: &(dyn Error + 'static)) -> String {
+    format!(
+        "The request to {origin} failed: {}.",
+        innermost_cause(error)
+    )
+}
+
+/// Such as a refused connection.
+pub(crate) fn innermost_cause(error: &(dyn Error + 'static)) -> String {
     let mut cause = error;
     while let Some(source) = cause.source() {
         cause = source;
     }
-    format!("The request to {origin} failed: {cause}.")
+    cause.to_string()
 }
 
 /// The error names the header that cannot be sent.

@@ -4,9 +4,7 @@ use axum::{
     http::{HeaderValue, StatusCode, header},
     response::Response,
 };
-use firedrill_model::{
-    Catalog, Code, OperationRef, Outcome, Status, WeakCache, redact, shorten, suggest,
-};
+use firedrill_model::{Catalog, Code, OperationRef, Outcome, Status, redact, shorten, suggest};
 use firedrill_world::Call;
 use serde_json::{Map, Value, json};
 
@@ -14,24 +12,19 @@ use crate::{
     context::ListenerContext,
     health,
     incoming::Incoming,
-    per_build::PerBuild,
     refusal::Refusal,
     responses::json_response,
-    routes::{self, Routes, Table},
+    routes::{RouteSet, Routes},
 };
 
-static TABLES: WeakCache<Table> = WeakCache::new();
-
 pub(crate) struct Generic {
-    routes: Routes,
-    table: PerBuild<Table>,
+    routes: RouteSet,
 }
 
 impl Generic {
     pub fn new(routes: Routes) -> Self {
         Self {
-            table: PerBuild::new(&TABLES, format!("{routes:?}")),
-            routes,
+            routes: RouteSet::new(routes),
         }
     }
 
@@ -58,12 +51,7 @@ impl Generic {
                 let operation = OperationRef::new(*package_id, *operation_id);
                 invoke(context, request, operation, read_envelope(request, &[])?).await
             }
-            (_, segments) => {
-                let table = self.table.get(context.handle.catalog(), |catalog| {
-                    Table::new(catalog, &self.routes)
-                });
-                Box::pin(routes::answer(context, request, &table, segments)).await
-            }
+            (_, segments) => Box::pin(self.routes.answer(context, request, segments)).await,
         }
     }
 }

@@ -3,7 +3,7 @@
 use axum::{body::Bytes, http::request::Parts};
 use firedrill_model::shorten;
 
-pub(crate) struct Incoming {
+pub struct Incoming {
     pub head: Parts,
     pub body: Bytes,
 }

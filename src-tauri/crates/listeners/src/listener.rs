@@ -28,9 +28,10 @@ pub(crate) enum Scope {
 impl Listener {
     /// Whether the request's Host, Origin and fetch metadata are acceptable.
     fn admit(&self, request: &Incoming) -> Result<(), Refusal> {
+        let network = &self.context.group.network;
         match &self.scope {
-            Scope::Operations(_) => request.require_loopback(),
-            Scope::Mcp(_) => mcp::admit(request),
+            Scope::Operations(_) => request.require_own_host(network),
+            Scope::Mcp(_) => mcp::admit(request, network),
             Scope::App(_) => App::admit(&self.context, request),
         }
     }
@@ -53,7 +54,7 @@ impl Listener {
             Err(refusal) => Box::pin(refusal.record(&self.context, request)).await,
         };
         if matches!(self.scope, Scope::Mcp(_)) {
-            mcp::cors::allow_loopback_page(request, &mut response);
+            mcp::cors::allow_own_page(request, &self.context.group.network, &mut response);
         }
         response
     }
@@ -61,8 +62,6 @@ impl Listener {
 
 /// On a port of its own, every request is this listener's, also one with a wrong token.
 impl Service for Listener {
-    const MAX_CONNECTIONS: usize = 512;
-
     async fn respond(&self, mut request: Incoming, body: &mut BodyReader) -> Response {
         let received = match self.admit(&request) {
             Ok(()) => body.read_into(&mut request).await,

@@ -1,7 +1,8 @@
 //! One actor's listeners: on ports of their own, or on the shared one.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
+    path::Path,
     sync::Arc,
 };
 
@@ -19,6 +20,7 @@ use crate::{
     binding::{AppLink, Binding, Connection, Endpoint, Endpoints},
     context::{ListenerContext, ListenerGroup},
     generic::Generic,
+    interception::{self, InterceptOptions, Intercepting, Interception, Interceptor, WorldSide},
     listener::{Listener, Scope},
     mcp::Mcp,
     per_build::PerBuild,
@@ -67,10 +69,13 @@ pub struct Listening {
     /// These two are by Tool.
     routes: BTreeMap<String, OpenListener>,
     apps: BTreeMap<String, OpenListener>,
+    /// Each with the options that it was asked for with, unless it is for another machine.
+    interceptions: Vec<(Option<InterceptOptions>, Intercepting)>,
 }
 
 struct OpenListener {
     listener: Arc<Listener>,
+    port: u16,
     acceptor: Acceptor,
 }
 
@@ -109,6 +114,7 @@ impl Listening {
             protocols: BTreeMap::new(),
             routes: BTreeMap::new(),
             apps: BTreeMap::new(),
+            interceptions: Vec::new(),
         };
         if let Some(message) = &listening.clashes().alias {
             return Err(Error::conflict(message));
@@ -155,27 +161,38 @@ impl Listening {
         port: Option<u16>,
         token_source: String,
     ) -> Result<OpenListener> {
+        // An app's link is handed to a browser, so it never holds the user's own token.
+        let credential = match (&scope, &self.group.network.token) {
+            (Scope::App(_), _) | (_, None) => Credential::generate(),
+            (_, Some(token)) => token.clone(),
+        };
         let listener_at = |origin| {
-            let credential = Credential::generate();
             let context = ListenerContext {
                 handle,
                 credential,
                 origin,
+                stands_in_for: None,
                 token_source,
                 group: self.group.clone(),
             };
             Arc::new(Listener { context, scope })
         };
         if let Placement::Shared(shared) = &self.placement {
-            let listener = listener_at(shared.origin()?);
+            let port = shared.port()?;
+            let listener = listener_at(format!("http://127.0.0.1:{port}"));
             let acceptor = Acceptor::Shared {
                 _membership: shared.join(listener.clone()),
             };
-            return Ok(OpenListener { listener, acceptor });
+            return Ok(OpenListener {
+                listener,
+                port,
+                acceptor,
+            });
         }
-        let port = BoundPort::bind(port.unwrap_or(0))?;
+        let port = BoundPort::bind(&self.group.network, port.unwrap_or(0))?;
         let listener = listener_at(port.origin.clone());
         Ok(OpenListener {
+            port: port.number,
             acceptor: Acceptor::OwnPort(port.serve(listener.clone())),
             listener,
         })
@@ -319,8 +336,58 @@ impl Listening {
         })
     }
 
+    /// Where this machine reaches the app whose own port is `port`.
+    pub fn app_origin(&self, port: u16) -> Option<&str> {
+        let app = self.apps.values().find(|app| app.port == port)?;
+        Some(&app.listener.context.origin)
+    }
+
+    /// It lasts as long as the listeners. Asking again gives the same one, until a reload changes
+    /// what a program would be told.
+    pub fn intercept(
+        &mut self,
+        interceptor: &Interceptor,
+        options: InterceptOptions,
+    ) -> Result<Interception> {
+        let side = self.world_side();
+        for (earlier_options, earlier) in &self.interceptions {
+            if earlier_options.as_ref() == Some(&options) && earlier.is_current_for(&side) {
+                return Ok(earlier.interception.clone());
+            }
+        }
+        let intercepting = interceptor.start(side, &options)?;
+        let interception = intercepting.interception.clone();
+        self.interceptions.push((Some(options), intercepting));
+        Ok(interception)
+    }
+
+    /// Opens a proxy beside the listeners, and writes what its programs need into `directory`.
+    pub fn intercept_remotely(&mut self, port: u16, directory: &Path) -> Result<()> {
+        let intercepting = interception::start_remote(self.world_side(), port, directory)?;
+        self.interceptions.push((None, intercepting));
+        Ok(())
+    }
+
+    fn world_side(&self) -> WorldSide {
+        let mut route_tokens = HashMap::new();
+        for tool in self.handle.catalog().tools() {
+            let open = self.routes.get(tool.id());
+            if let Some(open) = open.or(self.protocols.get(&Protocol::Http)) {
+                route_tokens.insert(tool.id().into(), open.endpoint("").token);
+            }
+        }
+        let listeners = self.protocols.values().chain(self.routes.values());
+        WorldSide {
+            handle: self.handle.clone(),
+            group: self.group.clone(),
+            ports: Vec::from_iter(listeners.chain(self.apps.values()).map(|open| open.port)),
+            route_tokens,
+        }
+    }
+
     /// Returns once no token works, and the ports of its own are free.
     pub async fn close(self) {
+        drop(self.interceptions);
         let listeners = self
             .protocols
             .into_values()

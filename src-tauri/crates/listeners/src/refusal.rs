@@ -8,7 +8,7 @@ use axum::{
 use firedrill_model::{Code, Credential, Logged, Status, redact, shorten};
 use firedrill_world::{Exchange, HttpMessage, Refused};
 
-use crate::{context::ListenerContext, incoming::Incoming, responses::json_response};
+use crate::{context::ListenerContext, incoming::Incoming, responses::json_response, routes::keys};
 
 /// A client that was pointed here by mistake may carry a real secret anywhere else.
 const HARMLESS_HEADERS: &[&str] = &[
@@ -30,9 +30,9 @@ const HARMLESS_HEADERS: &[&str] = &[
 ];
 
 /// Boxed, since it is the rare side of most results here.
-pub(crate) struct Refusal(Box<Reasons>);
+pub struct Refusal(Box<Reasons>);
 
-pub(crate) struct Reasons {
+pub struct Reasons {
     pub status: StatusCode,
     pub code: Code,
     pub message: String,
@@ -177,8 +177,15 @@ impl Refusal {
         }
     }
 
-    pub async fn record(self, context: &ListenerContext, request: &Incoming) -> Response {
-        context.handle.refuse(self.to_refused(request)).await;
+    pub(crate) async fn record(self, context: &ListenerContext, request: &Incoming) -> Response {
+        let mut refused = self.to_refused(request);
+        if let Some(host) = &context.stands_in_for {
+            keys::hide_in_path(&mut refused, request.path());
+            if let Some(exchange) = &mut refused.exchange {
+                exchange.host = Some(host.clone());
+            }
+        }
+        context.handle.refuse(refused).await;
         self.into_response()
     }
 }

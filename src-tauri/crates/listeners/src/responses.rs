@@ -15,7 +15,7 @@ pub(crate) fn json_response(status: StatusCode, value: &impl Serialize) -> Respo
     json_text_response(status, json::text(value))
 }
 
-pub(crate) fn json_text_response(status: StatusCode, json: String) -> Response {
+pub fn json_text_response(status: StatusCode, json: String) -> Response {
     let mut response = Response::new(Body::from(json));
     *response.status_mut() = status;
     response

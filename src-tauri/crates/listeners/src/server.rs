@@ -1,6 +1,6 @@
-//! Accepting: one loopback port and its connections.
+//! Accepting: one port and its connections.
 
-use std::{convert::Infallible, io, net::Ipv4Addr, sync::Arc, time::Duration};
+use std::{convert::Infallible, io, net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::{
     http::{HeaderValue, Request, header},
@@ -10,7 +10,7 @@ use firedrill_model::{Code, Error, Logged, Result};
 use hyper::{server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
-    io::AsyncWriteExt,
+    io::{AsyncRead, AsyncWrite, AsyncWriteExt},
     net::{TcpListener, TcpSocket, TcpStream},
     task::{JoinHandle, JoinSet},
 };
@@ -20,6 +20,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     body::{BodyReader, CLIENT_TIMEOUT, DRAIN_TIMEOUT},
     incoming::Incoming,
+    network::Network,
 };
 
 /// Of the connections beyond the limit, this many at a time are told so. Any more are closed.
@@ -28,8 +29,8 @@ const TOO_MANY: &[u8] =
     b"HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\ncontent-length: 0\r\n\r\n";
 
 /// What stands behind a port.
-pub(crate) trait Service: Send + Sync + 'static {
-    const MAX_CONNECTIONS: usize;
+pub trait Service: Send + Sync + 'static {
+    const MAX_CONNECTIONS: usize = 512;
 
     /// It reads the body once it has accepted the head.
     fn respond(
@@ -39,51 +40,73 @@ pub(crate) trait Service: Send + Sync + 'static {
     ) -> impl Future<Output = Response> + Send;
 }
 
+/// Either end of a connection, plain or within another.
+pub(crate) trait Stream: AsyncRead + AsyncWrite + Unpin + Send + 'static {}
+
+impl<T: AsyncRead + AsyncWrite + Unpin + Send + 'static> Stream for T {}
+
 /// A port that is ours, and not yet served.
-pub(crate) struct BoundPort {
+pub struct BoundPort {
     socket: TcpListener,
-    /// `http://127.0.0.1:PORT`.
+    pub number: u16,
+    /// Where this machine reaches it, such as `http://127.0.0.1:PORT`.
     pub origin: String,
 }
 
 impl BoundPort {
     /// Port 0 is any free one.
-    pub fn bind(port: u16) -> Result<Self> {
-        Self::try_bind(port).map_err(|error| {
+    pub fn bind(network: &Network, port: u16) -> Result<Self> {
+        let address = SocketAddr::new(network.address, port);
+        Self::try_bind(network, address).map_err(|error| {
             if error.kind() == io::ErrorKind::AddrInUse {
                 let message = format!(
                     "The port {port} is in use. Choose another, or leave it out to get a free one."
                 );
                 Error::new(Code::PortInUse, message)
             } else {
-                Error::io(format!("Cannot listen on 127.0.0.1:{port}: {error}."))
+                Error::io(format!("Cannot listen on {address}: {error}."))
             }
         })
     }
 
-    fn try_bind(port: u16) -> io::Result<Self> {
-        let socket = TcpSocket::new_v4()?;
+    fn try_bind(network: &Network, address: SocketAddr) -> io::Result<Self> {
+        let socket = match address {
+            SocketAddr::V4(_) => TcpSocket::new_v4()?,
+            SocketAddr::V6(_) => TcpSocket::new_v6()?,
+        };
         // On Windows this option would let another process take the port.
         socket.set_reuseaddr(cfg!(unix))?;
-        socket.bind((Ipv4Addr::LOCALHOST, port).into())?;
-        let origin = format!("http://{}", socket.local_addr()?);
+        socket.bind(address)?;
+        let number = socket.local_addr()?.port();
         Ok(Self {
             socket: socket.listen(1024)?,
-            origin,
+            number,
+            origin: format!("http://{}", network.local_address(number)),
         })
     }
 
-    pub fn serve(self, service: Arc<impl Service>) -> Server {
+    pub fn serve<S: Service>(self, service: Arc<S>) -> Server {
+        self.serve_connections(S::MAX_CONNECTIONS, move |stream| {
+            serve_http(stream, service.clone())
+        })
+    }
+
+    pub(crate) fn serve_connections<F: Future<Output = ()> + Send + 'static>(
+        self,
+        max_connections: usize,
+        serve: impl Fn(TcpStream) -> F + Send + 'static,
+    ) -> Server {
         let stop = CancellationToken::new();
+        let accepting = accept(self.socket, max_connections, serve, stop.clone());
         Server {
-            task: Some(tokio::spawn(accept(self.socket, service, stop.clone()))),
+            task: Some(tokio::spawn(accepting)),
             stop,
         }
     }
 }
 
 /// It stops when it is dropped.
-pub(crate) struct Server {
+pub struct Server {
     stop: CancellationToken,
     task: Option<JoinHandle<()>>,
 }
@@ -104,7 +127,12 @@ impl Drop for Server {
     }
 }
 
-async fn accept<S: Service>(socket: TcpListener, service: Arc<S>, stop: CancellationToken) {
+async fn accept<F: Future<Output = ()> + Send + 'static>(
+    socket: TcpListener,
+    max_connections: usize,
+    serve: impl Fn(TcpStream) -> F,
+    stop: CancellationToken,
+) {
     let mut connections = JoinSet::new();
     let mut turned_away = JoinSet::new();
     while let Some(accepted) = stop.run_until_cancelled(socket.accept()).await {
@@ -116,8 +144,9 @@ async fn accept<S: Service>(socket: TcpListener, service: Arc<S>, stop: Cancella
             tokio::time::sleep(Duration::from_millis(50)).await;
             continue;
         };
-        if connections.len() < S::MAX_CONNECTIONS {
-            connections.spawn(serve_connection(stream, service.clone()));
+        if connections.len() < max_connections {
+            send_at_once(&stream);
+            connections.spawn(serve(stream));
         } else if turned_away.len() < MAX_TURNED_AWAY {
             turned_away.spawn(tokio::time::timeout(DRAIN_TIMEOUT, turn_away(stream)));
         }
@@ -126,17 +155,25 @@ async fn accept<S: Service>(socket: TcpListener, service: Arc<S>, stop: Cancella
     connections.shutdown().await;
 }
 
-async fn serve_connection(stream: TcpStream, service: Arc<impl Service>) {
+pub(crate) fn send_at_once(stream: &TcpStream) {
     stream
         .set_nodelay(true)
         .or_log("switch off Nagle's algorithm");
-    let mut stream = TimeoutStream::new(stream);
-    stream.set_write_timeout(Some(CLIENT_TIMEOUT));
+}
+
+/// It ends a connection on which no request comes.
+pub(crate) fn http_server() -> http1::Builder {
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new())
         .header_read_timeout(CLIENT_TIMEOUT);
+    http
+}
+
+pub(crate) async fn serve_http(stream: impl Stream, service: Arc<impl Service>) {
+    let mut stream = TimeoutStream::new(stream);
+    stream.set_write_timeout(Some(CLIENT_TIMEOUT));
     let handler = service_fn(|request| respond(&*service, request));
-    if let Err(error) = http
+    if let Err(error) = http_server()
         .serve_connection(TokioIo::new(Box::pin(stream)), handler)
         .await
     {
@@ -144,7 +181,7 @@ async fn serve_connection(stream: TcpStream, service: Arc<impl Service>) {
     }
 }
 
-async fn respond(
+pub(crate) async fn respond(
     service: &impl Service,
     request: Request<hyper::body::Incoming>,
 ) -> Result<Response, Infallible> {

@@ -18,6 +18,7 @@ use crate::{
     incoming::Incoming,
     listener::Listener,
     mcp::cors,
+    network::Network,
     refusal::Refusal,
     server::{BoundPort, Server, Service},
 };
@@ -30,7 +31,7 @@ pub struct SharedPort {
 }
 
 struct OpenPort {
-    origin: String,
+    number: u16,
     _server: Server,
 }
 
@@ -45,18 +46,18 @@ pub(crate) struct Membership {
 }
 
 impl SharedPort {
-    pub(crate) fn origin(&self) -> Result<String> {
+    pub(crate) fn port(&self) -> Result<u16> {
         let mut open = lock(&self.open);
         if let Some(open) = &*open {
-            return Ok(open.origin.clone());
+            return Ok(open.number);
         }
-        let port = BoundPort::bind(0)?;
-        let origin = port.origin.clone();
+        let port = BoundPort::bind(&Network::default(), 0)?;
+        let number = port.number;
         *open = Some(OpenPort {
-            origin: origin.clone(),
+            number,
             _server: port.serve(self.tokens.clone()),
         });
-        Ok(origin)
+        Ok(number)
     }
 
     pub(crate) fn join(&self, listener: Arc<Listener>) -> Membership {
@@ -81,7 +82,7 @@ impl Service for TokenTable {
     const MAX_CONNECTIONS: usize = 16_384;
 
     async fn respond(&self, mut request: Incoming, body: &mut BodyReader) -> Response {
-        let received = match request.require_loopback() {
+        let received = match request.require_own_host(&Network::default()) {
             Ok(()) => body.read_into(&mut request).await,
             refused => refused,
         };
@@ -135,6 +136,6 @@ fn answer_for_no_world(request: &Incoming, token: Option<&str>) -> Response {
             .header(header::WWW_AUTHENTICATE, "Bearer")
             .into_response()
     };
-    cors::allow_loopback_page(request, &mut response);
+    cors::allow_own_page(request, &Network::default(), &mut response);
     response
 }

@@ -1,7 +1,7 @@
 //! What a listener may know of a build: its Tools. Scenarios and drills, with their assertions,
 //! stay out of the reach of anything that an agent talks to.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
     compiled::{Build, Tool},
@@ -36,6 +36,19 @@ impl Catalog {
 
     pub fn operation(&self, wanted: &OperationRef) -> Option<(&Tool, &Operation)> {
         self.0.operation(wanted)
+    }
+
+    /// Those that the Tools stand in for, in lower case and in order.
+    pub fn hosts(&self) -> Vec<String> {
+        let declared = self.tools().iter().flat_map(|tool| &tool.manifest.hosts);
+        let hosts = BTreeSet::from_iter(declared.flatten().map(|host| host.to_ascii_lowercase()));
+        Vec::from_iter(hosts)
+    }
+
+    /// `host` is in lower case.
+    pub fn stand_ins(&self, host: &str) -> impl Iterator<Item = &Tool> {
+        let tools = self.tools().iter();
+        tools.filter(move |tool| tool.manifest.stands_in_for(host))
     }
 
     /// A sentence about the first MCP alias that takes a name already in use, if one does.

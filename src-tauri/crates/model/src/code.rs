@@ -64,6 +64,10 @@ pub enum Code {
     WorldDamaged,
     #[strum(serialize = "world.HANDLERS_STUCK")]
     HandlersStuck,
+    #[strum(serialize = "world.HOST_NOT_ALLOWED")]
+    HostNotAllowed,
+    #[strum(serialize = "world.HOST_UNREACHABLE")]
+    HostUnreachable,
     #[strum(serialize = "world.INTERNAL")]
     Internal,
     #[strum(serialize = "world.NOTHING_TO_RESUME")]
@@ -116,6 +120,8 @@ pub enum Code {
     HttpResponseMappingFailed,
     #[strum(serialize = "framework.HTTP_ROUTE_NOT_FOUND")]
     HttpRouteNotFound,
+    #[strum(serialize = "framework.HTTP_TLS_FAILED")]
+    HttpTlsFailed,
     #[strum(serialize = "framework.HTTP_UNAUTHORIZED")]
     HttpUnauthorized,
 

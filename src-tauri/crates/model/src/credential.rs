@@ -2,7 +2,9 @@ use std::fmt;
 
 use subtle::ConstantTimeEq;
 
-pub(crate) const REDACTED: &str = "[REDACTED]";
+use crate::host_secrets;
+
+pub const REDACTED: &str = "[REDACTED]";
 pub(crate) const TOKEN_PREFIX: &str = "fdt_";
 const DIGITS: usize = 64;
 pub(crate) const TOKEN_LENGTH: usize = TOKEN_PREFIX.len() + DIGITS;
@@ -17,8 +19,26 @@ impl Credential {
         Self(format!("{TOKEN_PREFIX}{}", random_hex(DIGITS / 2)))
     }
 
+    /// A token that the user chose. It is redacted from here on, as a generated one is. The error
+    /// is a sentence.
+    pub fn supplied(token: &str) -> Result<Self, String> {
+        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~+/=".contains(&byte);
+        if !(16..=512).contains(&token.len()) || !token.bytes().all(is_allowed) {
+            let rule = "A token is 16 to 512 letters, digits and -._~+/=";
+            return Err(format!("{rule}. Make one with `openssl rand -hex 32`."));
+        }
+        host_secrets::hide(token);
+        Ok(Self(token.into()))
+    }
+
     pub fn matches(&self, offered: &str) -> bool {
         self.0.as_bytes().ct_eq(offered.as_bytes()).into()
+    }
+
+    /// Also when it comes after a vendor's prefix, such as `sk_test_`.
+    pub fn matches_end_of(&self, offered: &str) -> bool {
+        let start = offered.len().saturating_sub(self.0.len());
+        offered.get(start..).is_some_and(|end| self.matches(end))
     }
 
     /// Whether `offered` could be some listener's token.

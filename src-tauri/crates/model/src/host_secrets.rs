@@ -47,13 +47,17 @@ static HOST_SECRETS: RwLock<Vec<String>> = RwLock::new(Vec::new());
 /// From now on, [`crate::redact`] also hides what looks like a secret in `value`. `names` are the
 /// variable's.
 pub fn hide_if_secret(names: &[&str], value: &str) {
-    let mut secrets = HOST_SECRETS.write().unwrap_or_else(PoisonError::into_inner);
     for secret in secret_parts(names, value) {
-        let quoted = crate::json::text(&secret);
-        for form in [secret, &quoted[1..quoted.len() - 1]] {
-            if !secrets.iter().any(|known| known == form) {
-                secrets.push(form.into());
-            }
+        hide(secret);
+    }
+}
+
+pub(crate) fn hide(secret: &str) {
+    let mut secrets = HOST_SECRETS.write().unwrap_or_else(PoisonError::into_inner);
+    let quoted = crate::json::text(&secret);
+    for form in [secret, &quoted[1..quoted.len() - 1]] {
+        if !secrets.iter().any(|known| known == form) {
+            secrets.push(form.into());
         }
     }
     secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 
 use firedrill_behavior::{Codec, Coded, Thrown};
 use firedrill_model::{
-    CallResult, Catalog, Code, Error, Logged, Result, Status, Tool, lock, redact, shorten,
-    source::Actor,
+    CallResult, Catalog, Code, Destination, Error, Logged, Result, Status, Tool, lock, redact,
+    shorten, source::Actor,
 };
 
 use crate::{
@@ -38,6 +38,13 @@ pub struct Refused {
     pub client: Option<String>,
     pub exchange: Option<Exchange>,
     pub stack: Option<String>,
+}
+
+/// What became of a connection to a host outside the world.
+pub enum Egress {
+    Left,
+    Refused(String),
+    Unreachable(String),
 }
 
 /// An actor's turn on a worker, for work that needs a Tool's codecs around a call.
@@ -117,6 +124,23 @@ impl ActorHandle {
         self.session(|session| session.refuse(refused))
             .await
             .or_log("journal a refusal");
+    }
+
+    pub async fn note_egress(&self, destination: &Destination, egress: Egress) -> Result<()> {
+        let (status, code, message) = match egress {
+            Egress::Left => (Status::Ok, None, "Left the world, unopened.".into()),
+            Egress::Refused(why) => (Status::Denied, Some(Code::HostNotAllowed), why),
+            Egress::Unreachable(why) => (Status::ToolError, Some(Code::HostUnreachable), why),
+        };
+        let mut draft = Draft::new(EntryKind::Egress, self.via, None, destination.to_string());
+        draft.actor_id = Some(self.actor_id());
+        draft.status = status;
+        draft.error_code = code.map(String::from);
+        draft.detail.message = Some(message);
+        self.core
+            .ask(move |context| context.record(draft, context.edits()?))
+            .await?;
+        Ok(())
     }
 
     pub async fn session<T: Send + 'static>(

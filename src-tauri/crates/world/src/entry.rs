@@ -19,6 +19,8 @@ use crate::spaces::RowKey;
 #[strum(serialize_all = "lowercase")]
 pub enum Via {
     Http,
+    /// A request to a host that a Tool stands in for, or to one outside the world.
+    Proxy,
     Mcp,
     Cli,
     App,
@@ -40,6 +42,8 @@ impl Via {
 pub enum EntryKind {
     Operation,
     Refused,
+    /// A connection to a host outside the world.
+    Egress,
     Event,
     Callback,
     Edit,
@@ -63,8 +67,8 @@ pub struct Entry {
     pub via: Via,
     pub actor_id: Option<String>,
     pub package_id: Option<String>,
-    /// The operation, or for other kinds the subject: an event, callback, fault, namespace or
-    /// request line.
+    /// The operation, or for other kinds the subject: an event, callback, fault, namespace,
+    /// request line or `HOST:PORT`.
     pub operation_id: String,
     pub status: Status,
     pub error_code: Option<String>,
@@ -178,6 +182,8 @@ pub struct SubscriberTrace {
 #[ts(optional_fields)]
 pub struct Exchange {
     pub method: String,
+    /// The one that the client named, if the request came through the proxy.
+    pub host: Option<String>,
     pub url: String,
     pub route_id: Option<String>,
     pub request: HttpMessage,

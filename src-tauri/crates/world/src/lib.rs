@@ -34,7 +34,7 @@ mod verify;
 mod world;
 mod world_state;
 
-pub use actor::{ActorHandle, Refused, Session};
+pub use actor::{ActorHandle, Egress, Refused, Session};
 pub use blocking::blocking;
 pub use branches::{BranchInfo, BranchReason};
 pub use clock::Step;

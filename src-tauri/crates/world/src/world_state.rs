@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use firedrill_model::FaultRef;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     setup::Setup,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Revision {
     /// Rises whenever the world moves to another branch, or its branches change.

@@ -8,6 +8,7 @@ use firedrill_model::{
     },
 };
 
+use super::hosts;
 use super::{actors::KnownActors, possible::Subject, scope::Scope};
 use crate::{code::DiagnosticCode, document::Node};
 
@@ -114,6 +115,20 @@ impl<'a> Scope<'a> {
                 }
                 check_count(node, comparison);
             }
+            Check::EgressCount {
+                host,
+                except,
+                comparison,
+                ..
+            } => {
+                if let Some(host) = host {
+                    self.check_outside_host(&node.at("host"), host);
+                }
+                for (host_node, host) in node.each("except", except) {
+                    hosts::read_rule(&host_node, host);
+                }
+                check_count(node, comparison);
+            }
             Check::EventCount {
                 event, comparison, ..
             } => {
@@ -182,6 +197,21 @@ impl<'a> Scope<'a> {
             node.error(DiagnosticCode::ModelledRequest, message)
                 .help(help)
                 .only_warn();
+        }
+    }
+
+    /// A count of connections to a host inside the world would be 0 whatever the agent did.
+    fn check_outside_host(&self, node: &Node<'_>, host: &str) {
+        let Some(rule) = hosts::read_rule(node, host) else {
+            return;
+        };
+        let mut tools = self.build.tools.iter();
+        if let Some(tool) = tools.find(|tool| tool.manifest.stands_in_for(&rule.name)) {
+            let id = tool.id();
+            node.invalid(format!(
+                "`{id}` stands in for this host, so nothing leaves for it."
+            ))
+            .help("To count the calls, use `operation.count`.");
         }
     }
 

@@ -3,6 +3,7 @@
 pub(crate) mod actors;
 mod assertions;
 mod drills;
+mod hosts;
 mod indexes;
 mod layers;
 mod possible;

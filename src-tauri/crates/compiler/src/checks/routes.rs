@@ -33,7 +33,8 @@ pub(super) fn check(node: &Node<'_>, manifest: &Manifest) {
 fn check_routing(node: &Node<'_>, routing: &Routing) {
     let prefixes = node.each("prefixes", &routing.prefixes);
     let batch_paths = node.each("batchPaths", &routing.batch_paths);
-    for (path_node, path) in prefixes.chain(batch_paths) {
+    let token_paths = node.each("tokenPaths", &routing.token_paths);
+    for (path_node, path) in prefixes.chain(batch_paths).chain(token_paths) {
         if PathPattern::parse(path).is_err() || path.contains('{') || path.ends_with('/') {
             path_node.invalid(
                 "This is a fixed path that starts with / and does not end with one, \

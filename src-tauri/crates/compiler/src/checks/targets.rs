@@ -5,12 +5,13 @@ use firedrill_model::{
     source::{Protocol, Target, TargetKind},
 };
 
-use super::{scope::Scope, variables};
+use super::{hosts, scope::Scope, variables};
 use crate::{document::Node, paths};
 
 impl Scope<'_> {
     pub(super) fn check_target(&self, node: &Node<'_>, target: &Target) {
         check_bindings(node, target);
+        check_confinement(node, target);
         match &target.kind {
             TargetKind::Command {
                 working_directory, ..
@@ -52,6 +53,17 @@ fn check_bindings(node: &Node<'_>, target: &Target) {
     if is_other_process && target.bindings.contains(&Protocol::Direct) {
         node.at("bindings")
             .invalid("Only `module` and `external` targets can use the `direct` binding.");
+    }
+}
+
+fn check_confinement(node: &Node<'_>, target: &Target) {
+    let allowed = target.allow_hosts.as_deref().unwrap_or_default();
+    for (host_node, host) in node.each("allowHosts", allowed) {
+        hosts::read_rule(&host_node, host);
+    }
+    if target.isolate == Some(true) && !target.kind.is_child_process() {
+        node.at("isolate")
+            .invalid("Only a `command` or `module` target can be isolated.");
     }
 }
 

@@ -5,7 +5,7 @@ use firedrill_model::{
     source::{Fault, Manifest, Operation, Protocol, Recipe, RecipeView},
 };
 
-use super::{indexes, routes, schemas, scope::Scope, variables};
+use super::{hosts, indexes, routes, schemas, scope::Scope, variables};
 use crate::{
     code::DiagnosticCode,
     document::{Document, Node},
@@ -67,6 +67,7 @@ fn check_manifest(node: &Node<'_>, manifest: &Manifest) {
     check_version(&node.at("version"), &manifest.version);
     check_engine(&node.at("engine"), &manifest.engine);
     check_unique_ids(node, manifest);
+    hosts::check_stand_ins(node, manifest);
 
     for (namespace_node, namespace) in node.each("state", &manifest.state) {
         schemas::check(&namespace_node.at("schema"), &namespace.schema);

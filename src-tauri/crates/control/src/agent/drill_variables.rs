@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use firedrill_drills::MARKER_VARIABLE;
-use firedrill_model::Environment;
+use firedrill_model::{Environment, own_environment};
 
 /// Those that the drill gave its agent; `None` outside a drill.
 pub(super) static DRILL_VARIABLES: LazyLock<Option<Environment>> = LazyLock::new(find_variables);
@@ -11,24 +11,13 @@ pub(super) static DRILL_VARIABLES: LazyLock<Option<Environment>> = LazyLock::new
 /// MCP clients start a server with few of their own variables, so where there is `/proc`, the
 /// ancestors are asked too.
 fn find_variables() -> Option<Environment> {
-    let mut variables = own_variables();
+    let mut variables = own_environment();
     let mut process_id = "self".to_owned();
     while !variables.contains_key(MARKER_VARIABLE) {
         process_id = parent_of(&process_id)?;
         variables = variables_of(&process_id);
     }
     Some(variables)
-}
-
-fn own_variables() -> Environment {
-    let mut variables = Environment::new();
-    for (name, value) in std::env::vars_os() {
-        variables.insert(
-            name.to_string_lossy().into(),
-            value.to_string_lossy().into(),
-        );
-    }
-    variables
 }
 
 fn parent_of(process_id: &str) -> Option<String> {

@@ -12,6 +12,9 @@ use crate::{
     workspace::Workspace,
 };
 
+/// `world exec` sets it for its command.
+pub const AGENT_VARIABLE: &str = "FIREDRILL_AGENT";
+
 /// Says which world is meant.
 ///
 /// Unlike `world.find`, it follows the `FIREDRILL_*` variables, and it keeps an agent that a drill
@@ -29,6 +32,11 @@ impl WorldFinder {
     /// The connection values that the project's running world has published.
     pub fn binding(&self) -> Result<Binding> {
         Ok(self.running_world()?.binding)
+    }
+
+    /// Whether `world exec` or a drill started this process.
+    pub fn is_in_agent(&self) -> bool {
+        std::env::var_os(AGENT_VARIABLE).is_some() || DRILL_VARIABLES.is_some()
     }
 
     /// From the variables, as in a drill, unless another project or a world was chosen. Else from

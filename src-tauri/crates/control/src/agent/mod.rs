@@ -11,5 +11,5 @@ mod mcp_bridge;
 mod mcp_headers;
 
 pub use client::WorldClient;
-pub use finder::WorldFinder;
+pub use finder::{AGENT_VARIABLE, WorldFinder};
 pub use mcp_bridge::{McpBridge, McpListing, McpNames};

@@ -13,11 +13,14 @@ pub use firedrill_drills::{
     AssertionResult, AttemptResult, CaptureRequest, DrillCheck, DrillResult, InteractionResult,
     Invocation, Progress, Proposals, RunOptions, RunResult, RunSetup, RunStatus, Trial, Verdict,
 };
-pub use firedrill_listeners::{Binding, Ports, Receiver};
-pub use firedrill_model::{Diagnostic, Environment, Outcome, Seed, Status, source::Protocol};
+pub use firedrill_listeners::{Binding, Interception, Ports, Receiver};
+pub use firedrill_model::{
+    Diagnostic, Environment, Outcome, Seed, Status, own_environment, source::Protocol,
+};
 pub use firedrill_world::{
     ActivityFilter, ActivityPage, BranchInfo, BranchReason, Changes, ChangesParams, DiffParams,
-    Entry, MisfitPolicy, Paging, Pending, PointParams, Revision, RowParams, RowQuery, Rows,
+    Entry, EntryKind, MisfitPolicy, Paging, Pending, PointParams, Revision, RowParams, RowQuery,
+    Rows,
 };
 pub use history::*;
 pub use params::*;

@@ -1,11 +1,11 @@
 //! Later releases add optional fields, so build these with `..Default::default()`.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{collections::BTreeMap, net::IpAddr, path::PathBuf};
 
 use firedrill_drills::{CaptureRequest, RunOptions};
-use firedrill_listeners::{Ports, Receiver};
-use firedrill_model::{Environment, Seed, present, source::Protocol};
-use firedrill_world::{ActivityFilter, MisfitPolicy, Paging};
+use firedrill_listeners::{Network, Ports, Receiver};
+use firedrill_model::{Environment, Result, Seed, present, source::Protocol};
+use firedrill_world::{ActivityFilter, MisfitPolicy, Paging, Revision};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -54,7 +54,29 @@ params! {
         shared: Option<bool>,
         /// Lets `firedrill world` find these listeners.
         publish: Option<bool>,
+        network: Option<NetworkParams>,
     }
+    /// How other machines reach a binding's listeners.
+    NetworkParams {
+        /// By default 127.0.0.1. Any that is not loopback needs `token`.
+        address: Option<IpAddr>,
+        /// The names by which clients know this machine.
+        allow_hosts: Option<Vec<String>>,
+        /// Opens the HTTP, MCP and CLI listeners, in place of fresh ones.
+        token: Option<String>,
+        proxy: Option<RemoteProxy>,
+    }
+    /// A proxy for programs on another machine, which has `directory` at the same path.
+    RemoteProxy { port: u16, directory: PathBuf }
+    InterceptParams {
+        /// By default the first binding.
+        binding_id: Option<String>,
+        /// Besides the world, the program may reach only these hosts. Left out, it may reach any.
+        allow_hosts: Option<Vec<String>>,
+        /// The variables that the program would have had. By default this process's.
+        environment: Option<Environment>,
+    }
+    WaitParams { revision: Revision }
     UnlistenParams { binding_id: String }
     RebindParams { binding_id: String, actor_id: String }
     CallParams {
@@ -133,8 +155,31 @@ params! {
         error: Option<String>,
     }
     RunsParams { root: PathBuf, limit: Option<usize> }
-    ReportParams { report_directory: PathBuf }
-    AttemptParams { root: PathBuf, report_directory: PathBuf }
+    /// A report by its folder, or a run of the project at `root` by its id.
+    ReportParams {
+        #[serde(default)]
+        #[ts(optional, type = "string")]
+        report_directory: PathBuf,
+        root: Option<PathBuf>,
+        run_id: Option<String>,
+    }
+    /// An attempt by its folder, or by its ids.
+    AttemptParams {
+        root: PathBuf,
+        #[serde(default)]
+        #[ts(optional, type = "string")]
+        report_directory: PathBuf,
+        #[serde(flatten)]
+        ids: ReportIds,
+    }
+    /// A run, or with the last three, one attempt of it.
+    ReportIds {
+        run_id: Option<String>,
+        drill_id: Option<String>,
+        trial: Option<u32>,
+        attempt: Option<u32>,
+    }
+    LocateParams { root: PathBuf, #[serde(flatten)] ids: ReportIds }
 }
 
 #[derive(Clone, Serialize, Deserialize, TS)]
@@ -154,4 +199,11 @@ pub enum EnvFormat {
     Powershell,
     Dotenv,
     Json,
+}
+
+impl NetworkParams {
+    pub(crate) fn checked(&self) -> Result<Network> {
+        let names = self.allow_hosts.as_deref().unwrap_or_default();
+        Network::new(self.address, names, self.token.as_deref())
+    }
 }

@@ -22,3 +22,14 @@ pub struct MergeReportsParams {
     /// Where the joined run's folder goes. By default the project's `.firedrill/reports`.
     pub report_dir: Option<PathBuf>,
 }
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ReportPlace {
+    pub run_directory: PathBuf,
+    /// The attempt's, or else the run's.
+    pub directory: PathBuf,
+    /// The HTML file in it.
+    pub page: PathBuf,
+}

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use firedrill_drills::{Invocation, Progress, report::RunSummary};
-use firedrill_listeners::{Binding, Client};
+use firedrill_listeners::{Binding, Client, Interception};
 use firedrill_model::{Build, CallResult, Diagnostic, FaultRef, source::Actor};
 use firedrill_world::{HistoryItem, Misfit, NamespaceSummary, Revision, TimelineBucket};
 use serde::Serialize;
@@ -160,6 +160,7 @@ pub enum Notification {
         attempt: u32,
         invocation: Box<Invocation>,
         binding: Box<Binding>,
+        interception: Box<Interception>,
     },
     /// The core then waits 10 seconds for `agent.finish`, so that captures can still be added.
     #[serde(rename = "agent.cancel")]

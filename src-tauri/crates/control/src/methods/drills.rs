@@ -168,6 +168,7 @@ impl Control {
             attempt: call.attempt,
             invocation: Box::new(call.invocation),
             binding: Box::new(call.binding),
+            interception: Box::new(call.interception),
         });
 
         let stop = call.stop;

@@ -10,13 +10,14 @@ use firedrill_world::{
     Options, Origin, Setup, World, blocking, check_behavior_may_start, verify_behavior,
 };
 
+use super::reports::given_or_located;
 use crate::{
     api::{
         AsOfParams, AttemptParams, Empty, ForkParams, KeptWorld, Notification, OpenParams,
-        Resumable, Revision, RootParams, ToolList, WorldInfo, WorldStatus,
+        Resumable, Revision, RootParams, ToolList, WaitParams, WorldInfo, WorldStatus,
     },
     control::Control,
-    open_world::{OpenWorld, Source},
+    open_world::{OpenWorld, Source, closed},
     source_watch::SourceWatch,
     workspace::Workspace,
     world_folder::{WorldFolder, last_used, milliseconds},
@@ -78,7 +79,7 @@ impl Control {
     /// Opens a scratch copy of an attempt's world, on which every world method works.
     pub async fn runs_open_attempt(&self, params: AttemptParams) -> Result<WorldInfo> {
         let workspace = Workspace::at(&params.root)?;
-        let folder = params.report_directory;
+        let folder = given_or_located(params.report_directory, &params.root, &params.ids)?;
         let builds = workspace.build_loader(Some(folder.join("../..").join(report::BUILD_FOLDER)));
         let copy = move || {
             let file = folder.join(report::WORLD_FILE);
@@ -127,6 +128,20 @@ impl Control {
             status.active_faults = then.faults;
         }
         Ok(status)
+    }
+
+    /// Returns once the world's revision is another than `revision`.
+    pub async fn world_wait_for_change(
+        &self,
+        world: &str,
+        params: WaitParams,
+    ) -> Result<WorldStatus> {
+        let open = self.opened(world)?;
+        let changed = open.world.wait_for_change_from(params.revision);
+        match open.closing.run_until_cancelled(changed).await {
+            Some(()) => Ok(open.status()),
+            None => Err(closed()),
+        }
     }
 
     pub async fn world_close(&self, world: &str, _: Empty) -> Result<Empty> {

@@ -2,19 +2,22 @@
 
 use std::time::Duration;
 
-use firedrill_listeners::{Listening, Placement};
-use firedrill_model::{Code, Error, OperationRef, Result, lock, source::TargetKind};
+use firedrill_listeners::{InterceptOptions, ListenerGroup, Listening, OwnVariables, Placement};
+use firedrill_model::{
+    Error, HostRule, OperationRef, Result, lock, own_environment, source::TargetKind,
+};
 use firedrill_world::{Call, Via};
 
 use crate::{
     api::{
-        Binding, Bindings, CallParams, Called, Empty, FormatParams, Formatted, ListenParams,
-        Notification, Protocol, RebindParams, SampleParams, UnlistenParams,
+        Binding, Bindings, CallParams, Called, Empty, FormatParams, Formatted, InterceptParams,
+        Interception, ListenParams, Notification, Protocol, RebindParams, SampleParams,
+        UnlistenParams,
     },
     control::Control,
     environment,
-    open_world::Listeners,
-    running,
+    open_world::{Listeners, closed},
+    operator, running,
 };
 
 const DEFAULT_PROTOCOLS: [Protocol; 3] = [Protocol::Http, Protocol::Mcp, Protocol::Cli];
@@ -31,8 +34,16 @@ impl Control {
             (Some(true), Some(_)) => {
                 return Err(Error::invalid("Give `shared` or `ports`, not both."));
             }
+            (Some(true), None) if params.network.is_some() => {
+                return Err(Error::invalid("The shared port is on loopback alone."));
+            }
             (Some(true), None) => Placement::Shared(self.0.shared_port.clone()),
             (_, ports) => Placement::OwnPorts(ports.unwrap_or_default()),
+        };
+        let network = params.network.unwrap_or_default();
+        let group = ListenerGroup {
+            network: network.checked()?,
+            ..open.group.clone()
         };
 
         // Closing takes this lock after it has said so, and so finds every listener.
@@ -40,16 +51,20 @@ impl Control {
         if open.closing.is_cancelled() {
             return Err(closed());
         }
-        let listening = Listening::start(handle, &protocols, placement, &open.group)?;
+        let mut listening = Listening::start(handle, &protocols, placement, &group)?;
+        if let Some(proxy) = &network.proxy {
+            listening.intercept_remotely(proxy.port, &proxy.directory)?;
+        }
         let binding = listening.binding();
         if params.publish != Some(true) {
             listeners.all.push(listening);
             return Ok(binding);
         }
         open.make_sure_of_folder()?;
+        let socket = operator::serve(self.clone(), world, &binding.binding_id)?;
         running::publish(&open.workspace, world, binding.clone())?;
         listeners.all.insert(0, listening);
-        listeners.is_published = true;
+        listeners.operator_socket = Some(socket);
         self.notify(Notification::Published {
             world_instance_id: world.into(),
             binding: Box::new(binding.clone()),
@@ -62,8 +77,8 @@ impl Control {
         let listening = {
             let mut listeners = lock(&open.listeners);
             let position = position_of(&listeners, &params.binding_id)?;
-            if position == 0 && listeners.is_published {
-                listeners.is_published = false;
+            if position == 0 && listeners.is_published() {
+                listeners.operator_socket = None;
                 running::withdraw(&open.workspace, world)?;
             }
             listeners.all.remove(position)
@@ -93,6 +108,31 @@ impl Control {
             bindings,
             clients: open.group.clients.list(),
         })
+    }
+
+    /// What an unchanged program needs to reach the world as a binding's actor, in place of the
+    /// hosts that its Tools stand in for. It lasts as long as the binding.
+    pub async fn world_intercept(
+        &self,
+        world: &str,
+        params: InterceptParams,
+    ) -> Result<Interception> {
+        let allowed_hosts = params.allow_hosts.as_deref().map(HostRule::parse_all);
+        let options = InterceptOptions {
+            allowed_hosts: allowed_hosts.transpose()?,
+            variables: OwnVariables::of(&params.environment.unwrap_or_else(own_environment)),
+        };
+        let open = self.opened(world)?;
+        let mut listeners = lock(&open.listeners);
+        let position = match &params.binding_id {
+            Some(id) => position_of(&listeners, id)?,
+            None => 0,
+        };
+        let Some(listening) = listeners.all.get_mut(position) else {
+            let message = "The world has no binding yet. Make one with `world.listen`.";
+            return Err(Error::conflict(message));
+        };
+        listening.intercept(&self.0.interceptor, options)
     }
 
     /// Calls an operation as an actor, with that actor's grants.
@@ -175,8 +215,4 @@ fn position_of(listeners: &Listeners, binding_id: &str) -> Result<usize> {
         .iter()
         .position(|listening| listening.id == binding_id);
     position.ok_or_else(|| Error::unknown("binding", binding_id, [""; 0]))
-}
-
-fn closed() -> Error {
-    Error::new(Code::Closed, "The world is closed.")
 }

@@ -10,7 +10,7 @@ mod reading;
 mod reports;
 mod saving;
 mod storage;
-mod table;
+pub(crate) mod table;
 mod tool_tests;
 mod tools;
 #[cfg(test)]

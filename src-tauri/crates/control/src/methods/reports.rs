@@ -1,11 +1,16 @@
 //! Methods on the reports of past runs.
 
-use firedrill_drills::report;
-use firedrill_model::{At, Result};
+use std::path::{Path, PathBuf};
+
+use firedrill_drills::{ATTEMPT_PAGE, RUN_PAGE, attempt_folder, report};
+use firedrill_model::{At, Error, Result, is_id};
 use firedrill_world::blocking;
 
 use crate::{
-    api::{MergeReportsParams, ReportParams, RunResult, Runs, RunsParams, VerifiedReport},
+    api::{
+        LocateParams, MergeReportsParams, ReportIds, ReportParams, ReportPlace, RunResult, Runs,
+        RunsParams, VerifiedReport,
+    },
     control::Control,
     workspace::Workspace,
 };
@@ -21,12 +26,17 @@ impl Control {
     }
 
     pub async fn runs_get(&self, params: ReportParams) -> Result<RunResult> {
-        blocking(move || report::read_run(&params.report_directory)).await
+        blocking(move || report::read_run(&folder_of(params)?)).await
+    }
+
+    /// Where the files of a run's or an attempt's report are.
+    pub async fn runs_locate(&self, params: LocateParams) -> Result<ReportPlace> {
+        blocking(move || locate(&params.root, &params.ids)).await
     }
 
     /// Checks that no byte of a run's or an attempt's report has changed.
     pub async fn reports_verify(&self, params: ReportParams) -> Result<VerifiedReport> {
-        let files = blocking(move || report::verify(&params.report_directory)).await?;
+        let files = blocking(move || report::verify(&folder_of(params)?)).await?;
         Ok(VerifiedReport { files })
     }
 
@@ -38,4 +48,46 @@ impl Control {
         };
         blocking(move || report::merge(&params.directories, &reports)).await
     }
+}
+
+fn folder_of(params: ReportParams) -> Result<PathBuf> {
+    let ids = ReportIds {
+        run_id: params.run_id,
+        ..ReportIds::default()
+    };
+    let root = params.root.unwrap_or(".".into());
+    given_or_located(params.report_directory, &root, &ids)
+}
+
+/// `given` is empty if the caller names the report by its ids.
+pub(super) fn given_or_located(given: PathBuf, root: &Path, ids: &ReportIds) -> Result<PathBuf> {
+    match (given.as_os_str().is_empty(), &ids.run_id) {
+        (false, None) => Ok(given),
+        (true, Some(_)) => Ok(locate(root, ids)?.directory),
+        _ => Err(Error::invalid("Give `reportDirectory` or `runId`.")),
+    }
+}
+
+fn locate(root: &Path, ids: &ReportIds) -> Result<ReportPlace> {
+    let reports = Workspace::at(root)?.path("reports");
+    let run_directory = report::find_run(&reports, ids.run_id.as_deref().unwrap_or_default())?;
+    let (directory, page) = match (&ids.drill_id, ids.trial, ids.attempt) {
+        (None, None, None) => (run_directory.clone(), RUN_PAGE),
+        (Some(drill_id), Some(trial), Some(attempt)) if is_id(drill_id) => {
+            let folder = attempt_folder(drill_id, trial, attempt);
+            (run_directory.join(folder), ATTEMPT_PAGE)
+        }
+        _ => {
+            let message = "An attempt is named by a drill's id, `trial` and `attempt`.";
+            return Err(Error::invalid(message));
+        }
+    };
+    if !directory.is_dir() {
+        return Err(Error::not_found("The run has no such attempt."));
+    }
+    Ok(ReportPlace {
+        page: directory.join(page),
+        run_directory,
+        directory,
+    })
 }

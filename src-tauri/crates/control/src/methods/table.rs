@@ -102,6 +102,7 @@ methods! {
         "agent.capture" agent_capture(CaptureParams) -> Kept;
         "runs.list" runs_list(RunsParams) -> Runs;
         "runs.get" runs_get(ReportParams) -> RunResult;
+        "runs.locate" runs_locate(LocateParams) -> ReportPlace;
         "runs.openAttempt" runs_open_attempt(AttemptParams) -> WorldInfo;
         "reports.verify" reports_verify(ReportParams) -> VerifiedReport;
         "reports.merge" reports_merge(MergeReportsParams) -> RunResult;
@@ -109,12 +110,14 @@ methods! {
     on_a_world {
         "world.describe" world_describe(Empty) -> WorldInfo;
         "world.status" world_status(AsOfParams) -> WorldStatus;
+        "world.waitForChange" world_wait_for_change(WaitParams) -> WorldStatus;
         "world.close" world_close(Empty) -> Empty;
         "world.fork" world_fork(ForkParams) -> WorldInfo;
         "world.listen" world_listen(ListenParams) -> Binding;
         "world.unlisten" world_unlisten(UnlistenParams) -> Empty;
         "world.rebind" world_rebind(RebindParams) -> Binding;
         "world.bindings" world_bindings(Empty) -> Bindings;
+        "world.intercept" world_intercept(InterceptParams) -> Interception;
         "world.call" world_call(CallParams) -> Called;
         "world.reset" world_reset(ResetParams) -> WorldStatus;
         "world.undoReset" world_undo_reset(Empty) -> WorldStatus;
@@ -160,7 +163,7 @@ fn take_world_id(params: &mut Value) -> Result<String> {
 
 /// Serde cannot refuse unknown fields beside flattened ones, so the names are compared with those
 /// that it writes back.
-fn read<T: Serialize + DeserializeOwned>(params: Value) -> Result<T> {
+pub(crate) fn read<T: Serialize + DeserializeOwned>(params: Value) -> Result<T> {
     let given = match params {
         Value::Null => serde_json::Map::new(),
         Value::Object(given) => given,

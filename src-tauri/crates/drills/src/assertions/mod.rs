@@ -2,6 +2,7 @@
 
 mod calls;
 mod compare;
+mod egress;
 mod events;
 mod finding;
 mod row_filter;
@@ -13,7 +14,7 @@ use firedrill_model::{
 };
 use firedrill_world::{ActivityFilter, Entry, View};
 
-use self::{finding::Finding, row_filter::RowFilter};
+use self::{egress::EgressFilter, finding::Finding, row_filter::RowFilter};
 use crate::results::{AssertionResult, RowPointer};
 
 /// The journal so far, kept between checkpoints so that each entry is read once.
@@ -114,6 +115,19 @@ fn evaluate(check: &Check, view: &View<'_>, entries: &[Entry]) -> Result<Finding
             path,
             comparison,
         } => calls::count_refusals(entries, method.as_deref(), path.as_deref(), comparison),
+        Check::EgressCount {
+            host,
+            except,
+            outcomes,
+            comparison,
+        } => {
+            let filter = EgressFilter {
+                host: host.as_ref(),
+                except,
+                outcomes: outcomes.as_deref(),
+            };
+            egress::count(entries, &filter, comparison)?
+        }
     };
     Ok(finding)
 }

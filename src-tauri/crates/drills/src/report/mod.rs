@@ -12,7 +12,7 @@ pub use files::{BUILD_FOLDER, WORLD_FILE};
 pub use merge::merge;
 pub(crate) use read::read_attempt;
 pub use read::{
-    DrillSummary, RunSummary, is_under_way, list_runs, read_layers, read_run, run_folders,
+    DrillSummary, RunSummary, find_run, is_under_way, list_runs, read_layers, read_run, run_folders,
 };
 pub use seal::verify;
 pub(crate) use write::{UnderWay, write_attempt, write_layers, write_summary};

@@ -117,6 +117,19 @@ pub fn run_folders(reports: &Path) -> Vec<PathBuf> {
     folders
 }
 
+/// A run's folder has the run's id as its name, unless someone has renamed it.
+pub fn find_run(reports: &Path, run_id: &str) -> Result<PathBuf> {
+    let is_named_so = |folder: &PathBuf| folder.file_name().is_some_and(|name| name == run_id);
+    if let Some(folder) = run_folders(reports).into_iter().find(is_named_so) {
+        return Ok(folder);
+    }
+    let mut runs = list_runs(reports, usize::MAX).into_iter();
+    match runs.find(|run| run.run_id == run_id) {
+        Some(run) => Ok(run.report_directory),
+        None => Err(Error::unknown("run", run_id, [""; 0])),
+    }
+}
+
 /// A report that cannot be read is left out.
 pub fn list_runs(reports: &Path, limit: usize) -> Vec<RunSummary> {
     let mut summaries = Vec::new();

@@ -15,7 +15,7 @@ use super::{
     junit,
     seal::seal,
 };
-use crate::results::{Capture, REPORT_FORMAT, RESULT_VERSION, RunResult};
+use crate::results::{ATTEMPT_PAGE, Capture, REPORT_FORMAT, RESULT_VERSION, RUN_PAGE, RunResult};
 
 const PAGE_HTML: &str = include_str!("../../assets/report.html");
 const PAGE_CSS: &str = include_str!("../../assets/report.css");
@@ -71,7 +71,7 @@ pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<
     };
 
     write_whole(folder, ATTEMPT_FILE, &json::pretty(&report))?;
-    write_whole(folder, "report.html", &render_page(&page))?;
+    write_whole(folder, ATTEMPT_PAGE, &render_page(&page))?;
     write_whole(folder, "junit.xml", &junit::of_attempt(&report))?;
     seal(folder)
 }
@@ -103,7 +103,7 @@ pub(crate) fn write_summary(mut run: RunResult, folder: &Path) -> Result<RunResu
 
     let page = serde_json::json!({"kind": "run", "run": run});
     write_whole(folder, "junit.xml", &junit::of_run(&run))?;
-    write_whole(folder, "index.html", &render_page(&page))?;
+    write_whole(folder, RUN_PAGE, &render_page(&page))?;
     write_whole(folder, RUN_FILE, &json::pretty(&run))?;
 
     run.set_folder(folder);

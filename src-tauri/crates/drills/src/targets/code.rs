@@ -28,7 +28,7 @@ pub(crate) enum TargetCode {
     PathNotFound,
     #[strum(serialize = "target.TIMEOUT")]
     Timeout,
-    /// The machine could not start one more process, which says nothing of the agent.
+    /// The machine could not start one more process, or isolate it, which says nothing of the agent.
     #[strum(serialize = "framework.NO_RESOURCES")]
     NoResources,
     #[strum(serialize = "framework.TOOL_CALL_BUDGET_EXCEEDED")]

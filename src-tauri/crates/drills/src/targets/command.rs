@@ -65,6 +65,7 @@ impl CommandTarget<'_> {
             }
         }
         command.envs(environment::from_host(self.environment_from_host)?);
+        command.envs(call.intercepting_variables());
         command.envs(&call.invocation.binding_environment);
         Ok(command)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firedrill_listeners::Binding;
+use firedrill_listeners::{Binding, Interception};
 use firedrill_world::{ActorHandle, World};
 
 use crate::{
@@ -25,5 +25,15 @@ pub(super) struct TargetCall {
     pub handle: ActorHandle,
     pub invocation: Invocation,
     pub binding: Binding,
+    /// A script has none.
+    pub interception: Option<Interception>,
+    pub is_isolated: bool,
     pub stop: Stop,
+}
+
+impl TargetCall {
+    pub fn intercepting_variables(&self) -> impl Iterator<Item = (&String, &String)> {
+        let interception = self.interception.iter();
+        interception.flat_map(|interception| &interception.environment)
+    }
 }

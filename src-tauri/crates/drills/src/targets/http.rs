@@ -7,10 +7,11 @@ use firedrill_model::{Environment, json, redact, shorten};
 
 use super::{
     code::TargetCode,
+    context::TargetCall,
     environment,
     output::{TargetOutput, read_output},
 };
-use crate::{agent::Invocation, results::TargetError};
+use crate::results::TargetError;
 
 /// Longer than any target's own time limit, which is the one that applies.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(2 * 86_400);
@@ -19,19 +20,16 @@ pub(super) async fn run(
     url: &str,
     method: Option<&str>,
     headers_from_environment: &Environment,
-    invocation: &Invocation,
+    call: &TargetCall,
 ) -> TargetOutput {
     let method = method.unwrap_or("POST");
     let headers = request_headers(headers_from_environment)?;
-    let reply = client::send(
-        method,
-        url,
-        headers,
-        json::text(invocation),
-        REQUEST_TIMEOUT,
-    )
-    .await
-    .map_err(|why| TargetCode::HttpFailed.error(why))?;
+    // Its process is running already, so it is for the agent to put the interception to use.
+    let mut body = json::value(&call.invocation);
+    body["interception"] = json::value(&call.interception);
+    let reply = client::send(method, url, headers, json::text(&body), REQUEST_TIMEOUT)
+        .await
+        .map_err(|why| TargetCode::HttpFailed.error(why))?;
 
     let status = reply.status;
     if status.is_success() {

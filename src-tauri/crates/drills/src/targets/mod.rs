@@ -6,6 +6,7 @@ pub mod context;
 mod environment;
 mod external;
 mod http;
+pub mod interception;
 mod module;
 mod output;
 mod process;
@@ -74,7 +75,8 @@ pub(crate) async fn interact(
         TargetKind::Script { .. } => (&[][..], Placement::Shared(SharedPort::default())),
         _ => (&target.bindings[..], Placement::OwnPorts(Ports::default())),
     };
-    let listening = Listening::start(handle.clone(), protocols, placement, &group)?;
+    let mut listening = Listening::start(handle.clone(), protocols, placement, &group)?;
+    let interception = interception::start(run, target, &mut listening)?;
 
     let binding = listening.binding();
     let invocation = Invocation {
@@ -90,6 +92,8 @@ pub(crate) async fn interact(
         handle,
         invocation,
         binding,
+        interception,
+        is_isolated: interception::is_isolated(target, run.options),
         stop: Stop::default(),
     };
 
@@ -184,7 +188,7 @@ async fn run_target(
             method,
             headers_from_environment,
         } => {
-            let request = http::run(url, method.as_deref(), headers_from_environment, invocation);
+            let request = http::run(url, method.as_deref(), headers_from_environment, call);
             unless_stopped(&call.stop, request).await
         }
         TargetKind::Script { steps } => {

@@ -69,6 +69,7 @@ fn runner_command(module: &Path, export: &str, call: &TargetCall) -> Command {
     let mut command = Command::new("node");
     command.args(["--input-type=module", "-e", RUNNER, "--"]);
     command.arg(module).arg(export);
+    command.envs(call.intercepting_variables());
     for name in Protocol::Direct.variables() {
         if let Some(value) = call.binding.environment.get(&name) {
             command.env(name, value);

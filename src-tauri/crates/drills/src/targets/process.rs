@@ -8,6 +8,7 @@ use std::{
     time::Duration,
 };
 
+use firedrill_listeners::{Relay, spawn_isolated};
 use firedrill_model::{Logged, json, redact};
 use futures_util::future::maybe_done;
 use tokio::{
@@ -55,8 +56,7 @@ pub(super) async fn run(
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    let spawned = ProcessTree::spawn(&mut command, root);
-    let (child, tree) = spawned.map_err(|error| cannot_run(&command, &error))?;
+    let (child, tree, _relay) = start(&mut command, root, call)?;
 
     let mut printed = Printed::default();
     let status = supervise(child, tree, call, &mut printed).await;
@@ -70,6 +70,25 @@ pub(super) async fn run(
         status,
         stdout: printed.stdout,
     })
+}
+
+fn start(
+    command: &mut Command,
+    root: &Path,
+    call: &TargetCall,
+) -> Result<(Child, ProcessTree, Option<Relay>), TargetError> {
+    let Some(interception) = call.interception.as_ref().filter(|_| call.is_isolated) else {
+        let spawned = ProcessTree::spawn(command, root);
+        let (child, tree) = spawned.map_err(|error| cannot_run(command, &error))?;
+        return Ok((child, tree, None));
+    };
+    let isolated = spawn_isolated(command, &interception.local_ports, |command| {
+        ProcessTree::spawn(command, root)
+    });
+    match isolated {
+        Ok(((child, tree), relay)) => Ok((child, tree, Some(relay))),
+        Err(error) => Err(cannot_run(command, &error)),
+    }
 }
 
 /// Serves the child's pipes while it waits for it, since a child blocks on a pipe that is full.
@@ -180,7 +199,7 @@ fn is_out_of_resources(error: &io::Error) -> bool {
     }
     matches!(
         error.kind(),
-        io::ErrorKind::OutOfMemory | io::ErrorKind::WouldBlock
+        io::ErrorKind::OutOfMemory | io::ErrorKind::WouldBlock | io::ErrorKind::Unsupported
     )
 }
 

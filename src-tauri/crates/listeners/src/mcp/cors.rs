@@ -5,7 +5,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use crate::incoming::Incoming;
+use crate::{incoming::Incoming, network::Network};
 
 /// A preflight carries no token, and does nothing.
 pub(crate) fn preflight(request: &Incoming) -> Option<Response> {
@@ -24,9 +24,9 @@ pub(crate) fn preflight(request: &Incoming) -> Option<Response> {
     Some(response)
 }
 
-pub(crate) fn allow_loopback_page(request: &Incoming, response: &mut Response) {
+pub(crate) fn allow_own_page(request: &Incoming, network: &Network, response: &mut Response) {
     if let Some(origin) = request.head.headers.get(header::ORIGIN)
-        && request.require_loopback().is_ok()
+        && request.require_own_host(network).is_ok()
     {
         let headers = response.headers_mut();
         headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone());

@@ -29,8 +29,8 @@ use self::{
     handler::Backend,
 };
 use crate::{
-    client::Reply, context::ListenerContext, health, incoming::Incoming, per_build::PerBuild,
-    refusal::Refusal, responses::bytes_of,
+    client::Reply, context::ListenerContext, health, incoming::Incoming, network::Network,
+    per_build::PerBuild, refusal::Refusal, responses::bytes_of,
 };
 
 const MAX_INTRODUCED: usize = 100;
@@ -45,8 +45,8 @@ pub(crate) struct Mcp {
 }
 
 /// The protocol asks for 403 where other listeners say 421.
-pub(crate) fn admit(request: &Incoming) -> Result<(), Refusal> {
-    request.require_loopback().map_err(|mut refusal| {
+pub(crate) fn admit(request: &Incoming, network: &Network) -> Result<(), Refusal> {
+    request.require_own_host(network).map_err(|mut refusal| {
         refusal.status = StatusCode::FORBIDDEN;
         refusal
     })
@@ -73,7 +73,7 @@ impl Mcp {
                 return Err(Refusal::no_route(request).suggest(format!(
                     "MCP is at {}/mcp, over Streamable HTTP with a bearer token. Other routes are \
                      on FIREDRILL_HTTP_URL.",
-                    context.origin
+                    context.origin_for(request)
                 )));
             }
         };

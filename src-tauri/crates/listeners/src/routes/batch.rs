@@ -8,7 +8,7 @@ use axum::{
 use firedrill_model::{Code, Tool, random_hex};
 use url::form_urlencoded;
 
-use super::{multipart, single::answer_one, table::Table};
+use super::{keys, multipart, single::answer_one, table::Table};
 use crate::{context::ListenerContext, incoming::Incoming, refusal::Refusal, responses::bytes_of};
 
 const MAX_REQUESTS: usize = 100;
@@ -36,9 +36,12 @@ pub(super) async fn answer(
     let mut body = Vec::new();
     for BatchPart {
         content_id,
-        request,
+        mut request,
     } in parts
     {
+        if context.stands_in_for.is_some() {
+            keys::drop_from(&mut request, [tool]);
+        }
         let response = match answer_part(context, &request, table, tool).await {
             Ok(response) => response,
             Err(refusal) => refusal.record(context, &request).await,
@@ -151,7 +154,10 @@ fn with_headers_of(batch: &Incoming, own_headers: &[httparse::Header<'_>]) -> Op
     for own in own_headers {
         let name = HeaderName::try_from(own.name).ok()?;
         let value = HeaderValue::from_bytes(own.value).ok()?;
-        headers.insert(name, value);
+        // Only the batch's own has been checked.
+        if name != header::HOST {
+            headers.insert(name, value);
+        }
     }
     Some(headers)
 }

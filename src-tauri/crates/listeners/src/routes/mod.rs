@@ -3,25 +3,49 @@
 
 mod batch;
 mod call;
+pub(crate) mod keys;
 mod method_override;
 mod multipart;
 mod request;
 mod single;
 mod table;
+pub(crate) mod token_endpoint;
 
 use axum::response::Response;
-pub(crate) use table::{Routes, Table, colliding_tools};
+use firedrill_model::WeakCache;
+use table::Table;
+pub(crate) use table::{Routes, colliding_tools};
 
-use crate::{context::ListenerContext, incoming::Incoming, refusal::Refusal};
+use crate::{context::ListenerContext, incoming::Incoming, per_build::PerBuild, refusal::Refusal};
 
-pub(crate) async fn answer(
-    context: &ListenerContext,
-    request: &Incoming,
-    table: &Table,
-    segments: &[&str],
-) -> Result<Response, Refusal> {
-    match table.batch_owner(request.path()) {
-        Some(tool) => Box::pin(batch::answer(context, request, table, tool)).await,
-        None => single::answer_one(context, request, table, segments).await,
+static TABLES: WeakCache<Table> = WeakCache::new();
+
+/// The routes of one listener, in whichever build its world runs.
+pub(crate) struct RouteSet {
+    routes: Routes,
+    table: PerBuild<Table>,
+}
+
+impl RouteSet {
+    pub fn new(routes: Routes) -> Self {
+        Self {
+            table: PerBuild::new(&TABLES, format!("{routes:?}")),
+            routes,
+        }
+    }
+
+    pub async fn answer(
+        &self,
+        context: &ListenerContext,
+        request: &Incoming,
+        segments: &[&str],
+    ) -> Result<Response, Refusal> {
+        let table = self.table.get(context.handle.catalog(), |catalog| {
+            Table::new(catalog, &self.routes)
+        });
+        match table.batch_owner(request.path()) {
+            Some(tool) => Box::pin(batch::answer(context, request, &table, tool)).await,
+            None => single::answer_one(context, request, &table, segments).await,
+        }
     }
 }

@@ -62,7 +62,7 @@ async fn in_form_of_tool(
     headers.remove(header::AUTHORIZATION);
     let prefix = route.prefix_of(request.path());
     refusal["status"] = status.as_u16().into();
-    refusal["baseUrl"] = format!("{}{prefix}", context.origin).into();
+    refusal["baseUrl"] = format!("{}{prefix}", context.origin_for(request)).into();
     refusal["request"] = json!({
         "method": request.method(),
         "pathname": request.path()[prefix.len()..],
@@ -102,17 +102,18 @@ async fn serve(
     let client = request.user_agent();
     context.saw_client(&client);
     let prefix = route.prefix_of(request.path());
-    let prepared = request::prepare(
+    let mut prepared = request::prepare(
         request,
         route.route(),
         &request.path()[prefix.len()..],
         parameters,
     )
     .await?;
+    prepared.exchange.host.clone_from(&context.stands_in_for);
     let call = RouteCall {
         route: route.clone(),
         prepared,
-        base_url: format!("{}{prefix}", context.origin),
+        base_url: format!("{}{prefix}", context.origin_for(request)),
         client,
     };
     match context

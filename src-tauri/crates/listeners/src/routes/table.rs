@@ -7,12 +7,14 @@ use firedrill_model::{Catalog, PathPattern, Tool, near_miss, path_segments, sour
 use crate::{incoming::Incoming, refusal::Refusal};
 
 /// Which vendor routes a listener serves.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) enum Routes {
     None,
     /// All that collide with no other Tool's.
     Shared,
     Of(String),
+    /// Those of the Tools that stand in for this host, but for any that collide.
+    AtHost(String),
 }
 
 pub(crate) struct Table {
@@ -21,7 +23,7 @@ pub(crate) struct Table {
     served: Vec<TableRow>,
     /// Those that only another listener serves.
     elsewhere: Vec<TableRow>,
-    has_routes: bool,
+    routes: Routes,
 }
 
 /// A route, by its position in the catalog.
@@ -120,10 +122,13 @@ pub(crate) fn colliding_tools(catalog: &Catalog) -> BTreeSet<String> {
 
 impl Table {
     pub fn new(catalog: &Catalog, routes: &Routes) -> Self {
-        let all = all_rows(catalog);
+        let mut all = all_rows(catalog);
+        if let Routes::AtHost(host) = routes {
+            all.retain(|row| row.route.tool().manifest.stands_in_for(host));
+        }
         let is_served = |row: &TableRow| match routes {
             Routes::None => false,
-            Routes::Shared => !row.collides(&all),
+            Routes::Shared | Routes::AtHost(_) => !row.collides(&all),
             Routes::Of(id) => row.route.tool().id() == id,
         };
         let (mut served, elsewhere): (Vec<_>, Vec<_>) = all.iter().cloned().partition(is_served);
@@ -132,7 +137,7 @@ impl Table {
             catalog: catalog.clone(),
             served,
             elsewhere,
-            has_routes: !matches!(routes, Routes::None),
+            routes: routes.clone(),
         }
     }
 
@@ -159,7 +164,8 @@ impl Table {
         let mut near: Vec<&TableRow> = self
             .served
             .iter()
-            .filter(|row| likeness(row) > (false, 0))
+            // Every request to a Tool's host was meant for that Tool.
+            .filter(|row| likeness(row) > (false, 0) || self.is_at_host())
             .collect();
         near.sort_by_cached_key(|row| Reverse(likeness(row)));
         let mut routes: Vec<&RouteRef> = Vec::new();
@@ -213,18 +219,28 @@ impl Table {
     }
 
     fn where_it_is_served(&self, row: &TableRow) -> String {
-        if !self.has_routes {
-            return "Routes are on the HTTP listener: use FIREDRILL_HTTP_URL and FIREDRILL_HTTP_TOKEN.".into();
+        let id = row.route.tool().id();
+        match &self.routes {
+            Routes::None => "Routes are on the HTTP listener: use FIREDRILL_HTTP_URL and \
+                             FIREDRILL_HTTP_TOKEN."
+                .into(),
+            Routes::AtHost(host) => format!(
+                "Both `{id}` and another Tool have this route at {host}. Take the host out of one \
+                 Tool's `hosts`."
+            ),
+            Routes::Shared | Routes::Of(_) => format!(
+                "This listener does not serve that route of `{id}`. Use the Tool's recipe, which \
+                 points at its own listener."
+            ),
         }
-        format!(
-            "This listener does not serve that route of `{}`. Use the Tool's recipe, which points at \
-             its own listener.",
-            row.route.tool().id()
-        )
+    }
+
+    fn is_at_host(&self) -> bool {
+        matches!(self.routes, Routes::AtHost(_))
     }
 
     fn hint(&self, method: &str, segments: &[&str]) -> String {
-        if matches!(segments, ["mcp" | "sse"]) {
+        if matches!(segments, ["mcp" | "sse"]) && !self.is_at_host() {
             return "MCP has a listener of its own: use FIREDRILL_MCP_URL and FIREDRILL_MCP_TOKEN."
                 .into();
         }
@@ -244,6 +260,9 @@ impl Table {
             .min_by_key(|known| known.method != method)
         {
             Some(known) => format!("Did you mean `{} {}`?", known.method, known.template),
+            None if self.is_at_host() => {
+                "No Tool models it, and nothing was sent to the real host.".into()
+            }
             None => {
                 "GET /v1/tools lists the operations; POST /v1/operations/TOOL/OPERATION calls one."
                     .into()
@@ -256,6 +275,9 @@ impl Table {
         for row in &self.served {
             let template = format!("{}{}", row.route.prefix, row.route.route().path);
             known.push(KnownPath::new(row.method(), template, segments));
+        }
+        if self.is_at_host() {
+            return known;
         }
         for (tool, operation) in self.catalog.operations() {
             known.push(KnownPath::new(

@@ -113,6 +113,19 @@ pub enum Check {
         path: Option<String>,
         comparison: Comparison,
     },
+    /// Of the connections that the agent asked for to hosts outside the world.
+    #[serde(rename = "egress.count")]
+    EgressCount {
+        /// A name or `*.NAME`. Left out, every host counts.
+        host: Option<String>,
+        /// Hosts that do not count, such as the model's.
+        #[serde(default)]
+        except: Vec<String>,
+        /// Left out, those that `allowHosts` refused or that failed count too.
+        #[schemars(length(min = 1), extend("items" = {"enum": ["ok", "denied"]}))]
+        outcomes: Option<Vec<Status>>,
+        comparison: Comparison,
+    },
 }
 
 /// A new row belongs to the one that added it, and a starting row to any that changed it.

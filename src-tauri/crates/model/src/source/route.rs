@@ -36,6 +36,15 @@ pub struct Routing {
     /// Each takes several requests in one `multipart/mixed` body.
     #[schemars(length(max = 8))]
     pub batch_paths: Vec<String>,
+    /// On the Tool's hosts, each is an OAuth token endpoint, which grants any refresh.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 8))]
+    pub token_paths: Vec<String>,
+    /// Headers, and fields of a query, form or JSON body, in which clients send the vendor a key.
+    /// On the Tool's hosts they are dropped.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 16))]
+    pub key_fields: Vec<String>,
 }
 
 #[skip_serializing_none]

@@ -14,6 +14,7 @@ pub struct TargetFile {
 }
 
 /// How a drill starts the agent.
+#[skip_serializing_none]
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Target {
@@ -24,6 +25,10 @@ pub struct Target {
     /// The agent's variable names, each mapped to a `FIREDRILL_*` one.
     #[serde(default)]
     pub binding_environment: Environment,
+    /// Besides the world, the agent may reach only these hosts. Left out, it may reach any.
+    pub allow_hosts: Option<Vec<String>>,
+    /// On Linux, the agent runs in a network namespace whose only way out is the proxy.
+    pub isolate: Option<bool>,
     #[serde(default = "a_minute")]
     #[schemars(range(min = 1, max = 86_400_000))]
     pub timeout_ms: u64,
@@ -68,6 +73,13 @@ pub enum TargetKind {
         #[serde(default)]
         steps: Vec<ScriptStep>,
     },
+}
+
+impl TargetKind {
+    /// Whether the runner starts the agent's process.
+    pub fn is_child_process(&self) -> bool {
+        matches!(self, Self::Command { .. } | Self::Module { .. })
+    }
 }
 
 #[skip_serializing_none]

@@ -6,7 +6,10 @@ use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
 use super::route::{Callback, Route, Routing};
-use crate::{environment::Environment, ids::EventRef, rule, schema::Schema, text::wire_name};
+use crate::{
+    environment::Environment, hosts::host_matches, ids::EventRef, rule, schema::Schema,
+    text::wire_name,
+};
 
 /// A `.tool` file.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -46,6 +49,10 @@ pub struct Manifest {
     /// With false, the behavior keeps nothing in module variables, so worlds share its runtime.
     pub keeps_module_state: Option<bool>,
     pub idempotency: Option<KeyRules>,
+    /// The hosts that it stands in for, each a name or `*.NAME`. An agent's requests to them reach
+    /// this Tool's routes.
+    #[schemars(length(max = 32))]
+    pub hosts: Option<Vec<String>>,
     pub routing: Option<Routing>,
     #[serde(default)]
     pub state: Vec<Namespace>,
@@ -79,6 +86,12 @@ impl Manifest {
 
     pub fn event(&self, id: &str) -> Option<&Event> {
         self.events.iter().find(|event| event.id == id)
+    }
+
+    /// `host` is in lower case.
+    pub fn stands_in_for(&self, host: &str) -> bool {
+        let mut patterns = self.hosts.iter().flatten();
+        patterns.any(|pattern| host_matches(pattern, host))
     }
 
     /// An operation only reads if it says so, or if its Tool has no capability to do anything else.
@@ -254,6 +267,7 @@ pub struct DeclaredError {
 /// The variables that a client expects, each mapped to one of ours.
 #[skip_serializing_none]
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
 pub struct Recipe {
     #[schemars(with = "rule::Id")]
@@ -265,6 +279,9 @@ pub struct Recipe {
     pub instructions: Option<String>,
     /// With `tool`, an MCP recipe's URL lists only this Tool's operations.
     pub view: Option<RecipeView>,
+    /// How the vendor's keys begin. An intercepted agent gets the world's token in that shape.
+    #[schemars(regex(pattern = r"^[A-Za-z0-9_.-]{1,32}$"))]
+    pub token_prefix: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, TS)]

@@ -1,0 +1,86 @@
+//! Starts a program in a network namespace of its own, where it reaches only some of our ports.
+//!
+//! The child makes the namespace and listens on those ports in it before it becomes the program.
+//! It hands the sockets back, and this process relays what they accept.
+
+#[cfg(target_os = "linux")]
+mod linux;
+
+use std::{io, net::Ipv4Addr};
+
+use firedrill_model::Logged;
+use tokio::{
+    net::{TcpListener, TcpStream},
+    process::Command,
+    task::JoinSet,
+};
+
+use crate::server::send_at_once;
+
+/// The program's ports work until this is dropped.
+pub struct Relay {
+    _tasks: JoinSet<()>,
+}
+
+/// `spawn` starts the command. The error is `Unsupported` if the namespace could not be made.
+#[cfg(target_os = "linux")]
+pub fn spawn_isolated<T>(
+    command: &mut Command,
+    ports: &[u16],
+    spawn: impl FnOnce(&mut Command) -> io::Result<T>,
+) -> io::Result<(T, Relay)> {
+    let (from_child, to_parent) = std::os::unix::net::UnixDatagram::pair()?;
+    from_child.set_nonblocking(true)?;
+    let namespace = linux::Namespace::new(ports, to_parent)?;
+    // SAFETY: `enter` makes only system calls, and neither allocates nor takes a lock.
+    unsafe { command.pre_exec(move || namespace.enter()) };
+
+    let spawned = spawn(command);
+    let sockets = linux::receive_sockets(&from_child);
+    if let Err(error) = &spawned
+        && sockets.is_empty()
+    {
+        let why = format!("isolation needs user namespaces, which this system refused ({error})");
+        return Err(io::Error::new(io::ErrorKind::Unsupported, why));
+    }
+    let mut tasks = JoinSet::new();
+    for socket in sockets {
+        socket.set_nonblocking(true)?;
+        tasks.spawn(relay_port(TcpListener::from_std(socket)?));
+    }
+    Ok((spawned?, Relay { _tasks: tasks }))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn spawn_isolated<T>(
+    _: &mut Command,
+    _: &[u16],
+    _: impl FnOnce(&mut Command) -> io::Result<T>,
+) -> io::Result<(T, Relay)> {
+    let why = "isolation needs Linux";
+    Err(io::Error::new(io::ErrorKind::Unsupported, why))
+}
+
+async fn relay_port(inside: TcpListener) {
+    let mut connections = JoinSet::new();
+    loop {
+        while connections.try_join_next().is_some() {}
+        match inside.accept().await.or_log("accept an isolated program") {
+            Some((stream, _)) => {
+                connections.spawn(async { relay(stream).await.or_log("relay a connection") });
+            }
+            // Out of file descriptors, most likely; a connection will end and free one.
+            None => tokio::time::sleep(std::time::Duration::from_millis(50)).await,
+        }
+    }
+}
+
+/// To the port of the same number outside.
+async fn relay(mut inside: TcpStream) -> io::Result<()> {
+    let port = inside.local_addr()?.port();
+    let mut outside = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await?;
+    send_at_once(&inside);
+    send_at_once(&outside);
+    tokio::io::copy_bidirectional(&mut inside, &mut outside).await?;
+    Ok(())
+}

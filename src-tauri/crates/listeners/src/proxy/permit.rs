@@ -1,0 +1,87 @@
+//! What a credential of the proxy stands for.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
+
+use axum::http::{HeaderMap, header};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use firedrill_model::{Credential, Destination, HostRule, host_matches, lock};
+use firedrill_world::ActorHandle;
+
+use super::{authority::Authority, upstream::Upstream};
+use crate::context::ListenerGroup;
+
+/// One program's way through the proxy: its world and actor, and where else it may go.
+pub(crate) struct Permit {
+    pub credential: Credential,
+    pub handle: ActorHandle,
+    pub group: ListenerGroup,
+    /// Those of the build that the program started with.
+    pub hosts: Vec<String>,
+    pub authority: Option<Arc<Authority>>,
+    /// `None` allows any.
+    pub allowed_hosts: Option<Vec<HostRule>>,
+    /// Those of the world's own listeners.
+    pub world_ports: Vec<u16>,
+    pub upstream: Upstream,
+}
+
+/// By token. The map's hash is keyed at random, so the time of a lookup tells nothing about one.
+#[derive(Default)]
+pub(crate) struct Permits(Mutex<HashMap<String, Arc<Permit>>>);
+
+/// The permit's token works until this is dropped.
+pub(crate) struct Issued {
+    permits: Arc<Permits>,
+    token: String,
+}
+
+impl Permit {
+    /// A reload may add a host. One that it removes still gets none of this program's traffic.
+    pub fn stands_in_for(&self, host: &str) -> bool {
+        self.hosts.iter().any(|known| host_matches(known, host))
+            || self.handle.catalog().stand_ins(host).next().is_some()
+    }
+
+    /// A client that ignores `NO_PROXY` comes to the world's own listeners through the proxy.
+    pub fn is_world_listener(&self, destination: &Destination) -> bool {
+        self.world_ports.contains(&destination.port)
+            && self.group.network.is_own_host(&destination.host)
+    }
+
+    pub fn allows(&self, destination: &Destination) -> bool {
+        let rules = self.allowed_hosts.as_ref();
+        rules.is_none_or(|rules| rules.iter().any(|rule| rule.matches(destination)))
+    }
+}
+
+impl Permits {
+    pub fn issue(self: &Arc<Self>, permit: Permit) -> Issued {
+        let token = permit.credential.expose().to_owned();
+        lock(&self.0).insert(token.clone(), Arc::new(permit));
+        Issued {
+            permits: self.clone(),
+            token,
+        }
+    }
+
+    pub fn find(&self, token: &str) -> Option<Arc<Permit>> {
+        lock(&self.0).get(token).cloned()
+    }
+}
+
+impl Drop for Issued {
+    fn drop(&mut self) {
+        lock(&self.permits.0).remove(&self.token);
+    }
+}
+
+/// The password in `Proxy-Authorization`, whoever the user is.
+pub(super) fn offered_token(headers: &HeaderMap) -> Option<String> {
+    let value = headers.get(header::PROXY_AUTHORIZATION)?.to_str().ok()?;
+    let (_scheme, encoded) = value.trim().split_once(' ')?;
+    let pair = String::from_utf8(BASE64_STANDARD.decode(encoded.trim()).ok()?).ok()?;
+    Some(pair.split_once(':')?.1.to_owned())
+}
