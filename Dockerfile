@@ -12,9 +12,9 @@ COPY --from=inspector /source/inspector-ui/dist inspector-ui/dist
 RUN cargo install --locked --no-default-features --path . --root /opt/firedrill && strip /opt/firedrill/bin/firedrill
 
 FROM debian:bookworm-slim
-# curl is for the health check. The roots go into the bundle that an agent trusts, beside the session's authority.
+# The roots go into the bundle that an agent trusts, beside the session's authority.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates curl \
+    && apt-get install --yes --no-install-recommends ca-certificates \
     && rm -rf /var/lib/apt/lists/*
 # A new volume at /interception takes that folder's mode, which lets the container run as any user.
 RUN useradd --uid 10001 --create-home firedrill \
@@ -30,7 +30,7 @@ RUN firedrill init --template support-desk
 
 # HTTP, MCP, the command line, the proxy and the inspector.
 EXPOSE 7400 7401 7402 7403 7404
-HEALTHCHECK --interval=5s --start-period=30s \
-    CMD ["curl", "--fail", "--silent", "--noproxy", "*", "http://127.0.0.1:7400/health"]
+# Unlike /health, this waits for the proxy and its files too.
+HEALTHCHECK --interval=5s --start-period=30s CMD ["firedrill", "world", "tools"]
 ENTRYPOINT ["firedrill"]
 CMD ["--help"]

@@ -89,7 +89,10 @@ async function expectCommand(cwd: string, command: string) {
   expect(await control.stop("SIGKILL")).toMatchObject({ signal: "SIGKILL" });
 }
 
-test("the npm package with the executable gives the command, and its SDK needs no PATH", async () => {
+// npm is slow to compress a debug build.
+test("the npm package with the executable gives the command, and its SDK needs no PATH", {
+  timeout: 300_000,
+}, async () => {
   const { project, must, packages } = consumer();
   const file = await must("bash", join(REPO, "scripts/packaging/pack-npm.sh"), FIREDRILL, packages);
   project.write("package.json", { type: "module" });
