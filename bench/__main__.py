@@ -4,13 +4,14 @@ import argparse
 import os
 import platform
 
-from . import forks, kills, queries, reports, tables
+from . import forks, kills, proxy, queries, reports, tables
 from .load import CONNECTIONS
 from .measures import Settings
 
 # Each of these has no peer, and prints a table of its own.
 OWN_TABLES = {
     "scale": tables.scale,
+    "proxy": proxy.proxy,
     "fork": forks.fork,
     "worlds": forks.worlds,
     "spread": forks.spread,
@@ -38,11 +39,11 @@ def main() -> None:
     names = options.rows or NAMES
     if unknown := [name for name in names if name not in NAMES]:
         parser.error(f"no row is named {unknown[0]!r}. Choose from: {', '.join(NAMES)}")
-    numbers = [options.seconds, options.rounds, options.repeats, options.trials, options.calls, options.shrink]
-    if min(numbers) < 1:
+    numbers = {name: value for name, value in vars(options).items() if name not in ("rows", "ours")}
+    if min(numbers.values()) < 1:
         parser.error("every number must be at least 1")
 
-    settings = Settings(*numbers)
+    settings = Settings(**numbers)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{machine}; {CONNECTIONS} connections for {settings.seconds} s in each of {settings.rounds} rounds.")
     compared = [name for name in names if name in tables.ROWS]

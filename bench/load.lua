@@ -23,6 +23,7 @@ function request()
   local values = { n = sent, fresh = tag .. "-" .. sent, row = sent * 7919 % rows }
   local authorization = authorizations[sent % #authorizations + 1]
   wrk.headers["Authorization"] = authorization:gsub("{(%a+)}", values)
+  if body == "" then return wrk.format("GET") end
   return wrk.format("POST", nil, nil, (body:gsub("{(%a+)}", values)))
 end
 

@@ -18,7 +18,7 @@ DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 @dataclass(frozen=True)
 class Work:
-    """A POST. load.lua fills in {n}, {fresh} and {row}. Only a 200 that holds `expected` counts."""
+    """A POST, or with no body a GET. load.lua fills in {n}, {fresh} and {row}. Only a 200 that holds `expected` counts."""
 
     url: str
     token: str
@@ -28,6 +28,8 @@ class Work:
     rows: int = 1
     # Under wrk, these take turns with `token`.
     other_tokens: Sequence[str] = ()
+    # The command that wrk runs under.
+    launcher: Sequence[str] = ()
 
     def once(self) -> Message:
         """Sends it a single time, and returns the answer's headers."""
@@ -42,7 +44,7 @@ class Work:
 
     def repeat(self, seconds: int) -> tuple[int, float]:
         """The number of successes, and the seconds they took."""
-        command = ["wrk", "-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout", "30s"]
+        command = [*self.launcher, "wrk", "-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout", "30s"]
         command += [f"--header={name}: {value}" for name, value in self.headers.items()]
         command += ["--script", str(Path(__file__).with_name("load.lua")), self.url, "--"]
         command += [self.body, self.expected, secrets.token_hex(4), str(self.rows)]

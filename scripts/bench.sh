@@ -16,6 +16,6 @@ case " $* " in
     need_node_22
     ;;
 esac
-need_system wrk
+need_system wrk proxychains4
 need_executables release
 exec python3 -m bench "$@"

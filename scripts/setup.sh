@@ -26,6 +26,7 @@ go|golang-go|golang|go|go
 openssl|openssl|openssl|openssl|openssl
 fish|fish|fish|fish|fish
 wrk|wrk|wrk|wrk|wrk
+proxychains4|proxychains4|proxychains-ng|proxychains-ng|proxychains-ng
 dpkg-shlibdeps|dpkg-dev|dpkg-dev|dpkg|-
 desktop-file-validate|desktop-file-utils|desktop-file-utils|desktop-file-utils|-
 venv|python3-venv|python3|python|python

@@ -6,9 +6,10 @@ use std::{
 };
 
 use axum::{
-    http::{Method, Request, StatusCode, Uri},
+    http::{HeaderMap, Method, Request, StatusCode, Uri, header},
     response::Response,
 };
+use base64::{Engine, prelude::BASE64_STANDARD};
 use firedrill_model::{Destination, Logged, lock};
 use hyper::{body::Incoming, service::service_fn, upgrade::OnUpgrade};
 use hyper_util::rt::TokioIo;
@@ -17,7 +18,7 @@ use tokio::io::BufReader;
 use super::{
     egress::{self, Opening},
     failure::Failure,
-    permit::{Permit, Permits, offered_token},
+    permit::{Permit, Permits},
     stand_in::{Caller, StandIn},
     upstream::Path,
 };
@@ -180,4 +181,12 @@ fn destination_of(method: &Method, uri: &Uri) -> Result<Destination, Failure> {
             "This is a proxy. Send CONNECT HOST:PORT, or a request with its whole URL.",
         )),
     }
+}
+
+/// The password in `Proxy-Authorization`, whoever the user is.
+fn offered_token(headers: &HeaderMap) -> Option<String> {
+    let value = headers.get(header::PROXY_AUTHORIZATION)?.to_str().ok()?;
+    let (_scheme, encoded) = value.trim().split_once(' ')?;
+    let pair = String::from_utf8(BASE64_STANDARD.decode(encoded.trim()).ok()?).ok()?;
+    Some(pair.split_once(':')?.1.to_owned())
 }

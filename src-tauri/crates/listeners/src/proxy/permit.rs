@@ -5,8 +5,6 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use axum::http::{HeaderMap, header};
-use base64::{Engine, prelude::BASE64_STANDARD};
 use firedrill_model::{Credential, Destination, HostRule, host_matches, lock};
 use firedrill_world::ActorHandle;
 
@@ -76,12 +74,4 @@ impl Drop for Issued {
     fn drop(&mut self) {
         lock(&self.permits.0).remove(&self.token);
     }
-}
-
-/// The password in `Proxy-Authorization`, whoever the user is.
-pub(super) fn offered_token(headers: &HeaderMap) -> Option<String> {
-    let value = headers.get(header::PROXY_AUTHORIZATION)?.to_str().ok()?;
-    let (_scheme, encoded) = value.trim().split_once(' ')?;
-    let pair = String::from_utf8(BASE64_STANDARD.decode(encoded.trim()).ok()?).ok()?;
-    Some(pair.split_once(':')?.1.to_owned())
 }

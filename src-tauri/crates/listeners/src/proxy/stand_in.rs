@@ -6,7 +6,7 @@ use axum::{
     http::{HeaderValue, header},
     response::Response,
 };
-use firedrill_model::{Code, Credential, Destination, Logged, Status};
+use firedrill_model::{Code, Destination, Logged, Status};
 use firedrill_world::Refused;
 use tokio::{
     io::{AsyncBufRead, AsyncBufReadExt},
@@ -15,7 +15,7 @@ use tokio::{
 
 use super::{
     failure::Failure,
-    permit::{Permit, Permits, offered_token},
+    permit::{Permit, Permits},
 };
 use crate::{
     body::{BodyReader, CLIENT_TIMEOUT},
@@ -117,13 +117,8 @@ impl StandIn {
 
 impl Service for StandIn {
     async fn respond(&self, mut request: Incoming, body: &mut BodyReader) -> Response {
-        // In a pool that several worlds' callers share, each request brings its own credential.
-        let token = offered_token(&request.head.headers);
-        let token = token.filter(|token| Credential::is_well_formed(token));
-        let Some(permit) = self
-            .permits
-            .find(token.as_ref().unwrap_or(&self.caller.token))
-        else {
+        // The connection may outlive the program's binding.
+        let Some(permit) = self.permits.find(&self.caller.token) else {
             return Failure::unknown_token().into_response();
         };
         let context = ListenerContext {
