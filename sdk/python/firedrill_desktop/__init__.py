@@ -3,8 +3,9 @@
 from ._binding import App, Binding, Connection, DirectWorld, Endpoint, ToolCallError
 from ._capture import Capture, CaptureFile
 from ._control import FiredrillError
-from ._drills import AgentContext, Task, run_drills
+from ._drills import AgentContext, DrillBinding, Task, run_drills
 from ._history import WorldHistory
+from ._intercept import Interception, intercept
 from ._world import LocalWorld, WorldBinding, create_local_world
 
 __all__ = [
@@ -15,13 +16,16 @@ __all__ = [
     "CaptureFile",
     "Connection",
     "DirectWorld",
+    "DrillBinding",
     "Endpoint",
     "FiredrillError",
+    "Interception",
     "LocalWorld",
     "Task",
     "ToolCallError",
     "WorldBinding",
     "WorldHistory",
     "create_local_world",
+    "intercept",
     "run_drills",
 ]

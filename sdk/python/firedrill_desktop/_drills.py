@@ -13,6 +13,7 @@ from typing import Any, cast
 from ._binding import Binding
 from ._capture import Capture, CaptureFile
 from ._control import Control, FiredrillError, StrPath
+from ._intercept import Interception, intercept, outside_blocks
 from .types import CaptureOptions, Receiver, RunResult
 
 # How long a stopped agent gets to return before the run goes on without it.
@@ -25,12 +26,20 @@ class Task:
     input: Any = None
 
 
+class DrillBinding(Binding):
+    """An interaction's binding. Its `interception` is already in force for the agent."""
+
+    def __init__(self, binding: dict[str, Any], interception: Interception) -> None:
+        super().__init__(binding)
+        self.interception = interception
+
+
 @dataclass(frozen=True)
 class AgentContext:
     """`signal` is set on the target's timeout. `root` is the project's folder."""
 
     task: Task
-    binding: Binding
+    binding: DrillBinding
     signal: threading.Event
     capture: Capture
     root: Path
@@ -66,11 +75,14 @@ def run_drills(
     callbacks: dict[str, Receiver] | None = None,
     setup: dict[str, Any] | None = None,
     capture: CaptureOptions | None = None,
+    allow_hosts: Sequence[str] | None = None,
+    isolate: bool | None = None,
     executable: StrPath | None = None,
 ) -> RunResult:
     """Runs drills and returns what `firedrill run --json` prints. A failed drill is a verdict, not an exception.
 
     `agent` plays `external` targets, each interaction on a thread of its own. It may be `async`.
+    Its requests to the hosts that Tools stand in for reach the trial's world.
     Without it, their drills are listed under `skipped`.
     """
     project = Path(os.path.abspath(root))
@@ -83,7 +95,9 @@ def run_drills(
         elif method == "agent.cancel" and params["invocationId"] in playing:
             playing[params["invocationId"]].stop()
 
-    with closing(Control(executable)) as control:
+    with outside_blocks():
+        control = Control(executable)
+    with closing(control):
         control.on_notification = notified
         try:
             result = control.request(
@@ -105,6 +119,8 @@ def run_drills(
                 callbacks=callbacks,
                 setup=setup,
                 capture=capture,
+                allowHosts=allow_hosts,
+                isolate=isolate,
             )
         finally:
             for interaction in list(playing.values()):
@@ -117,13 +133,14 @@ class Interaction:
 
     def __init__(self, control: Control, start: dict[str, Any], root: Path, policies: CaptureOptions) -> None:
         invocation = start["invocation"]
+        binding = {**start["binding"], "environment": invocation["bindingEnvironment"]}
         self._control = control
         self._id = start["invocationId"]
         self._returned = threading.Event()
         self._cancel_task: Callable[[], object] = lambda: None
         self._context = AgentContext(
             task=Task(invocation["instruction"], invocation.get("input")),
-            binding=Binding({**start["binding"], "environment": invocation["bindingEnvironment"]}),
+            binding=DrillBinding(binding, Interception.from_json(start["interception"])),
             signal=threading.Event(),
             capture=Capture(control, self._id, policies),
             root=root,
@@ -135,7 +152,7 @@ class Interaction:
 
     def play(self, agent: Agent) -> None:
         try:
-            with self._context.capture._drivers:
+            with intercept(self._context.binding.interception), self._context.capture._drivers:
                 try:
                     output = agent(self._context)
                     if inspect.isawaitable(output):

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ._control import Control, FiredrillError
+from ._intercept import outside_blocks
 
 # These say that the process can take no world, and nothing about the one that was asked for.
 UNUSABLE_PROCESS = ("control.ENDED", "world.HANDLERS_STUCK")
@@ -64,7 +65,8 @@ class SharedProcess:
     """A control process that ends with its last world."""
 
     def __init__(self, key: Hashable, executable: str) -> None:
-        self.control = Control(executable)
+        with outside_blocks():
+            self.control = Control(executable)
         # A world counts from before it opens, so that closing another cannot end the process under it.
         self.worlds = 0
         self.has_held_a_world = False

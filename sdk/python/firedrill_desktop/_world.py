@@ -1,11 +1,13 @@
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from types import EllipsisType
 from typing import Any, Self, cast
 
 from ._binding import Binding
 from ._control import NULL, PAGE_SIZE, StrPath, choose_executable
 from ._history import WorldHistory
+from ._intercept import Interception, intercept, users_environment
 from ._shared_process import WorldHandle, open_world
 from .types import CallResult, Entry, Protocol, Receiver, Row, Status, WorldInfo, WorldStatus
 
@@ -60,7 +62,15 @@ class LocalWorld:
         With `shared`, the binding has no port of its own and no apps: its token tells it from other worlds'.
         """
         binding = self._handle.request("world.listen", actorId=actor_id, protocols=protocols, shared=shared)
-        return WorldBinding(binding, lambda: self._handle.unlisten(binding["bindingId"]))
+        return WorldBinding(binding, self._handle)
+
+    @contextmanager
+    def intercept(
+        self, actor_id: str | None = None, *, allow_hosts: Sequence[str] | None = None
+    ) -> Iterator[Interception]:
+        """As `WorldBinding.intercept`, on a binding that lasts as long as the block."""
+        with self.listen(actor_id, shared=True) as binding, binding.intercept(allow_hosts=allow_hosts) as interception:
+            yield interception
 
     def call(
         self,
@@ -196,15 +206,26 @@ class LocalWorld:
 class WorldBinding(Binding):
     """A binding that its caller closes."""
 
-    def __init__(self, binding: dict[str, Any], close: Callable[[], None]) -> None:
+    def __init__(self, binding: dict[str, Any], handle: WorldHandle) -> None:
         super().__init__(binding)
-        self._close = close
+        self._id: str = binding["bindingId"]
+        self._handle = handle
         self._is_closed = False
+
+    def intercept(self, *, allow_hosts: Sequence[str] | None = None) -> AbstractContextManager[Interception]:
+        """For a `with` block, in which requests to the hosts that Tools stand in for reach the world, as this actor.
+
+        Other hosts are listed in the journal. With `allow_hosts`, all but those are refused.
+        """
+        given = self._handle.request(
+            "world.intercept", bindingId=self._id, allowHosts=allow_hosts, environment=users_environment()
+        )
+        return intercept(given)
 
     def close(self) -> None:
         if not self._is_closed:
             self._is_closed = True
-            self._close()
+            self._handle.unlisten(self._id)
 
     def __enter__(self) -> Self:
         return self

@@ -24,6 +24,7 @@ PATCHES = {
     "asyncio.selector_events": ("loops", "patch_asyncio"),
     "uvloop": ("loops", "patch_uvloop"),
     "trio._socket": ("loops", "patch_trio"),
+    "httplib2": ("sockets", "patch_httplib2"),
     "aiohttp.resolver": ("loops", "patch_aiohttp"),
 }
 

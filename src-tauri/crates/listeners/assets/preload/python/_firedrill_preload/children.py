@@ -12,7 +12,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 PROXY_VARIABLES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY")
-OWN_VARIABLES = ("FIREDRILL_PROXY", "FIREDRILL_HOSTS", "FIREDRILL_INTERCEPTION_DIR", "PYTHONPATH", "NODE_OPTIONS")
+OWN_VARIABLES = (
+    "FIREDRILL_PROXY",
+    "FIREDRILL_HOSTS",
+    "FIREDRILL_INTERCEPTION_DIR",
+    "FIREDRILL_REPLACED",
+    "PYTHONPATH",
+    "NODE_OPTIONS",
+)
 TRUST_VARIABLES = (
     "SSL_CERT_FILE",
     "REQUESTS_CA_BUNDLE",
@@ -24,16 +31,19 @@ TRUST_VARIABLES = (
 
 
 def patch_subprocess(subprocess: Any) -> None:
-    subprocess.Popen.__init__ = with_environment(subprocess.Popen.__init__)
+    subprocess.Popen.__init__ = with_environment(subprocess.Popen.__init__, position=11)
 
 
-def with_environment(start: Callable[..., Any]) -> Callable[..., Any]:
-    """Wraps a function that takes `env`."""
+def with_environment(start: Callable[..., Any], position: int | None = None) -> Callable[..., Any]:
+    """Wraps a function that takes `env`, by name or at `position`."""
     from functools import wraps
 
     @wraps(start)
     def start_intercepted(*args: Any, **options: Any) -> Any:
-        if route := routes.own_route():
+        route = routes.own_route()
+        if route and position and len(args) > position:
+            args = (*args[:position], environment_for(route, args[position]), *args[position + 1 :])
+        elif route:
             options["env"] = environment_for(route, options.get("env"))
         return start(*args, **options)
 

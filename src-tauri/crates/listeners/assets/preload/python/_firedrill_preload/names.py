@@ -83,7 +83,9 @@ def name_to_look_up(host: Any) -> str | None:
 def getaddrinfo(host: Any, port: Any, family: int = 0, type: int = 0, proto: int = 0, flags: int = 0) -> list[Any]:
     name = name_to_look_up(host)
     if name is None or flags & _socket.AI_NUMERICHOST:
-        return real_getaddrinfo(host, port, family, type, proto, flags)
+        numeric = real_getaddrinfo(host, port, family, type, proto, flags)
+        # An address stays the same string, for `name_of`.
+        return [with_address(entry, host) if entry[4][0] == host else entry for entry in numeric]
 
     def look_up_placeholder() -> list[Any]:
         if family == _socket.AF_INET6:
@@ -92,6 +94,8 @@ def getaddrinfo(host: Any, port: Any, family: int = 0, type: int = 0, proto: int
 
     found: list[Any]
     if routes.routes_standing_in(name):
+        # Clients pass on a lookup's error more faithfully than a connection's.
+        routes.route_for(name)
         found = look_up_placeholder()
     else:
         try:
@@ -102,7 +106,11 @@ def getaddrinfo(host: Any, port: Any, family: int = 0, type: int = 0, proto: int
             if not routes.own_route() or not (is_for_connecting or error.errno == _socket.EAI_AGAIN):
                 raise
             found = look_up_placeholder()
-    return [(*entry[:4], (remember(name, str(entry[4][0])), *entry[4][1:])) for entry in found]
+    return [with_address(entry, remember(name, str(entry[4][0]))) for entry in found]
+
+
+def with_address(entry: Any, address: str) -> Any:
+    return (*entry[:4], (address, *entry[4][1:]))
 
 
 def gethostbyname_ex(host: str) -> tuple[str, list[str], list[str]]:

@@ -52,6 +52,18 @@ def patch_socket(socket: Any) -> None:
     socket.socket.sendall = checking_requests(socket.socket.sendall)
 
 
+def patch_httplib2(httplib2: Any) -> None:
+    """Without PySocks it ignores HTTPS_PROXY, but refuses plain HTTP if HTTP_PROXY is set. It needs neither of ours."""
+    route = routes.process_route
+    if route and httplib2.socks is None:
+        real_proxy_info = httplib2.proxy_info_from_url
+
+        def proxy_info_from_url(url: str, *args: Any, **options: Any) -> Any:
+            return None if url == route.environment["FIREDRILL_PROXY"] else real_proxy_info(url, *args, **options)
+
+        httplib2.proxy_info_from_url = proxy_info_from_url
+
+
 def when_intercepted(real: Callable[[str], Any], ours: Callable[[str], Any]) -> Callable[[str], Any]:
     return lambda host: ours(host) if names.name_to_look_up(host) else real(host)
 
