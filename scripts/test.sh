@@ -37,7 +37,7 @@ test_lint() {
 }
 
 test_js() {
-  need_system chromium ffmpeg curl fish WebKitWebDriver Xvfb xauth xdotool xclip
+  need_system chromium ffmpeg curl fish WebKitWebDriver Xvfb xauth xdotool xclip ip openssl
   need_inspector
   need_node_22
   need_python_packages
@@ -48,10 +48,11 @@ test_js() {
 }
 
 test_python() {
-  need_system chromium ffmpeg
+  need_system chromium ffmpeg ip
   need_python_packages
   need_executables debug
   check .venv/bin/pytest
+  check scripts/no-network.sh .venv/bin/pytest tests/python/intercept
 }
 
 [ $# -gt 0 ] || set -- rust lint js python
