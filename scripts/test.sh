@@ -37,7 +37,7 @@ test_lint() {
 }
 
 test_js() {
-  need_system chromium ffmpeg curl fish WebKitWebDriver Xvfb xauth xdotool xclip ip openssl
+  need_system chromium ffmpeg curl fish WebKitWebDriver Xvfb xauth xdotool xclip ip openssl go
   need_inspector
   need_node_22
   need_python_packages

@@ -247,7 +247,7 @@ describe("other hosts", () => {
     expect(results.map(({ status }: any) => status)).toEqual(["passed", "passed", "passed", "failed"]);
     expect(results[3]).toMatchObject({
       evidenceSequences: [2],
-      message: expect.stringContaining(`other than ${OUTSIDE}`),
+      message: expect.stringContaining(`other than ${OUTSIDE}, but found 1 connection, to paste.example.`),
     });
 
     addDrill(project, "leaves", target, [count("never", 0, { host: "api.stripe.com" })]);

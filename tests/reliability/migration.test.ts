@@ -1,16 +1,13 @@
 // The bank fixture as the first release left it. It opened 3,000 accounts, paid 1 cent, reloaded with Zoë renamed, reset
 // one Tool and then all. After that it paid 10, paid 100 with a later notice, moved the clock and switched on a fault.
 import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { setImmediate as yieldNow } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { Control, FIXTURES, openWorld, Project, run, type World } from "../support/index.ts";
-import { START } from "./support.ts";
+import { Control, openWorld, run, type World } from "../support/index.ts";
+import { START, unpackReleased } from "./support.ts";
 
 async function releasedProject() {
-  const project = new Project();
-  const archive = join(FIXTURES, "released/format-1-history.tar.xz");
-  expect((await run("tar", ["-xf", archive, "--strip-components=1", "-C", project.root])).code).toBe(0);
+  const project = await unpackReleased("format-1-history");
   const [id] = readdirSync(project.path(".firedrill/worlds"));
   return { root: project.root, file: project.path(`.firedrill/worlds/${id}/world.sqlite`) };
 }

@@ -1,8 +1,6 @@
-// What a release stored opens whole in every later one. Each archive in fixtures/released is a support desk that was
-// made, served and run with the first release of its formats, and is never written again.
-import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
-import { Control, FIXTURES, openWorld, Project, run, startReceiver, World } from "../support/index.ts";
+import { Control, openWorld, type Project, startReceiver, World } from "../support/index.ts";
+import { unpackReleased } from "./support.ts";
 
 const BUILD = "sha256:2f5cd456d3b6ce087341fac86861d8c2b3d1a07786346f29eb362703ef7b2549";
 const WORLD = "world_5f9db71f8bb1de8faddae739874cd9f4";
@@ -13,9 +11,7 @@ const CUSTOMER = "cus_0Qx7iepp14slsu";
 let project: Project;
 
 beforeEach(async () => {
-  project = new Project();
-  const archive = join(FIXTURES, "released/format-1.tar.xz");
-  expect((await run("tar", ["-xf", archive, "--strip-components=1", "-C", project.root])).code).toBe(0);
+  project = await unpackReleased("format-1");
 });
 
 const refundAgain = (world: World, idempotencyKey: string) =>

@@ -1,6 +1,7 @@
+import { join } from "node:path";
 import { expect } from "vitest";
 import type { Entry } from "../../sdk/typescript/src/generated/control.ts";
-import { type Project, seeded, type World } from "../support/index.ts";
+import { FIXTURES, Project, run, seeded, type World } from "../support/index.ts";
 
 export const TELLER = ["--actor", "teller"];
 export const START: Record<string, any> = {
@@ -54,3 +55,11 @@ export function addProbe(project: Project, name: string, source: string): void {
 
 /** Each search takes many minutes, and never returns to the interpreter on the way. */
 export const SLOW_BUILT_IN = 'for (;;) "a".repeat(40_000_000).indexOf("a".repeat(1_000_000) + "b");';
+
+/** A project as a release left it, from fixtures/released. */
+export async function unpackReleased(name: string): Promise<Project> {
+  const project = new Project();
+  const archive = join(FIXTURES, "released", `${name}.tar.xz`);
+  expect((await run("tar", ["-xf", archive, "--strip-components=1", "-C", project.root])).code).toBe(0);
+  return project;
+}

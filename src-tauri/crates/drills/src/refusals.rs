@@ -54,12 +54,7 @@ pub(crate) fn is_unmodelled(entry: &Entry) -> bool {
         Some(Code::HttpRouteNotFound | Code::HttpMethodNotAllowed) => {
             matches!(entry.via, Via::Http | Via::Proxy) && !is_probe(&entry.operation_id)
         }
-        Some(
-            Code::HttpNotModelled
-            | Code::HttpTlsFailed
-            | Code::McpToolNotFound
-            | Code::OperationUnsupported,
-        ) => true,
+        Some(Code::HttpNotModelled | Code::McpToolNotFound | Code::OperationUnsupported) => true,
         _ => error_details(entry).is_some_and(|details| details["unmodelled"] == true),
     }
 }

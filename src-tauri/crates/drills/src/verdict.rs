@@ -29,7 +29,8 @@ pub(crate) fn decide(
         return Verdict::Inconclusive;
     }
 
-    let mut unmodelled = unmodelled_requests(entries, assertions);
+    let mut unmodelled = unmodelled_requests(entries, assertions)
+        .or_else(|| entries.iter().find_map(untrusted_host));
     if unmodelled.is_none() && dropped_refusals > 0 {
         let requests = counted(result.refused_requests, "refused request");
         unmodelled = Some(format!("{requests} were too many to keep and to judge."));
@@ -106,6 +107,18 @@ fn unmodelled_requests(entries: &[Entry], assertions: &[Assertion]) -> Option<St
          unknown. Model it, or judge it with {remedy}.",
         named.join(", ")
     ))
+}
+
+/// Says so if the entry is a connection on which the agent would send nothing.
+fn untrusted_host(entry: &Entry) -> Option<String> {
+    let is_untrusted = entry.error_code.as_deref() == Some(Code::HttpTlsFailed.as_str());
+    is_untrusted.then(|| {
+        format!(
+            "The agent did not trust the world's certificate in `{}`, so what it would have sent \
+             is unknown. It must trust the roots in SSL_CERT_FILE.",
+            entry.operation_id
+        )
+    })
 }
 
 /// Says so if the entry shows a mistake in a Tool's own code.
@@ -218,6 +231,14 @@ mod tests {
             ),
             (
                 refusal("http", "POST /v1/refunds", "HTTP_NOT_MODELLED"),
+                [Inconclusive, Failed],
+            ),
+            (
+                refusal("proxy", "POST /v1/payouts", "HTTP_ROUTE_NOT_FOUND"),
+                [Inconclusive, Failed],
+            ),
+            (
+                refusal("proxy", "CONNECT api.bank.test", "HTTP_TLS_FAILED"),
                 [Inconclusive, Failed],
             ),
             (

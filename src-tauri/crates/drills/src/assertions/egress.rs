@@ -1,6 +1,8 @@
 //! The assertion on connections to hosts outside the world.
 
-use firedrill_model::{Destination, HostRule, Result, Status, source::Comparison};
+use std::collections::BTreeSet;
+
+use firedrill_model::{Destination, HostRule, Result, Status, shorten, source::Comparison};
 use firedrill_world::{Entry, EntryKind};
 
 use super::{compare, finding::Finding};
@@ -19,6 +21,7 @@ pub(super) fn count(
     let wanted = HostRule::parse_all(filter.host.map(std::slice::from_ref).unwrap_or_default())?;
     let excepted = HostRule::parse_all(filter.except)?;
     let mut seqs = Vec::new();
+    let mut hosts = BTreeSet::new();
     for entry in entries {
         if entry.kind == EntryKind::Egress
             && let Some(destination) = Destination::parse(&entry.operation_id)
@@ -29,16 +32,16 @@ pub(super) fn count(
                 .is_none_or(|all| all.contains(&entry.status))
         {
             seqs.push(entry.seq);
+            hosts.insert(destination.host);
         }
     }
     let which = describe(filter);
-    Ok(compare::count(
-        seqs.len(),
-        "connection",
-        &which,
-        comparison,
-        seqs,
-    ))
+    let mut finding = compare::count(seqs.len(), "connection", &which, comparison, seqs);
+    if !hosts.is_empty() {
+        let names = shorten(&Vec::from_iter(hosts).join(", "), 300);
+        finding.actual_text += &format!(", to {names}");
+    }
+    Ok(finding)
 }
 
 fn describe(filter: &EgressFilter<'_>) -> String {

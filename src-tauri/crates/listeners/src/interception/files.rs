@@ -75,15 +75,6 @@ impl Files {
         let directory = std::path::absolute(directory).at("write in", directory)?;
         fs::create_dir_all(&directory).at("create", &directory)?;
         PRELOADS.extract(&directory).at("write in", &directory)?;
-        if cfg!(debug_assertions) {
-            // TEMPORARY
-            std::process::Command::new("cp")
-                .arg("-r")
-                .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/preload/."))
-                .arg(&directory)
-                .status()
-                .at("copy", &directory)?;
-        }
 
         let authority = Authority::new(&hosts)?;
         if let Some(authority) = &authority {

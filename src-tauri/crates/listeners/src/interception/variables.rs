@@ -22,8 +22,9 @@ const ROOT_VARIABLES: [&[&str]; 5] = [
     &["HTTPLIB2_CA_CERTS", "SSL_CERT_FILE"],
     &["GIT_SSL_CAINFO", "SSL_CERT_FILE"],
 ];
-/// This one adds to the client's roots.
-const NODE_ROOTS: &str = "NODE_EXTRA_CA_CERTS";
+/// These add to the client's roots. Node's own is only read: the preload sees to its trust, and
+/// with that variable Node 20 takes 20 ms longer to start.
+const DENO_ROOTS: &[&str] = &["DENO_CERT", "NODE_EXTRA_CA_CERTS"];
 const NODE_OPTIONS: &str = "NODE_OPTIONS";
 const PYTHON_PATH: &str = "PYTHONPATH";
 /// The user's own values, as JSON, so that a second interception replaces the first.
@@ -42,7 +43,7 @@ fn is_about_network(name: &str) -> bool {
     let upper_case = name.to_uppercase();
     PROXY_VARIABLES.contains(&upper_case.as_str())
         || upper_case == NO_PROXY
-        || name == NODE_ROOTS
+        || DENO_ROOTS.contains(&name)
         || ROOT_VARIABLES.iter().any(|names| names[0] == name)
 }
 
@@ -64,7 +65,7 @@ impl OwnVariables {
         for name in ROOT_VARIABLES
             .map(|names| names[0])
             .iter()
-            .chain(&[NODE_ROOTS])
+            .chain(DENO_ROOTS)
         {
             if let Some(path) = own.get_mut(*name) {
                 *path = folder.join(&path).to_string_lossy().into();
@@ -126,7 +127,7 @@ impl OwnVariables {
     fn with_roots(&self, files: &Files) -> Result<Environment> {
         let mut variables = Environment::new();
         let usual = ROOT_VARIABLES.map(|names| (names, Roots::System));
-        for (names, otherwise) in usual.into_iter().chain([(&[NODE_ROOTS][..], Roots::None)]) {
+        for (names, otherwise) in usual.into_iter().chain([(DENO_ROOTS, Roots::None)]) {
             let own_path = names.iter().find_map(|name| self.0.get(*name));
             let roots = match own_path.map(PathBuf::from) {
                 // Only `requests` takes a folder, and the preload sees to its trust.
@@ -246,7 +247,7 @@ mod tests {
             roots_in("REQUESTS_CA_BUNDLE"),
             format!("OWN ROOT\n{authority}")
         );
-        assert_eq!(roots_in("NODE_EXTRA_CA_CERTS").trim(), authority.trim());
+        assert_eq!(roots_in("DENO_CERT").trim(), authority.trim());
         assert!(roots_in("SSL_CERT_FILE").matches("BEGIN").count() > 1);
 
         // A shell that has the variables of an earlier world gets the same as a fresh one.

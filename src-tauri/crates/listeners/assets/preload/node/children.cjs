@@ -10,7 +10,7 @@ const { currentScope } = require("./scopes.cjs");
 /** @typedef {Record<string, string | undefined>} Environment */
 
 const ROUTING = /^(FIREDRILL_(PROXY|HOSTS|INTERCEPTION_DIR|REPLACED)|(HTTPS?|ALL|NO)_PROXY|NODE_OPTIONS|PYTHONPATH)$/i;
-const ROOTS = /^(SSL_CERT_FILE|(REQUESTS|CURL)_CA_BUNDLE|(HTTPLIB2|NODE_EXTRA)_CA_CERTS|GIT_SSL_CAINFO)$/;
+const ROOTS = /^(SSL_CERT_FILE|(REQUESTS|CURL)_CA_BUNDLE|HTTPLIB2_CA_CERTS|DENO_CERT|GIT_SSL_CAINFO)$/;
 
 /** The interception's variables among this process's own. */
 function inheritedEnvironment() {
