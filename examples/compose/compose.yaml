@@ -29,7 +29,7 @@ services:
     build: agent
     command: [sh, -c, ". /interception/env.sh && exec python agent.py"]
     environment:
-      FIREDRILL_TOKEN: &token ${FIREDRILL_TOKEN:?set it to 16 or more random characters}
+      FIREDRILL_TOKEN: &token ${FIREDRILL_TOKEN:?set it to 16 or more random letters and digits}
       # Only for an agent that speaks to the world itself, and not through a vendor's client.
       FIREDRILL_HTTP_URL: http://world:7400
       FIREDRILL_HTTP_TOKEN: *token
