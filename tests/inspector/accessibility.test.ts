@@ -282,6 +282,12 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     relay.cut();
     await see("reconnecting", "Reconnecting…");
     relay.mend();
+    await ui.page.getByText("Reconnecting…").waitFor({ state: "detached" });
+    await ui.page.evaluate(() => {
+      const otherTabs = new BroadcastChannel("firedrill-streams");
+      for (const tabId of "abc") otherTabs.postMessage({ tabId, usedMs: Date.now() });
+    });
+    await see("not-live", "Not live");
     await ui.page.goto(`${relay.origin}/#token=stale`);
     await see("stale-link", "This link no longer works");
   });

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { freePort } from "../window/driver.ts";
 import { Inspector, Session, useChromium } from "./inspector.ts";
 import { Relay } from "./relay.ts";
+import { REMOTE_NAME } from "./screen.ts";
 
 useChromium();
 
@@ -156,23 +157,20 @@ test("a run's report and an attempt's open in a new tab, which cannot reach the 
   expect(sent.filter((body) => body.includes(ui.project.root))).toEqual([]);
 });
 
-test("Copy works on an origin that is not secure, in a dialog too", async () => {
-  const session = await Session.start();
+test("by an allowed name, whose origin is not secure, Copy works and an app opens on its own port", async () => {
+  const session = await Session.start({ flags: ["--listen", "127.0.0.1", "--allow-host", REMOTE_NAME] });
   const reader = await Inspector.on(session);
   await reader.world.call("bank.accounts.get", { id: "ada" }, { actorId: "auditor" });
-  // The name resolves nowhere: the test fetches each request from the session. A stream cannot be passed on so.
-  const name = "http://inspector.test";
-  await reader.page.context().route(`${name}/**`, async (route) => {
-    const url = route.request().url().replace(name, session.origin);
-    const headers = { ...route.request().headers(), origin: session.origin };
-    if (!url.endsWith("/api/events")) await route.fulfill({ response: await route.fetch({ url, headers }) });
-  });
   const ui = await reader.newTab();
-  await ui.page.goto(session.link.replace(session.origin, name));
+  await ui.page.goto(session.link.replace("127.0.0.1", REMOTE_NAME));
   expect(await ui.page.evaluate(() => isSecureContext)).toBe(false);
   await ui.rows.first().click();
   await ui.press("Copy as curl");
   await ui.press("Listen and copy");
   await ui.shows("Copied the command.");
   expect(await reader.clipboard()).toMatch(/^curl .*accounts\.get/s);
+
+  const app = await ui.opens(ui.world.info.tools[0].title);
+  await app.getByText("Ada has 1000 cents.").waitFor();
+  expect(new URL(app.url()).host).toBe(`${REMOTE_NAME}:${new URL(ui.agent.app("bank").origin).port}`);
 });

@@ -18,7 +18,7 @@ test("a call through the proxy shows its host and no key, and Copy as curl repea
   await intercepted(ui);
   await ui.pay(100);
   await choose(ui, "Way in", "Proxy");
-  await expect.poll(() => ui.column(0)).toEqual(["1", "2", "3"]);
+  await expect.poll(() => ui.column(0)).toEqual(["1", "2", "3", "4"]);
   await ui.row("accounts.get").click();
   await ui.shows(/Way inProxy.*Hostapi\.bank\.test.*GET \/api\/accounts\/ada/, ui.pane);
   expect(await ui.page.content()).not.toContain("made-up-key");
@@ -34,7 +34,13 @@ test("connections to other hosts are listed as having left or not, and are no ca
   await choose(ui, "Kind", "Left the world");
   await expect
     .poll(() => ui.rows.locator(".entry-name").allTextContents())
-    .toEqual([`Left the world: ${otherHost}`, `Not let out: ${otherHost}`]);
+    .toEqual([
+      `Left the world: ${otherHost}`,
+      `Not let out: ${otherHost}`,
+      expect.stringMatching(/^Could not reach: 127/),
+    ]);
+  await ui.row("Unreachable").click();
+  await ui.shows("OutcomeUnreachable", ui.pane);
   await ui.row("Not let out").click();
   await ui.shows(/allow-?hosts?/i, ui.pane);
   expect(await ui.pane.getByRole("button", { name: /Copy as curl|Edit and send/ }).count()).toBe(0);

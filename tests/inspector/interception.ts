@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { Project, startReceiver } from "../support/index.ts";
+import { freePort } from "../window/driver.ts";
 import type { Inspector } from "./inspector.ts";
 
 /** The bank stands in for api.bank.test. The agent of the drill `stays-in` calls another host, which it must not. */
@@ -28,7 +29,7 @@ function throughProxy(url: string): string[] {
   return ["-sS", "--noproxy", "", "--proxytunnel", url];
 }
 
-/** A call to the bank's host with a key of the agent's own, a connection that leaves, and one that may not. */
+/** A call to the bank's host with a key of the agent's own, and connections that leave, may not and cannot. */
 export async function intercepted({ project }: Inspector): Promise<{ otherHost: string }> {
   const other = await startReceiver();
   const curl = (flags: string[], args: string[]) => project.run(["world", "exec", ...flags, "--", "curl", ...args]);
@@ -39,6 +40,7 @@ export async function intercepted({ project }: Inspector): Promise<{ otherHost: 
   expect(call.stdout, call.stderr).toContain("Ada");
   await curl([], throughProxy(other.origin));
   await curl(["--allow-host", "model.test"], throughProxy(other.origin));
+  await curl([], throughProxy(`http://127.0.0.1:${await freePort()}`));
   expect(other.deliveries).toHaveLength(1);
   return { otherHost: new URL(other.origin).host };
 }

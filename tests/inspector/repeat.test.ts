@@ -1,6 +1,6 @@
 // Sending a journalled call again.
 import { expect, test } from "vitest";
-import { run, send } from "../support/index.ts";
+import { Project, run, send } from "../support/index.ts";
 import { Inspector, useChromium } from "./inspector.ts";
 
 useChromium();
@@ -27,6 +27,18 @@ test("Copy as curl repeats a vendor request and a plain call", async () => {
   await ui.row("bank.probe").click();
   await ui.shows("bank.probe", ui.pane);
   expect((await repeat()).outcome.value.input.awkward).toBe(awkward);
+});
+
+test("Copy as curl gives the token to a route without auth too, which needs it off loopback", async () => {
+  const project = Project.copy();
+  project.edit("firedrill/tools/bank/bank.tool.yaml", "{ kind: bearer, schemes: [Bearer, token] }", "{ kind: none }");
+  const ui = await Inspector.open({ project });
+  await send("GET", `${ui.agent.url}/api/accounts/ada`);
+  await ui.rows.first().click();
+  const command = await ui.copy("Copy as curl");
+  expect(command).toContain(`Bearer ${ui.agent.token}`);
+  expect((await run("sh", ["-c", command], { env: { no_proxy: "*" } })).stdout).toContain('"owner":"Ada"');
+  expect(JSON.stringify(await ui.world.activity())).not.toContain(ui.agent.token);
 });
 
 test("a call is edited and sent again", async () => {

@@ -1,16 +1,21 @@
 import { rmSync } from "node:fs";
 import axe from "axe-core";
-import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
+import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
 import { beforeAll, expect } from "vitest";
-import { launchBrowser, newPage } from "../support/browser.ts";
-import type { Listeners, Project, World } from "../support/index.ts";
+import { CHROMIUM_FLAGS, chromiumPath, newPage } from "../support/browser.ts";
+import { defer, type Listeners, type Project, type World } from "../support/index.ts";
+
+/** The browser finds it on loopback, and takes it for another machine. */
+export const REMOTE_NAME = "inspector.test";
 
 let browser: Browser;
 
 /** Call once at the top of a test file. */
 export function useChromium(): void {
   beforeAll(async () => {
-    browser = await launchBrowser();
+    const toLoopback = ["--no-proxy-server", `--host-resolver-rules=MAP ${REMOTE_NAME} 127.0.0.1`];
+    browser = await chromium.launch({ executablePath: chromiumPath(), args: [...CHROMIUM_FLAGS, ...toLoopback] });
+    defer(() => browser.close());
   });
 }
 

@@ -1,5 +1,4 @@
 import type { Auth, Binding, Endpoint, Entry, Exchange, Route, ToolInfo } from "../host/api";
-import { isLoopback } from "./links";
 import { commandLine } from "./shell";
 
 type Request = { method: string; url: string; headers: [string, string][]; user?: string; body?: string };
@@ -99,7 +98,7 @@ function routeRequest({ method, url, request }: Exchange, route: Route, { url: o
     case "basic":
       return { ...plain, user: auth.token === "username" ? `${token}:` : `${auth.username ?? ""}:${token}` };
     case "none":
-      // Off loopback, every route needs the token.
-      return isLoopback(origin) ? plain : { ...plain, headers: [["Authorization", `Bearer ${token}`], ...headers] };
+      // A world that listens off loopback wants the token even here, and its URL does not say whether it does.
+      return { ...plain, headers: [["Authorization", `Bearer ${token}`], ...headers] };
   }
 }

@@ -10,7 +10,7 @@ import type { Entry, EventTrace, Exchange, HttpMessage, JsonValue, RowChange } f
 import { elapsed, plural, virtualTime, wallTime } from "../../lib/format";
 import { parseExact } from "../../lib/json";
 import { useWorld } from "../../world/context";
-import { VIAS } from "./labels";
+import { EntryOutcome, VIAS } from "./labels";
 
 /** Everything the journal holds about one entry; what went wrong comes first. */
 export function EntrySections({ entry }: { entry: Entry }) {
@@ -67,6 +67,13 @@ function Summary({ entry }: { entry: Entry }) {
     entry.detail ?? {};
   const link = (seq: number) => <LinkButton onClick={() => nav.showEntry(seq)}>#{seq}</LinkButton>;
   const told = message ?? (entry.kind === "operation" ? undefined : entry.preview);
+  // No Tool is behind a connection that fails, so its status alone would mislead.
+  const outcome =
+    entry.kind === "egress" ? (
+      <EntryOutcome entry={entry} />
+    ) : (
+      <StatusLabel status={entry.status} replyLost={entry.replyLost} />
+    );
   return (
     <div className="section">
       {told && (
@@ -111,7 +118,7 @@ function Summary({ entry }: { entry: Entry }) {
       )}
       <Facts
         facts={[
-          ["Outcome", <StatusLabel key="status" status={entry.status} replyLost={entry.replyLost} />],
+          ["Outcome", outcome],
           ["Code", !detail.outcome && entry.errorCode && <code>{entry.errorCode}</code>],
           [
             "Way in",

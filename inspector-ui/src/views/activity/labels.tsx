@@ -8,13 +8,14 @@ import {
   RefreshCw,
   RotateCcw,
   ShieldBan,
+  Unplug,
   Webhook,
   Zap,
 } from "lucide-react";
 import { Prose } from "../../components/Markdown";
 import { StatusLabel } from "../../components/Outcome";
 import { ToolMark } from "../../components/ToolMark";
-import type { Entry, EntryKind, Via } from "../../host/api";
+import type { Entry, EntryKind, Status, Via } from "../../host/api";
 
 export const VIAS: Record<Via, string> = {
   mcp: "MCP",
@@ -59,13 +60,20 @@ export function EntryName({ entry }: { entry: Entry }) {
   );
 }
 
-/** A connection to a host that no Tool stands in for. HTTPS's port goes without saying. */
+/** What became of a connection to a host that no Tool stands in for. */
+function egressLabels(status: Status): { icon: LucideIcon; name: string; outcome: string } {
+  if (status === "ok") return { icon: LogOut, name: "Left the world", outcome: "Let through" };
+  if (status === "denied") return { icon: ShieldBan, name: "Not let out", outcome: "Not allowed" };
+  return { icon: Unplug, name: "Could not reach", outcome: "Unreachable" };
+}
+
+/** HTTPS's port goes without saying. */
 function EgressName({ entry: { operationId, status } }: { entry: Entry }) {
-  const hasLeft = status === "ok";
+  const { icon: Icon, name } = egressLabels(status);
   return (
     <span className="entry-name">
-      {hasLeft ? <LogOut size={14} /> : <ShieldBan size={14} />}
-      <span className="entry-kind">{hasLeft ? "Left the world:" : "Not let out:"} </span>
+      <Icon size={14} />
+      <span className="entry-kind">{name}: </span>
       <span className="clip mono" title={operationId}>
         {operationId.replace(/:443$/, "")}
       </span>
@@ -75,7 +83,7 @@ function EgressName({ entry: { operationId, status } }: { entry: Entry }) {
 
 /** The error's code says more than its status does, and so does a callback's message. */
 export function EntryOutcome({ entry: { kind, status, errorCode, preview, replyLost } }: { entry: Entry }) {
-  if (kind === "egress") return <StatusLabel status={status} text={status === "ok" ? "Let through" : "Not allowed"} />;
+  if (kind === "egress") return <StatusLabel status={status} text={egressLabels(status).outcome} />;
   if (kind === "callback" && status === "ok") return <StatusLabel status={status} text={preview.replaceAll("`", "")} />;
   const words = errorCode
     ?.replace(/^\w+\.(HTTP_|TOOL_)?|OPERATION_/g, "")

@@ -74,7 +74,7 @@ function Identity({ tool: { packageId, title, origin, manifest } }: { tool: Tool
 function StandsInFor({ tool: { manifest } }: { tool: ToolInfo }) {
   if (!manifest.hosts?.length) return null;
   return (
-    <div className="row top stands-in-for">
+    <div className="row top wrap stands-in-for">
       <span className="muted nowrap">Stands in for</span>
       <Hosts hosts={manifest.hosts} />
     </div>
