@@ -9,7 +9,9 @@ if has_display; then
   need_system xdg-open
   need_executables debug
 else
-  say "There is no display, so the demo is served without its window"
+  say "There is no display, so the demo's inspector is served to a browser"
+  # Without Node the world is served all the same, and `serve` says what is missing.
+  if [ -z "${FIREDRILL_BIN_DIR:-}" ] && node_is_at_least 20.19.0; then need_inspector; fi
   need_headless_executable
 fi
 

@@ -3,6 +3,7 @@
 use firedrill_control::{
     Control,
     api::{Binding, Empty, Environment, Notification, WorldInfo},
+    transport::redact,
 };
 use serde_json::{Value, json};
 
@@ -129,7 +130,10 @@ fn binding_text(binding: &Binding) -> String {
 fn variables_section(heading: &str, variables: &Environment) -> String {
     let mut text = format!("\n{heading}\n");
     for (name, value) in variables {
-        text += &format!("  {name}={value}\n");
+        // The user knows a token that they supplied, and a container's log need not.
+        let is_generated = value.starts_with("fdt_");
+        let shown = if is_generated { value } else { &redact(value) };
+        text += &format!("  {name}={shown}\n");
     }
     text
 }

@@ -34,11 +34,15 @@ describe("command", () => {
       environmentFromHost: { MODEL: "HOST_MODEL" },
     });
     const drills = new Drills().agent("d", target, { task: { instruction: "Grüß 花子.", input: [1] } });
-    const { output, stderr, status } = targetOf(await drills.trial("d", { env: { HOST_MODEL: "small", OTHER: "x" } }));
+    const env = { HOST_MODEL: "small", OTHER: "x", HTTPS_PROXY: "http://ada:made-up-password@127.0.0.1:9" };
+    const { output, stderr, status } = targetOf(await drills.trial("d", { env }));
 
     expect([status, stderr]).toEqual(["completed", "thinking\n"]);
     const bound = ["FIREDRILL_MCP_TOKEN", "FIREDRILL_MCP_URL", "FIREDRILL_TOOL_APPS", "SERVER"];
-    expect(Object.keys(output.env).sort()).toEqual([...bound, "FIREDRILL_PROCESS_MARK", "MODEL", "PATH"].sort());
+    const intercepting = /PROXY$|^NODE_OPTIONS$|^PYTHONPATH$|^FIREDRILL_(HOSTS|INTERCEPTION_DIR|REPLACED)$/i;
+    const names = Object.keys(output.env).filter((name) => !intercepting.test(name));
+    expect(output.env.FIREDRILL_REPLACED).toBe("{}");
+    expect(names.sort()).toEqual([...bound, "FIREDRILL_PROCESS_MARK", "MODEL", "PATH"].sort());
     expect(output.env).toMatchObject({ MODEL: "small", SERVER: output.env.FIREDRILL_MCP_URL });
     expect(output.invocation).toMatchObject({ schemaVersion: 1, interactionId: "task", actorId: "teller" });
     expect(output.invocation).toMatchObject({ instruction: "Grüß 花子.", input: [1] });

@@ -1,6 +1,9 @@
 //! Making an unchanged program use the proxy: its credential, variables, preloads and roots.
 
 mod files;
+mod names;
+mod own_variables;
+mod shell_script;
 mod types;
 mod variables;
 
@@ -14,9 +17,9 @@ use firedrill_model::{
     At, Credential, Environment, Error, HostRule, Result, is_loopback_host, lock,
 };
 use firedrill_world::Via;
+pub use own_variables::OwnVariables;
 pub use types::Interception;
 pub(crate) use types::WorldSide;
-pub use variables::OwnVariables;
 
 use self::files::Files;
 use crate::{
@@ -108,7 +111,7 @@ pub(crate) fn start_remote(side: WorldSide, port: u16, directory: &Path) -> Resu
     let intercepting = session.intercept(files.into(), side, &options, credential, &authority)?;
 
     let script = intercepting.files.directory.join("env.sh");
-    let text = variables::shell_script(&intercepting.interception);
+    let text = shell_script::write(&intercepting.interception);
     std::fs::write(&script, text).at("write", &script)?;
     Ok(intercepting)
 }
@@ -146,7 +149,7 @@ impl Session {
             token: credential.expose().into(),
         };
         let keys = variables::keys(&side, &proxy.token);
-        let mut environment = options.variables.with_proxy(&proxy, &files)?;
+        let mut environment = variables::with_proxy(&options.variables, &proxy, &files)?;
         environment.extend(keys.clone());
 
         let rules = options.allowed_hosts.iter().flatten();
@@ -165,7 +168,7 @@ impl Session {
             authority: files.authority.clone(),
             allowed_hosts: options.allowed_hosts.clone(),
             world_ports: side.ports,
-            upstream: Upstream::of(options.variables.as_environment()),
+            upstream: Upstream::of(&options.variables.effective),
         };
         Ok(Intercepting {
             interception: Interception {

@@ -2,148 +2,70 @@
 
 use std::path::PathBuf;
 
-use firedrill_model::{Environment, Logged, Result, json, own_environment, source::Protocol};
+use firedrill_model::{Environment, Result, json, source::Protocol};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{
-    files::{Files, NODE_PRELOAD, PYTHON_FOLDER, Roots},
-    types::{Interception, WorldSide},
+    files::{Files, Roots},
+    names::*,
+    own_variables::OwnVariables,
+    types::WorldSide,
 };
 use crate::binding::Endpoint;
 
-/// Each is read in lower case too.
-const PROXY_VARIABLES: [&str; 3] = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY"];
-const NO_PROXY: &str = "NO_PROXY";
-/// Each takes the place of a client's roots. One that is not set stands for the next that is.
-const ROOT_VARIABLES: [&[&str]; 5] = [
-    &["SSL_CERT_FILE"],
-    &["CURL_CA_BUNDLE", "SSL_CERT_FILE"],
-    &["REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"],
-    &["HTTPLIB2_CA_CERTS", "SSL_CERT_FILE"],
-    &["GIT_SSL_CAINFO", "SSL_CERT_FILE"],
-];
-/// These add to the client's roots. Node's own is only read: the preload sees to its trust, and
-/// with that variable Node 20 takes 20 ms longer to start.
-const DENO_ROOTS: &[&str] = &["DENO_CERT", "NODE_EXTRA_CA_CERTS"];
-const NODE_OPTIONS: &str = "NODE_OPTIONS";
-const PYTHON_PATH: &str = "PYTHONPATH";
-/// The user's own values, as JSON, so that a second interception replaces the first.
-const REPLACED: &str = "FIREDRILL_REPLACED";
-const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+pub(super) fn with_proxy(
+    own: &OwnVariables,
+    proxy: &Endpoint,
+    files: &Files,
+) -> Result<Environment> {
+    let url = proxy_url(proxy);
+    let mut variables = with_roots(&own.effective, files)?;
+    let mut set_in_both_cases = |name: &str, value: &str| {
+        variables.extend([name.into(), name.to_lowercase()].map(|name| (name, value.into())));
+    };
+    for name in PROXY_VARIABLES {
+        set_in_both_cases(name, &url);
+    }
+    // The user's own could exempt a host that a Tool stands in for, so the proxy applies it.
+    set_in_both_cases(NO_PROXY, UNPROXIED_HOSTS);
 
-/// Those variables that interception changes, as the program would have had them.
-#[derive(Clone, PartialEq)]
-pub struct OwnVariables(Environment);
-
-fn with_lower_case(name: &str) -> [String; 2] {
-    [name.to_owned(), name.to_lowercase()]
+    let before_own = |name: &'static str, ours: String, separator: &str| match own.given.get(name) {
+        Some(value) => (name, format!("{ours}{separator}{value}")),
+        None => (name, ours),
+    };
+    let mut replaced = own.given.clone();
+    replaced.retain(|name, _| is_about_network(name));
+    let others = [
+        before_own(NODE_OPTIONS, node_option(&files.directory), " "),
+        before_own(PYTHON_PATH, python_folder(&files.directory), PATH_SEPARATOR),
+        (PROXY, url),
+        (HOSTS, files.hosts.join(",")),
+        (DIRECTORY, files.directory.to_string_lossy().into()),
+        (REPLACED, json::text(&replaced)),
+    ];
+    variables.extend(others.map(|(name, value)| (name.to_owned(), value)));
+    Ok(variables)
 }
 
-fn is_about_network(name: &str) -> bool {
-    let upper_case = name.to_uppercase();
-    PROXY_VARIABLES.contains(&upper_case.as_str())
-        || upper_case == NO_PROXY
-        || DENO_ROOTS.contains(&name)
-        || ROOT_VARIABLES.iter().any(|names| names[0] == name)
+fn with_roots(own: &Environment, files: &Files) -> Result<Environment> {
+    let mut variables = Environment::new();
+    let usual = ROOT_VARIABLES.map(|names| (names, Roots::System));
+    for (names, otherwise) in usual.into_iter().chain([(DENO_ROOTS, Roots::None)]) {
+        let own_path = names.iter().find_map(|name| own.get(*name));
+        let roots = match own_path.map(PathBuf::from) {
+            // Only `requests` takes a folder, and the preload sees to its trust.
+            Some(path) if path.is_dir() => continue,
+            Some(path) => Roots::in_file(path),
+            None => otherwise,
+        };
+        if let Some(bundle) = files.bundle_with(roots)? {
+            variables.insert(names[0].into(), bundle.to_string_lossy().into());
+        }
+    }
+    Ok(variables)
 }
 
-impl OwnVariables {
-    /// A relative path in `environment` starts at its `PWD`.
-    pub fn of(environment: &Environment) -> Self {
-        if let Some(replaced) = environment.get(REPLACED)
-            && let Some(own) = serde_json::from_str(replaced).or_log("read the replaced variables")
-        {
-            return Self(own);
-        }
-
-        let mut own = environment.clone();
-        own.retain(|name, value| {
-            let is_changed = is_about_network(name) || name == NODE_OPTIONS || name == PYTHON_PATH;
-            is_changed && !value.is_empty()
-        });
-        let folder = PathBuf::from(environment.get("PWD").map_or("", String::as_str));
-        for name in ROOT_VARIABLES
-            .map(|names| names[0])
-            .iter()
-            .chain(DENO_ROOTS)
-        {
-            if let Some(path) = own.get_mut(*name) {
-                *path = folder.join(&path).to_string_lossy().into();
-            }
-        }
-        Self(own)
-    }
-
-    /// For a child that gets only `given`. The proxy connects for it from this process, so this
-    /// process's way onto the network holds too.
-    pub fn of_child(given: &Environment) -> Self {
-        let Self(mut own) = Self::of(&own_environment());
-        own.retain(|name, _| is_about_network(name));
-        own.extend(Self::of(given).0);
-        Self(own)
-    }
-
-    pub(super) fn as_environment(&self) -> &Environment {
-        &self.0
-    }
-
-    pub(super) fn with_proxy(&self, proxy: &Endpoint, files: &Files) -> Result<Environment> {
-        let url = proxy_url(proxy);
-        let mut variables = self.with_roots(files)?;
-        for name in PROXY_VARIABLES
-            .iter()
-            .flat_map(|name| with_lower_case(name))
-        {
-            variables.insert(name, url.clone());
-        }
-        // The user's own could exempt a host that a Tool stands in for, so the proxy applies it.
-        for name in with_lower_case(NO_PROXY) {
-            variables.insert(name, "localhost,127.0.0.1,::1".into());
-        }
-
-        let path_of = |name| files.directory.join(name).to_string_lossy().into_owned();
-        let require = format!("--require {}", json::text(&path_of(NODE_PRELOAD)));
-        let python_path = self.before_own(path_of(PYTHON_FOLDER), PATH_SEPARATOR, PYTHON_PATH);
-        let directory = files.directory.to_string_lossy().into_owned();
-        let others = [
-            (NODE_OPTIONS, self.before_own(require, " ", NODE_OPTIONS)),
-            (PYTHON_PATH, python_path),
-            ("FIREDRILL_PROXY", url),
-            ("FIREDRILL_HOSTS", files.hosts.join(",")),
-            ("FIREDRILL_INTERCEPTION_DIR", directory),
-            (REPLACED, json::text(&self.0)),
-        ];
-        variables.extend(others.map(|(name, value)| (name.to_owned(), value)));
-        Ok(variables)
-    }
-
-    fn before_own(&self, ours: String, separator: &str, name: &str) -> String {
-        match self.0.get(name) {
-            Some(own) => format!("{ours}{separator}{own}"),
-            None => ours,
-        }
-    }
-
-    fn with_roots(&self, files: &Files) -> Result<Environment> {
-        let mut variables = Environment::new();
-        let usual = ROOT_VARIABLES.map(|names| (names, Roots::System));
-        for (names, otherwise) in usual.into_iter().chain([(DENO_ROOTS, Roots::None)]) {
-            let own_path = names.iter().find_map(|name| self.0.get(*name));
-            let roots = match own_path.map(PathBuf::from) {
-                // Only `requests` takes a folder, and the preload sees to its trust.
-                Some(path) if path.is_dir() => continue,
-                Some(path) => Roots::in_file(path),
-                None => otherwise,
-            };
-            if let Some(bundle) = files.bundle_with(roots)? {
-                variables.insert(names[0].into(), bundle.to_string_lossy().into());
-            }
-        }
-        Ok(variables)
-    }
-}
-
-fn encoded(token: &str) -> String {
+pub(super) fn encoded(token: &str) -> String {
     const ESCAPED: &percent_encoding::AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-');
     utf8_percent_encode(token, ESCAPED).to_string()
 }
@@ -175,34 +97,6 @@ pub(super) fn keys(side: &WorldSide, proxy_token: &str) -> Environment {
     keys
 }
 
-/// Sets the variables on another machine, with the token that is in `FIREDRILL_TOKEN` there.
-pub(super) fn shell_script(interception: &Interception) -> String {
-    let token = &interception.proxy.token;
-    let mut script = String::from(
-        ": \"${FIREDRILL_TOKEN:?must hold the token of the world}\"\n\
-         firedrill_in_url=$(printf %s \"$FIREDRILL_TOKEN\" | sed 's|/|%2F|g; s|+|%2B|g; s|=|%3D|g')\n",
-    );
-    let quote = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
-    for (name, value) in &interception.environment {
-        let word = if let Some(prefix) = value.strip_suffix(token) {
-            format!("{}\"$FIREDRILL_TOKEN\"", quote(prefix))
-        } else if let Some((start, end)) = value.split_once(&encoded(token)) {
-            format!("{}\"$firedrill_in_url\"{}", quote(start), quote(end))
-        } else if name == NODE_OPTIONS {
-            format!("{}\"${{{name}:+ ${name}}}\"", quote(value))
-        } else if name == PYTHON_PATH {
-            format!("{}\"${{{name}:+:${name}}}\"", quote(value))
-        } else if name == REPLACED {
-            // These are this machine's, and may hold the password of its proxy.
-            continue;
-        } else {
-            quote(value)
-        };
-        script += &format!("export {name}={word}\n");
-    }
-    script
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -218,7 +112,7 @@ mod tests {
             token: "a/b".into(),
         };
         let mut all = own.clone();
-        all.extend(OwnVariables::of(own).with_proxy(&proxy, files).unwrap());
+        all.extend(with_proxy(&OwnVariables::of(own), &proxy, files).unwrap());
         all
     }
 
@@ -252,6 +146,12 @@ mod tests {
 
         // A shell that has the variables of an earlier world gets the same as a fresh one.
         assert_eq!(intercepted(&variables, &files), variables);
+        let mut changed = variables.clone();
+        changed.insert("https_proxy".into(), "http://later.test:3128".into());
+        *changed.get_mut("NODE_OPTIONS").unwrap() += " --later";
+        let found = OwnVariables::of(&changed).given;
+        assert_eq!(found["https_proxy"], "http://later.test:3128");
+        assert_eq!(found["NODE_OPTIONS"], "--no-warnings --later");
     }
 
     #[test]
