@@ -18,7 +18,10 @@ DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 @dataclass(frozen=True)
 class Work:
-    """A POST, or with no body a GET. load.lua fills in {n}, {fresh} and {row}. Only a 200 that holds `expected` counts."""
+    """A POST, or with no body a GET. Only a 200 that holds `expected` counts.
+
+    load.lua fills in {n}, {fresh} and {row}.
+    """
 
     url: str
     token: str

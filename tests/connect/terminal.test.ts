@@ -74,7 +74,7 @@ test("a fault is turned on and off, and the clock moves only forwards", async ()
 
   const now = async (...args: string[]) => (await project.json(["world", "clock", ...args])).json.virtualTimeUs;
   const start = await now();
-  expect(await now("advance", "1d 90m")).toBe(start + 25.5 * 3_600_000_000);
+  expect(await now("advance", "1d", "90m")).toBe(start + 25.5 * 3_600_000_000);
   expect(await world("clock", "to", "2099-01-01T01:00:00+01:00")).toContain("2099-01-01T00:00:00Z");
   for (const wrong of [
     ["advance", "soon"],

@@ -39,7 +39,7 @@ describe("command", () => {
 
     expect([status, stderr]).toEqual(["completed", "thinking\n"]);
     const bound = ["FIREDRILL_MCP_TOKEN", "FIREDRILL_MCP_URL", "FIREDRILL_TOOL_APPS", "SERVER"];
-    const intercepting = /PROXY$|^NODE_OPTIONS$|^PYTHONPATH$|^FIREDRILL_(HOSTS|INTERCEPTION_DIR|REPLACED)$/i;
+    const intercepting = /PROXY$|PRELOADS?$|^NODE_OPTIONS$|^PYTHONPATH$|^FIREDRILL_(HOSTS|INTERCEPTION_DIR|REPLACED)$/i;
     const names = Object.keys(output.env).filter((name) => !intercepting.test(name));
     expect(output.env.FIREDRILL_REPLACED).toBe("{}");
     expect(names.sort()).toEqual([...bound, "FIREDRILL_PROCESS_MARK", "MODEL", "PATH"].sort());

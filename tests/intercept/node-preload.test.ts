@@ -24,7 +24,7 @@ beforeEach(async () => {
 
 describe.each(NODES)("the preload on Node $version", ({ node }) => {
   async function runCase(args: string[], variables: Env = interception.environment): Promise<string> {
-    const env = { OUTSIDE: outside.address, OUTSIDE_CERTIFICATE: outside.certificate, ...variables };
+    const env = { ...outside.env, OUTSIDE_CERTIFICATE: outside.certificate, ...variables };
     const { code, stdout, stderr } = await run(node, [program("preloaded.mjs"), ...args], { env, cwd: scratchDir() });
     expect(code, stderr).toBe(0);
     return stdout;

@@ -158,6 +158,33 @@ describe("the credential", () => {
   });
 });
 
+describe("the preloads", () => {
+  // Neither client follows HTTPS_PROXY, and with no preload each finds no such host.
+  const NODE = `${process.execPath} -e 'require("https").get("${CHARGE}", (reply) => console.log(reply.statusCode))'`;
+  const PYTHON = `${join(REPO, ".venv/bin/python")} -c 'import urllib3; print(urllib3.request("GET", "${CHARGE}").status)'`;
+
+  test("a start script that replaces NODE_OPTIONS or PYTHONPATH keeps them, and its own values", async () => {
+    const { project, exec } = await serve();
+    project.write("own.cjs", "console.log('own')");
+    project.write("lib/sitecustomize.py", "print('own')");
+    const script = `NODE_OPTIONS='--require ./own.cjs' ${NODE}; export PYTHONPATH=lib; ${PYTHON}; unset PYTHONPATH; ${PYTHON}`;
+    for (const shell of ["sh", "bash"]) {
+      const { stdout, stderr } = await exec([], [shell, "-c", script]);
+      expect([stdout, stderr]).toEqual(["own\n200\nown\n200\n200\n", ""]);
+    }
+  });
+
+  test("once the world has stopped, a new program still starts, and connects to nothing", async () => {
+    const { project, served } = await serve();
+    const { environment: env } = (await project.json(["world", "env", "--intercept"])).json;
+    await served.stop();
+    expect(await run(process.execPath, ["-p", "1"], { env })).toMatchObject({ stdout: "1\n", stderr: "" });
+    for (const command of [NODE, PYTHON]) {
+      expect((await run("sh", ["-c", command], { env })).stderr).toContain("Firedrill did not connect");
+    }
+  });
+});
+
 describe("other hosts", () => {
   test("they are reached unopened with the user's own roots, and listed", async () => {
     const outside = await startOutside(OUTSIDE);

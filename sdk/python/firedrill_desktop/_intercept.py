@@ -33,13 +33,15 @@ class Interception:
     proxy: Proxy
     hosts: list[str]
     directory: Path
+    preloads: Path
     environment: dict[str, str] = field(repr=False)
     keys: dict[str, str] = field(repr=False)
 
     @classmethod
     def from_json(cls, given: Mapping[str, Any]) -> Self:
         proxy = Proxy(given["proxy"]["url"], given["proxy"]["token"])
-        return cls(proxy, given["hosts"], Path(given["directory"]), given["environment"], given["keys"])
+        directory, preloads = Path(given["directory"]), Path(given["preloads"])
+        return cls(proxy, given["hosts"], directory, preloads, given["environment"], given["keys"])
 
 
 @contextmanager
@@ -50,7 +52,7 @@ def intercept(interception: Interception | Mapping[str, Any]) -> Iterator[Interc
     """
     if not isinstance(interception, Interception):
         interception = Interception.from_json(interception)
-    with _load_blocks(interception.directory).intercept(interception.environment, interception.keys):
+    with _load_blocks(interception.preloads).intercept(interception.environment, interception.keys):
         yield interception
 
 
@@ -78,7 +80,7 @@ def _load_blocks(directory: Path) -> ModuleType:
             file = directory / "python" / PRELOAD / "__init__.py"
             spec = importlib.util.spec_from_file_location(PRELOAD, file)
             if not (spec and spec.loader and file.is_file()):
-                message = f"{directory} has no interception's files. Its binding is closed, or on another machine."
+                message = f"{directory} has no preloads. Is the world on another machine?"
                 raise FiredrillError("world.CLOSED", message)
             sys.modules[PRELOAD] = package = importlib.util.module_from_spec(spec)
             spec.loader.exec_module(package)

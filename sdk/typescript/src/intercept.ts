@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { Interception } from "./generated/control.ts";
 
-/** What callbacks.cjs gives, in an interception's directory. */
+/** What callbacks.cjs gives, among an interception's preloads. */
 type Callbacks = {
   intercept<T>(interception: Interception, callback: () => T): Promise<Awaited<T>>;
   outside<T>(callback: () => T): T;
@@ -21,7 +21,7 @@ let callbacks: Callbacks | undefined;
  */
 export async function intercept<T>(interception: Interception, callback: () => T): Promise<Awaited<T>> {
   // The code comes with the executable, so that it is the same that child processes get, and fits the proxy.
-  const preload = join(interception.directory, "node", "preload.cjs");
+  const preload = join(interception.preloads, "node", "preload.cjs");
   callbacks ??= createRequire(preload)(preload).callbacks() as Callbacks;
   return await callbacks.intercept(interception, callback);
 }

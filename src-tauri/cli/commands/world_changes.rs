@@ -34,7 +34,7 @@ pub enum Movement {
     /// Move on by a time such as 90m or 3d; with none, to the next pending event
     Advance {
         #[arg(value_name = "DURATION", value_parser = parse_duration)]
-        by_us: Option<u64>,
+        parts_us: Vec<u64>,
     },
     /// Move on to a time such as 2026-03-01T09:00:00Z
     To {
@@ -49,13 +49,14 @@ fn parse_duration(text: &str) -> Result<u64, &'static str> {
     let microseconds = duration
         .ok()
         .and_then(|duration| duration.as_micros().try_into().ok());
-    microseconds.ok_or("write a time to come in weeks or less, such as 30s, 90m, 1h30m or 3d")
+    microseconds.ok_or("write a number and its unit (s, m, h, d or w), such as 90m or 3d")
 }
 
 fn parse_time(text: &str) -> Result<u64, &'static str> {
-    let time = text.parse::<Timestamp>().ok();
+    let at_midnight = |_| format!("{text}T00:00:00Z").parse();
+    let time = text.parse::<Timestamp>().or_else(at_midnight).ok();
     let microseconds = time.and_then(|time| time.as_microsecond().try_into().ok());
-    microseconds.ok_or("write a time with its offset, such as 2026-03-01T09:00:00Z")
+    microseconds.ok_or("write a date, or a time with its offset, such as 2026-03-01T09:00:00Z")
 }
 
 pub async fn reset(mut operator: Operator, flags: ResetFlags, output: &Output) -> Result<ExitCode> {
@@ -140,7 +141,10 @@ pub async fn clock(
 ) -> Result<ExitCode> {
     let (method, params) = match movement {
         None => ("world.status", json!({})),
-        Some(Movement::Advance { by_us }) => ("clock.advance", json!({"byUs": by_us})),
+        Some(Movement::Advance { parts_us }) => {
+            let by_us = parts_us.into_iter().reduce(u64::saturating_add);
+            ("clock.advance", json!({"byUs": by_us}))
+        }
         Some(Movement::To { to_us }) => ("clock.advance", json!({"toUs": to_us})),
     };
     let mut status = operator.request(method, params).await?;
@@ -150,11 +154,17 @@ pub async fn clock(
         "The clock reads {}.",
         clock_time(&status["virtualTimeUs"])
     )];
-    for (list, total) in [("events", "totalEvents"), ("callbacks", "totalCallbacks")] {
-        if let Some(next) = items(&pending[list]).first() {
-            let (count, due) = (number(&pending[total]), clock_time(&next["dueUs"]));
-            lines.push(format!("Pending {list}: {count}, the next at {due}."));
-        }
+    if let Some(next) = items(&pending["events"]).first() {
+        let (count, due) = (number(&pending["totalEvents"]), clock_time(&next["dueUs"]));
+        lines.push(format!("Scheduled events: {count}, the next at {due}."));
+    }
+    let callbacks = items(&pending["callbacks"]);
+    let count = number(&pending["totalCallbacks"]);
+    if let Some(next) = callbacks.iter().find(|each| each["hasReceiver"] == true) {
+        let due = clock_time(&next["dueUs"]);
+        lines.push(format!("Queued callbacks: {count}, the next at {due}."));
+    } else if count > 0 {
+        lines.push(format!("Callbacks with no receiver to go to: {count}."));
     }
     status["pending"] = pending;
     output.succeed(status, lines.join("\n"))

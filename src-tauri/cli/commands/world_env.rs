@@ -5,11 +5,17 @@ use std::{collections::HashMap, process::ExitCode};
 use firedrill_control::{
     Control, Error, Operator, Result,
     agent::WorldFinder,
-    api::{Binding, Environment, FormatParams, InterceptParams, Interception, own_environment},
+    api::{
+        Binding, EnvFormat, Environment, FormatParams, InterceptParams, Interception,
+        own_environment,
+    },
 };
 use serde_json::json;
 
-use crate::{arguments::current_folder, output::Output};
+use crate::{
+    arguments::current_folder,
+    output::{Output, note},
+};
 
 const FORMATS: [&str; 5] = ["sh", "fish", "powershell", "dotenv", "json"];
 
@@ -44,6 +50,13 @@ pub async fn print(finder: &WorldFinder, flags: Flags, output: &Output) -> Resul
 
     // The flag's parser has checked the name.
     let format = serde_json::from_value(flags.format.to_lowercase().into()).unwrap_or_default();
+    if flags.intercept && matches!(format, EnvFormat::Dotenv) {
+        note(
+            "These must be set before the program starts, as `node --env-file` and IDEs \
+             do. A dotenv library loads them too late, and requests then \
+             reach the real hosts.",
+        );
+    }
     let params = FormatParams {
         environment,
         format,

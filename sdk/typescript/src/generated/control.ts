@@ -417,9 +417,13 @@ export type Interception = { proxy: Endpoint,
  */
 hosts: Array<string>,
 /**
- * It holds `authority.pem`, and the preloads for Node and Python.
+ * It holds `authority.pem`, for as long as the proxy runs.
  */
 directory: string,
+/**
+ * The folder of the code that Node and Python load.
+ */
+preloads: string,
 /**
  * To be laid over the program's own variables.
  */

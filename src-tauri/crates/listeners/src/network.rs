@@ -132,7 +132,7 @@ mod tests {
     #[test]
     fn off_loopback_a_token_is_needed() {
         let everywhere = Some(Ipv4Addr::UNSPECIFIED.into());
-        for token in [None, Some("short"), Some("sixteen letters and spaces")] {
+        for token in [None, Some("short"), Some("TOKEN=0a1b2c3d4e5f6a7b")] {
             assert!(Network::new(everywhere, &[], token).is_err(), "{token:?}");
         }
     }

@@ -22,10 +22,15 @@ impl Credential {
     /// A token that the user chose. It is redacted from here on, as a generated one is. The error
     /// is a sentence.
     pub fn supplied(token: &str) -> Result<Self, String> {
-        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~+/=".contains(&byte);
-        if !(16..=512).contains(&token.len()) || !token.bytes().all(is_allowed) {
-            let rule = "A token is 16 to 512 letters, digits and -._~+/=";
-            return Err(format!("{rule}. Make one with `openssl rand -hex 32`."));
+        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~+/".contains(&byte);
+        if !(16..=512).contains(&token.len())
+            || !token.trim_end_matches('=').bytes().all(is_allowed)
+        {
+            return Err(
+                "The token that you supplied must be 16 to 512 letters, digits and \
+                -._~+/, with no name or quotes around it. Make one with `openssl rand -hex 32`."
+                    .into(),
+            );
         }
         host_secrets::hide(token);
         Ok(Self(token.into()))

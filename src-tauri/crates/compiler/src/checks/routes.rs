@@ -21,7 +21,7 @@ pub(super) fn check(node: &Node<'_>, manifest: &Manifest) {
     for (route_node, route) in node.each("http", &manifest.http) {
         check_route(&route_node, route, &manifest.operations);
     }
-    check_paths(node, &manifest.http);
+    check_paths(node, manifest);
     for (callback_node, callback) in node.each("callbacks", &manifest.callbacks) {
         check_callback(&callback_node, callback, manifest);
     }
@@ -44,9 +44,11 @@ fn check_routing(node: &Node<'_>, routing: &Routing) {
     }
 }
 
-fn check_paths(node: &Node<'_>, routes: &[Route]) {
+fn check_paths(node: &Node<'_>, manifest: &Manifest) {
+    // At a Tool's own host, no path is reserved.
+    let has_host = manifest.hosts.iter().flatten().next().is_some();
     let mut ids_by_shape = HashMap::new();
-    for (route_node, route) in node.each("http", routes) {
+    for (route_node, route) in node.each("http", &manifest.http) {
         let path_node = route_node.at("path");
         let shape = match PathPattern::parse(&route.path) {
             Ok(pattern) => pattern.shape(),
@@ -58,7 +60,10 @@ fn check_paths(node: &Node<'_>, routes: &[Route]) {
 
         if shape.starts_with("/v1/operations/") && shape.matches('/').count() == 4 {
             path_node.invalid("Paths of the form /v1/operations/TOOL/OPERATION are reserved.");
-        } else if route.method == "GET" && matches!(shape.as_str(), "/health" | "/v1/tools") {
+        } else if !has_host
+            && route.method == "GET"
+            && matches!(shape.as_str(), "/health" | "/v1/tools")
+        {
             let message = "This path is reserved, so the route is never reached.";
             path_node
                 .error(DiagnosticCode::ShadowedRoute, message)

@@ -9,24 +9,23 @@ use std::{
 };
 
 use firedrill_model::{At, Logged, Result, lock};
-use include_dir::{Dir, include_dir};
-use tempfile::TempDir;
 
+use super::{
+    own_folder::{SessionFolder, own_folder},
+    preloads::Preloads,
+};
 use crate::{proxy::authority::Authority, tls::SYSTEM_ROOTS};
 
-static PRELOADS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/preload");
-
-pub(super) const NODE_PRELOAD: &str = "node/preload.cjs";
-pub(super) const PYTHON_FOLDER: &str = "python";
 const AUTHORITY_FILE: &str = "authority.pem";
 
 pub(super) struct Files {
     pub directory: PathBuf,
+    pub preloads: Preloads,
     pub hosts: Vec<String>,
     pub authority: Option<Arc<Authority>>,
     /// Each holds some roots and the authority.
     bundles: Mutex<HashMap<Roots, PathBuf>>,
-    _temporary: Option<TempDir>,
+    _temporary: Option<SessionFolder>,
 }
 
 /// What a program would have trusted.
@@ -64,18 +63,21 @@ impl Roots {
 
 impl Files {
     pub fn write_temporary(hosts: Vec<String>) -> Result<Self> {
-        let folder = TempDir::with_prefix("firedrill-proxy-");
-        let folder = folder.at("write in", &std::env::temp_dir())?;
-        let mut files = Self::write_into(folder.path(), hosts)?;
+        let parent = own_folder().at("write in", &std::env::temp_dir())?;
+        let folder = SessionFolder::create_in(&parent).at("write in", &parent)?;
+        let mut files = Self::write(folder.path().into(), Preloads::write_below(&parent)?, hosts)?;
         files._temporary = Some(folder);
         Ok(files)
     }
 
+    /// The preloads too.
     pub fn write_into(directory: &Path, hosts: Vec<String>) -> Result<Self> {
         let directory = std::path::absolute(directory).at("write in", directory)?;
-        fs::create_dir_all(&directory).at("create", &directory)?;
-        PRELOADS.extract(&directory).at("write in", &directory)?;
+        let preloads = Preloads::write_below(&directory)?;
+        Self::write(directory, preloads, hosts)
+    }
 
+    fn write(directory: PathBuf, preloads: Preloads, hosts: Vec<String>) -> Result<Self> {
         let authority = Authority::new(&hosts)?;
         if let Some(authority) = &authority {
             let path = directory.join(AUTHORITY_FILE);
@@ -83,6 +85,7 @@ impl Files {
         }
         Ok(Self {
             directory,
+            preloads,
             hosts,
             authority: authority.map(Arc::new),
             bundles: Mutex::default(),
@@ -91,7 +94,8 @@ impl Files {
     }
 
     pub fn exist(&self) -> bool {
-        self.directory.join(NODE_PRELOAD).is_file()
+        let has_authority = self.hosts.is_empty() || self.directory.join(AUTHORITY_FILE).is_file();
+        has_authority && self.preloads.exist()
     }
 
     /// A file of `roots` and the authority. `None` if there is no authority to add.

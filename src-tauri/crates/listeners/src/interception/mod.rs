@@ -2,7 +2,9 @@
 
 mod files;
 mod names;
+mod own_folder;
 mod own_variables;
+mod preloads;
 mod shell_script;
 mod types;
 mod variables;
@@ -175,6 +177,7 @@ impl Session {
                 proxy,
                 hosts: files.hosts.clone(),
                 directory: files.directory.clone(),
+                preloads: files.preloads.0.clone(),
                 environment,
                 keys,
                 local_ports,

@@ -1,11 +1,5 @@
 //! The variables that interception reads and sets.
 
-use std::path::Path;
-
-use firedrill_model::json;
-
-use super::files::{NODE_PRELOAD, PYTHON_FOLDER};
-
 /// These and the next are read in lower case too.
 pub const PROXY_VARIABLES: [&str; 3] = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY"];
 pub const NO_PROXY: &str = "NO_PROXY";
@@ -24,10 +18,18 @@ pub const ROOT_VARIABLES: [&[&str]; 5] = [
 pub const DENO_ROOTS: &[&str] = &["DENO_CERT", "NODE_EXTRA_CA_CERTS"];
 pub const NODE_OPTIONS: &str = "NODE_OPTIONS";
 pub const PYTHON_PATH: &str = "PYTHONPATH";
-pub const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+pub const LIBRARIES: &str = "LD_PRELOAD";
+const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+/// Each is a list with this separator, and begins with one of the preloads.
+pub const PRELOAD_LISTS: [(&str, &str); 3] = [
+    (NODE_OPTIONS, " "),
+    (PYTHON_PATH, PATH_SEPARATOR),
+    (LIBRARIES, ":"),
+];
 
 pub const PROXY: &str = "FIREDRILL_PROXY";
 pub const HOSTS: &str = "FIREDRILL_HOSTS";
+pub const PRELOADS: &str = "FIREDRILL_PRELOADS";
 pub const DIRECTORY: &str = "FIREDRILL_INTERCEPTION_DIR";
 /// The user's own values, as JSON, so that a second interception replaces the first.
 pub const REPLACED: &str = "FIREDRILL_REPLACED";
@@ -41,13 +43,8 @@ pub fn names_roots(name: &str) -> bool {
     DENO_ROOTS.contains(&name) || ROOT_VARIABLES.iter().any(|names| names[0] == name)
 }
 
-/// What loads the preload in `directory`, within `NODE_OPTIONS`.
-pub fn node_option(directory: &Path) -> String {
-    let preload = directory.join(NODE_PRELOAD);
-    format!("--require {}", json::text(&preload.to_string_lossy()))
-}
-
-/// The same within `PYTHONPATH`.
-pub fn python_folder(directory: &Path) -> String {
-    directory.join(PYTHON_FOLDER).to_string_lossy().into()
+/// `None` unless it is one of [`PRELOAD_LISTS`].
+pub fn separator_of(name: &str) -> Option<&'static str> {
+    let list = PRELOAD_LISTS.iter().find(|(list, _)| *list == name);
+    list.map(|(_, separator)| *separator)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use firedrill_model::{Environment, Logged, own_environment};
 
-use super::names::*;
+use super::{names::*, preloads::Preloads};
 
 #[derive(Clone, PartialEq)]
 pub struct OwnVariables {
@@ -18,11 +18,9 @@ impl OwnVariables {
     /// A relative path in `environment` starts at its `PWD`.
     pub fn of(environment: &Environment) -> Self {
         let mut given = environment.clone();
-        if let Some(directory) = environment.get(DIRECTORY) {
-            remove_interception(&mut given, Path::new(directory));
-        }
+        remove_interception(&mut given);
         given.retain(|name, value| {
-            let is_changed = is_about_network(name) || name == NODE_OPTIONS || name == PYTHON_PATH;
+            let is_changed = is_about_network(name) || separator_of(name).is_some();
             is_changed && !value.is_empty()
         });
         let folder = PathBuf::from(environment.get("PWD").map_or("", String::as_str));
@@ -48,25 +46,26 @@ impl OwnVariables {
 }
 
 /// Takes out what an earlier interception put in, and keeps what the user has set since.
-fn remove_interception(environment: &mut Environment, directory: &Path) {
-    let replaced = environment.get(REPLACED);
-    let replaced =
-        replaced.and_then(|text| serde_json::from_str(text).or_log("read own variables"));
+fn remove_interception(environment: &mut Environment) {
+    let found = [PROXY, DIRECTORY, PRELOADS, REPLACED].map(|name| environment.get(name).cloned());
+    let [Some(proxy), Some(directory), Some(preloads), replaced] = found else {
+        return;
+    };
+    let replaced = replaced.and_then(|text| serde_json::from_str(&text).or_log("read variables"));
     let replaced: Environment = replaced.unwrap_or_default();
-    let proxy = environment.get(PROXY).cloned();
-    let python_folder = python_folder(directory);
+    let preloads = Preloads(preloads.into());
 
     for (name, value) in environment.iter_mut() {
-        let is_ours = Some(&*value) == proxy.as_ref()
-            || value == UNPROXIED_HOSTS
-            || Path::new(value).starts_with(directory);
-        if name == NODE_OPTIONS {
-            *value = value.replace(&node_option(directory), "").trim().into();
-        } else if name == PYTHON_PATH {
-            let folders = value
-                .split(PATH_SEPARATOR)
-                .filter(|folder| *folder != python_folder);
-            *value = Vec::from_iter(folders).join(PATH_SEPARATOR);
+        let is_ours =
+            *value == proxy || value == UNPROXIED_HOSTS || Path::new(value).starts_with(&directory);
+        if let (Some(ours), Some(separator)) = (preloads.entry_in(name), separator_of(name)) {
+            for entry in [
+                format!("{ours}{separator}"),
+                format!("{separator}{ours}"),
+                ours,
+            ] {
+                *value = value.replace(&entry, "");
+            }
         } else if is_about_network(name) && is_ours {
             *value = replaced.get(name).cloned().unwrap_or_default();
         }

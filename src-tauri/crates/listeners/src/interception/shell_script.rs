@@ -1,7 +1,7 @@
 //! The variables for a program on another machine, as a script for its shell.
 
 use super::{
-    names::{NODE_OPTIONS, PYTHON_PATH, names_roots},
+    names::{names_roots, separator_of},
     types::Interception,
     variables::encoded,
 };
@@ -29,10 +29,8 @@ pub(super) fn write(interception: &Interception) -> String {
             format!(r#"{}"$firedrill_in_url"{}"#, quote(start), quote(end))
         } else if names_roots(name) {
             format!(r#""$(firedrill_roots {} "${{{name}:-}}")""#, quote(value))
-        } else if name == NODE_OPTIONS {
-            format!(r#"{}"${{{name}:+ ${name}}}""#, quote(value))
-        } else if name == PYTHON_PATH {
-            format!(r#"{}"${{{name}:+:${name}}}""#, quote(value))
+        } else if let Some(separator) = separator_of(name) {
+            format!(r#"{}"${{{name}:+{separator}${name}}}""#, quote(value))
         } else {
             quote(value)
         };
@@ -69,7 +67,7 @@ mod tests {
             ("API_KEY", format!("sk_test_{token}")),
             ("SSL_CERT_FILE", ours.clone()),
             ("CURL_CA_BUNDLE", ours),
-            (PYTHON_PATH, "/shared".into()),
+            ("PYTHONPATH", "/shared".into()),
         ];
         let script = write(&Interception {
             proxy: Endpoint {
@@ -78,6 +76,7 @@ mod tests {
             },
             hosts: Vec::new(),
             directory: folder.path().into(),
+            preloads: folder.path().into(),
             environment: variables.map(|(name, value)| (name.into(), value)).into(),
             keys: Default::default(),
             local_ports: Vec::new(),
@@ -93,7 +92,7 @@ mod tests {
             .envs([
                 ("FIREDRILL_TOKEN", token),
                 ("SSL_CERT_FILE", &own),
-                (PYTHON_PATH, "/own"),
+                ("PYTHONPATH", "/own"),
             ])
             .output()
             .unwrap();

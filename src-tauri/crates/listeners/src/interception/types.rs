@@ -26,8 +26,10 @@ pub struct Interception {
     pub proxy: Endpoint,
     /// Those that Tools stand in for.
     pub hosts: Vec<String>,
-    /// It holds `authority.pem`, and the preloads for Node and Python.
+    /// It holds `authority.pem`, for as long as the proxy runs.
     pub directory: PathBuf,
+    /// The folder of the code that Node and Python load.
+    pub preloads: PathBuf,
     /// To be laid over the program's own variables.
     pub environment: Environment,
     /// The part of `environment` that takes the place of the vendors' keys.

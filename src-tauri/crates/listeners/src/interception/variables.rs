@@ -29,18 +29,22 @@ pub(super) fn with_proxy(
     // The user's own could exempt a host that a Tool stands in for, so the proxy applies it.
     set_in_both_cases(NO_PROXY, UNPROXIED_HOSTS);
 
-    let before_own = |name: &'static str, ours: String, separator: &str| match own.given.get(name) {
-        Some(value) => (name, format!("{ours}{separator}{value}")),
-        None => (name, ours),
-    };
+    for (list, separator) in PRELOAD_LISTS {
+        if let Some(ours) = files.preloads.entry_in(list) {
+            let entries = [&ours].into_iter().chain(own.given.get(list));
+            variables.insert(
+                list.into(),
+                Vec::from_iter(entries.cloned()).join(separator),
+            );
+        }
+    }
     let mut replaced = own.given.clone();
     replaced.retain(|name, _| is_about_network(name));
     let others = [
-        before_own(NODE_OPTIONS, node_option(&files.directory), " "),
-        before_own(PYTHON_PATH, python_folder(&files.directory), PATH_SEPARATOR),
         (PROXY, url),
         (HOSTS, files.hosts.join(",")),
         (DIRECTORY, files.directory.to_string_lossy().into()),
+        (PRELOADS, files.preloads.0.to_string_lossy().into()),
         (REPLACED, json::text(&replaced)),
     ];
     variables.extend(others.map(|(name, value)| (name.to_owned(), value)));

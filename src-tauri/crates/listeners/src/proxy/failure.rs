@@ -23,7 +23,7 @@ impl Failure {
     pub fn unknown_token() -> Self {
         Self::new(
             StatusCode::PROXY_AUTHENTICATION_REQUIRED,
-            "Firedrill's proxy got no credential, or that of a world which has stopped.",
+            "Firedrill's proxy got no credential, a wrong one, or that of a world which has stopped.",
         )
     }
 

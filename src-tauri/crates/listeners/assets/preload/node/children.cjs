@@ -9,12 +9,19 @@ const { currentScope } = require("./scopes.cjs");
 
 /** @typedef {Record<string, string | undefined>} Environment */
 
-const ROUTING = /^(FIREDRILL_(PROXY|HOSTS|INTERCEPTION_DIR|REPLACED)|(HTTPS?|ALL|NO)_PROXY|NODE_OPTIONS|PYTHONPATH)$/i;
+const ROUTING = /^(FIREDRILL_(PROXY|HOSTS|INTERCEPTION_DIR|PRELOADS|REPLACED)|(HTTPS?|ALL|NO)_PROXY)$/i;
 const ROOTS = /^(SSL_CERT_FILE|(REQUESTS|CURL)_CA_BUNDLE|HTTPLIB2_CA_CERTS|DENO_CERT|GIT_SSL_CAINFO)$/;
+
+/** @type {Record<string, { ours: (preloads: string) => string, separator: string }>} Lists that begin with a preload. */
+const LISTS = {
+  NODE_OPTIONS: { ours: (folder) => `--require ${JSON.stringify(join(folder, "node/preload.cjs"))}`, separator: " " },
+  PYTHONPATH: { ours: (folder) => join(folder, "python"), separator: delimiter },
+  LD_PRELOAD: { ours: (folder) => join(folder, "restore.so"), separator: ":" },
+};
 
 /** The interception's variables among this process's own. */
 function inheritedEnvironment() {
-  const names = Object.keys(process.env).filter((name) => ROUTING.test(name) || ROOTS.test(name));
+  const names = Object.keys(process.env).filter((name) => ROUTING.test(name) || ROOTS.test(name) || name in LISTS);
   return Object.fromEntries(names.map((name) => [name, process.env[name] ?? ""]));
 }
 
@@ -27,28 +34,20 @@ function childEnvironment(given) {
   const hasAnotherInterception = given.FIREDRILL_PROXY && given.FIREDRILL_PROXY !== process.env.FIREDRILL_PROXY;
   if (!scope || hasAnotherInterception) return given;
 
-  const { environment, directory } = scope.interception;
+  const { environment } = scope.interception;
   const merged = { ...given, ...environment };
   for (const [name, value] of Object.entries(given)) {
     if (!value || !(name in environment) || value === environment[name]) continue;
-    if (name === "NODE_OPTIONS") merged[name] = withPreload(value, directory);
-    if (name === "PYTHONPATH") merged[name] = withSiteCustomize(value, directory);
+    const list = LISTS[name];
+    if (list) {
+      const ours = list.ours(environment.FIREDRILL_PRELOADS ?? "");
+      const needsOurs = environment[name]?.includes(ours) && !value.startsWith(ours);
+      merged[name] = needsOurs ? ours + list.separator + value : value;
+    }
     // Roots that were chosen for this child.
     if (ROOTS.test(name) && value !== process.env[name]) merged[name] = value;
   }
   return merged;
-}
-
-/** @type {(nodeOptions: string, directory: string) => string} */
-function withPreload(nodeOptions, directory) {
-  const preload = JSON.stringify(join(directory, "node", "preload.cjs"));
-  return nodeOptions.includes(preload) ? nodeOptions : `--require ${preload} ${nodeOptions}`;
-}
-
-/** @type {(pythonPath: string, directory: string) => string} */
-function withSiteCustomize(pythonPath, directory) {
-  const ours = join(directory, "python");
-  return [ours, ...pythonPath.split(delimiter).filter((path) => path !== ours)].join(delimiter);
 }
 
 /**

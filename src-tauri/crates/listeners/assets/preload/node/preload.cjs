@@ -3,7 +3,7 @@
 
 const net = require("node:net");
 
-/** Each interception has a copy of these files, and only the first that a process loads may patch it. */
+/** Each release has a copy of these files, and only the first that a process loads may patch it. */
 const INSTALLED = Symbol.for("firedrill.preload");
 
 function install() {

@@ -1,7 +1,7 @@
 // Which interception, if any, the running code belongs to.
 
 const { AsyncLocalStorage } = require("node:async_hooks");
-const { readFileSync } = require("node:fs");
+const { existsSync, readFileSync } = require("node:fs");
 const { join } = require("node:path");
 
 /**
@@ -20,7 +20,7 @@ const { join } = require("node:path");
  * @property {number} id
  * @property {Interception} interception
  * @property {Address} proxy
- * @property {string} authority The session's certificate, or "" if no host is stood in for.
+ * @property {string} authority The session's certificate, or "" if it has no hosts, or has ended.
  * @property {Address[]} ownProxies Those that the program's variables name, when they are not ours.
  * @property {Set<import("node:net").Socket>} sockets
  * @property {string} [refusal] Why it makes no connections.
@@ -50,8 +50,9 @@ function setProcessScope(scope) {
  * @returns {Scope}
  */
 function createScope(interception, ownProxies = []) {
-  const { proxy, hosts, directory } = interception;
-  const authority = hosts.length > 0 ? readFileSync(join(directory, "authority.pem"), "utf8") : "";
+  const { proxy, directory } = interception;
+  const file = join(directory, "authority.pem");
+  const authority = existsSync(file) ? readFileSync(file, "utf8") : "";
   return { id: ++lastId, interception, proxy: addressOf(proxy.url), authority, ownProxies, sockets: new Set() };
 }
 

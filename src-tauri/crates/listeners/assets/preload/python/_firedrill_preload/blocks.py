@@ -15,11 +15,7 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import wraps
 from typing import Any
 
-from . import PATCHES, children, install, pools, routes
-
-# The folder that holds this package is removed with its binding, so nothing can be left to import later.
-for file, _ in PATCHES.values():
-    __import__(f"{__package__}.{file}")
+from . import children, install, pools, routes
 
 # Guards the open blocks, and this process's variables.
 _lock = threading.RLock()

@@ -16,9 +16,11 @@ OWN_VARIABLES = (
     "FIREDRILL_PROXY",
     "FIREDRILL_HOSTS",
     "FIREDRILL_INTERCEPTION_DIR",
+    "FIREDRILL_PRELOADS",
     "FIREDRILL_REPLACED",
     "PYTHONPATH",
     "NODE_OPTIONS",
+    "LD_PRELOAD",
 )
 TRUST_VARIABLES = (
     "SSL_CERT_FILE",
@@ -66,9 +68,13 @@ def environment_for(route: routes.Route, given: Mapping[Any, Any] | None) -> dic
         added = {name: route.environment[name] for name in names if name in route.environment}
     for name in chosen.intersection(TRUST_VARIABLES):
         added.pop(name, None)
-    added["PYTHONPATH"] = with_first(os.path.join(route.directory, "python"), os.pathsep, own.get("PYTHONPATH"))
+    preloads = added.get("FIREDRILL_PRELOADS", "")
+    added["PYTHONPATH"] = with_first(os.path.join(preloads, "python"), os.pathsep, own.get("PYTHONPATH"))
     require, file, _ = added.get("NODE_OPTIONS", "").partition('preload.cjs"')
     added["NODE_OPTIONS"] = with_first(require + file, " ", own.get("NODE_OPTIONS"))
+    library = os.path.join(preloads, "restore.so")
+    if library in added.pop("LD_PRELOAD", ""):
+        added["LD_PRELOAD"] = with_first(library, ":", own.get("LD_PRELOAD"))
     environment = {**own, **added}
     return None if given is None and environment == own else environment
 
