@@ -88,7 +88,8 @@ export function EntryOutcome({ entry: { kind, status, errorCode, preview, replyL
   const words = errorCode
     ?.replace(/^\w+\.(HTTP_|TOOL_)?|OPERATION_/g, "")
     .replaceAll("_", " ")
-    .toLowerCase();
+    .toLowerCase()
+    .replace(/\b(tls|mcp)\b/, (acronym) => acronym.toUpperCase());
   return (
     <StatusLabel status={status} text={words?.replace(/^./, (letter) => letter.toUpperCase())} replyLost={replyLost} />
   );

@@ -29,8 +29,8 @@ pub(crate) fn decide(
         return Verdict::Inconclusive;
     }
 
-    let mut unmodelled = unmodelled_requests(entries, assertions)
-        .or_else(|| entries.iter().find_map(untrusted_host));
+    let mut unmodelled =
+        unmodelled_requests(entries, assertions).or_else(|| untrusted_host(entries));
     if unmodelled.is_none() && dropped_refusals > 0 {
         let requests = counted(result.refused_requests, "refused request");
         unmodelled = Some(format!("{requests} were too many to keep and to judge."));
@@ -109,16 +109,25 @@ fn unmodelled_requests(entries: &[Entry], assertions: &[Assertion]) -> Option<St
     ))
 }
 
-/// Says so if the entry is a connection on which the agent would send nothing.
-fn untrusted_host(entry: &Entry) -> Option<String> {
-    let is_untrusted = entry.error_code.as_deref() == Some(Code::HttpTlsFailed.as_str());
-    is_untrusted.then(|| {
-        format!(
-            "The agent did not trust the world's certificate in `{}`, so what it would have sent \
-             is unknown. It must trust the roots in SSL_CERT_FILE.",
-            entry.operation_id
-        )
-    })
+/// A sentence about a host that the agent would send nothing to, if there is one. A browser that is
+/// told to ignore certificates fails once, and then goes on.
+fn untrusted_host(entries: &[Entry]) -> Option<String> {
+    let mut untrusted = BTreeSet::new();
+    for entry in entries {
+        if entry.error_code.as_deref() == Some(Code::HttpTlsFailed.as_str()) {
+            untrusted.extend(entry.operation_id.strip_prefix("CONNECT "));
+        } else if let Some(detail) = &entry.detail
+            && let Some(exchange) = &detail.exchange
+            && let Some(host) = &exchange.host
+        {
+            untrusted.remove(host.as_str());
+        }
+    }
+    Some(format!(
+        "The agent did not trust the world's certificate in `CONNECT {}`, so what it would have \
+         sent is unknown. It must trust the roots in SSL_CERT_FILE.",
+        untrusted.first()?
+    ))
 }
 
 /// Says so if the entry shows a mistake in a Tool's own code.
@@ -283,6 +292,16 @@ mod tests {
                 entry.operation_id
             );
         }
+    }
+
+    #[test]
+    fn a_host_that_is_trusted_at_the_second_try_was_reached() {
+        let failed = refusal("proxy", "CONNECT api.bank.test", "HTTP_TLS_FAILED");
+        let mut reached = call("tool.NOT_FOUND", Value::Null);
+        let exchange = reached.detail.as_mut().unwrap().exchange.as_mut().unwrap();
+        exchange.host = Some("api.bank.test".into());
+        assert_eq!(untrusted_host(&[failed.clone(), reached.clone()]), None);
+        assert!(untrusted_host(&[reached, failed]).is_some());
     }
 
     #[test]
