@@ -185,10 +185,14 @@ test("the log follows new messages until the reader scrolls up, and loads earlie
   const { page, as } = await start();
   for (let number = 1; number <= 100; number++) await as("noor", "messages.post", { channel, text: `Line ${number}.` });
   await message(page, "Line 100.").waitFor();
-  const log = page.getByRole("log");
-  const fromEnd = () => log.evaluate((element) => element.scrollHeight - element.scrollTop - element.clientHeight);
+  // Each change replaces the log, so it is found and used in one step.
+  const fromEnd = () =>
+    page.evaluate(() => {
+      const log = document.querySelector("[role=log]")!;
+      return log.scrollHeight - log.scrollTop - log.clientHeight;
+    });
   expect(await fromEnd()).toBeLessThan(2);
-  await log.evaluate((element) => element.scrollTo({ top: 500 }));
+  await page.evaluate(() => document.querySelector("[role=log]")!.scrollTo({ top: 500 }));
   await as("noor", "messages.post", { channel, text: "Line 101." });
   await message(page, "Line 101.").waitFor();
   expect(await fromEnd()).toBeGreaterThan(1000);
