@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
 
+from ._binding import Endpoint
 from ._control import FiredrillError
 
 PRELOAD = "_firedrill_preload"
@@ -21,16 +22,10 @@ _loading = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Proxy:
-    url: str
-    token: str = field(repr=False)
-
-
-@dataclass(frozen=True)
 class Interception:
     """What sends a program's requests for `hosts` to a world. Lay `environment` over a child's own variables."""
 
-    proxy: Proxy
+    proxy: Endpoint
     hosts: list[str]
     directory: Path
     preloads: Path
@@ -39,7 +34,7 @@ class Interception:
 
     @classmethod
     def from_json(cls, given: Mapping[str, Any]) -> Self:
-        proxy = Proxy(given["proxy"]["url"], given["proxy"]["token"])
+        proxy = Endpoint(given["proxy"]["url"], given["proxy"]["token"])
         directory, preloads = Path(given["directory"]), Path(given["preloads"])
         return cls(proxy, given["hosts"], directory, preloads, given["environment"], given["keys"])
 

@@ -47,7 +47,7 @@ impl<T: AsyncRead + AsyncWrite + Unpin + Send + 'static> Stream for T {}
 
 /// A port that is ours, and not yet served.
 pub struct BoundPort {
-    socket: TcpListener,
+    pub(crate) socket: TcpListener,
     pub number: u16,
     /// Where this machine reaches it, such as `http://127.0.0.1:PORT`.
     pub origin: String,
@@ -86,22 +86,9 @@ impl BoundPort {
     }
 
     pub fn serve<S: Service>(self, service: Arc<S>) -> Server {
-        self.serve_connections(S::MAX_CONNECTIONS, move |stream| {
+        Server::start(self.socket, S::MAX_CONNECTIONS, move |stream| {
             serve_http(stream, service.clone())
         })
-    }
-
-    pub(crate) fn serve_connections<F: Future<Output = ()> + Send + 'static>(
-        self,
-        max_connections: usize,
-        serve: impl Fn(TcpStream) -> F + Send + 'static,
-    ) -> Server {
-        let stop = CancellationToken::new();
-        let accepting = accept(self.socket, max_connections, serve, stop.clone());
-        Server {
-            task: Some(tokio::spawn(accepting)),
-            stop,
-        }
     }
 }
 
@@ -112,6 +99,19 @@ pub struct Server {
 }
 
 impl Server {
+    pub(crate) fn start<F: Future<Output = ()> + Send + 'static>(
+        socket: TcpListener,
+        max_connections: usize,
+        serve: impl Fn(TcpStream) -> F + Send + 'static,
+    ) -> Self {
+        let stop = CancellationToken::new();
+        let accepting = accept(socket, max_connections, serve, stop.clone());
+        Self {
+            task: Some(tokio::spawn(accepting)),
+            stop,
+        }
+    }
+
     /// Returns once the port is free and every connection is cut.
     pub async fn close(mut self) {
         self.stop.cancel();

@@ -105,9 +105,7 @@ impl Control {
             last_used_ms: milliseconds(last_used(&folder.path)),
         };
         blocking(move || {
-            // `closed` outlives the world's lock, or a listing could take that world for running.
-            let mut closed = workspace.closed_worlds();
-            let world = closed.find(WorldFolder::is_worth_keeping).map(describe);
+            let world = with_kept(&workspace, None, describe);
             Ok(Resumable { world })
         })
         .await
@@ -329,7 +327,7 @@ fn resume_kept(
     id: Option<&str>,
     options: Options,
 ) -> Result<(World, WorldFolder)> {
-    let Some(folder) = find_kept(workspace, id) else {
+    let Some(folder) = with_kept(workspace, id, |folder| folder) else {
         let message = match id {
             None => "There is no earlier world with changes to resume.".into(),
             Some(id) if workspace.is_open(id) => {
@@ -349,11 +347,17 @@ fn resume_kept(
     ))
 }
 
-/// The stopped world `id`, or else the last one that holds work.
-fn find_kept(workspace: &Workspace, id: Option<&str>) -> Option<WorldFolder> {
-    workspace
-        .closed_worlds()
-        .find(|world| id.is_none_or(|id| world.id() == id) && world.is_worth_keeping())
+/// Uses the stopped world `id`, or else the last one that holds work.
+fn with_kept<T>(
+    workspace: &Workspace,
+    id: Option<&str>,
+    use_folder: impl FnOnce(WorldFolder) -> T,
+) -> Option<T> {
+    // `closed` outlives a brief use of the world's lock, or a listing could take it for running.
+    let mut closed = workspace.closed_worlds();
+    let is_wanted = |world: &WorldFolder| id.is_none_or(|id| world.id() == id);
+    let folder = closed.find(|world| is_wanted(world) && world.is_worth_keeping())?;
+    Some(use_folder(folder))
 }
 
 /// Until a watch says otherwise.

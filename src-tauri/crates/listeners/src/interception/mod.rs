@@ -29,7 +29,7 @@ use crate::{
     network::Network,
     proxy::{
         ProxyPort,
-        permit::{Issued, Permit},
+        permit::{HostRoutes, Issued, Permit},
         upstream::Upstream,
     },
 };
@@ -171,6 +171,7 @@ impl Session {
             allowed_hosts: options.allowed_hosts.clone(),
             world_ports: side.ports,
             upstream: Upstream::of(&options.variables.effective),
+            routes: HostRoutes::default(),
         };
         Ok(Intercepting {
             interception: Interception {

@@ -12,14 +12,13 @@ use firedrill_model::Logged;
 use tokio::{
     net::{TcpListener, TcpStream},
     process::Command,
-    task::JoinSet,
 };
 
-use crate::server::send_at_once;
+use crate::server::{Server, send_at_once};
 
 /// The program's ports work until this is dropped.
 pub struct Relay {
-    _tasks: JoinSet<()>,
+    _servers: Vec<Server>,
 }
 
 /// `spawn` starts the command. The error is `Unsupported` if the namespace could not be made.
@@ -43,12 +42,16 @@ pub fn spawn_isolated<T>(
         let why = format!("isolation needs user namespaces, which this system refused ({error})");
         return Err(io::Error::new(io::ErrorKind::Unsupported, why));
     }
-    let mut tasks = JoinSet::new();
+    let mut servers = Vec::new();
     for socket in sockets {
         socket.set_nonblocking(true)?;
-        tasks.spawn(relay_port(TcpListener::from_std(socket)?));
+        let socket = TcpListener::from_std(socket)?;
+        // The port outside has the limit on connections.
+        servers.push(Server::start(socket, usize::MAX, |inside| async {
+            relay(inside).await.or_log("relay a connection");
+        }));
     }
-    Ok((spawned?, Relay { _tasks: tasks }))
+    Ok((spawned?, Relay { _servers: servers }))
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -61,25 +64,10 @@ pub fn spawn_isolated<T>(
     Err(io::Error::new(io::ErrorKind::Unsupported, why))
 }
 
-async fn relay_port(inside: TcpListener) {
-    let mut connections = JoinSet::new();
-    loop {
-        while connections.try_join_next().is_some() {}
-        match inside.accept().await.or_log("accept an isolated program") {
-            Some((stream, _)) => {
-                connections.spawn(async { relay(stream).await.or_log("relay a connection") });
-            }
-            // Out of file descriptors, most likely; a connection will end and free one.
-            None => tokio::time::sleep(std::time::Duration::from_millis(50)).await,
-        }
-    }
-}
-
 /// To the port of the same number outside.
 async fn relay(mut inside: TcpStream) -> io::Result<()> {
     let port = inside.local_addr()?.port();
     let mut outside = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await?;
-    send_at_once(&inside);
     send_at_once(&outside);
     tokio::io::copy_bidirectional(&mut inside, &mut outside).await?;
     Ok(())

@@ -17,7 +17,7 @@ use tokio_rustls::{TlsAcceptor, rustls::ServerConfig};
 use crate::tls;
 
 /// With a wildcard, a program can ask for any number of names.
-const MAX_KEPT_CERTIFICATES: usize = 256;
+pub(super) const MAX_KEPT_HOSTS: usize = 256;
 
 pub(crate) struct Authority {
     issuer: CertifiedIssuer<'static, KeyPair>,
@@ -52,7 +52,7 @@ impl Authority {
         if let Some(acceptor) = acceptors.get(host) {
             return Ok(acceptor.clone());
         }
-        if acceptors.len() >= MAX_KEPT_CERTIFICATES {
+        if acceptors.len() >= MAX_KEPT_HOSTS {
             acceptors.clear();
         }
         let acceptor = TlsAcceptor::from(Arc::new(self.server_config(host)?));

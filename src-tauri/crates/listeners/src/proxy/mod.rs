@@ -38,9 +38,9 @@ impl ProxyPort {
         let own_permits = permits.clone();
         Ok(Self {
             number: port.number,
-            origin: port.origin.clone(),
+            origin: port.origin,
             permits,
-            _server: port.serve_connections(MAX_CONNECTIONS, move |stream| {
+            _server: Server::start(port.socket, MAX_CONNECTIONS, move |stream| {
                 connection::serve(stream, own_permits.clone())
             }),
         })

@@ -8,8 +8,14 @@ use std::{
 use firedrill_model::{Credential, Destination, HostRule, host_matches, lock};
 use firedrill_world::ActorHandle;
 
-use super::{authority::Authority, upstream::Upstream};
-use crate::context::ListenerGroup;
+use super::{
+    authority::{Authority, MAX_KEPT_HOSTS},
+    upstream::Upstream,
+};
+use crate::{
+    context::ListenerGroup,
+    routes::{RouteSet, Routes},
+};
 
 /// One program's way through the proxy: its world and actor, and where else it may go.
 pub(crate) struct Permit {
@@ -24,7 +30,12 @@ pub(crate) struct Permit {
     /// Those of the world's own listeners.
     pub world_ports: Vec<u16>,
     pub upstream: Upstream,
+    pub routes: HostRoutes,
 }
+
+/// By host. A table lasts only while something holds it, and connections come and go.
+#[derive(Default)]
+pub(crate) struct HostRoutes(Mutex<HashMap<String, Arc<RouteSet>>>);
 
 /// By token. The map's hash is keyed at random, so the time of a lookup tells nothing about one.
 #[derive(Default)]
@@ -52,6 +63,21 @@ impl Permit {
     pub fn allows(&self, destination: &Destination) -> bool {
         let rules = self.allowed_hosts.as_ref();
         rules.is_none_or(|rules| rules.iter().any(|rule| rule.matches(destination)))
+    }
+}
+
+impl HostRoutes {
+    pub fn at(&self, host: &str) -> Arc<RouteSet> {
+        let mut known = lock(&self.0);
+        if let Some(routes) = known.get(host) {
+            return routes.clone();
+        }
+        if known.len() >= MAX_KEPT_HOSTS {
+            known.clear();
+        }
+        let routes = Arc::new(RouteSet::new(Routes::AtHost(host.into())));
+        known.insert(host.into(), routes.clone());
+        routes
     }
 }
 

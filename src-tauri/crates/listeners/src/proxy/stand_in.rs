@@ -22,7 +22,7 @@ use crate::{
     context::ListenerContext,
     incoming::Incoming,
     refusal::Refusal,
-    routes::{RouteSet, Routes, keys, token_endpoint},
+    routes::{RouteSet, keys, token_endpoint},
     server::{Service, Stream, serve_http},
 };
 
@@ -42,13 +42,11 @@ pub(super) struct StandIn {
     caller: Caller,
     destination: Destination,
     is_tls: bool,
-    routes: RouteSet,
 }
 
 impl StandIn {
     pub fn new(permits: Arc<Permits>, caller: Caller, destination: Destination) -> Self {
         Self {
-            routes: RouteSet::new(Routes::AtHost(destination.host.clone())),
             permits,
             caller,
             destination,
@@ -97,6 +95,7 @@ impl StandIn {
     async fn answer(
         &self,
         context: &ListenerContext,
+        routes: &RouteSet,
         request: &mut Incoming,
         body: &mut BodyReader,
     ) -> Result<Response, Refusal> {
@@ -111,7 +110,7 @@ impl StandIn {
         }
         let segments = request.segments()?;
         let segments: Vec<&str> = segments.iter().map(String::as_str).collect();
-        self.routes.answer(context, request, &segments).await
+        routes.answer(context, request, &segments).await
     }
 }
 
@@ -130,7 +129,8 @@ impl Service for StandIn {
             group: permit.group.clone(),
         };
 
-        let mut response = match self.answer(&context, &mut request, body).await {
+        let routes = permit.routes.at(&self.destination.host);
+        let mut response = match self.answer(&context, &routes, &mut request, body).await {
             Ok(response) => response,
             Err(refusal) => Box::pin(refusal.record(&context, &request)).await,
         };
