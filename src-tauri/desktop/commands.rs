@@ -28,6 +28,7 @@ pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool {
         open_link,
         open_report,
         copy_text,
+        pick_description,
         pick_folder,
         pick_save_path,
         recent_projects,
@@ -85,6 +86,18 @@ async fn open_report(
 #[tauri::command]
 async fn copy_text(app: AppHandle, text: String) -> Result<()> {
     app.clipboard().write_text(text).map_err(io_error)
+}
+
+#[tauri::command]
+async fn pick_description(window: WebviewWindow) -> Option<PathBuf> {
+    let (sender, answer) = oneshot::channel();
+    window
+        .dialog()
+        .file()
+        .set_parent(&window)
+        .set_title("Choose an API description")
+        .pick_file(|file| send_choice(sender, file));
+    answer.await.ok()?
 }
 
 #[tauri::command]

@@ -10,6 +10,7 @@ pub mod schema;
 pub mod serve;
 mod serve_window;
 pub mod tool;
+mod tool_import;
 mod tool_inspect;
 mod tool_test;
 pub mod world;

@@ -5,13 +5,13 @@ use std::{path::PathBuf, process::ExitCode};
 use firedrill_control::{
     Control, Result,
     api::{
-        AddToolParams, ContributeParams, Contribution, CreateToolParams, InstalledTool, RootParams,
-        ToolCatalog, ToolParams, ValidatedTool,
+        AddHandlerParams, AddToolParams, ContributeParams, Contribution, CreateToolParams,
+        InstalledTool, RootParams, ToolCatalog, ToolParams, ValidatedTool,
     },
 };
 use serde_json::json;
 
-use super::{tool_inspect, tool_test};
+use super::{tool_import, tool_inspect, tool_test};
 use crate::output::Output;
 
 #[derive(clap::Subcommand)]
@@ -29,6 +29,14 @@ pub enum Command {
         /// Give it a browser app too
         #[arg(long)]
         app: bool,
+    },
+    /// Make a stateful Tool of an OpenAPI description, or a Tool of an MCP server's tools
+    Import(tool_import::Flags),
+    /// Write the skeleton of a typed handler for an operation of an imported Tool
+    Handler {
+        id: String,
+        /// Its operationId, or "METHOD /path"
+        operation: String,
     },
     /// Load a Tool's behavior, and check it against the manifest
     Validate { id: String },
@@ -67,6 +75,15 @@ pub async fn run(root: PathBuf, command: Command, output: &Output) -> Result<Exi
             };
             let installed = control.tools_create(params).await?;
             print_installed(&installed, output)
+        }
+        Command::Import(flags) => tool_import::run(root, flags, output).await,
+        Command::Handler { id, operation } => {
+            let params = AddHandlerParams {
+                root,
+                id,
+                operation,
+            };
+            print_installed(&control.tools_add_handler(params).await?, output)
         }
         Command::Validate { id } => {
             let validated = control.tools_validate(ToolParams { root, id }).await?;

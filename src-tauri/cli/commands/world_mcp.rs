@@ -22,6 +22,9 @@ pub struct Flags {
     /// List only this Tool's operations; may be repeated
     #[arg(long, value_name = "ID")]
     tool: Vec<String>,
+    /// List only the operations with this tag; may be repeated
+    #[arg(long, value_name = "TAG")]
+    tag: Vec<String>,
 }
 
 pub async fn run(finder: WorldFinder, flags: Flags) -> Result<ExitCode> {
@@ -32,6 +35,7 @@ pub async fn run(finder: WorldFinder, flags: Flags) -> Result<ExitCode> {
     let listing = McpListing {
         names,
         tool_ids: flags.tool,
+        tags: flags.tag,
     };
     let bridge = Arc::new(McpBridge::start(finder, &listing, print_problem).await?);
     tokio::spawn(print_notifications(bridge.clone()));

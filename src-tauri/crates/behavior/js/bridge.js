@@ -3,7 +3,8 @@ import { ToolFailure } from "./tool-sdk.js";
 
 /**
  * @typedef {Record<string, Record<string, unknown> | undefined>} Behavior
- * @typedef {Record<"state" | "clock" | "random" | "events", object>} Effects
+ * @typedef {Record<"state" | "clock" | "random" | "events", object> & { builtIn: BuiltIn }} Effects
+ * @typedef {(input: unknown) => { value?: unknown, failure?: Parameters<typeof fail>[0] }} BuiltIn
  */
 
 // Behavior may replace globals; the bridge must keep working for the other Tools.
@@ -44,11 +45,19 @@ function fail(failure) {
  * @param {unknown} input
  * @param {string} [event]
  */
-export function run(behavior, { state, clock, random, events }, packageId, id, actor, input, event) {
+export function run(behavior, effects, packageId, id, actor, input, event) {
+  const { state, clock, random, events } = effects;
   const source = event
     ? { kind: "subscription", subscriptionId: id, event: parse(event) }
     : { kind: "operation", operationId: id };
   const context = { packageId, actor, source, fail, state, clock, random, events };
+  if (behavior.imported) {
+    const builtIn = (given = input) => {
+      const { value, failure } = effects.builtIn(given);
+      return failure ? fail(failure) : value;
+    };
+    Object.assign(context, { builtIn });
+  }
   const handlers = Object(behavior[event ? "subscriptions" : "operations"]);
   return handlers[id](input, context);
 }

@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use firedrill_model::{CallError, Code, MAX_TIME_US, json};
 use rquickjs::{BigInt, Ctx, Exception, Function, Object, Result, Value as Js, function::Opt};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{
     call_state::CallState,
     convert::{self, Unfit},
     random::unit_float,
-    thrown::REFUSAL_KEY,
+    thrown::{REFUSAL_KEY, Thrown},
     world_access::{Effects, Refusal},
 };
 
@@ -58,6 +58,7 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, call_state: &Rc<CallState>) -> Result
         }
         effects.set(group_name, group)?;
     }
+    effects.set("builtIn", bind(ctx, call_state.clone(), built_in)?)?;
     Ok(effects)
 }
 
@@ -263,4 +264,16 @@ fn emit_at<'js>(call: &Invocation<'_, 'js>, at_us: Option<u64>) -> Result<Js<'js
     let payload = call.object("A payload", payload)?;
     call.ask(|world| world.emit(&event_id, payload, at_us))?;
     Ok(call.undefined())
+}
+
+/// Gives `{value}`, or `{failure}` for the bridge to throw.
+fn built_in<'js>(call: &Invocation<'_, 'js>) -> Result<Js<'js>> {
+    let arguments = call.object("The input", &call.arguments[0])?;
+    let result = match call.ask(|effects| Ok(effects.built_in(&arguments)))? {
+        Ok(value) => json!({"value": value}),
+        Err(Thrown::Failure(failure)) => json!({"failure": failure}),
+        Err(Thrown::Refused { error, .. }) => return call.throw(&error),
+        Err(other) => return Err(call.type_error(&other.to_string())),
+    };
+    call.ctx.json_parse(json::text(&result))
 }

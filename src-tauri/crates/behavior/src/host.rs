@@ -7,16 +7,18 @@ use std::{
     sync::Arc,
 };
 
-use firedrill_model::{Build, Code, Error, EventRef, Tool, json};
+use firedrill_model::{Build, Code, Error, Tool, json};
 use rquickjs::{
-    Array, Context, Ctx, Exception, Function, Object, Persistent, Runtime, TypedArray, Value as Js,
+    Array, Context, Ctx, Exception, Function, Object, Persistent, TypedArray, Value as Js,
 };
 use serde_json::Value;
 
 use crate::{
     call_state::{Ambient, CallState},
+    codec_call::CodecCall,
     convert::{self, Unfit},
     effects, loader, natives,
+    runtime::{ActorView, Codec, Coded, Handler, Runtime},
     thrown::{Crash, Thrown},
     world_access::Effects,
 };
@@ -47,46 +49,6 @@ pub struct Host {
 // nothing to a thread but the top of its stack, which `enter` sets each time.
 unsafe impl Send for Host {}
 
-/// An actor as behavior sees it.
-pub struct ActorView {
-    json: String,
-    hash: String,
-}
-
-impl ActorView {
-    pub fn new(actor: Value) -> Self {
-        let json = json::canonical_text(actor);
-        Self {
-            hash: json::sha256(&json),
-            json,
-        }
-    }
-}
-
-pub struct Handler<'a> {
-    pub tool: &'a Tool,
-    /// An operation, or with `event`, a subscription.
-    pub id: &'a str,
-    pub event: Option<&'a EventRef>,
-    pub actor: &'a ActorView,
-    /// The arguments or the payload, as JSON.
-    pub input: &'a str,
-}
-
-#[derive(Clone, Copy)]
-pub enum Codec<'a> {
-    Decode { route_id: &'a str },
-    Encode { route_id: &'a str },
-    Callback { callback_id: &'a str },
-    Refuse,
-}
-
-/// A codec's result, and the bytes of its body if that is of the kind `bytes`.
-pub struct Coded {
-    pub value: Value,
-    pub bytes: Vec<u8>,
-}
-
 /// What is at hand inside the runtime.
 pub(crate) struct Entered<'js> {
     pub ctx: Ctx<'js>,
@@ -111,7 +73,7 @@ impl Host {
 
     fn start(build: Arc<Build>) -> rquickjs::Result<Self> {
         let call_state = Rc::new(CallState::default());
-        let runtime = Runtime::new()?;
+        let runtime = rquickjs::Runtime::new()?;
         runtime.set_memory_limit(MEMORY_LIMIT);
         runtime.set_max_stack_size(STACK_LIMIT);
         runtime.set_loader(
@@ -152,71 +114,6 @@ impl Host {
     /// be used again.
     pub fn is_spoiled(&self) -> bool {
         self.is_spoiled.get()
-    }
-
-    /// A subscription's value is always null.
-    pub fn run(
-        &self,
-        handler: &Handler<'_>,
-        effects: Rc<dyn Effects>,
-        ambient: &mut Ambient,
-    ) -> Result<Value, Thrown> {
-        self.enter(handler.tool, ambient, |entered| {
-            let arguments = (
-                entered.behavior.clone(),
-                self.effects.clone().restore(&entered.ctx)?,
-                handler.tool.id(),
-                handler.id,
-                self.actor_object(entered, handler.actor)?,
-                entered.ctx.json_parse(handler.input)?,
-                handler.event.map(json::text),
-            );
-            self.call_state.effects.replace(Some(effects));
-            let value: Js = entered.function("run")?.call(arguments)?;
-            if value.is_promise() {
-                return Ok(Err(Thrown::Async));
-            }
-            if handler.event.is_some() {
-                return Ok(Ok(Value::Null));
-            }
-            result_json(&value)
-        })?
-    }
-
-    /// `arguments` is a JSON list; `blobs` are the bytes of the request's body or parts.
-    pub fn codec(
-        &self,
-        tool: &Tool,
-        codec: Codec<'_>,
-        arguments: &str,
-        blobs: &[&[u8]],
-        ambient: &mut Ambient,
-    ) -> Result<Coded, Thrown> {
-        let (section, id, method) = match codec {
-            Codec::Decode { route_id } => ("http", route_id, "decode"),
-            Codec::Encode { route_id } => ("http", route_id, "encode"),
-            Codec::Callback { callback_id } => ("callbacks", callback_id, "encode"),
-            Codec::Refuse => ("", "", "refuse"),
-        };
-        self.enter(tool, ambient, |entered| {
-            let mut arrays = Vec::new();
-            for bytes in blobs {
-                arrays.push(TypedArray::<u8>::new_copy(entered.ctx.clone(), bytes)?);
-            }
-            let values = entered.ctx.json_parse(arguments)?;
-            let arguments = (
-                entered.behavior.clone(),
-                section,
-                id,
-                method,
-                values,
-                arrays,
-            );
-            let result: Array = entered.function("codec")?.call(arguments)?;
-            let bytes: Option<TypedArray<u8>> = result.get(1)?;
-            let bytes = bytes.as_ref().map(natives::bytes_of).unwrap_or_default();
-            Ok(result_json(&result.get(0)?)?.map(|value| Coded { value, bytes }))
-        })?
     }
 
     /// Loads `tool` if need be, then runs `work`.
@@ -326,6 +223,70 @@ impl Host {
             crash.message = format!("{cause} (the limit is 512 MiB)");
         }
         explained
+    }
+}
+
+impl Runtime for Host {
+    fn run(
+        &self,
+        handler: &Handler<'_>,
+        effects: Rc<dyn Effects>,
+        ambient: &mut Ambient,
+    ) -> Result<Value, Thrown> {
+        self.enter(handler.tool, ambient, |entered| {
+            let arguments = (
+                entered.behavior.clone(),
+                self.effects.clone().restore(&entered.ctx)?,
+                handler.tool.id(),
+                handler.id,
+                self.actor_object(entered, handler.actor)?,
+                entered.ctx.json_parse(handler.input)?,
+                handler.event.map(json::text),
+            );
+            self.call_state.effects.replace(Some(effects));
+            let value: Js = entered.function("run")?.call(arguments)?;
+            if value.is_promise() {
+                return Ok(Err(Thrown::Async));
+            }
+            if handler.event.is_some() {
+                return Ok(Ok(Value::Null));
+            }
+            result_json(&value)
+        })?
+    }
+
+    fn codec(
+        &self,
+        tool: &Tool,
+        codec: &Codec<'_>,
+        ambient: &mut Ambient,
+    ) -> Result<Coded, Thrown> {
+        let CodecCall {
+            section,
+            id,
+            method,
+            arguments,
+            blobs,
+        } = CodecCall::of(codec);
+        self.enter(tool, ambient, |entered| {
+            let mut arrays = Vec::new();
+            for bytes in blobs {
+                arrays.push(TypedArray::<u8>::new_copy(entered.ctx.clone(), bytes)?);
+            }
+            let values = entered.ctx.json_parse(arguments)?;
+            let arguments = (
+                entered.behavior.clone(),
+                section,
+                id,
+                method,
+                values,
+                arrays,
+            );
+            let result: Array = entered.function("codec")?.call(arguments)?;
+            let bytes: Option<TypedArray<u8>> = result.get(1)?;
+            let bytes = bytes.as_ref().map(natives::bytes_of).unwrap_or_default();
+            Ok(result_json(&result.get(0)?)?.map(|value| Coded { value, bytes }))
+        })?
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use firedrill_model::{Build, CallError, shorten};
 use rquickjs::{Coerced, Function, Value as Js};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{convert, loader};
@@ -32,12 +32,13 @@ pub enum Thrown {
 }
 
 /// A `ToolFailure`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Failure {
     pub code: String,
     pub message: String,
     pub retryable: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<Value>,
     pub keep_writes: bool,
     #[serde(skip)]
@@ -58,7 +59,7 @@ pub(crate) struct SourceLine<'a> {
 }
 
 impl Crash {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    pub fn new(message: impl Into<String>) -> Self {
         Self {
             name: "Error".into(),
             message: message.into(),

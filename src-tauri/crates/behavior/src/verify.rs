@@ -34,6 +34,11 @@ struct Section<'a> {
 impl Host {
     /// Loads a Tool's behavior, and compares what it exports with the manifest.
     pub fn verify(&self, tool: &Tool, ambient: &mut Ambient) -> Vec<Diagnostic> {
+        if tool.api.is_some() {
+            // The compiler wrote its export, so it can only fail to load.
+            let loaded = self.enter(tool, ambient, |_| Ok(()));
+            return Vec::from_iter(loaded.err().map(|thrown| load_failure(tool, &thrown)));
+        }
         let mut diagnostics = Vec::new();
         for section in sections_of(tool) {
             match self.implemented_ids(tool, &section, ambient) {

@@ -1,7 +1,9 @@
 //! The world, as a running handler may touch it.
 
-use firedrill_model::CallError;
+use firedrill_model::{AnswerMeta, CallError};
 use serde_json::Value;
+
+use crate::thrown::Thrown;
 
 /// The world's "no". Behavior may catch it; otherwise it is the call's error.
 pub type Refusal = Box<CallError>;
@@ -18,4 +20,7 @@ pub trait Effects {
     fn now_us(&self) -> Result<u64, Refusal>;
     fn draw(&self) -> Result<u64, Refusal>;
     fn emit(&self, event_id: &str, payload: Value, at_us: Option<u64>) -> Result<(), Refusal>;
+    /// What the running operation of an imported Tool does with no handler.
+    fn built_in(&self, arguments: &Value) -> Result<Value, Thrown>;
+    fn note_answer(&self, meta: AnswerMeta);
 }

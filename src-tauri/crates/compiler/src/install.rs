@@ -3,8 +3,9 @@
 use std::{collections::HashMap, path::Path, sync::Arc};
 
 use firedrill_model::{
-    Tool,
-    source::{Lifecycle, ToolFile},
+    Behavior, Tool,
+    api::Api,
+    source::{Lifecycle, Manifest, Mapping, ToolFile},
 };
 
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
     code::DiagnosticCode,
     document::{Document, Node, Parsed},
     folder::Folder,
-    modules,
+    imported, modules,
     packs::Pack,
     paths,
     problems::Problems,
@@ -28,6 +29,16 @@ pub(crate) struct InstalledTool {
     /// The app's assets, by hash.
     pub blobs: HashMap<String, Arc<[u8]>>,
     pub pack: Option<Pack>,
+    /// The file of its starter rows, in its folder.
+    pub starter: Option<(Folder, String)>,
+}
+
+/// What a declaration says, whether it has a manifest or is a mapping.
+pub(crate) struct Declared {
+    pub manifest: Manifest,
+    pub behavior: Behavior,
+    pub api: Option<Api>,
+    pub starter: Option<String>,
 }
 
 impl InstalledTool {
@@ -35,16 +46,23 @@ impl InstalledTool {
     pub fn uses_file(&self, path: &str) -> bool {
         self.tool.behavior.modules.contains_key(path)
             || self.tool.app_sources.iter().any(|source| source == path)
+            || self
+                .tool
+                .api
+                .iter()
+                .flat_map(|api| &api.sources)
+                .any(|source| source == path)
     }
 }
 
 /// Behavior may import from anywhere in `project`; an app stays inside `sources`.
 pub(crate) fn project_tool(
-    file: Parsed<ToolFile>,
+    path: &str,
     project: &Folder,
     sources: &Folder,
-) -> InstalledTool {
-    install(file, project, sources, PROJECT_ORIGIN)
+    problems: &Problems,
+) -> Option<InstalledTool> {
+    install(path, project, sources, PROJECT_ORIGIN, problems)
 }
 
 /// `entry` is an item of `toolPackages`, and `node` points at it.
@@ -64,17 +82,22 @@ pub(crate) fn pack_tool(
     };
     check_lifecycle(node, entry, pack.info.lifecycle);
 
-    let file = resources::read::<ToolFile>(&pack.folder, &pack.info.tool, problems)?;
+    let mut installed = install(&pack.info.tool, &pack.folder, &pack.folder, entry, problems)?;
     if let Some(version) = &pack.version
-        && *version != file.value.manifest.version
+        && *version != installed.tool.manifest.version
     {
-        let version_node = file.document.root().at("manifest").at("version");
-        version_node.invalid(format!(
-            "The pack's package.json has the version {version}."
-        ));
+        if installed.tool.api.is_some() {
+            installed.tool.manifest.version.clone_from(version);
+        } else {
+            let version_node = installed.declaration.root().at("manifest").at("version");
+            version_node.invalid(format!(
+                "The pack's package.json has the version {version}."
+            ));
+        }
     }
-
-    let mut installed = install(file, &pack.folder, &pack.folder, entry);
+    if let Some(path) = &pack.info.starter {
+        installed.starter = Some((pack.folder.clone(), path.clone()));
+    }
     installed.pack = Some(pack);
     Some(installed)
 }
@@ -95,23 +118,42 @@ fn check_lifecycle(node: &Node<'_>, entry: &str, lifecycle: Lifecycle) {
     }
 }
 
+/// `path` is the declaration's, in `code_boundary`.
 fn install(
-    file: Parsed<ToolFile>,
+    path: &str,
     code_boundary: &Folder,
     app_boundary: &Folder,
     origin: &str,
-) -> InstalledTool {
-    let Parsed {
-        value: declared,
-        document,
-    } = file;
-    let node = document.root();
-    let problems = &document.problems;
+    problems: &Problems,
+) -> Option<InstalledTool> {
+    let file = Document::read(code_boundary, path, problems)?;
+    let is_mapping = file.value.get("manifest").is_none()
+        && ["openapi", "mcp", "resources"]
+            .iter()
+            .any(|key| file.value.get(key).is_some());
+    let (mut declared, ui, document) = if is_mapping {
+        let file = resources::typed::<Mapping>(file)?;
+        (
+            imported::declare(&file, code_boundary, path)?,
+            file.value.ui,
+            file.document,
+        )
+    } else {
+        let Parsed { value, document } = resources::typed::<ToolFile>(file)?;
+        let behavior = modules::collect(&value, code_boundary, path, &document.root(), problems);
+        let declared = Declared {
+            manifest: value.manifest,
+            behavior,
+            api: None,
+            starter: None,
+        };
+        (declared, value.ui, document)
+    };
+    declared.manifest.share_definitions();
 
-    let path = code_boundary.path_of(&document.label).unwrap_or_default();
-    let behavior = modules::collect(&declared, code_boundary, path, &node, problems);
+    let node = document.root();
     let readme = read_readme(code_boundary, path, origin);
-    let collected = match &declared.ui {
+    let collected = match &ui {
         Some(ui) => {
             let path = app_boundary.path_of(&document.label).unwrap_or_default();
             app::collect(ui, app_boundary, path, &node.at("ui"), problems)
@@ -123,18 +165,20 @@ fn install(
         manifest: declared.manifest,
         origin: origin.into(),
         declaration: document.label.clone(),
-        behavior,
+        behavior: declared.behavior,
+        api: declared.api,
         app: collected.app,
         app_sources: collected.sources,
         readme,
         aliases_disabled: false,
     };
-    InstalledTool {
+    Some(InstalledTool {
         tool,
         declaration: document,
         blobs: collected.blobs,
         pack: None,
-    }
+        starter: declared.starter.map(|path| (code_boundary.clone(), path)),
+    })
 }
 
 /// The README beside the declaration, or else the pack's own. A Tool need not have one.

@@ -3,8 +3,10 @@
 mod app;
 mod checks;
 mod code;
+mod data;
 mod document;
 mod folder;
+mod imported;
 mod imports;
 mod install;
 mod locate;
@@ -26,8 +28,9 @@ mod transpile;
 mod typos;
 
 pub use folder::Folder;
+pub use imported::DescriptionFiles;
 pub use packs::{Pack, builtin_packs, templates};
-pub use project::{Compiled, compile};
+pub use project::{Compiled, compile, on_large_stack};
 pub use project_file::{PROJECT_FILE, read_project_file};
 pub use resources::source_schemas;
 pub use secrets::{is_credential_like, secret_in};

@@ -44,19 +44,69 @@ pub(crate) fn collect(
         export_name: tool.export_name.as_deref().unwrap_or("default").into(),
         ..Behavior::default()
     };
-    let entry = match resolve_path(folder, declaration, &tool.module) {
-        Ok(entry) => entry,
-        Err(Unresolved { message, help }) => {
-            node.at("module")
-                .error(DiagnosticCode::UnresolvedImport, message)
-                .maybe_help(help);
-            return behavior;
-        }
-    };
-    behavior.entry = folder.label_of(&entry);
+    if let Some(entry) = resolve_named(folder, declaration, &tool.module, &node.at("module")) {
+        behavior.entry = folder.label_of(&entry);
+        let keeps_state = tool.manifest.keeps_module_state != Some(false);
+        follow_imports(vec![entry], keeps_state, folder, problems, &mut behavior);
+    }
+    behavior
+}
 
-    let mut seen = HashSet::from([entry.clone()]);
-    let mut waiting = vec![entry];
+/// Adds the modules of an imported Tool's handlers, each named at a node of its mapping. Gives the
+/// label of each one's own module.
+pub(crate) fn collect_handlers<'a>(
+    named: impl Iterator<Item = (&'a str, &'a Node<'a>)>,
+    folder: &Folder,
+    declaration: &str,
+    problems: &Problems,
+    behavior: &mut Behavior,
+) -> Vec<Option<String>> {
+    let found = Vec::from_iter(
+        named.map(|(specifier, node)| (resolve_named(folder, declaration, specifier, node), node)),
+    );
+    let entries = found.iter().filter_map(|(path, _)| path.clone()).collect();
+    let exports_by_path = follow_imports(entries, false, folder, problems, behavior);
+
+    let mut labels = Vec::new();
+    for (path, node) in found {
+        let exports = path.as_ref().and_then(|path| exports_by_path.get(path));
+        if exports.is_some_and(|exports| !exports.iter().any(|name| name == "default")) {
+            node.error(
+                DiagnosticCode::UnresolvedImport,
+                "This file has no default export.",
+            )
+            .help("Export the handler as `export default handler`.");
+        }
+        labels.push(path.map(|path| folder.label_of(&path)));
+    }
+    labels
+}
+
+fn resolve_named(
+    folder: &Folder,
+    declaration: &str,
+    specifier: &str,
+    node: &Node<'_>,
+) -> Option<String> {
+    match resolve_path(folder, declaration, specifier) {
+        Ok(path) => Some(path),
+        Err(Unresolved { message, help }) => {
+            node.error(DiagnosticCode::UnresolvedImport, message)
+                .maybe_help(help);
+            None
+        }
+    }
+}
+
+/// Adds the modules at `waiting`, and all that they reach. Gives their exports, by path.
+fn follow_imports(
+    mut waiting: Vec<String>,
+    keeps_state: bool,
+    folder: &Folder,
+    problems: &Problems,
+    behavior: &mut Behavior,
+) -> HashMap<String, Vec<String>> {
+    let mut seen: HashSet<String> = waiting.iter().cloned().collect();
     let mut imported_names = Vec::new();
     let mut exports_by_path = HashMap::new();
     while let Some(path) = waiting.pop() {
@@ -66,7 +116,7 @@ pub(crate) fn collect(
         let Some(transpiled) = transpile(&file) else {
             continue;
         };
-        if tool.manifest.keeps_module_state == Some(false) {
+        if !keeps_state {
             report_module_state(&file, transpiled.variables);
         }
 
@@ -98,7 +148,7 @@ pub(crate) fn collect(
     }
 
     check_imported_names(folder, imported_names, &exports_by_path);
-    behavior
+    exports_by_path
 }
 
 fn read_source<'a>(
@@ -124,11 +174,11 @@ fn read_source<'a>(
 fn report_module_state(file: &SourceFile<'_>, variables: Vec<Mention>) {
     for variable in variables {
         let message = format!(
-            "`{}` is a top-level `let` or `var`, but the manifest says `keepsModuleState: false`.",
+            "`{}` is a top-level `let` or `var`, but worlds share this Tool's modules.",
             variable.text
         );
-        let help = "Make it a `const` that never changes, keep its value in `context.state`, \
-                    or remove `keepsModuleState` from the manifest.";
+        let help = "Make it a `const` that never changes, or keep its value in `context.state`. \
+                    A Tool with a manifest can also drop `keepsModuleState: false`.";
         file.error(DiagnosticCode::ModuleState, variable.bytes, message)
             .help(help);
     }

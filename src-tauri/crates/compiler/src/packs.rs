@@ -67,7 +67,9 @@ impl Pack {
     pub fn tool_id(&self) -> Option<String> {
         let text = self.folder.read_text(&self.info.tool).ok()?;
         let declaration = read_yaml(&text).ok()?;
-        declaration["manifest"]["id"].as_str().map(String::from)
+        declaration.get("manifest").unwrap_or(&declaration)["id"]
+            .as_str()
+            .map(String::from)
     }
 }
 

@@ -1,15 +1,22 @@
 //! Reads a whole project, checks it, and assembles its build.
 
-use std::{collections::HashMap, panic, path::Path, sync::Arc, thread};
+use std::{
+    collections::{HashMap, HashSet},
+    panic,
+    path::Path,
+    sync::Arc,
+    thread,
+};
 
 use firedrill_model::{
     BUILD_FORMAT, Build, Diagnostic, Error, Result, json, near_miss,
-    source::{Drill, ProjectFile, Scenario, Suite, TargetFile, ToolFile, WorldSource},
+    source::{Drill, Layer, ProjectFile, Scenario, Suite, TargetFile, WorldSource},
 };
 
 use crate::{
     checks::{self, scope::Scope},
-    document::Parsed,
+    data,
+    document::{Document, Node, Parsed},
     folder::Folder,
     install::{self, InstalledTool},
     misnamed, paths,
@@ -29,13 +36,18 @@ pub struct Compiled {
 
 /// Compiles the project in `root`, writing nothing.
 pub fn compile(root: &Path) -> Result<Compiled> {
+    on_large_stack(|| compile_on_this_thread(root))
+}
+
+/// For work that reads source.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     thread::scope(|scope| {
-        let compiler = thread::Builder::new()
+        let worker = thread::Builder::new()
             .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, || compile_on_this_thread(root))
+            .spawn_scoped(scope, work)
             .map_err(|error| Error::io(format!("Cannot start the compiler: {error}.")))?;
-        match compiler.join() {
-            Ok(compiled) => compiled,
+        match worker.join() {
+            Ok(result) => result,
             Err(payload) => panic::resume_unwind(payload),
         }
     })
@@ -105,9 +117,6 @@ impl<'a> ProjectReader<'a> {
         let world = self.read_world();
         self.unclaimed_paths
             .retain(|path| !installed.tools.iter().any(|tool| tool.uses_file(path)));
-        for path in &self.unclaimed_paths {
-            misnamed::check(&self.project, path, self.problems);
-        }
 
         let mut scenarios = self.read_all::<Scenario>("scenario");
         let mut targets = self.read_all::<TargetFile>("target");
@@ -118,24 +127,36 @@ impl<'a> ProjectReader<'a> {
         drills.sort_unique(&["id"], |drill| &drill.id);
         suites.sort_unique(&["id"], |suite| &suite.id);
 
+        let layers = layers_of(world.as_ref(), &scenarios, &drills);
+        let data_paths: HashSet<String> = layers
+            .iter()
+            .flat_map(|found| data::paths_of(found.layer, &found.document.label))
+            .collect();
+        for path in self
+            .unclaimed_paths
+            .iter()
+            .filter(|path| !data_paths.contains(*path))
+        {
+            misnamed::check(&self.project, path, self.problems);
+        }
+
         let mut build = Build {
             format: BUILD_FORMAT,
             ..Build::default()
         };
         let without_aliases = &self.settings.value.disable_aliases;
         let mut declarations = Vec::new();
-        let mut packs = HashMap::new();
+        let mut starter_files = HashMap::new();
         for InstalledTool {
             mut tool,
             declaration,
             blobs,
-            pack,
+            starter,
+            ..
         } in installed.tools
         {
             tool.aliases_disabled = without_aliases.contains(&tool.manifest.id);
-            if let Some(pack) = pack {
-                packs.insert(tool.id().to_owned(), pack);
-            }
+            starter_files.extend(starter.map(|file| (tool.id().to_owned(), file)));
             build.blobs.extend(blobs);
             build.tools.push(tool);
             declarations.push(declaration);
@@ -150,10 +171,19 @@ impl<'a> ProjectReader<'a> {
             drills: &drills,
         };
         checks::check_project(&scope, &self.settings, &declarations, &suites);
-        let starter_data = starters::read(world.as_ref()?, &packs, &scope);
+        let read_data = |found: &FoundLayer<'_>| {
+            data::read(
+                found.layer,
+                &found.node,
+                found.document,
+                &self.project,
+                &scope,
+            )
+        };
+        let data_rows = Vec::from_iter(layers.iter().map(read_data));
+        let starter_data = starters::read(world.as_ref()?, &starter_files, &scope);
 
         build.world = world?.value;
-        starters::lay_under(&mut build.world.layer, starter_data);
         build.scenarios = scenarios.into_values();
         build.targets = targets
             .files
@@ -162,6 +192,25 @@ impl<'a> ProjectReader<'a> {
             .collect();
         build.drills = drills.into_values();
         build.suites = suites.into_values();
+
+        // In the order of `layers_of`. A layer's own rows come last, so they win.
+        let scenarios = build
+            .scenarios
+            .iter_mut()
+            .map(|scenario| &mut scenario.layer);
+        let inline = build
+            .drills
+            .iter_mut()
+            .filter_map(|drill| drill.inline_scenario.as_mut());
+        for (layer, rows) in [&mut build.world.layer]
+            .into_iter()
+            .chain(scenarios)
+            .chain(inline)
+            .zip(data_rows)
+        {
+            layer.state.splice(..0, rows);
+        }
+        starters::lay_under(&mut build.world.layer, starter_data);
         Some(build)
     }
 
@@ -170,11 +219,17 @@ impl<'a> ProjectReader<'a> {
     }
 
     fn install_tools(&mut self) -> InstalledTools {
-        let declared = self.read_all::<ToolFile>("tool");
-        let mut is_complete = declared.is_complete;
+        let mut is_complete = true;
         let mut tools = Vec::new();
-        for file in declared.files {
-            tools.push(install::project_tool(file, &self.project, &self.sources));
+        for path in self
+            .unclaimed_paths
+            .iter()
+            .filter(|path| resources::kind_of(path) == Some("tool"))
+        {
+            match install::project_tool(path, &self.project, &self.sources, self.problems) {
+                Some(tool) => tools.push(tool),
+                None => is_complete = false,
+            }
         }
 
         let settings_node = self.settings.document.root();
@@ -232,4 +287,41 @@ impl<'a> ProjectReader<'a> {
         let world_node = self.settings.document.root().at("world");
         world_node.invalid(message).maybe_help(help);
     }
+}
+
+/// A layer, and where it is written.
+struct FoundLayer<'a> {
+    layer: &'a Layer,
+    document: &'a Document,
+    node: Node<'a>,
+}
+
+/// The world's, the scenarios', and then those inside drills.
+fn layers_of<'a>(
+    world: Option<&'a Parsed<WorldSource>>,
+    scenarios: &'a ResourceFiles<Scenario>,
+    drills: &'a ResourceFiles<Drill>,
+) -> Vec<FoundLayer<'a>> {
+    let whole_file = |layer, document: &'a Document| FoundLayer {
+        layer,
+        document,
+        node: document.root(),
+    };
+    let mut layers =
+        Vec::from_iter(world.map(|file| whole_file(&file.value.layer, &file.document)));
+    layers.extend(
+        scenarios
+            .files
+            .iter()
+            .map(|file| whole_file(&file.value.layer, &file.document)),
+    );
+    for Parsed { value, document } in &drills.files {
+        let node = document.root().at("inlineScenario");
+        layers.extend(value.inline_scenario.as_ref().map(|layer| FoundLayer {
+            layer,
+            document,
+            node,
+        }));
+    }
+    layers
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use firedrill_model::source::{
-    self, Drill, ProjectFile, Scenario, Starter, Suite, TargetFile, ToolFile, WorldSource,
+    self, Drill, Mapping, ProjectFile, Scenario, Starter, Suite, TargetFile, ToolFile, WorldSource,
 };
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -49,6 +49,7 @@ resources! {
     "project" ProjectFile,
     "world" WorldSource,
     "tool" ToolFile,
+    "mapping" Mapping,
     "scenario" Scenario,
     "target" TargetFile,
     "drill" Drill,
@@ -61,10 +62,15 @@ pub(crate) fn read<T: Resource>(
     path: &str,
     problems: &Problems,
 ) -> Option<Parsed<T>> {
+    typed(Document::read(folder, path, problems)?)
+}
+
+pub(crate) fn typed<T: Resource>(file: Parsed<Value>) -> Option<Parsed<T>> {
     let Parsed {
         value,
         mut document,
-    } = Document::read(folder, path, problems)?;
+    } = file;
+    let problems = document.problems.clone();
     let earlier_errors = problems.error_count();
     let value = T::shape().read(value, &document.root())?;
     document.is_misshapen = problems.error_count() > earlier_errors;

@@ -1,15 +1,15 @@
-//! Lays the starter data of packs under a world's own state.
+//! Lays the starter data of Tools under a world's own state.
 
 use std::collections::HashMap;
 
 use firedrill_model::source::{Layer, Starter, WorldSource};
 
-use crate::{checks::scope::Scope, document::Parsed, packs::Pack, resources};
+use crate::{checks::scope::Scope, document::Parsed, folder::Folder, resources};
 
-/// Reads and checks the data of each Tool in the world's `starters`. `packs` are by Tool id.
+/// Reads and checks the data of each Tool in the world's `starters`. `files` are by Tool id.
 pub(crate) fn read(
     world: &Parsed<WorldSource>,
-    packs: &HashMap<String, Pack>,
+    files: &HashMap<String, (Folder, String)>,
     scope: &Scope<'_>,
 ) -> Vec<Starter> {
     let world_node = world.document.root();
@@ -20,10 +20,8 @@ pub(crate) fn read(
         if scope.resolve_tool(&id_node, id).is_none() {
             continue;
         }
-        if let Some(pack) = packs.get(id)
-            && let Some(path) = &pack.info.starter
-        {
-            if let Some(starter) = resources::read::<Starter>(&pack.folder, path, problems) {
+        if let Some((folder, path)) = files.get(id) {
+            if let Some(starter) = resources::read::<Starter>(folder, path, problems) {
                 scope.check_state(&starter.document.root(), &starter.value.state);
                 starters.push(starter.value);
             }

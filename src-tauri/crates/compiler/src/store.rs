@@ -58,6 +58,9 @@ pub fn load(hash: &str, builds: &Path) -> Result<Option<Arc<Build>>> {
     let bytes = read_verified(&path, &hash)?;
     let mut build = parse_build(&bytes, &path)?;
     build.hash = hash;
+    for tool in &mut build.tools {
+        tool.manifest.share_definitions();
+    }
 
     let apps = build.tools.iter().filter_map(|tool| tool.app.as_ref());
     for asset in apps.flat_map(|app| &app.assets) {

@@ -20,6 +20,11 @@ use crate::{
 pub fn read_layer(build: &Build, label: &str, value: &Value) -> Result<Layer> {
     let check = |scope: &Scope<'_>, node: &Node<'_>, layer: &Layer| {
         scope.check_layer(node, layer, None);
+        if !layer.data.is_empty() {
+            node.at("data")
+                .invalid("`data` names files beside a source file, and this scenario has none.")
+                .help("Give the rows in `state`.");
+        }
     };
     read_supplied(build, label, value.clone(), check)
 }

@@ -5,7 +5,10 @@ use std::{borrow::Cow, collections::HashSet, fmt};
 use firedrill_model::{Position, json, shorten};
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
-use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
+use serde_saphyr::{
+    DuplicateKeyPolicy,
+    granit_parser::{Event, Parser, ScalarStyle},
+};
 
 use crate::typos;
 
@@ -14,8 +17,18 @@ pub(crate) const MAX_DEPTH: usize = 100;
 /// YAML 1.2. Aliases may add only so much, which stops a bomb within moments.
 /// The error is where the text goes wrong, and a sentence about it.
 pub fn read_yaml(text: &str) -> Result<Value, (Position, String)> {
+    parse_yaml(text, DuplicateKeyPolicy::Error)
+}
+
+/// For a file that its user does not write, and cannot be asked to mend.
+pub(crate) fn read_foreign_yaml(text: &str) -> Result<Value, (Position, String)> {
+    parse_yaml(text, DuplicateKeyPolicy::LastWins)
+}
+
+fn parse_yaml(text: &str, duplicate_keys: DuplicateKeyPolicy) -> Result<Value, (Position, String)> {
     let nodes = text.len() + 1_000_000;
     let options = serde_saphyr::options! {
+        duplicate_keys: duplicate_keys,
         strict_booleans: true,
         with_snippet: false,
         allow_numeric_underscores: false,
@@ -112,15 +125,22 @@ pub fn write_yaml(value: &Value) -> String {
 
 /// The error is as that of [`read_yaml`].
 pub(crate) fn read_json(text: &str) -> Result<Value, (Position, String)> {
-    let explain = |error: serde_json::Error| {
+    parse_json::<UniqueKeys>(text)?;
+    parse_json(text)
+}
+
+/// Of a repeated key, the last counts.
+pub(crate) fn read_json_leniently(text: &str) -> Result<Value, (Position, String)> {
+    parse_json(text)
+}
+
+fn parse_json<T: de::DeserializeOwned>(text: &str) -> Result<T, (Position, String)> {
+    serde_json::from_slice(&json::mend_surrogates(text.as_bytes())).map_err(|error| {
         (
             json_error_position(text, &error),
             describe_json_error(&error),
         )
-    };
-    let mended = json::mend_surrogates(text.as_bytes());
-    serde_json::from_slice::<UniqueKeys>(&mended).map_err(explain)?;
-    serde_json::from_slice(&mended).map_err(explain)
+    })
 }
 
 /// The library counts columns in bytes, and a diagnostic in characters.

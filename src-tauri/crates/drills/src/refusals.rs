@@ -2,7 +2,6 @@
 
 use firedrill_model::{Code, Status};
 use firedrill_world::{Entry, EntryKind, Via};
-use serde_json::Value;
 
 pub(crate) fn is_refusal(entry: &Entry) -> bool {
     entry.kind == EntryKind::Refused
@@ -54,14 +53,9 @@ pub(crate) fn is_unmodelled(entry: &Entry) -> bool {
         Some(Code::HttpRouteNotFound | Code::HttpMethodNotAllowed) => {
             matches!(entry.via, Via::Http | Via::Proxy) && !is_probe(&entry.operation_id)
         }
-        Some(Code::HttpNotModelled | Code::McpToolNotFound | Code::OperationUnsupported) => true,
-        _ => error_details(entry).is_some_and(|details| details["unmodelled"] == true),
+        Some(Code::McpToolNotFound | Code::OperationUnsupported) => true,
+        _ => entry.unmodelled == Some(true),
     }
-}
-
-fn error_details(entry: &Entry) -> Option<&Value> {
-    let outcome = entry.detail.as_ref()?.outcome.as_ref()?;
-    outcome.error.as_ref()?.details.as_ref()
 }
 
 /// What browsers and client libraries ask of any server by themselves.

@@ -181,6 +181,7 @@ mod tests {
             "seq": 1, "kind": kind, "via": via, "packageId": "bank", "operationId": subject,
             "status": "tool_error", "errorCode": code, "changedRows": 0, "wallMs": 0,
             "virtualTimeUs": 0, "durationUs": 0, "preview": "",
+            "unmodelled": details["unmodelled"] == true || code.ends_with("NOT_MODELLED"),
             "detail": {
                 "outcome": {"status": "tool_error", "error": error},
                 "exchange": {"method": "", "url": "", "request": {"headers": [], "body": ""}},

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
+    api::Api,
     error::{Error, Result},
     ids::OperationRef,
     source::{Drill, Manifest, Namespace, Operation, Scenario, Suite, Target, WorldSource},
@@ -46,6 +47,9 @@ pub struct Tool {
     pub origin: String,
     pub declaration: String,
     pub behavior: Behavior,
+    /// What an imported Tool does with no behavior.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub api: Option<Api>,
     pub app: Option<App>,
     /// The app's files, as the project names them.
     pub app_sources: Vec<String>,

@@ -1,6 +1,7 @@
 //! File formats, ids and outcomes. Nothing here reads a file, opens a socket or runs behavior.
 
 mod ajv;
+pub mod api;
 mod catalog;
 mod code;
 mod comparison;
@@ -10,6 +11,7 @@ mod diagnostic;
 mod environment;
 mod error;
 mod field;
+pub mod field_names;
 mod formats;
 mod host_secrets;
 mod hosts;
@@ -26,6 +28,7 @@ mod reach;
 mod redaction;
 mod rule;
 mod schema;
+mod schema_view;
 pub mod source;
 mod text;
 mod time;
@@ -54,6 +57,7 @@ pub use pattern::Pattern;
 pub use reach::listed_values;
 pub use redaction::*;
 pub use schema::*;
+pub use schema_view::{Kind, SchemaView, combined};
 pub use text::{counted, shorten, wire_name};
 pub use time::{MAX_TIME_US, wall_ms};
 pub use weak_cache::WeakCache;

@@ -1,5 +1,7 @@
 //! How a call ended, as callers and the journal see it.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -17,6 +19,17 @@ pub struct Outcome {
     #[serde(default, deserialize_with = "present")]
     pub value: Option<Value>,
     pub error: Option<Box<CallError>>,
+    pub meta: Option<Box<AnswerMeta>>,
+}
+
+/// What an imported API says beside an answer's body.
+#[skip_serializing_none]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct AnswerMeta {
+    /// If it is not the route's usual one.
+    pub status: Option<u16>,
+    pub headers: BTreeMap<String, String>,
 }
 
 /// Keeps a JSON `null` apart from a missing field.
@@ -96,6 +109,7 @@ impl Outcome {
             status: Status::Ok,
             value: Some(value),
             error: None,
+            meta: None,
         }
     }
 
@@ -104,6 +118,14 @@ impl Outcome {
             status,
             value: None,
             error: Some(Box::new(error)),
+            meta: None,
+        }
+    }
+
+    pub fn with_meta(self, meta: AnswerMeta) -> Self {
+        Self {
+            meta: (meta != AnswerMeta::default()).then(|| Box::new(meta)),
+            ..self
         }
     }
 

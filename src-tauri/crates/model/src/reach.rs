@@ -144,7 +144,7 @@ impl Schema {
 
     fn referred(&self, keywords: &Keywords) -> Option<&Value> {
         let reference = keywords.get("$ref")?.as_str()?;
-        self.json.pointer(reference.strip_prefix('#')?)
+        self.references().target(reference)
     }
 }
 

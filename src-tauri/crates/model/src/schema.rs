@@ -1,6 +1,10 @@
 //! Checks values against an author's JSON Schema, and words what is wrong.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    borrow::Cow,
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
 use jsonschema::{
     ValidationError, Validator, error::ValidationErrorKind as Kind, paths::LocationSegment,
@@ -11,11 +15,15 @@ use serde_json::{Map, Value};
 use ts_rs::TS;
 
 use crate::{
-    ajv, near_miss::near_miss, outcome::Issue, pattern::sharing_one_limit, rule, text::shorten,
+    ajv, near_miss::near_miss, outcome::Issue, pattern::sharing_one_limit, rule,
+    schema_view::References, text::shorten,
 };
 
 const MAX_ISSUES: usize = 1000;
 const MAX_SHOWN_OPTIONS: usize = 100;
+
+/// The schemas that all of one Tool's can refer to, as `#/definitions/NAME`.
+pub type Definitions = Arc<Map<String, Value>>;
 
 /// An author's JSON Schema, compiled on first use.
 #[derive(Debug, Clone, Deserialize, JsonSchema, TS)]
@@ -24,6 +32,8 @@ const MAX_SHOWN_OPTIONS: usize = 100;
 #[ts(as = "Value")]
 pub struct Schema {
     pub json: Value,
+    /// Its Tool's.
+    definitions: Option<Definitions>,
     validator: Arc<OnceLock<Result<Validator, Issue>>>,
 }
 
@@ -31,6 +41,7 @@ impl From<Value> for Schema {
     fn from(json: Value) -> Self {
         Self {
             json,
+            definitions: None,
             validator: Arc::default(),
         }
     }
@@ -43,9 +54,65 @@ impl Serialize for Schema {
 }
 
 impl Schema {
+    pub(crate) fn share(&mut self, definitions: &Definitions) {
+        self.definitions = Some(definitions.clone());
+    }
+
+    pub(crate) fn references(&self) -> References<'_> {
+        References {
+            root: &self.json,
+            shared: self.definitions.as_deref(),
+        }
+    }
+
+    /// With the definitions of its Tool that it reaches, so that it stands alone.
+    pub fn whole(&self) -> Cow<'_, Value> {
+        self.whole_within(usize::MAX)
+            .unwrap_or(Cow::Borrowed(&self.json))
+    }
+
+    /// `None` if its Tool shares definitions, and with them it has more than `limit` values.
+    pub fn whole_within(&self, limit: usize) -> Option<Cow<'_, Value>> {
+        let Some(shared) = &self.definitions else {
+            return Some(Cow::Borrowed(&self.json));
+        };
+        let own = &self.json["definitions"];
+        let mut reached = BTreeMap::new();
+        let mut waiting = vec![&self.json];
+        let mut count = 0;
+        while let Some(value) = waiting.pop() {
+            count += 1;
+            if count > limit {
+                return None;
+            }
+            match value {
+                Value::Array(items) => waiting.extend(items),
+                Value::Object(keywords) => waiting.extend(keywords.values()),
+                _ => continue,
+            }
+            if let Some(reference) = value["$ref"].as_str()
+                && let Some(name) = reference.strip_prefix("#/definitions/")
+                && let Some(target) = shared.get(name).filter(|_| own.get(name).is_none())
+                && reached.insert(name, target).is_none()
+            {
+                waiting.push(target);
+            }
+        }
+
+        let mut whole = Cow::Borrowed(&self.json);
+        for (name, target) in reached {
+            let definitions = &mut whole.to_mut()["definitions"];
+            if !definitions.is_object() {
+                *definitions = Map::new().into();
+            }
+            definitions[name] = target.clone();
+        }
+        Some(whole)
+    }
+
     fn validator(&self) -> Result<&Validator, &Issue> {
         let compile =
-            || ajv::compile_schema(&self.json).map_err(|error| issue(&error, describe(&error)));
+            || ajv::compile_schema(&self.whole()).map_err(|error| issue(&error, describe(&error)));
         self.validator.get_or_init(compile).as_ref()
     }
 

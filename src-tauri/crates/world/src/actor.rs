@@ -165,14 +165,8 @@ impl Session<'_> {
             .with_store(|store| store.state.now.counters.now_us)
     }
 
-    pub fn codec(
-        &self,
-        tool: &Tool,
-        codec: Codec<'_>,
-        arguments: &str,
-        blobs: &[&[u8]],
-    ) -> Result<Result<Coded, Thrown>> {
-        self.context.run_codec(tool, codec, arguments, blobs)
+    pub fn codec(&self, tool: &Tool, codec: &Codec<'_>) -> Result<Result<Coded, Thrown>> {
+        self.context.run_codec(tool, codec)
     }
 
     /// `exchange` turns the result, and whether it is a replay, into the request and answer that

@@ -76,6 +76,10 @@ pub struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub reply_lost: Option<bool>,
+    /// Its Tool said that it does not model this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub unmodelled: Option<bool>,
     /// Without those of internal namespaces.
     pub changed_rows: u64,
     pub wall_ms: u64,

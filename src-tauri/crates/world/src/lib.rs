@@ -41,7 +41,7 @@ pub use clock::Step;
 pub use dispatch::{Call, Called};
 pub use engine::{Options, workers::check_behavior_may_start};
 pub use entry::*;
-pub use firedrill_behavior::{Codec, Coded, Thrown};
+pub use firedrill_behavior::{Codec, Coded, RouteRequest, Thrown};
 pub use history::reload::{Misfit, MisfitPolicy, Reloaded};
 pub use journal::BuildLoader;
 pub use operator_edits::RowEdit;

@@ -4,7 +4,7 @@
 use std::{sync::Arc, time::Duration};
 
 use firedrill_behavior::{Codec, Coded};
-use firedrill_model::{CallbackPhase, Code, MAX_TIME_US, Result, Status, json, source::Callback};
+use firedrill_model::{CallbackPhase, Code, MAX_TIME_US, Result, Status, source::Callback};
 use serde_json::json;
 use tokio::sync::watch;
 
@@ -172,7 +172,7 @@ fn encode(
     let (Some(tool), Some(callback)) = (tool, callback) else {
         return Ok(Err("The callback is no longer declared.".into()));
     };
-    let arguments = json!([{
+    let delivery = &json!({
         "callbackId": callback_id,
         "deliveryId": delivery_id,
         "receiverId": receiver_id,
@@ -180,12 +180,13 @@ fn encode(
         "payload": payload,
         "virtualTimeUs": now.counters.now_us,
         "attempt": attempt,
-    }]);
+    });
     match context.run_codec(
         tool,
-        Codec::Callback { callback_id },
-        &json::text(&arguments),
-        &[],
+        &Codec::Callback {
+            callback_id,
+            delivery,
+        },
     )? {
         Ok(coded) => Ok(Ok((callback.clone(), coded))),
         Err(thrown) => {

@@ -45,7 +45,9 @@ struct Verification {
 
 impl Verification {
     fn verify_all(&self, time_limit: &Arc<TimeLimit>) -> Verdict {
-        let is_chosen = |tool: &&Tool| self.only.as_ref().is_none_or(|id| tool.id() == id);
+        let is_chosen = |tool: &&Tool| {
+            !tool.behavior.modules.is_empty() && self.only.as_ref().is_none_or(|id| tool.id() == id)
+        };
         // What is loaded into a shared runtime need not be loaded again for the first call.
         let shared_hosts = HostPool::of(&self.build);
         let mut own_host = None;

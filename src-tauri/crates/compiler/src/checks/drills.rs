@@ -113,6 +113,7 @@ impl<'a> Scope<'a> {
 fn has_content(world: &WorldSource) -> bool {
     !world.starters.is_empty()
         || !world.layer.state.is_empty()
+        || !world.layer.data.is_empty()
         || !world.layer.faults.is_empty()
         || !world.layer.initial_events.is_empty()
 }

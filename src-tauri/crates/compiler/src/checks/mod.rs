@@ -17,6 +17,7 @@ mod variables;
 use firedrill_model::source::{ProjectFile, Suite};
 
 use self::scope::Scope;
+pub(crate) use self::tools::check_mapping;
 use crate::{
     document::{Document, Parsed},
     resources::ResourceFiles,

@@ -122,19 +122,26 @@ fn check_callback(node: &Node<'_>, callback: &Callback, manifest: &Manifest) {
     let event_node = node.at("eventId");
     let events = &manifest.events;
     event_node.resolve("event", &callback.event_id, events, |known| &known.id);
+    check_delivery(
+        node,
+        &callback.path,
+        &callback.signature,
+        &callback.idempotency_header,
+    );
+}
 
-    let path = &callback.path;
+pub(super) fn check_delivery(node: &Node<'_>, path: &str, signature: &Signature, id_header: &str) {
     let is_plain = |character: char| character.is_ascii_graphic() && !"{}?#\\".contains(character);
     if !path.starts_with('/') || path.starts_with("//") || !path.chars().all(is_plain) {
         node.at("path")
             .invalid("A callback's path starts with / and is fixed, with no parameter or query.");
     }
 
-    let Signature::HmacSha256 { header, signed, .. } = &callback.signature else {
+    let Signature::HmacSha256 { header, signed, .. } = signature else {
         return;
     };
     let signature_node = node.at("signature");
-    if header.eq_ignore_ascii_case(&callback.idempotency_header) {
+    if header.eq_ignore_ascii_case(id_header) {
         let message = "The signature and the delivery id need different headers.";
         signature_node.at("header").invalid(message);
     }

@@ -2,7 +2,7 @@
 //!
 //! A validator ignores what it does not know, so a misspelt keyword would check nothing.
 
-use firedrill_model::{Schema, json, near_miss, suggest};
+use firedrill_model::{Definitions, Schema, json, near_miss, suggest};
 use serde_json::Value;
 
 use crate::{code::DiagnosticCode, document::Node};
@@ -43,8 +43,9 @@ fn all_keywords() -> impl Iterator<Item = &'static str> {
 }
 
 pub(super) fn check(node: &Node<'_>, schema: &Schema) {
+    let whole = schema.whole();
     let mut linter = Linter {
-        root: &schema.json,
+        root: &whole,
         has_error: false,
     };
     if schema.json["$ref"] == "#" {
@@ -62,6 +63,16 @@ pub(super) fn check(node: &Node<'_>, schema: &Schema) {
         node.along(&defect.path)
             .error(DiagnosticCode::InvalidSchema, message);
     }
+}
+
+/// `node` points at the manifest.
+pub(super) fn check_definitions(node: &Node<'_>, definitions: &Definitions) {
+    let root = serde_json::json!({"definitions": definitions});
+    let mut linter = Linter {
+        root: &root,
+        has_error: false,
+    };
+    linter.visit(node, &root);
 }
 
 /// An unknown format is an annotation, such as `uint32`.

@@ -1,8 +1,8 @@
 //! A Tool's manifest.
 
 use firedrill_model::{
-    OperationRef, Tool,
-    source::{Fault, Manifest, Operation, Protocol, Recipe, RecipeView},
+    OperationRef, Tool, api,
+    source::{Fault, Manifest, Mapping, Namespace, Operation, Protocol, Recipe, RecipeView},
 };
 
 use super::{hosts, indexes, routes, schemas, scope::Scope, variables};
@@ -19,9 +19,11 @@ impl Scope<'_> {
         let clashes = self.build.alias_clashes();
         for (tool, document) in self.build.tools.iter().zip(declarations) {
             let node = document.root().at("manifest");
-            check_manifest(&node, &tool.manifest);
-            routes::check(&node, &tool.manifest);
-            self.check_subscriptions(&node, &tool.manifest);
+            if tool.api.is_none() {
+                check_manifest(&node, &tool.manifest);
+                routes::check(&node, &tool.manifest);
+                self.check_subscriptions(&node, &tool.manifest);
+            }
             for clash in &clashes {
                 if clash.tool.id() == tool.id() {
                     report_alias_clash(&node, tool, clash.operation_index, &clash.owner);
@@ -44,7 +46,12 @@ fn report_alias_clash(node: &Node<'_>, tool: &Tool, operation_index: usize, owne
     let operation = &tool.manifest.operations[operation_index];
     let alias = tool.alias(operation).unwrap_or_default();
     let message = format!("The MCP name `{alias}` already means `{owner}`.");
-    let help = if owner.package_id == tool.id() {
+    let help = if tool.api.is_some() {
+        format!(
+            "Give it another in this file: `aliases: {{ {}: NAME }}`",
+            operation.id
+        )
+    } else if owner.package_id == tool.id() {
         "Choose another name.".to_owned()
     } else {
         format!(
@@ -63,16 +70,39 @@ fn report_alias_clash(node: &Node<'_>, tool: &Tool, operation_index: usize, owne
         .help(help);
 }
 
+/// The parts of an imported Tool's manifest that come straight from its mapping, which `node` points
+/// at.
+pub(crate) fn check_mapping(node: &Node<'_>, mapping: &Mapping, manifest: &Manifest) {
+    hosts::check_stand_ins(node, manifest);
+    let own_namespaces = &manifest.state[manifest.state.len() - mapping.state.len()..];
+    check_namespaces(node, own_namespaces);
+    for (webhook_node, webhook) in node.each("webhooks", &mapping.webhooks) {
+        routes::check_delivery(
+            &webhook_node,
+            &webhook.path,
+            &webhook.signature,
+            api::DELIVERY_HEADER,
+        );
+    }
+}
+
+fn check_namespaces(node: &Node<'_>, state: &[Namespace]) {
+    for (namespace_node, namespace) in node.each("state", state) {
+        schemas::check(&namespace_node.at("schema"), &namespace.schema);
+        indexes::check(&namespace_node, namespace);
+    }
+}
+
 fn check_manifest(node: &Node<'_>, manifest: &Manifest) {
     check_version(&node.at("version"), &manifest.version);
     check_engine(&node.at("engine"), &manifest.engine);
     check_unique_ids(node, manifest);
     hosts::check_stand_ins(node, manifest);
 
-    for (namespace_node, namespace) in node.each("state", &manifest.state) {
-        schemas::check(&namespace_node.at("schema"), &namespace.schema);
-        indexes::check(&namespace_node, namespace);
+    if let Some(definitions) = &manifest.definitions {
+        schemas::check_definitions(node, definitions);
     }
+    check_namespaces(node, &manifest.state);
     for (event_node, event) in node.each("events", &manifest.events) {
         schemas::check(&event_node.at("payloadSchema"), &event.payload_schema);
     }

@@ -26,6 +26,8 @@ pub struct McpListing {
     pub names: McpNames,
     /// With none, every Tool's.
     pub tool_ids: Vec<String>,
+    /// With any, only the operations that have one of them.
+    pub tags: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -236,6 +238,10 @@ fn query_for(listing: &McpListing) -> Result<String> {
             return Err(Error::invalid(format!("`{id}` is not a Tool's id.")));
         }
         query += &format!("&tool={id}");
+    }
+    for tag in &listing.tags {
+        query += "&tag=";
+        query.extend(url::form_urlencoded::byte_serialize(tag.as_bytes()));
     }
     Ok(query)
 }

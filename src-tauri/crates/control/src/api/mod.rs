@@ -1,6 +1,7 @@
 //! The parameters and results of the control methods, which `methods/table.rs` lists.
 
 mod history;
+mod imports;
 mod params;
 mod projects;
 mod reports;
@@ -23,6 +24,7 @@ pub use firedrill_world::{
     Rows,
 };
 pub use history::*;
+pub use imports::*;
 pub use params::*;
 pub use projects::*;
 pub use reports::*;

@@ -20,6 +20,7 @@ pub(crate) fn source_files(tool: &Tool) -> Vec<String> {
     let mut files = BTreeSet::from([&tool.declaration]);
     files.extend(tool.behavior.modules.keys());
     files.extend(&tool.app_sources);
+    files.extend(tool.api.iter().flat_map(|api| &api.sources));
     files.into_iter().cloned().collect()
 }
 

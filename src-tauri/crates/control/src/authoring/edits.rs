@@ -28,12 +28,26 @@ struct Edit {
 
 impl Edits {
     pub fn begin(root: &Path) -> Self {
+        Self::knowing(root, firedrill_compiler::compile(root).is_ok())
+    }
+
+    /// For a caller that has just tried to compile the project.
+    pub fn knowing(root: &Path, compiles: bool) -> Self {
         let is_new_project = !root.join(PROJECT_FILE).exists();
         Self {
             root: root.into(),
             made: Vec::new(),
-            compiled_before: is_new_project || firedrill_compiler::compile(root).is_ok(),
+            compiled_before: is_new_project || compiles,
         }
+    }
+
+    /// Whether or not the file exists. One that has this text already is left alone.
+    pub fn write(&mut self, path: &str, text: &str) -> Result<()> {
+        if !self.root.join(path).exists() {
+            return self.create(path, text);
+        }
+        self.change(path, |old| (old != text).then(|| text.into()))?;
+        Ok(())
     }
 
     pub fn create(&mut self, path: &str, content: impl AsRef<[u8]>) -> Result<()> {

@@ -26,7 +26,8 @@ pub(super) fn grant_to_first_actor(edits: &mut Edits, tool_id: &str) -> Result<S
     }
 }
 
-pub(super) fn use_starter_data(edits: &mut Edits, tool_id: &str) -> Result<String> {
+/// `what` is a name for the rows.
+pub(super) fn use_starter_data(edits: &mut Edits, tool_id: &str, what: &str) -> Result<String> {
     let path = world_path(edits)?;
     let starter = Value::from(tool_id);
 
@@ -34,10 +35,10 @@ pub(super) fn use_starter_data(edits: &mut Edits, tool_id: &str) -> Result<Strin
         world_file::prepend(text, "", "starters", &starter, tool_id)
     })?;
     if was_added {
-        Ok("The world starts with the pack's starter data.".into())
+        Ok(format!("The world starts with the {what}."))
     } else {
         Ok(format!(
-            "For the pack's starter data, add `{tool_id}` to `starters` in {path}."
+            "For the {what}, add `{tool_id}` to `starters` in {path}."
         ))
     }
 }

@@ -17,6 +17,7 @@ use crate::{
 };
 
 const WORLD_FILE: &str = "firedrill/world.yaml";
+pub(super) const NEW_WORLD_TIME_US: u64 = 1_767_603_600_000_000;
 
 pub(crate) fn templates() -> Vec<Template> {
     let mut templates = Vec::new();
@@ -48,7 +49,7 @@ pub(crate) fn init(root: &Path, template: Option<&str>, packs: &[String]) -> Res
     let mut edits = Edits::begin(&workspace.root);
     match template {
         Some(folder) => copy_template(&mut edits, &folder)?,
-        None => write_empty_project(&mut edits, first_actor(&workspace.root, packs))?,
+        None => write_empty_project(&mut edits, first_actor(&workspace.root, packs), "")?,
     }
 
     let mut notes = Vec::new();
@@ -91,7 +92,13 @@ fn first_actor(root: &Path, packs: &[String]) -> &'static str {
     "agent"
 }
 
-fn write_empty_project(edits: &mut Edits, actor_id: &str) -> Result<()> {
+/// With a clock, since no pack's starter data will set one, and what is made would date from 1970.
+pub(super) fn write_dated_project(edits: &mut Edits) -> Result<()> {
+    let clock = format!("virtualTimeUs: {NEW_WORLD_TIME_US} # 2026-01-05, 09:00 UTC\n");
+    write_empty_project(edits, "agent", &clock)
+}
+
+fn write_empty_project(edits: &mut Edits, actor_id: &str, clock: &str) -> Result<()> {
     let settings = json!({
         "$schema": ".firedrill/schemas/project.schema.json",
         "schemaVersion": 1,
@@ -102,7 +109,7 @@ fn write_empty_project(edits: &mut Edits, actor_id: &str) -> Result<()> {
     let modeline = editor::modeline(WORLD_FILE, "world");
     let world_id = world_id_for(&edits.root);
     let actors = format!("actors:\n  - id: {actor_id}\n    grants: []\n");
-    let world = format!("{modeline}schemaVersion: 1\nid: \"{world_id}\"\n\n{actors}");
+    let world = format!("{modeline}schemaVersion: 1\nid: \"{world_id}\"\n{clock}\n{actors}");
     edits.create(WORLD_FILE, world)?;
 
     editor::add_tsconfig(edits, "firedrill")

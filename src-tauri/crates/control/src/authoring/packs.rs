@@ -56,7 +56,11 @@ pub(super) fn add_pack(edits: &mut Edits, entry: &str) -> Result<AddedPack> {
     edits.change(PROJECT_FILE, |text| with_tool_package(text, &entry))?;
     let mut notes = vec![grants::grant_to_first_actor(edits, &tool_id)?];
     if pack.info.starter.is_some() {
-        notes.push(grants::use_starter_data(edits, &tool_id)?);
+        notes.push(grants::use_starter_data(
+            edits,
+            &tool_id,
+            "pack's starter data",
+        )?);
     }
     if pack.starter_mentions(STARTER_ACTOR) && !has_starter_actor(&edits.root) {
         notes.push(format!(

@@ -3,6 +3,7 @@
 mod changing;
 mod drills;
 mod history;
+mod imports;
 mod lifecycle;
 mod listening;
 mod projects;

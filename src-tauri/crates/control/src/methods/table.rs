@@ -85,6 +85,8 @@ methods! {
         "tools.list" tools_list(RootParams) -> ToolCatalog;
         "tools.add" tools_add(AddToolParams) -> InstalledTool;
         "tools.create" tools_create(CreateToolParams) -> InstalledTool;
+        "tools.import" tools_import(ImportToolParams) -> ImportedTool;
+        "tools.addHandler" tools_add_handler(AddHandlerParams) -> InstalledTool;
         "tools.inspect" tools_inspect(ToolParams) -> InspectedTool;
         "tools.validate" tools_validate(ToolParams) -> ValidatedTool;
         "tools.test" tools_test(TestToolParams) -> TestedTool;

@@ -83,7 +83,7 @@ impl Api {
             .get_mut("params")
             .map(Value::take)
             .unwrap_or_default();
-        let effect = match methods::effect_of(&method) {
+        let effect = match methods::effect_of(&method, &params) {
             Ok(Effect::Reads) => return reply_text(self.call(&method, params).await),
             Ok(effect) => effect,
             Err(error) => return reply_text(Err(error)),

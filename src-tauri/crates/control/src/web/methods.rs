@@ -15,8 +15,10 @@ pub(super) enum Effect {
 }
 
 /// These name files, or reach beyond the project's worlds.
-const REFUSED_PARAMS: [&str; 8] = [
+const REFUSED_PARAMS: [&str; 10] = [
     "root",
+    "file",
+    "command",
     "path",
     "reportDirectory",
     "reportDir",
@@ -25,7 +27,9 @@ const REFUSED_PARAMS: [&str; 8] = [
     "capture",
     "network",
 ];
-const METHODS_WITH_ROOT: [&str; 9] = [
+const METHODS_WITH_ROOT: [&str; 11] = [
+    "tools.import",
+    "tools.addHandler",
     "world.open",
     "world.resumable",
     "storage.list",
@@ -37,8 +41,9 @@ const METHODS_WITH_ROOT: [&str; 9] = [
     "runs.openAttempt",
 ];
 
-pub(super) fn effect_of(method: &str) -> Result<Effect> {
+pub(super) fn effect_of(method: &str, params: &Value) -> Result<Effect> {
     match method {
+        "tools.import" if params["dryRun"] == true => Ok(Effect::Reads),
         "activity.get" | "activity.list" | "activity.timeline" | "clock.pending"
         | "drills.check" | "drills.list" | "drills.propose" | "environment.format"
         | "history.diff" | "history.list" | "runs.get" | "runs.list" | "state.changes"
@@ -55,6 +60,8 @@ pub(super) fn effect_of(method: &str) -> Result<Effect> {
         | "history.rename"
         | "scenario.save"
         | "storage.remove"
+        | "tools.addHandler"
+        | "tools.import"
         | "world.close"
         | "world.listen"
         | "world.open"
@@ -109,12 +116,14 @@ mod tests {
         for params in [
             json!({"root": "/project"}),
             json!({"reportDirectory": "../other"}),
+            json!({"file": "/etc/hosts"}),
+            json!({"command": ["sh"]}),
             json!(["root"]),
         ] {
             assert!(bound_to(root, "runs.get", params).is_err());
         }
         for method in ["activity.export", "project.init", "world.intercept"] {
-            assert!(effect_of(method).is_err(), "{method}");
+            assert!(effect_of(method, &Value::Null).is_err(), "{method}");
         }
     }
 }

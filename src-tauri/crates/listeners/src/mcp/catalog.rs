@@ -13,6 +13,9 @@ use super::schemas::{self, Dialect};
 
 /// Cursor drops a tool whose name passes 60 characters once the server's name is added.
 const MAX_PORTABLE_LENGTH: usize = 48;
+/// Each tool has its own copy of the definitions that it reaches. A larger output schema is left
+/// out, since a big API would otherwise list tens of megabytes.
+const MAX_SHARED_OUTPUT_VALUES: usize = 400;
 const HASH_DIGITS: usize = 8;
 
 pub(super) struct ToolNames {
@@ -27,6 +30,8 @@ pub(super) struct ToolNames {
 pub(super) struct View {
     pub is_portable: bool,
     pub tools: Vec<String>,
+    /// In lower case. With any, only operations that have one are shown.
+    pub tags: Vec<String>,
     /// The portable view lists only what this actor is granted, since clients limit how many tools
     /// they take.
     pub actor: Option<Actor>,
@@ -43,6 +48,11 @@ pub(super) struct Listed<'a> {
 impl View {
     pub fn shows(&self, package_id: &str) -> bool {
         self.tools.is_empty() || self.tools.iter().any(|id| id == package_id)
+    }
+
+    pub fn shows_tags_of(&self, operation: &Operation) -> bool {
+        let mut tags = operation.tags.iter().flatten();
+        self.tags.is_empty() || tags.any(|tag| self.tags.contains(&tag.to_lowercase()))
     }
 }
 
@@ -71,7 +81,7 @@ impl ToolNames {
     pub fn listed(&self, view: &View) -> Vec<Listed<'_>> {
         let mut names = Vec::new();
         for (tool, operation) in self.catalog.operations() {
-            if !view.shows(tool.id()) {
+            if !view.shows(tool.id()) || !view.shows_tags_of(operation) {
                 continue;
             }
             if view.is_portable {
@@ -123,7 +133,9 @@ fn portable_names(
     let mut by_preferred_name: HashMap<String, Vec<OperationRef>> = HashMap::new();
     for (tool, operation) in catalog.operations() {
         let preferred = match tool.alias(operation) {
-            Some(alias) if !alias.contains('.') => alias.to_owned(),
+            Some(alias) if !alias.contains('.') => {
+                alias.replace(|letter| !is_portable(letter), "_")
+            }
             _ => tool.canonical_name(operation).replace('.', "_"),
         };
         let reference = OperationRef::new(tool.id(), &operation.id);
@@ -149,6 +161,10 @@ fn portable_names(
         }
     }
     names
+}
+
+fn is_portable(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || letter == '_' || letter == '-'
 }
 
 /// The suffix depends on the operation alone, so adding another Tool never changes it.
@@ -192,13 +208,18 @@ impl<'a> Listed<'a> {
             None => format!("{}: {}", tool.title(), operation.id),
         };
         // Revision 2025-03-26 has a title only among the annotations.
-        let annotations = ToolAnnotations::with_title(&title)
+        let mut annotations = ToolAnnotations::with_title(&title)
             .read_only(tool.manifest.only_reads(operation))
             // No operation reaches beyond its world.
             .open_world(false);
+        annotations.destructive_hint = operation.destructive;
+        annotations.idempotent_hint = operation.idempotent;
 
-        let input = schemas::input(&operation.input_schema.json, dialect);
-        let output = schemas::output(&operation.output_schema.json, dialect);
+        let input = schemas::input(&operation.input_schema.whole(), dialect);
+        let output = operation
+            .output_schema
+            .whole_within(MAX_SHARED_OUTPUT_VALUES);
+        let output = output.and_then(|output| schemas::output(&output, dialect));
         let mut described = rmcp::model::Tool::new(name, description, keywords_of(input))
             .with_title(title)
             .with_annotations(annotations);

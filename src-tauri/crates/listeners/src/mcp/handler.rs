@@ -170,6 +170,12 @@ fn tool_result(outcome: Outcome, operation: &Operation) -> CallToolResult {
         return CallToolResult::error(vec![ContentBlock::text(failure.to_string())]);
     };
     let mut result = CallToolResult::success(vec![ContentBlock::text(json::text(&value))]);
+    // The next page and the ETag are often only there.
+    if let Some(meta) = outcome.meta.filter(|meta| !meta.headers.is_empty()) {
+        result.content.push(ContentBlock::text(
+            json!({"headers": meta.headers}).to_string(),
+        ));
+    }
     let is_wrapped =
         schemas::is_wrapped(&operation.output_schema.json).unwrap_or(!value.is_object());
     result.structured_content = Some(if is_wrapped {
@@ -188,7 +194,9 @@ impl McpRequest {
             return None;
         }
         let (_, operation) = self.names.catalog.operation(reference)?;
-        Some((reference, operation))
+        self.view
+            .shows_tags_of(operation)
+            .then_some((reference, operation))
     }
 
     /// It does not say that the services are fakes, since an agent that knew might act otherwise

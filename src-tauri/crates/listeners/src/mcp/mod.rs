@@ -9,7 +9,7 @@ mod message;
 mod schemas;
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     sync::{Arc, Mutex},
 };
 
@@ -184,8 +184,25 @@ fn read_view(
                 return Err(refusal.suggest("Use names=portable, or leave it out."));
             }
             ("tool", ids) => view.tools.extend(ids.split(',').map(String::from)),
+            ("tag", tags) => view.tags.extend(tags.split(',').map(String::from)),
             _ => {}
         }
+    }
+    let known_tags = || {
+        let tags = catalog
+            .operations()
+            .flat_map(|(_, operation)| &operation.tags);
+        tags.flatten().map(|tag| tag.to_lowercase())
+    };
+    if let Some(tag) = view
+        .tags
+        .iter()
+        .find(|tag| !known_tags().any(|known| known == **tag))
+    {
+        let hint = suggest(tag, BTreeSet::from_iter(known_tags())).unwrap_or_default();
+        return Err(
+            invalid(format!("No operation has the tag `{}`.", shorten(tag, 96))).suggest(hint),
+        );
     }
     if let Some(id) = view.tools.iter().find(|id| catalog.tool(id).is_none()) {
         let hint = suggest(id, catalog.tools().iter().map(|tool| tool.id())).unwrap_or_default();

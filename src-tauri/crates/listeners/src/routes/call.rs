@@ -1,15 +1,13 @@
 //! A route's request on its world's worker: decode, call, encode, in one job.
-//!
-//! A codec's input is joined from pieces of JSON, so that the request is written out only once.
 
 use axum::{
     http::{HeaderMap, StatusCode, header},
     response::Response,
 };
 use firedrill_model::{
-    CallResult, Code, Error, OperationRef, Outcome, Result, Status, json, shorten, source::Route,
+    Code, Error, OperationRef, Outcome, Result, Status, json, shorten, source::Route,
 };
-use firedrill_world::{Call, Codec, Coded, Exchange, Session, Thrown};
+use firedrill_world::{Call, Codec, Coded, Exchange, RouteRequest, Session, Thrown};
 use serde_json::{Value, json};
 
 use super::{request::Prepared, table::RouteRef};
@@ -35,35 +33,38 @@ impl RouteCall {
     pub fn run(self, session: &Session<'_>) -> Result<Result<Response, Refusal>> {
         let tool = self.route.tool();
         let route = self.route.route();
-        let route_id = route.id.as_str();
-        let request = &self.prepared.json;
         let blobs: Vec<&[u8]> = self.prepared.blobs.iter().map(AsRef::as_ref).collect();
-        let environment = format!(
-            r#""baseUrl":{},"nowUs":{}"#,
-            json::text(&self.base_url),
-            session.now_us()?
-        );
+        let request = &RouteRequest {
+            route,
+            value: &self.prepared.value,
+            json: &self.prepared.json,
+            blobs: &blobs,
+            base_url: &self.base_url,
+            now_us: session.now_us()?,
+        };
 
-        let input = format!("[{request},{{{environment}}}]");
-        let decoded =
-            match read_decoded(session.codec(tool, Codec::Decode { route_id }, &input, &blobs)?) {
-                Ok(decoded) => decoded,
-                Err(refusal) => return Ok(Err(refusal)),
-            };
+        let decoded = match read_decoded(session.codec(tool, &Codec::Decode(request))?) {
+            Ok(decoded) => decoded,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
         let operation = OperationRef::new(tool.id(), &route.operation_id);
         let call = Call {
             client: Some(self.client),
             ..Call::new(operation, decoded.arguments, decoded.idempotency_key)
         };
-        let invocation = invocation_fields(&call);
+        let call_fields = &invocation_fields(&call);
 
         let mut response = None;
-        session.call(call, |result, replayed| {
-            let ids = id_fields(result, replayed);
-            let outcome = json::text(&result.outcome);
-            let called = format!(r#""invocation":{{{invocation},{ids}}},"outcome":{outcome}"#);
-            let input = format!(r#"[{{{called},"request":{request},{environment}}}]"#);
-            let encoded = session.codec(tool, Codec::Encode { route_id }, &input, &blobs);
+        session.call(call, |result, is_replay| {
+            let encoded = session.codec(
+                tool,
+                &Codec::Encode {
+                    request,
+                    call_fields,
+                    result,
+                    is_replay,
+                },
+            );
             let message = read_encoded(encoded.ok()?);
             let status = message
                 .status
@@ -95,13 +96,6 @@ fn invocation_fields(call: &Call) -> String {
         fields.extend([r#","idempotencyKey":"#, &json::text(key)]);
     }
     fields
-}
-
-fn id_fields(result: &CallResult, replayed: bool) -> String {
-    format!(
-        r#""callId":"{}","correlationId":"{}","replayed":{replayed}"#,
-        result.call_id, result.correlation_id
-    )
 }
 
 fn read_decoded(decoded: Result<Coded, Thrown>) -> Result<Decoded, Refusal> {

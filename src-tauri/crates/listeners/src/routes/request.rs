@@ -6,7 +6,7 @@ use axum::{
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
 use firedrill_model::{
-    Code, json, redact, redact_bytes,
+    Code, json, redact_bytes, redact_json,
     source::{Auth, BasicPart, BodyKind, Route},
 };
 use firedrill_world::Exchange;
@@ -23,7 +23,8 @@ pub(super) const FORM: &str = "application/x-www-form-urlencoded";
 const MAX_PARTS: usize = 1000;
 
 pub(super) struct Prepared {
-    /// A `ToolHttpRequest`, as JSON.
+    /// A `ToolHttpRequest`.
+    pub value: Value,
     pub json: String,
     pub blobs: Vec<Bytes>,
     pub exchange: Exchange,
@@ -74,6 +75,7 @@ fn offered_token(request: &Incoming, auth: &Auth) -> Option<String> {
             last_value(form_urlencoded::parse(&request.body), name)
         }
         Auth::Basic { token, username } => basic_token(request, *token, username.as_deref()),
+        Auth::Cookie { name } => cookie(request, name).map(String::from),
         Auth::Form { .. } => None,
         // Where other machines can connect, even such a route needs the token.
         Auth::None => request.authorization(&["Bearer"]).map(String::from),
@@ -85,6 +87,15 @@ pub(super) fn last_value(pairs: form_urlencoded::Parse<'_>, wanted: &str) -> Opt
     Some(value.into_owned())
 }
 
+fn cookie<'a>(request: &'a Incoming, wanted: &str) -> Option<&'a str> {
+    let mut pairs = request
+        .header("cookie")?
+        .split(';')
+        .filter_map(|pair| pair.split_once('='));
+    let (_, value) = pairs.find(|(name, _)| name.trim() == wanted)?;
+    Some(value.trim())
+}
+
 fn basic_token(request: &Incoming, part: BasicPart, expected_user: Option<&str>) -> Option<String> {
     let encoded = request.authorization(&["Basic"])?;
     let bytes = BASE64_STANDARD.decode(encoded).ok()?;
@@ -92,7 +103,9 @@ fn basic_token(request: &Incoming, part: BasicPart, expected_user: Option<&str>)
     let (user, password) = decoded.split_once(':').unwrap_or((&decoded, ""));
     match part {
         BasicPart::Username => Some(user.into()),
-        BasicPart::Password if expected_user == Some(user) => Some(password.into()),
+        BasicPart::Password if expected_user.is_none_or(|expected| expected == user) => {
+            Some(password.into())
+        }
         BasicPart::Password => None,
     }
 }
@@ -110,10 +123,12 @@ fn describe(auth: &Auth) -> String {
             token: BasicPart::Username,
             ..
         } => "the Basic user name".into(),
-        Auth::Basic { username, .. } => {
-            let user = username.as_deref().unwrap_or_default();
-            format!("the Basic password of the user `{user}`")
-        }
+        Auth::Basic {
+            username: Some(user),
+            ..
+        } => format!("the Basic password of the user `{user}`"),
+        Auth::Basic { .. } => "the Basic password".into(),
+        Auth::Cookie { name } => format!("the cookie `{name}`"),
         Auth::None => "`Authorization: Bearer TOKEN`".into(),
     }
 }
@@ -166,15 +181,16 @@ pub(super) async fn prepare(
         .into_iter()
         .map(|(name, value)| (name.into(), value.into()))
         .collect();
-    let for_codec = json!({
+    let mut for_codec = json!({
         "routeId": route.id,
         "method": route.method,
         "pathname": pathname,
         "path": path,
         "query": fields(form_urlencoded::parse(&query)),
         "headers": header_fields(&headers),
-        "body": body.value,
     });
+    for_codec["body"] = body.value;
+    redact_json(&mut for_codec);
 
     let url = if query.is_empty() {
         request.path().into()
@@ -189,7 +205,8 @@ pub(super) async fn prepare(
         ..Exchange::default()
     };
     Ok(Prepared {
-        json: redact(&json::text(&for_codec)).into_owned(),
+        json: json::text(&for_codec),
+        value: for_codec,
         blobs: body.blobs,
         exchange,
     })
@@ -204,6 +221,9 @@ fn headers_without_credential(request: &Incoming, route: &Route) -> HeaderMap {
             }
             Auth::Header { name } => {
                 headers.remove(name);
+            }
+            Auth::Cookie { .. } => {
+                headers.remove(header::COOKIE);
             }
             _ => {}
         }

@@ -4,7 +4,7 @@ use axum::{
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
-use firedrill_model::{Code, Error, Logged, json, redact};
+use firedrill_model::{Code, Error, Logged, redact_json};
 use firedrill_world::{Codec, Coded};
 use serde_json::{Value, json};
 
@@ -71,12 +71,8 @@ async fn in_form_of_tool(
     });
     let coding = context.handle.session(move |session| {
         refusal["nowUs"] = session.now_us()?.into();
-        session.codec(
-            route.tool(),
-            Codec::Refuse,
-            &redact(&json::text(&[refusal])),
-            &[],
-        )
+        redact_json(&mut refusal);
+        session.codec(route.tool(), &Codec::Refuse(&refusal))
     });
     let Coded { value, bytes } = coding
         .await

@@ -75,12 +75,12 @@ impl TableRow {
         self.pattern.capture(segments).is_some()
     }
 
+    /// `all` has each Tool's rows together, in the Tools' order.
     fn collides(&self, all: &[Self]) -> bool {
-        all.iter().any(|other| {
-            other.route.tool != self.route.tool
-                && other.pattern.overlaps(&self.pattern)
-                && other.method() == self.method()
-        })
+        let start = all.partition_point(|row| row.route.tool < self.route.tool);
+        let end = all.partition_point(|row| row.route.tool <= self.route.tool);
+        let mut others = all[..start].iter().chain(&all[end..]);
+        others.any(|other| other.pattern.overlaps(&self.pattern) && other.method() == self.method())
     }
 }
 
@@ -184,8 +184,8 @@ impl Table {
             request.method()
         };
         for row in &self.served {
-            if row.method() == method
-                && let Some(parameters) = row.pattern.capture(segments)
+            if let Some(parameters) = row.pattern.capture(segments)
+                && row.method() == method
             {
                 return Ok(Matched {
                     route: &row.route,

@@ -25,6 +25,12 @@ impl JsonText {
     }
 }
 
+impl From<Value> for JsonText {
+    fn from(value: Value) -> Self {
+        Self(canonical_text(value).into())
+    }
+}
+
 impl Serialize for JsonText {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let raw: &RawValue = serde_json::from_str(&self.0).map_err(serde::ser::Error::custom)?;
@@ -34,7 +40,6 @@ impl Serialize for JsonText {
 
 impl<'de> Deserialize<'de> for JsonText {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let value = Value::deserialize(deserializer)?;
-        Ok(Self(canonical_text(value).into()))
+        Value::deserialize(deserializer).map(Self::from)
     }
 }

@@ -5,6 +5,7 @@
 mod assertion;
 mod defaults;
 mod drill;
+mod mapping;
 mod one_or_many;
 mod project;
 mod route;
@@ -15,6 +16,7 @@ mod world;
 
 pub use assertion::*;
 pub use drill::*;
+pub use mapping::*;
 pub use one_or_many::OneOrMany;
 pub use project::*;
 pub use route::*;

@@ -48,7 +48,7 @@ pub struct Routing {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Auth {
     Bearer {
@@ -64,6 +64,9 @@ pub enum Auth {
         name: String,
     },
     Form {
+        name: String,
+    },
+    Cookie {
         name: String,
     },
     Basic {

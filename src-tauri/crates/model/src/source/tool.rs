@@ -7,7 +7,11 @@ use ts_rs::TS;
 
 use super::route::{Callback, Route, Routing};
 use crate::{
-    environment::Environment, hosts::host_matches, ids::EventRef, rule, schema::Schema,
+    environment::Environment,
+    hosts::host_matches,
+    ids::EventRef,
+    rule,
+    schema::{Definitions, Schema},
     text::wire_name,
 };
 
@@ -54,6 +58,9 @@ pub struct Manifest {
     #[schemars(length(max = 32))]
     pub hosts: Option<Vec<String>>,
     pub routing: Option<Routing>,
+    /// Schemas that any of the Tool's can refer to, as `#/definitions/NAME`.
+    #[ts(as = "Option<serde_json::Map<String, serde_json::Value>>")]
+    pub definitions: Option<Definitions>,
     #[serde(default)]
     pub state: Vec<Namespace>,
     #[schemars(length(min = 1))]
@@ -76,6 +83,23 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// Lets each schema refer to `definitions`. Whoever reads or makes a manifest calls it.
+    pub fn share_definitions(&mut self) {
+        let Some(definitions) = &self.definitions else {
+            return;
+        };
+        for namespace in &mut self.state {
+            namespace.schema.share(definitions);
+        }
+        for operation in &mut self.operations {
+            operation.input_schema.share(definitions);
+            operation.output_schema.share(definitions);
+        }
+        for event in &mut self.events {
+            event.payload_schema.share(definitions);
+        }
+    }
+
     pub fn operation(&self, id: &str) -> Option<&Operation> {
         self.operations.iter().find(|operation| operation.id == id)
     }
@@ -169,6 +193,15 @@ pub struct Operation {
     pub read_only: Option<bool>,
     /// The handler may make up to a million writes, and has more time for each.
     pub bulk: Option<bool>,
+    /// For MCP clients: it may overwrite or remove something.
+    pub destructive: Option<bool>,
+    /// For MCP clients: calling it twice does no more than calling it once.
+    pub idempotent: Option<bool>,
+    /// An MCP view can be narrowed to one of these.
+    pub tags: Option<Vec<String>>,
+    /// The Tool only refuses it, with this message.
+    #[schemars(skip)]
+    pub unmodelled: Option<String>,
     pub input_schema: Schema,
     pub output_schema: Schema,
     #[serde(default)]

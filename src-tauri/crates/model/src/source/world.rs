@@ -60,6 +60,9 @@ pub struct Layer {
     pub virtual_time_us: Option<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub actors: Vec<Actor>,
+    /// The compiler reads their rows, and lays them under `state`.
+    #[serde(skip_serializing)]
+    pub data: Vec<DataFile>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub state: Vec<StateChange>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -75,6 +78,18 @@ pub struct Layer {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tool_overrides: Vec<Override>,
     pub used: Option<Used>,
+}
+
+/// A file of starting rows.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct DataFile {
+    pub package_id: String,
+    pub namespace: String,
+    /// CSV, JSON or JSON Lines, relative to this file.
+    pub file: String,
+    /// The column or field that has each row's id.
+    pub row_id: String,
 }
 
 /// What a world had used up when it was saved. Going on from there, it makes no id twice.

@@ -2,7 +2,9 @@
 
 use firedrill_behavior::Thrown;
 use firedrill_model::{
-    Build, CallError, Code, Issue, OperationRef, Outcome, Status, json, shorten,
+    Build, CallError, Code, Issue, OperationRef, Outcome, Status, Tool,
+    api::ApiError,
+    json, shorten,
     source::{DeclaredError, KeyPolicy, Operation},
     suggest,
 };
@@ -75,6 +77,18 @@ pub fn bad_arguments(operation: &Operation, arguments: &Value) -> Option<Outcome
         "The arguments are not valid",
         issues,
     )
+}
+
+/// For an imported operation that has nothing to run.
+pub fn not_modelled(tool: &Tool, operation: &Operation) -> Option<Outcome> {
+    if tool.api.as_ref()?.endpoints.get(&operation.id)?.has_handler {
+        return None;
+    }
+    let code = format!("tool.{}", ApiError::NotModelled.code());
+    Some(tool_error(CallError {
+        details: Some(json!({"unmodelled": true})),
+        ..CallError::new(code, operation.unmodelled.as_ref()?)
+    }))
 }
 
 pub fn bad_key(operation: &Operation, key: Option<&str>) -> Option<Outcome> {

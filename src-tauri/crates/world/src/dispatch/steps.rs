@@ -143,7 +143,8 @@ impl<'a> CallSteps<'a> {
             return Ok(errors::unsupported(&setup.build, &call.operation));
         };
         if let Some(refusal) = errors::bad_arguments(operation, &call.arguments) {
-            return Ok(refusal);
+            // Better arguments would not help.
+            return Ok(errors::not_modelled(tool, operation).unwrap_or(refusal));
         }
         if let Some(refusal) = errors::bad_key(operation, call.idempotency_key.as_deref()) {
             return Ok(refusal);
@@ -315,7 +316,10 @@ impl<'a> CallSteps<'a> {
                 Err(thrown) => thrown,
                 Ok(value) => {
                     return Ok(match errors::bad_output(operation, &value) {
-                        None => Handled::Kept(Outcome::ok(value)),
+                        None => {
+                            let meta = std::mem::take(&mut transaction.pending().answer_meta);
+                            Handled::Kept(Outcome::ok(value).with_meta(meta))
+                        }
                         Some(refusal) => Handled::Undone(Executed::Repeatable(refusal)),
                     });
                 }

@@ -7,9 +7,9 @@ use std::{
     sync::Arc,
 };
 
-use firedrill_behavior::{Effects, Refusal, TimeLimit, split_mix};
+use firedrill_behavior::{Effects, Refusal, Thrown, TimeLimit, split_mix};
 use firedrill_model::{
-    CallError, Code, EventRef, Issue, Schema, Tool, json, redact, redact_json,
+    AnswerMeta, CallError, Code, EventRef, Issue, Schema, Tool, json, redact, redact_json,
     source::{Capability, Namespace, Operation},
     suggest, wire_name,
 };
@@ -41,8 +41,10 @@ pub struct PendingEffects {
     /// The rows that a subscriber wrote before the call's own handler did.
     pub subscriber_rows: BTreeSet<RowKey>,
     pub emitted: Vec<Emitted>,
+    pub answer_meta: AnswerMeta,
     /// The Tool whose handler is running.
     package_id: String,
+    operation_id: String,
     role: Role,
     is_bulk: bool,
     /// By [`Budget`].
@@ -102,7 +104,9 @@ impl CallTransaction {
             edits,
             subscriber_rows: BTreeSet::new(),
             emitted: Vec::new(),
+            answer_meta: AnswerMeta::default(),
             package_id: String::new(),
+            operation_id: String::new(),
             role: Role::Operation,
             is_bulk: false,
             spent: [0; 3],
@@ -123,6 +127,7 @@ impl CallTransaction {
     pub fn begin_operation(&self, tool: &Tool, operation: &Operation) {
         let mut pending = self.pending();
         pending.package_id = tool.id().into();
+        pending.operation_id.clone_from(&operation.id);
         pending.is_bulk = operation.bulk == Some(true);
         if operation.read_only == Some(true) {
             pending.role = Role::ReadOnlyOperation;
@@ -374,5 +379,20 @@ impl Effects for CallTransaction {
             at_us,
         });
         Ok(())
+    }
+
+    fn built_in(&self, arguments: &Value) -> Result<Value, Thrown> {
+        let tool = self
+            .tool(Capability::StateRead)
+            .map_err(|error| Thrown::Refused {
+                error,
+                stack: String::new(),
+            })?;
+        let operation_id = self.pending().operation_id.clone();
+        firedrill_resources::run_built_in(tool, &operation_id, arguments, self)
+    }
+
+    fn note_answer(&self, meta: AnswerMeta) {
+        self.pending().answer_meta = meta;
     }
 }

@@ -6,8 +6,11 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use firedrill_behavior::{Ambient, Codec, Coded, Effects, Handler, Host, Thrown, TimeLimit};
+use firedrill_behavior::{
+    Ambient, Codec, Coded, Effects, Handler, Host, Runtime, Thrown, TimeLimit,
+};
 use firedrill_model::{Result, Tool, lock};
+use firedrill_resources::ResourceRuntime;
 use serde_json::Value;
 
 use super::{
@@ -115,36 +118,40 @@ impl<'a> JobContext<'a> {
         handler: &Handler<'_>,
         effects: Rc<dyn Effects>,
     ) -> Result<Result<Value, Thrown>> {
-        self.with_host(setup, handler.tool, |host, ambient| {
-            host.run(handler, effects, ambient)
+        let endpoint = handler
+            .tool
+            .api
+            .as_ref()
+            .and_then(|api| api.endpoints.get(handler.id));
+        let is_built_in = endpoint.is_some_and(|endpoint| !endpoint.has_handler);
+        self.with_runtime(setup, handler.tool, is_built_in, |runtime, ambient| {
+            runtime.run(handler, effects, ambient)
         })
     }
 
-    pub fn run_codec(
-        &self,
-        tool: &Tool,
-        codec: Codec<'_>,
-        arguments: &str,
-        blobs: &[&[u8]],
-    ) -> Result<Result<Coded, Thrown>> {
+    pub fn run_codec(&self, tool: &Tool, codec: &Codec<'_>) -> Result<Result<Coded, Thrown>> {
         let now = self.now()?;
         self.begin_behavior_at(&now);
         // A listener may have found `tool` just before a reload.
         let tool = now.setup.build.tool(tool.id()).unwrap_or(tool);
-        self.with_host(&now.setup, tool, |host, ambient| {
-            host.codec(tool, codec, arguments, blobs, ambient)
+        self.with_runtime(&now.setup, tool, tool.api.is_some(), |runtime, ambient| {
+            runtime.codec(tool, codec, ambient)
         })
     }
 
     /// Module variables must never cross worlds, so only a Tool that keeps none shares a runtime.
-    fn with_host<T>(
+    fn with_runtime<T>(
         &self,
         setup: &Setup,
         tool: &Tool,
-        work: impl FnOnce(&Host, &mut Ambient) -> T,
+        is_built_in: bool,
+        work: impl FnOnce(&dyn Runtime, &mut Ambient) -> T,
     ) -> Result<T> {
         workers::check_behavior_may_start()?;
         let ambient = &mut self.ambient.borrow_mut();
+        if is_built_in {
+            return Ok(work(&ResourceRuntime, ambient));
+        }
         if tool.manifest.keeps_module_state == Some(false) {
             return setup.hosts().with_host(|host| work(host, ambient));
         }

@@ -23,7 +23,12 @@ const ENTRY_COLUMNS: &str = "
     kind, via, actor, package, subject, status, error_code,
     changed_rows, wall_ms, now_us, duration_us,
     coalesce(substr(arguments, 1, 161), detail ->> 'message', ''),
-    detail ->> 'lostReply' IS NOT NULL";
+    detail ->> 'lostReply' IS NOT NULL,
+    CASE
+        WHEN error_code IS NULL THEN FALSE
+        WHEN error_code = 'framework.HTTP_NOT_MODELLED' THEN TRUE
+        ELSE outcome -> '$.error.details.unmodelled' IS 'true'
+    END";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -61,6 +66,7 @@ fn read_entry(seq: u64, row: &Row<'_>) -> rusqlite::Result<Entry> {
         duration_us: row.get(10)?,
         preview: shorten(row.get_ref(11)?.as_str()?, 160),
         reply_lost: row.get::<_, bool>(12)?.then_some(true),
+        unmodelled: row.get::<_, bool>(13)?.then_some(true),
         detail: None,
     })
 }

@@ -1,0 +1,367 @@
+//! Sorts a description's operations into resources, by their paths and the shapes of their answers.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use firedrill_model::{
+    Kind,
+    api::Verb,
+    field_names::{ID_NAMES, letters, words},
+};
+
+use super::{
+    group::{Group, Member},
+    paging::infer_paging,
+    shapes::{are_alike, is_envelope_name},
+};
+use crate::description::{Description, Operation, Step};
+
+/// Of the resources with one name that a path is compared with.
+const MAX_NAMESAKES: usize = 20;
+/// `/pets/findByStatus` and `/pets/search` list pets.
+const LISTING_WORDS: [&str; 6] = ["find", "list", "all", "search", "filter", "by"];
+
+/// The operations of one path.
+#[derive(Clone)]
+struct AtPath<'a>(Vec<&'a Operation>);
+
+impl<'a> AtPath<'a> {
+    fn method(&self, method: &str) -> Option<&'a Operation> {
+        self.0
+            .iter()
+            .copied()
+            .find(|operation| operation.method == method)
+    }
+
+    fn any(&self) -> &'a Operation {
+        self.0[0]
+    }
+}
+
+struct Grouper<'a> {
+    description: &'a Description,
+    /// By key, those that no group has looked at yet.
+    paths: BTreeMap<String, AtPath<'a>>,
+    groups: Vec<Group<'a>>,
+    by_noun: HashMap<String, Vec<usize>>,
+    by_collection: HashMap<String, usize>,
+    /// The names of the schemas that are some group's items.
+    item_names: HashSet<String>,
+}
+
+pub(super) fn group(description: &Description) -> Vec<Group<'_>> {
+    let mut paths: BTreeMap<String, AtPath<'_>> = BTreeMap::new();
+    for operation in &description.operations {
+        if operation.unroutable.is_none() && operation.path.is_plain() && operation.answers_json() {
+            paths
+                .entry(operation.path.key())
+                .or_insert(AtPath(Vec::new()))
+                .0
+                .push(operation);
+        }
+    }
+    // The nearer to the root, the likelier a path is to be a resource's own.
+    let mut keys = Vec::from_iter(paths.keys().cloned());
+    keys.sort_by_key(|key| (key.matches("{}").count(), key.matches('/').count()));
+
+    let mut grouper = Grouper {
+        description,
+        paths,
+        groups: Vec::new(),
+        by_noun: HashMap::new(),
+        by_collection: HashMap::new(),
+        item_names: HashSet::new(),
+    };
+    for key in &keys {
+        grouper.take_item_path(key);
+    }
+    for key in &keys {
+        if let Some(at) = grouper
+            .paths
+            .remove(key)
+            .filter(|at| at.any().path.last_argument().is_none())
+        {
+            grouper.take_other_path(key, &at);
+        }
+    }
+    grouper.groups
+}
+
+impl<'a> Grouper<'a> {
+    fn lists(&self, at: &AtPath<'a>) -> Option<&'a Operation> {
+        at.method("GET")
+            .filter(|get| self.description.answered(get, Verb::List).is_some())
+    }
+
+    /// Where nothing else says that a path is a collection's, its answer must be only a page.
+    fn is_page(&self, get: &Operation) -> bool {
+        let (Some(list), Some(schema)) = (
+            self.description.answered(get, Verb::List),
+            &get.success.schema,
+        ) else {
+            return false;
+        };
+        let paging = infer_paging(self.description, get, &list.path);
+        let is_known = |name: &str| {
+            let mut paths = paging.answer.keys().chain([&list.path]);
+            is_envelope_name(name) || paths.any(|path| path.split('.').next() == Some(name))
+        };
+        list.path.is_empty()
+            || paging.can_go_on()
+            || self
+                .description
+                .view(schema)
+                .property_names()
+                .into_iter()
+                .all(is_known)
+    }
+
+    fn is_item_path(&self, at: &AtPath<'a>) -> bool {
+        at.any().path.last_argument().is_some()
+            && !at.method("GET").is_some_and(|get| self.is_page(get))
+    }
+
+    fn take_item_path(&mut self, key: &str) {
+        let Some(item) = self
+            .paths
+            .get(key)
+            .filter(|at| self.is_item_path(at))
+            .cloned()
+        else {
+            return;
+        };
+        self.paths.remove(key);
+        let mut members = Vec::new();
+        for (method, verb) in [
+            ("GET", Verb::Read),
+            ("PATCH", Verb::Update),
+            ("PUT", Verb::Replace),
+            ("DELETE", Verb::Delete),
+        ] {
+            members.extend(
+                item.method(method)
+                    .map(|operation| Member { verb, operation }),
+            );
+        }
+
+        let collection_key = self.collection_of(&item);
+        if let Some(collection) = collection_key
+            .as_ref()
+            .and_then(|key| self.paths.remove(key))
+        {
+            let undescribed = collection
+                .method("GET")
+                .filter(|get| get.success.schema.is_none());
+            members.extend(
+                self.lists(&collection)
+                    .or(undescribed)
+                    .map(Member::of(Verb::List)),
+            );
+            members.extend(collection.method("POST").map(Member::of(Verb::Create)));
+            members.extend(collection.method("PUT").map(Member::of(Verb::Replace)));
+            members.extend(collection.method("PATCH").map(Member::of(Verb::Update)));
+        }
+        if let Some(post) = item
+            .method("POST")
+            .filter(|_| item.method("PUT").or(item.method("PATCH")).is_none())
+        {
+            let is_made_elsewhere = members.iter().any(|member| member.verb == Verb::Create);
+            let says_made = post.success.statuses.contains(&201)
+                || post.body.is_none()
+                || post.says(&["create", "add "]);
+            let verb = if !is_made_elsewhere && says_made {
+                Verb::Create
+            } else {
+                Verb::Update
+            };
+            // Alone, it is as likely to be a command.
+            members.extend((!members.is_empty()).then_some(Member {
+                verb,
+                operation: post,
+            }));
+        }
+
+        let group = Group::of_items(self.description, item.any(), members);
+        if let Some(position) = self.add(group) {
+            self.by_collection
+                .extend(collection_key.map(|key| (key, position)));
+        }
+    }
+
+    /// The key of the path that an item's is below. An item may take several parameters to name.
+    fn collection_of(&self, item: &AtPath<'a>) -> Option<String> {
+        let path = &item.any().path;
+        let trailing = path
+            .steps
+            .iter()
+            .rev()
+            .take_while(|step| matches!(step, Step::Parameter(_)))
+            .count();
+        let mut keys = (1..=trailing).map(|count| path.key_of_first(path.steps.len() - count));
+        keys.find(|key| self.paths.get(key).is_some_and(|at| !self.is_item_path(at)))
+    }
+
+    /// Gives the position of the group that has its operations now, if one does.
+    fn add(&mut self, group: Group<'a>) -> Option<usize> {
+        if group.members.is_empty() {
+            return None;
+        }
+        let namesakes = self.namesakes(&group);
+        if let Some(&position) = namesakes
+            .iter()
+            .find(|&&position| self.groups[position].can_take(&group))
+        {
+            self.groups[position].members.extend(group.members);
+            return Some(position);
+        }
+        // It shows another resource's items, in a way that rows of its own would get wrong.
+        let is_of_made_items = namesakes
+            .iter()
+            .any(|&position| self.groups[position].is_rooted_above(&group));
+        if is_of_made_items && !group.makes_items() {
+            return None;
+        }
+
+        self.by_noun
+            .entry(group.noun())
+            .or_default()
+            .push(self.groups.len());
+        let name = group
+            .fields()
+            .shapes
+            .first()
+            .and_then(|shape| shape.name().map(String::from));
+        self.item_names.extend(name.filter(|_| group.makes_items()));
+        self.groups.push(group);
+        Some(self.groups.len() - 1)
+    }
+
+    /// The groups whose items are called and shaped as this one's are, the nearest first.
+    fn namesakes(&self, group: &Group<'a>) -> Vec<usize> {
+        let path = &group.anchor.path;
+        let mut positions = self
+            .by_noun
+            .get(&group.noun())
+            .into_iter()
+            .flatten()
+            .copied()
+            .take(MAX_NAMESAKES)
+            .collect::<Vec<_>>();
+        let is_listing = words(path.last_word())
+            .iter()
+            .any(|word| LISTING_WORDS.contains(&word.as_str()));
+        if is_listing
+            && let Some(at) = path
+                .steps
+                .iter()
+                .rposition(|step| matches!(step, Step::Word(_)))
+        {
+            positions.extend(self.by_collection.get(&path.key_of_first(at)));
+        }
+
+        let fields = group.fields();
+        positions.retain(|&position| {
+            let other = self.groups[position].fields();
+            other
+                .shapes
+                .iter()
+                .any(|left| fields.shapes.iter().any(|right| are_alike(left, right)))
+        });
+        let shared_steps = |position: &usize| {
+            let other = &self.groups[*position].anchor.path;
+            let same = |count: &usize| path.key_of_first(*count) == other.key_of_first(*count);
+            (0..=path.steps.len().min(other.steps.len()))
+                .take_while(same)
+                .count()
+        };
+        positions.sort_by_key(|position| std::cmp::Reverse(shared_steps(position)));
+        positions
+    }
+
+    fn take_other_path(&mut self, key: &str, at: &AtPath<'a>) {
+        let list = at.method("GET").filter(|get| self.is_page(get));
+        let post = at.method("POST");
+        if at.method("GET").is_some() && list.is_none() {
+            return self.take_singleton(at);
+        }
+        let mut members = Vec::from_iter(list.map(Member::of(Verb::List)));
+        members.extend(post.map(Member::of(Verb::Create)));
+        let group = Group::of_collection(self.description, at.any(), members);
+        let namesakes = self.namesakes(&group);
+        let is_of_known_items = namesakes
+            .iter()
+            .any(|&position| self.groups[position].can_take(&group));
+        if (is_of_known_items || self.stands_alone(&group, at))
+            && let Some(position) = self.add(group)
+        {
+            self.by_collection.insert(key.into(), position);
+        }
+    }
+
+    /// Whether a path with no items below it is a collection, and not a report or a command.
+    fn stands_alone(&self, group: &Group<'a>, at: &AtPath<'a>) -> bool {
+        let fields = group.fields();
+        let is_view = fields
+            .shapes
+            .iter()
+            .filter_map(|shape| shape.name())
+            .any(|name| self.item_names.contains(name));
+        let is_report = at.any().path.words().any(|word| {
+            ["search", "stats", "metrics", "usage", "reports"].contains(&letters(word).as_str())
+        });
+        if !at.any().path.is_plural() || is_report || !fields.is_described() {
+            return false;
+        }
+        if group.has(Verb::List) {
+            // Whatever else writes here would not be seen in the list.
+            return group.makes_items() || !is_view && at.0.len() == 1;
+        }
+        let has_id = fields
+            .names()
+            .any(|name| ID_NAMES.contains(&letters(name).as_str()));
+        has_id
+            && !is_view
+            && group
+                .members
+                .iter()
+                .any(|member| member.operation.success.statuses.contains(&201))
+    }
+
+    fn take_singleton(&mut self, at: &AtPath<'a>) {
+        let is_object = |get: &&Operation| match &get.success.schema {
+            Some(schema) => self
+                .description
+                .view(schema)
+                .kind()
+                .is_none_or(|kind| kind == Kind::Object),
+            None => true,
+        };
+        let Some(get) = at.method("GET").filter(is_object) else {
+            return;
+        };
+        let mut members = vec![Member {
+            verb: Verb::Read,
+            operation: get,
+        }];
+        for (method, verb) in [
+            ("PATCH", Verb::Update),
+            ("PUT", Verb::Replace),
+            ("DELETE", Verb::Delete),
+        ] {
+            members.extend(at.method(method).map(Member::of(verb)));
+        }
+        let post_verb = if members.len() > 1 {
+            Verb::Create
+        } else {
+            Verb::Update
+        };
+        members.extend(at.method("POST").map(Member::of(post_verb)));
+
+        let group = Group::of_singleton(self.description, get, members);
+        if [Verb::Create, Verb::Update, Verb::Replace]
+            .into_iter()
+            .any(|verb| group.has(verb))
+        {
+            self.groups.push(group);
+        }
+    }
+}

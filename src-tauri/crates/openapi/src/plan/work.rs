@@ -1,0 +1,375 @@
+//! What one operation does to its resource's rows.
+
+use firedrill_model::{
+    Kind, Schema,
+    api::{BODY_ARGUMENT, BodyPlace, Keys, ParentKeys, Verb, Work},
+    field_names::{ID_NAMES, is_id_name, letters, singular},
+    json, listed_values,
+    source::Action,
+    suggest,
+};
+use serde_json::{Value, json};
+
+use super::{Planner, Problems, lookup::Lookup, resource::PlannedResource};
+use crate::infer::{Member, QueryValue, joined, query_values};
+
+#[derive(Default)]
+pub(super) struct PlannedWork {
+    pub work: Work,
+    /// Why the operation cannot do it after all, as a sentence.
+    pub obstacle: Option<String>,
+    /// Query parameters that the mapping names and the description lacks, with their schemas.
+    pub more_parameters: Vec<(String, Value)>,
+    /// Fields that it gives rows: each with its schema, and whether it comes from the path.
+    pub more_fields: Vec<(String, Value, bool)>,
+    pub write_only: Vec<String>,
+}
+
+impl<'a> Planner<'a> {
+    pub(super) fn work(
+        &self,
+        resource: &PlannedResource<'a>,
+        member: &Member<'a>,
+        problems: &mut Problems,
+    ) -> PlannedWork {
+        let operation = member.operation;
+        let mut planned = PlannedWork::default();
+        planned.work = Work {
+            resource: resource.name.into(),
+            verb: member.verb,
+            keys: self.keys(resource, member),
+            answer_path: resource.answer_path(member),
+            has_etag: ["etag", "if-match", "if-none-match"]
+                .iter()
+                .any(|name| operation.has_header(name)),
+            has_location: operation.has_header("location") || operation.success.schema.is_none(),
+            ..Work::default()
+        };
+        planned.work.parent = self.parent_keys(resource, member, &planned.work.keys);
+        planned.work.created_status = self.created_status(resource, member);
+        for (argument, field) in planned.work.keys.scope.iter().chain(&planned.work.keys.id) {
+            let parameter = operation
+                .parameters
+                .iter()
+                .find(|parameter| parameter.wire.argument == *argument);
+            let view = self
+                .description
+                .view(parameter.map_or(&Value::Null, |parameter| &parameter.schema));
+            let mut schema = json!({"type": if view.kind() == Some(Kind::Integer) { "integer" } else { "string" }});
+            // These only guide the ids that are made, since paths differ in what they allow.
+            if let Some(example) = view.example().or(view.options().and_then(<[Value]>::first)) {
+                schema["examples"] = json!([example]);
+            }
+            for keyword in ["pattern", "format"]
+                .into_iter()
+                .filter(|_| view.kind() == Some(Kind::String))
+            {
+                if let Some(rule) = view.keyword(keyword) {
+                    schema = json!({"anyOf": [{"type": "string", keyword: rule}, schema]});
+                }
+            }
+            planned.more_fields.push((field.clone(), schema, true));
+        }
+
+        let mut unused = query_values(self.description, operation);
+        let id_argument = planned
+            .work
+            .keys
+            .id
+            .as_ref()
+            .map(|(argument, _)| argument.clone());
+        planned.work.select = unused
+            .iter()
+            .find(|value| value.is_select())
+            .map(|value| value.path.clone());
+        unused.retain(|value| {
+            !value.is_select()
+                && !self.mapping.ignore.contains(&value.path)
+                && Some(&value.path) != id_argument.as_ref()
+        });
+        match member.verb {
+            Verb::List => self.plan_listing(resource, member, &mut planned, &mut unused),
+            Verb::Create | Verb::Update | Verb::Replace => {
+                self.plan_writes(resource, member, &mut planned, &mut unused)
+            }
+            Verb::Action => {
+                planned.work.action = self.action(resource, member, problems);
+                unused.clear();
+            }
+            Verb::Read | Verb::Delete => {}
+        }
+        refuse(&unused, &mut planned);
+
+        let needs_id =
+            resource.declared.id.is_some() && !matches!(member.verb, Verb::List | Verb::Create);
+        if needs_id && planned.work.keys.id.is_none() {
+            let message = format!(
+                "No parameter or field of `{}` names an item of `{}`.",
+                operation.label(),
+                resource.name
+            );
+            let help = "Add that argument to `fields`, with the id's field.";
+            problems.error(&["resources", resource.name], message, Some(help.into()));
+        }
+        planned
+    }
+
+    pub(super) fn keys(&self, resource: &PlannedResource<'_>, member: &Member<'_>) -> Keys {
+        let path = &member.operation.path;
+        let declared = resource.declared;
+        let is_own_item = |position: usize| {
+            let owner = self.item_paths.get(&path.key_of_first(position + 1));
+            owner.is_some_and(|(name, _)| *name == resource.name)
+        };
+        let id_position = match member.verb {
+            _ if declared.id.is_none() => None,
+            _ if resource.ends_in_id(member) => Some(path.steps.len() - 1),
+            Verb::List | Verb::Create => None,
+            _ => {
+                let own = path
+                    .arguments()
+                    .rfind(|(position, _)| is_own_item(*position));
+                own.or(path
+                    .arguments()
+                    .rfind(|(_, argument)| !declared.scope.contains_key(*argument)))
+                    .map(|(position, _)| position)
+            }
+        };
+
+        let fields = resource.fields();
+        let mut keys = Keys::default();
+        for (position, argument) in path.arguments() {
+            if Some(position) == id_position {
+                keys.id = declared
+                    .id
+                    .clone()
+                    .map(|field| (argument.to_owned(), field));
+            } else if member.verb != Verb::Action || id_position.is_none_or(|id| position < id) {
+                let inferred = || fields.scope(path, position, declared.id.as_deref()).0;
+                keys.scope.push((
+                    argument.into(),
+                    declared
+                        .scope
+                        .get(argument)
+                        .cloned()
+                        .unwrap_or_else(inferred),
+                ));
+            }
+        }
+        if keys.id.is_none() && !matches!(member.verb, Verb::List | Verb::Create) {
+            keys.id = self.id_argument(resource, member).zip(declared.id.clone());
+        }
+        keys
+    }
+
+    /// For an operation whose path does not name its item.
+    fn id_argument(&self, resource: &PlannedResource<'_>, member: &Member<'_>) -> Option<String> {
+        let operation = member.operation;
+        let id = resource.declared.id.as_ref()?;
+        let noun = singular(&letters(resource.name));
+        let names_item = |name: &&str| {
+            let letters = letters(name);
+            resource.declared.fields.get(*name) == Some(id)
+                || *name == id
+                || letters == noun
+                || ID_NAMES.iter().any(|id| letters == format!("{noun}{id}"))
+        };
+        let arguments = self.description.view(&operation.input_schema);
+        let body = if operation.body_place == BodyPlace::Whole {
+            BODY_ARGUMENT
+        } else {
+            ""
+        };
+        let item = joined(
+            body,
+            resource
+                .declared
+                .envelope
+                .body
+                .as_deref()
+                .unwrap_or_default(),
+        );
+        [item.trim_end_matches('.'), body, ""]
+            .into_iter()
+            .find_map(|owner| {
+                let owner_view = arguments.at(owner)?;
+                let is_plain = |name: &&str| {
+                    owner_view
+                        .property(name)
+                        .and_then(|view| view.kind())
+                        .is_none_or(Kind::is_scalar)
+                };
+                let name = owner_view
+                    .property_names()
+                    .into_iter()
+                    .filter(is_plain)
+                    .find(names_item)?;
+                Some(joined(owner, name))
+            })
+    }
+
+    /// The nearest item that the operation's path lies below.
+    fn parent_keys(
+        &self,
+        resource: &PlannedResource<'_>,
+        member: &Member<'_>,
+        own: &Keys,
+    ) -> Option<ParentKeys> {
+        let path = &member.operation.path;
+        let is_in_scope = |argument: &str| own.scope.iter().any(|(known, _)| known == argument);
+        let mut above = path
+            .arguments()
+            .rev()
+            .filter(|(_, argument)| is_in_scope(argument));
+        let (argument, (name, at_item)) = above.find_map(|(position, argument)| {
+            Some((
+                argument,
+                self.item_paths.get(&path.key_of_first(position + 1))?,
+            ))
+        })?;
+
+        // On a resource's own path, the mapping says whether there is a parent.
+        let home = crate::infer::home_of(&resource.members)?;
+        let is_on_own_path = home.path.arguments().any(|(_, known)| known == argument);
+        if is_on_own_path && resource.declared.parent.is_none() {
+            return None;
+        }
+        let theirs = self.keys(&self.resources[name], at_item);
+        let mut arguments = path.arguments().map(|(_, argument)| argument.to_owned());
+        let mut with_own_argument = |(_, field): (String, String)| Some((arguments.next()?, field));
+        let scope = theirs
+            .scope
+            .into_iter()
+            .map(&mut with_own_argument)
+            .collect::<Option<_>>()?;
+        let id = with_own_argument(theirs.id?);
+        Some(ParentKeys {
+            resource: (*name).into(),
+            keys: Keys { id, scope },
+        })
+    }
+
+    /// With one, a PUT to a missing item makes it.
+    fn created_status(&self, resource: &PlannedResource<'_>, member: &Member<'_>) -> Option<u16> {
+        let operation = member.operation;
+        if operation.method != "PUT" || !matches!(member.verb, Verb::Update | Verb::Replace) {
+            return None;
+        }
+        let declares_created = operation.success.statuses.contains(&201);
+        let makes = match &resource.declared.id {
+            None => resource.has(Verb::Delete) && !resource.has(Verb::Create),
+            Some(_) if !resource.ends_in_id(member) => false,
+            Some(_) if declares_created => true,
+            Some(id) => {
+                !resource.has(Verb::Create)
+                    && (!is_id_name(id)
+                        || operation.body.is_none()
+                        || operation.says(&["create", "upsert", "add "]))
+            }
+        };
+        let usual = operation.success.statuses.first().copied().unwrap_or(200);
+        makes.then_some(if declares_created { 201 } else { usual })
+    }
+
+    fn action(
+        &self,
+        resource: &PlannedResource<'_>,
+        member: &Member<'_>,
+        problems: &mut Problems,
+    ) -> Option<Action> {
+        let lookup = Lookup::new(self.description);
+        let mut actions = resource.declared.actions.iter();
+        let (name, action) = actions.find(|(name, _)| lookup.is(name, member.operation))?;
+        let arguments = self.description.view(&member.operation.input_schema);
+        let fields = resource.fields();
+        if action.set.is_empty() {
+            let message =
+                "An action that sets nothing would claim a success that it did not model.";
+            problems.error(
+                &["resources", resource.name, "actions", name],
+                message.into(),
+                Some("Add `set`, or write a handler.".into()),
+            );
+        }
+        let from = action.from.iter().flat_map(|(field, states)| {
+            json::one_or_many(states)
+                .iter()
+                .map(move |state| ("from", field, state))
+        });
+        for (key, field, value) in from.chain(
+            action
+                .set
+                .iter()
+                .map(|(field, value)| ("set", field, value)),
+        ) {
+            let path = ["resources", resource.name, "actions", name, key, field];
+            match value
+                .as_str()
+                .and_then(|text| text.strip_prefix('$'))
+                .filter(|_| key == "set")
+            {
+                Some(argument)
+                    if argument == "now"
+                        || argument.starts_with('$')
+                        || arguments.at(argument).is_some() => {}
+                Some(argument) => {
+                    let known = arguments.property_names().into_iter().chain(["now"]);
+                    problems.error(
+                        &path,
+                        format!("`{name}` has no argument `{argument}`."),
+                        suggest(argument, known),
+                    );
+                }
+                None => {
+                    let Some(view) = fields
+                        .view(field)
+                        .filter(|view| !value.is_null() && !view.has_choice())
+                    else {
+                        continue;
+                    };
+                    let kind_fits = Kind::of(value).is_some_and(|kind| view.allows(kind));
+                    let options = view.parts().iter().find_map(|part| listed_values(part));
+                    let issue = options.and_then(|options| {
+                        Schema::from(json!({"enum": options})).issues(value).pop()
+                    });
+                    if let Some(issue) = issue {
+                        problems.error(&path, format!("For `{field}`, {}.", issue.message), None);
+                    } else if !kind_fits {
+                        problems.error(&path, format!("`{field}` cannot be {value}."), None);
+                    }
+                }
+            }
+        }
+        Some(action.clone())
+    }
+}
+
+/// A parameter that nothing applies is refused, unless it asks for what happens anyway.
+fn refuse(unused: &[QueryValue<'_>], planned: &mut PlannedWork) {
+    for value in unused {
+        let only_option = value
+            .view
+            .options()
+            .filter(|options| value.is_required && options.len() == 1);
+        let only_adds = ["include", "with", "expand", "show"]
+            .iter()
+            .any(|start| letters(&value.path).starts_with(start));
+        let is_switch = value.view.kind() == Some(Kind::Boolean)
+            && (only_adds || planned.work.verb != Verb::List);
+        let harmless = value
+            .view
+            .keyword("default")
+            .or(only_option.map(|options| &options[0]))
+            .cloned();
+        if value.is_required && harmless.is_none() {
+            planned.obstacle = Some(format!(
+                "It requires the parameter `{}`, which matches no field.",
+                value.path
+            ));
+        }
+        planned.work.refused.insert(
+            value.path.clone(),
+            harmless.unwrap_or(if is_switch { json!(false) } else { Value::Null }),
+        );
+    }
+}

@@ -1,0 +1,229 @@
+//! Starting rows for an imported Tool: plausible, linked to one another, and the same each time.
+
+mod plausible;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use firedrill_behavior::split_mix;
+use firedrill_model::{
+    Kind,
+    api::{Api, ID_COUNTERS},
+    field_names::{is_id_name, letters, singular, stamp_of},
+    json,
+    source::Manifest,
+};
+use serde_json::{Value, json};
+
+use crate::{
+    operations::shown,
+    table::{Counter, ImportedTool, Model},
+    values::{Maker, accepts, new_id},
+};
+
+const HOUR_MS: i64 = 3_600_000;
+
+pub struct SampleRow {
+    pub namespace: String,
+    pub row_id: String,
+    pub value: Value,
+}
+
+struct Sampler<'a> {
+    imported: ImportedTool<'a>,
+    count: usize,
+    now_ms: i64,
+    /// By resource. One that is being made has none yet, which ends a cycle.
+    rows: BTreeMap<&'a str, Vec<(String, Value)>>,
+    /// By the letters of an item's name, such as `customer`.
+    by_noun: BTreeMap<String, &'a str>,
+}
+
+/// `count` rows for each resource, all made before `now_us`.
+pub fn sample_rows(manifest: &Manifest, api: &Api, count: usize, now_us: u64) -> Vec<SampleRow> {
+    let Some(imported) = ImportedTool::new(manifest, api) else {
+        return Vec::new();
+    };
+    let names = imported.api.resources.keys().map(String::as_str);
+    let mut sampler = Sampler {
+        imported,
+        count,
+        now_ms: (now_us / 1000) as i64,
+        rows: BTreeMap::new(),
+        by_noun: names
+            .clone()
+            .map(|name| (singular(&letters(name)), name))
+            .collect(),
+    };
+    for name in names {
+        sampler.make(name);
+    }
+
+    let mut all = Vec::new();
+    let mut counters = Vec::new();
+    for (name, rows) in sampler.rows {
+        counters.push(SampleRow {
+            namespace: ID_COUNTERS.into(),
+            row_id: name.into(),
+            value: json::value(&Counter {
+                last: count as u64,
+                has_deleted: false,
+            }),
+        });
+        all.extend(rows.into_iter().map(|(row_id, value)| SampleRow {
+            namespace: name.into(),
+            row_id,
+            value,
+        }));
+    }
+    all.extend(counters);
+    all
+}
+
+impl<'a> Sampler<'a> {
+    fn make(&mut self, name: &str) {
+        let Some(model) = self
+            .imported
+            .model(name)
+            .filter(|_| !self.rows.contains_key(name))
+        else {
+            return;
+        };
+        self.rows.insert(model.name, Vec::new());
+        if let Some(parent) = &model.resource.parent {
+            self.make(&parent.resource);
+        }
+
+        let namespace = self.imported.manifest.namespace(name);
+        let mut row_ids = BTreeSet::new();
+        let mut made = Vec::new();
+        for index in 0..self.count {
+            let item = self.item(&model, index);
+            let row_id =
+                model.preferred_row_id(&item, model.resource.id.as_deref().is_some_and(is_id_name));
+            // A description can ask for what no value is.
+            let fits = namespace.is_some_and(|namespace| namespace.schema.issues(&item).is_empty());
+            if fits && row_ids.insert(row_id.clone()) {
+                self.show_in_parent(&model, &item, index);
+                made.push((row_id, item));
+            }
+        }
+        self.rows.insert(model.name, made);
+    }
+
+    fn item(&mut self, model: &Model<'a>, index: usize) -> Value {
+        let number = index as u64 + 1;
+        let age_ms = (self.count - index) as i64 * 7 * HOUR_MS;
+        let stream = split_mix(&mut model.salt().wrapping_add(number));
+        let mut maker = Maker::new(stream, (self.now_ms - age_ms).max(0));
+
+        let mut item = json!({});
+        for (field, value) in self.keys(model, index, &mut maker) {
+            let (name, rest) = field.split_once('.').unwrap_or((&field, ""));
+            let mut whole = item.get(name).cloned().unwrap_or_default();
+            json::set_at(&mut whole, rest, model.typed(&field, &value));
+            let fitted = model
+                .field(name)
+                .and_then(|view| maker.fit_to_store(&whole, &view).ok());
+            item[name] = fitted.unwrap_or(whole);
+        }
+
+        let shape = model
+            .shapes()
+            .next()
+            .unwrap_or(model.row_view.clone())
+            .settled();
+        for name in shape.property_names() {
+            let is_made_later =
+                is_id_name(name) || stamp_of(name).is_some() || self.is_embedded(model, name);
+            let Some(view) = shape
+                .property(name)
+                .filter(|_| item.get(name).is_none() && !is_made_later)
+            else {
+                continue;
+            };
+            let is_writable = model.resource.writable.iter().any(|field| field == name);
+            let is_free = is_writable || model.resource.writable.is_empty();
+            let value = match self.reference(name, index) {
+                Some(id) => Some(id),
+                None => plausible::value(model.name, name, &view, index, is_free, &mut maker),
+            };
+            if let Some(Ok(value)) = value.map(|value| maker.fit_to_store(&value, &view)) {
+                item[name] = value;
+            }
+        }
+        model.complete(&mut item, number, &mut maker, |_| true);
+        item
+    }
+
+    /// The fields that say which item it is, and where it is kept.
+    fn keys(&self, model: &Model<'a>, index: usize, maker: &mut Maker) -> Vec<(String, Value)> {
+        let resource = model.resource;
+        let parent = resource.parent.as_ref();
+        let parent_item = parent.and_then(|parent| self.pick(&parent.resource, index));
+        let mut keys = Vec::new();
+        for field in &resource.scope {
+            let link = parent.and_then(|parent| json::at(parent_item?, parent.links.get(field)?));
+            // Any other, such as an account, has one value in all rows of all resources.
+            let shared = || {
+                let view = model.field(field)?;
+                let example = view.example().or(view.options().and_then(<[Value]>::first));
+                let example = example.filter(|example| accepts(&view, example)).cloned();
+                example.or_else(|| new_id(&view, None, 1, 0, &mut 0))
+            };
+            keys.extend(
+                link.cloned()
+                    .or_else(shared)
+                    .map(|value| (field.clone(), value)),
+            );
+        }
+        if let Some(field) = &resource.id {
+            let named = model
+                .field(field)
+                .and_then(|view| plausible::key(field, &view, index));
+            let id = named.or_else(|| model.numbered_id(field, index as u64 + 1, maker));
+            keys.extend(id.map(|id| (field.clone(), id)));
+        }
+        keys
+    }
+
+    fn pick(&self, resource: &str, index: usize) -> Option<&Value> {
+        let rows = self.rows.get(resource)?;
+        Some(&rows[index.checked_rem(rows.len())?].1)
+    }
+
+    /// The id of another resource's row, for a field such as `customer_id` or `customer`.
+    fn reference(&mut self, name: &str, index: usize) -> Option<Value> {
+        let letters = letters(name);
+        let nouns = ["id", "sid", "gid", "uuid", ""].map(|ending| letters.strip_suffix(ending));
+        let other = *nouns.iter().find_map(|noun| self.by_noun.get((*noun)?))?;
+        self.make(other);
+        let model = self.imported.model(other)?;
+        let id = model.id_of(self.pick(other, index)?)?;
+        Kind::of(id)
+            .is_some_and(Kind::is_scalar)
+            .then(|| id.clone())
+    }
+
+    fn is_embedded(&self, model: &Model<'_>, field: &str) -> bool {
+        let mut parents = self
+            .imported
+            .api
+            .resources
+            .values()
+            .flat_map(|child| &child.parent);
+        parents.any(|parent| {
+            parent.embedded.as_deref() == Some(field) && parent.resource == model.name
+        })
+    }
+
+    fn show_in_parent(&mut self, model: &Model<'a>, item: &Value, index: usize) -> Option<()> {
+        let parent = model.resource.parent.as_ref()?;
+        let field = parent.embedded.as_ref()?;
+        let rows = self.rows.get_mut(parent.resource.as_str())?;
+        let position = index.checked_rem(rows.len())?;
+        let shown = shown(model, &mut Maker::new(0, 0), item);
+        let is_listed = model.resource.id.is_some();
+        rows[position].1[field] = if is_listed { json!([shown]) } else { shown };
+        Some(())
+    }
+}
