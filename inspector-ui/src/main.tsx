@@ -7,6 +7,7 @@ import "./styles/data.css";
 import "./styles/overlays.css";
 import "./styles/views.css";
 import "./styles/history.css";
+import "./styles/import.css";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
 import { launch } from "./app/session";

@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { openWorld, Project, send } from "../support/index.ts";
+import { MCP_TOOLS, shopApi, wideApi } from "./descriptions.ts";
 import { FakeWindow } from "./fakeWindow.ts";
+import { projectWith, upload } from "./importing.ts";
 import { Inspector, Session, useChromium } from "./inspector.ts";
 import { intercepted, interceptedBank } from "./interception.ts";
 import { Relay } from "./relay.ts";
@@ -72,6 +74,55 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
       await ui.go(view);
       await see(`${view.toLowerCase()}-empty`, text);
     }
+  });
+
+  test("importing an API, and what it does not model", async () => {
+    const ui = await Inspector.open({ project: await Project.init(), actorId: null, ...look });
+    const see = checker(ui, look);
+    await ui.command("import api");
+    await see("import-start", "Choose files");
+    await upload(ui, { "notes.yaml": "openapi: 3.0.3\npaths: [" });
+    await ui.dialog.getByRole("alert").waitFor();
+    await see("import-refused", "notes.yaml");
+    await upload(ui, { "wiki.json": MCP_TOOLS });
+    await see("import-mcp", "2 MCP tools");
+    await upload(ui, { "shop.json": shopApi() });
+    await ui.row(/^orders\//).click();
+    await see("import", "The query parameters");
+    await ui.page.getByRole("option", { name: /^Orders/ }).click();
+    await ui.tab("Not modelled (1)");
+    await ui.row("recalculate").click();
+    await see("import-narrowed", "8 of 9");
+    await ui.press("Import");
+    await see("imported", "Show its rows");
+    await ui.press("Hide the next steps");
+    await ui.row("recalculate").click();
+    await ui.press("Write a handler");
+    await see("unmodelled-operation", "Written.");
+    await ui.follow();
+    await ui.agent.call("shop.get-order", { id: "nothing" });
+    await ui.agent.call("shop.recalculate-order", { id: "nothing" });
+    await ui.go("Activity");
+    await ui.row("recalculate").click();
+    await see("unmodelled-call", "Show the operation");
+    await ui.command("import api");
+    await upload(ui, { "shop.json": shopApi() });
+    await see("import-again", "Import again");
+  });
+
+  test("the long lists of a large API", async () => {
+    const ui = await Inspector.open({ project: await projectWith("depot", wideApi()), actorId: null, ...look });
+    const see = checker(ui, look);
+    await ui.go("State");
+    await ui.write("Find a table", "bin12");
+    await see("many-tables", "bin129");
+    await ui.go("Tools");
+    await ui.press("1,600 operations");
+    await ui.press("Tag");
+    await see("many-tags", "aisle 49");
+    await ui.page.keyboard.press("Escape");
+    await ui.tab("Events");
+    await see("many-events", "Show 50 more");
   });
 
   test("Activity", async () => {

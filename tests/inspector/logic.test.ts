@@ -6,7 +6,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
-import { curl } from "../../inspector-ui/src/lib/curl.ts";
+import { curl, entryAsCurl } from "../../inspector-ui/src/lib/curl.ts";
 import { parseSpan } from "../../inspector-ui/src/lib/format.ts";
 import { parseExact, wellFormed } from "../../inspector-ui/src/lib/json.ts";
 import { appLinkFrom } from "../../inspector-ui/src/lib/links.ts";
@@ -170,4 +170,19 @@ test.each([
   ["http://127.0.0.1.test:9000/", "http://127.0.0.1.test:4100/home.html#token=t"],
 ])("an inspector at %s finds an app at %s", (page, link) => {
   expect(appLinkFrom(page, "http://127.0.0.1:4100/home.html#token=t")).toBe(link);
+});
+
+test("a call to a route that takes its token in a cookie is copied with that cookie", () => {
+  const exchange = {
+    method: "GET",
+    url: "/orders",
+    routeId: "list",
+    request: { headers: [["cookie", "gone"]], body: "" },
+  };
+  const entry: any = { packageId: "shop", detail: { exchange } };
+  const tool: any = { manifest: { http: [{ id: "list", auth: { kind: "cookie", name: "session" } }] } };
+  const binding: any = { endpoints: { http: { url: "http://127.0.0.1:1", token: "made-up" } }, routeEndpoints: {} };
+  expect(entryAsCurl(entry, tool, binding)).toBe(
+    "curl -sS http://127.0.0.1:1/orders \\\n  -H 'Cookie: session=made-up'",
+  );
 });

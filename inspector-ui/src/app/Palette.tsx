@@ -17,8 +17,10 @@ function matching(all: Command[], query: string): Command[] {
   };
   return all
     .filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)))
-    .sort((a, b) => inside(a) - inside(b))
-    .slice(0, MOST_SHOWN);
+    .map((command) => ({ command, rank: inside(command) }))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MOST_SHOWN)
+    .map(({ command }) => command);
 }
 
 export function Palette() {

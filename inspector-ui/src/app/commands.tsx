@@ -3,6 +3,7 @@ import {
   Clock,
   Database,
   Download,
+  FileInput,
   FlaskConical,
   FolderOpen,
   FolderPlus,
@@ -29,6 +30,7 @@ import { host } from "../host/host";
 import { exportActivity } from "../views/activity/exportActivity";
 import { SaveDrillDialog } from "../views/drills/SaveDrillDialog";
 import { NameBranchDialog } from "../views/history/branchDialogs";
+import { openImport } from "../views/import/ImportDialog";
 import { StorageDialog } from "../views/storage/StorageDialog";
 import { NewProjectDialog } from "../views/welcome/NewProjectDialog";
 import * as actions from "../world/actions";
@@ -120,6 +122,7 @@ function worldCommands(project: Project): Command[] {
       run: () => moves.undoReset(world),
     }),
     { title: "Reload source", icon: RefreshCw, menu: "reload", keys: "R", run: () => moves.reload(world) },
+    { title: "Import API…", icon: FileInput, run: () => openImport(world) },
     { title: "Resume the last world", icon: History, run: () => openProject(world.root, { resume: true }) },
     {
       title: "Stored worlds, reports and builds…",

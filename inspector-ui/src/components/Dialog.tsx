@@ -72,11 +72,11 @@ export function Modal({ label, className, light, children }: ModalProps) {
   );
 }
 
-type DialogProps = { title: string; wide?: boolean; children: ReactNode };
+type DialogProps = { title: string; wide?: boolean; className?: string; children: ReactNode };
 
-export function Dialog({ title, wide, children }: DialogProps) {
+export function Dialog({ title, wide, className = wide ? "wide" : "", children }: DialogProps) {
   return (
-    <Modal label={title} className={wide ? "dialog wide" : "dialog"}>
+    <Modal label={title} className={`dialog ${className}`}>
       <div className="dialog-title">
         <h2>{title}</h2>
         <Button icon={X} variant="quiet" label="Close" onClick={dismiss} />
@@ -131,7 +131,7 @@ export function FormDialog(props: FormProps) {
   }
 
   return (
-    <Dialog title={title} wide={wide}>
+    <Dialog title={title} wide={wide} className={props.className}>
       <form onSubmit={send}>
         <div className="dialog-body">{children}</div>
         {(error || notice) && (

@@ -1,6 +1,8 @@
 import type { CallError, Outcome, Status } from "../host/api";
+import { isUnmodelledError } from "../lib/unmodelled";
 import { JsonTree } from "./JsonTree";
 import { Badge, type Tone } from "./layout";
+import { Prose } from "./Markdown";
 
 export const STATUSES: Record<Status, { text: string; tone: Tone }> = {
   ok: { text: "OK", tone: "good" },
@@ -27,14 +29,15 @@ export function OutcomeBody({ outcome: { value, error } }: { outcome: Outcome })
 
 export function ErrorBody({ error }: { error: CallError }) {
   const issues = new Set(error.issues.map(({ path, message }) => `${path.join(".") || "arguments"}: ${message}`));
+  const isUnmodelled = isUnmodelledError(error);
   return (
     <div className="stack">
-      <div className="note bad stack tight">
+      <div className={`note stack tight ${isUnmodelled ? "warn" : "bad"}`}>
         <div className="row wrap">
           <strong className="mono">{error.code}</strong>
           {error.retryable && <Badge>retryable</Badge>}
         </div>
-        <p>{error.message}</p>
+        <p>{isUnmodelled ? <Prose text={error.message} /> : error.message}</p>
         {[...issues].map((issue) => (
           <p key={issue} className="mono">
             {issue}

@@ -47,6 +47,33 @@ export function SearchBox({ label, value, onChange }: SearchProps) {
   );
 }
 
+type FilterProps = Omit<ComponentProps<"input">, "onChange"> & SearchProps;
+
+/** Narrows a list that is already in the page. Enter submits no form, and Escape clears it before it closes anything. */
+export function FilterInput({ label, onChange, onKeyDown, ...input }: FilterProps) {
+  function takeKey(event: KeyboardEvent<HTMLInputElement>) {
+    const clears = event.key === "Escape" && input.value !== "";
+    if (clears || event.key === "Enter") event.preventDefault();
+    if (clears) onChange("");
+    onKeyDown?.(event);
+  }
+  return (
+    <label className="search">
+      <Search size={14} />
+      <input
+        type="text"
+        aria-label={label}
+        placeholder={label}
+        spellCheck={false}
+        autoComplete="off"
+        {...input}
+        onChange={(event) => onChange(event.target.value)}
+        onKeyDown={takeKey}
+      />
+    </label>
+  );
+}
+
 type SelectProps<T> = Omit<ComponentProps<"select">, "onChange" | "value"> & {
   value: T;
   options: [value: T, text: string][];

@@ -110,7 +110,11 @@ export function SideList({
     const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (!by) return;
     const items = [...event.currentTarget.querySelectorAll<HTMLElement>(".side-item")];
-    const next = items[items.indexOf(event.target as HTMLElement) + by];
+    // From a field above a list that it has narrowed, Down goes to the first match.
+    const from = event.target as HTMLElement;
+    const below = items.findIndex((item) => from.compareDocumentPosition(item) & Node.DOCUMENT_POSITION_FOLLOWING);
+    const after = below < 0 ? items.length : below;
+    const next = by > 0 ? items[after] : items[after - (items.includes(from) ? 2 : 1)];
     event.preventDefault();
     next?.focus();
     next?.click();
@@ -122,7 +126,7 @@ export function SideList({
   );
 }
 
-type SideItemProps = { current: boolean; title?: string; onClick(): void; children: ReactNode };
+type SideItemProps = { current: boolean; title?: string; tabIndex?: number; onClick(): void; children: ReactNode };
 
 function scrollIntoView(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: "nearest" });

@@ -23,6 +23,8 @@ export interface Host {
   openReport(report: ReportId): Promise<void>;
   /** Resolves to null if the user thinks better of it. */
   exportActivity(query: ExportQuery, fileName: string): Promise<{ entries: number; savedAs: string } | null>;
+  /** Resolves to a path, or null if none is chosen. A browser has no such picker, and sends contents. */
+  readonly pickDescription: (() => Promise<string | null>) | null;
   /** Null in a browser, whose session is bound to one project. */
   readonly projects: Projects | null;
   /** Without them, the page takes the shortcuts itself. */

@@ -38,6 +38,7 @@ export const windowHost: Host = {
     const { entries } = await ask<Exported>("control", { method: "activity.export", params: { ...query, path } });
     return { entries, savedAs: path };
   },
+  pickDescription: () => ask("pick_description"),
   projects: {
     pickFolder: () => ask("pick_folder"),
     recent: () => ask("recent_projects"),

@@ -83,7 +83,8 @@ function isWhole({ request: { headers, body } }: Exchange): boolean {
 /** The journal holds no credential, so the listener's token is put where the route looks for it. */
 function routeRequest({ method, url, request }: Exchange, route: Route, { url: origin, token }: Endpoint): Request {
   const [auth = { kind: "none" }]: Auth[] = [route.auth].flat();
-  const isCredential = (name: string) => auth.kind === "header" && auth.name.toLowerCase() === name.toLowerCase();
+  const credentialHeader = auth.kind === "header" ? auth.name : auth.kind === "cookie" ? "cookie" : "";
+  const isCredential = (name: string) => name.toLowerCase() === credentialHeader.toLowerCase();
   const headers = request.headers.filter(([name]) => !TRANSPORT_HEADERS.test(name) && !isCredential(name));
   const plain: Request = { method, url: origin + url, headers, body: request.body };
   switch (auth.kind) {
@@ -91,6 +92,8 @@ function routeRequest({ method, url, request }: Exchange, route: Route, { url: o
       return { ...plain, headers: [["Authorization", `${auth.schemes[0] ?? "Bearer"} ${token}`], ...headers] };
     case "header":
       return { ...plain, headers: [[auth.name, token], ...headers] };
+    case "cookie":
+      return { ...plain, headers: [["Cookie", `${auth.name}=${token}`], ...headers] };
     case "query":
       return { ...plain, url: `${plain.url}${url.includes("?") ? "&" : "?"}${encodeURIComponent(auth.name)}=${token}` };
     case "form":

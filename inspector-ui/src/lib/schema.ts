@@ -4,6 +4,8 @@ import { field, isObject, type JsonObject } from "./json";
 export type SchemaField = { name: string; required: boolean; schema: SchemaView };
 
 const MAX_DEPTH = 8;
+const MOST_SKELETON_FIELDS = 300;
+const MOST_CHOICES_NAMED = 20;
 
 /** A JSON Schema read for display: local references followed, and the branches of allOf, anyOf and oneOf merged. */
 export class SchemaView {
@@ -81,7 +83,9 @@ export class SchemaView {
 
   /** "string (email)", "integer[]", or the allowed values. */
   label(depth = 0): string {
-    if (this.choices.length > 0) return this.choices.map((choice) => JSON.stringify(choice)).join(" | ");
+    const choices = [...new Set(this.choices.map((choice) => JSON.stringify(choice)))];
+    if (choices.length > MOST_CHOICES_NAMED) return `${choices.slice(0, MOST_CHOICES_NAMED).join(" | ")} | …`;
+    if (choices.length > 0) return choices.join(" | ");
     const [format] = this.all("format");
     const names = this.types.map((type) => {
       if (type !== "array" || depth >= MAX_DEPTH) return type;
@@ -92,13 +96,24 @@ export class SchemaView {
   }
 
   /** A value to start editing from, with every required field present. */
-  skeleton(depth = 0): JsonValue {
+  skeleton(): JsonValue {
+    return this.fill([], { fields: MOST_SKELETON_FIELDS });
+  }
+
+  /** Schemas that require each other would never end, so an object inside its own kind is left empty. */
+  private fill(around: JsonValue[][], budget: { fields: number }): JsonValue {
     const [given] = [...this.all("default"), ...this.choices];
     if (given !== undefined) return given;
     switch (this.types.find((type) => type !== "null")) {
       case "object": {
-        const needed = depth < MAX_DEPTH ? this.fields.filter(({ required }) => required) : [];
-        return Object.fromEntries(needed.map(({ name, schema }) => [name, schema.skeleton(depth + 1)]));
+        const kind = this.all("properties");
+        const repeats = around.some(
+          (outer) => outer.length === kind.length && outer.every((part) => kind.includes(part)),
+        );
+        if (repeats || around.length >= MAX_DEPTH || budget.fields <= 0) return {};
+        const needed = this.fields.filter(({ required }) => required);
+        budget.fields -= needed.length;
+        return Object.fromEntries(needed.map(({ name, schema }) => [name, schema.fill([...around, kind], budget)]));
       }
       case "array":
         return [];
@@ -108,7 +123,7 @@ export class SchemaView {
       case "number":
         return this.all("minimum")[0] ?? 0;
       default:
-        return depth === 0 ? {} : "";
+        return around.length === 0 ? {} : "";
     }
   }
 }

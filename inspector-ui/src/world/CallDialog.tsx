@@ -1,6 +1,7 @@
 import { RefreshCw } from "lucide-react";
 import { useState } from "react";
 import { Button, LinkButton } from "../components/Button";
+import { UnmodelledLabel } from "../components/Coverage";
 import { Field, FormDialog, TextField } from "../components/Dialog";
 import { afterLeavingDialog, closeDialog } from "../components/dialogState";
 import { JsonEditor } from "../components/editor/JsonEditor";
@@ -10,8 +11,10 @@ import { OutcomeBody, StatusLabel } from "../components/Outcome";
 import type { Entry, Operation } from "../host/api";
 import type { Result } from "../host/control";
 import { useControl } from "../host/useControl";
+import { withDefinitions } from "../lib/definitions";
 import { parseExact, pretty } from "../lib/json";
 import { SchemaView } from "../lib/schema";
+import { isUnmodelledError } from "../lib/unmodelled";
 import { byMostGrants, hasActor, mayCall } from "./actors";
 import type { OpenWorld } from "./OpenWorld";
 
@@ -30,13 +33,12 @@ function freshKey(): string {
 /** Sends an operation as any actor. It stays open, so that the call can be changed and sent again. */
 export function CallDialog({ world, packageId, operation, original }: Props) {
   const ref = { packageId, operationId: operation.id };
-  const actors = byMostGrants(world.info.value);
+  const [actors] = useState(() => byMostGrants(world.info.value));
+  const [schema] = useState(() => withDefinitions(operation.inputSchema, world.tool(packageId)?.manifest ?? {}));
   const likeliest = [original?.actorId, ...world.listeningActors].find((id) => hasActor(world.info.value, id));
   const [actorId, setActorId] = useState(likeliest ?? actors[0]?.id ?? "");
   const [initial] = useState(
-    () =>
-      original?.detail?.argumentsJson ??
-      pretty(original?.detail?.arguments ?? new SchemaView(operation.inputSchema).skeleton()),
+    () => original?.detail?.argumentsJson ?? pretty(original?.detail?.arguments ?? new SchemaView(schema).skeleton()),
   );
   const [text, setText] = useState(initial);
   const [sentText, setSentText] = useState(initial);
@@ -73,6 +75,9 @@ export function CallDialog({ world, packageId, operation, original }: Props) {
           <Prose text={operation.description} />
         </p>
       )}
+      {operation.unmodelled !== undefined && !result && (
+        <p className="note warn">This operation is not modelled, so the call will be refused.</p>
+      )}
       <div className="field-row">
         <Field label="Actor">
           {(control) => (
@@ -108,11 +113,15 @@ export function CallDialog({ world, packageId, operation, original }: Props) {
           )}
         </p>
       )}
-      <JsonEditor label="Arguments" schema={operation.inputSchema} initial={initial} focused onChange={setText} />
+      <JsonEditor label="Arguments" schema={schema} initial={initial} focused onChange={setText} />
       {result && (
         <section className="call-result" aria-label="Outcome" aria-live="polite">
           <div className="row">
-            <StatusLabel status={result.outcome.status} />
+            {isUnmodelledError(result.outcome.error) ? (
+              <UnmodelledLabel />
+            ) : (
+              <StatusLabel status={result.outcome.status} />
+            )}
             <span className="grow" />
             <LinkButton onClick={() => showInActivity(result.seq)}>Show #{result.seq} in Activity</LinkButton>
           </div>

@@ -1,4 +1,4 @@
-import type { EnvFormat, ExportParams, Point, ToolInfo } from "../host/api";
+import type { EnvFormat, ExportParams, ImportedTool, Point, ToolInfo } from "../host/api";
 import { Store } from "../lib/store";
 
 export const VIEWS = ["activity", "state", "tools", "connect", "drills", "world"] as const;
@@ -26,14 +26,18 @@ type StatePlace = {
   internal: boolean;
 };
 type ToolsPlace = { packageId: string | null; tab: ToolTab; operationId: string | null };
+type OperationFilter = { search: string; tags?: string[]; onlyUnmodelled: boolean };
 /** A null binding or client is the first one, and no `packageIds` means every Tool. */
 type ConnectPlace = {
   bindingId: string | null;
   clientId: string | null;
   transport: "stdio" | "http";
   packageIds?: string[];
+  tags?: string[];
   format: EnvFormat;
 };
+
+export const EVERY_OPERATION: OperationFilter = { search: "", onlyUnmodelled: false };
 
 /** Where the user is in a world. It outlives the views, so each is found as it was left. */
 export class Navigation {
@@ -44,6 +48,10 @@ export class Navigation {
   readonly comparison = new Store<Comparison | null>(null);
   readonly state = new Store<StatePlace>({ table: null, row: null, search: "", asOf: null, internal: false });
   readonly tools = new Store<ToolsPlace>({ packageId: null, tab: "operations", operationId: null });
+  readonly operationFilter = new Store(EVERY_OPERATION);
+  /** The latest import, while its Tool shows the next steps. */
+  readonly imported = new Store<ImportedTool | null>(null);
+  readonly tableSearch = new Store("");
   readonly connect = new Store<ConnectPlace>({ bindingId: null, clientId: null, transport: "stdio", format: "sh" });
 
   showEntry(seq: number): void {
@@ -86,7 +94,18 @@ export class Navigation {
 
   showTool(packageId: string | null, tab: ToolTab = "operations", operationId: string | null = null): void {
     this.tools.set({ packageId, tab, operationId });
+    this.operationFilter.set(EVERY_OPERATION);
     this.view.set("tools");
+  }
+
+  showUnmodelled(packageId: string): void {
+    this.showTool(packageId);
+    this.operationFilter.patch({ onlyUnmodelled: true });
+  }
+
+  showImported(imported: ImportedTool): void {
+    this.imported.set(imported);
+    this.showTool(imported.toolId);
   }
 
   /** On another branch, the same numbers mean other entries. */

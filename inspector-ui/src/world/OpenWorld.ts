@@ -1,11 +1,12 @@
 import { reportFailure } from "../components/Toasts";
-import type { Binding, Point, ToolInfo, WorldInfo } from "../host/api";
+import type { Binding, JsonValue, Point, ToolInfo, WorldInfo } from "../host/api";
 import { control, type Method, type Params, type Result, type WorldId } from "../host/control";
 import { onHostEvent } from "../host/events";
 import { LiveStatus } from "../host/live";
+import { withDefinitions } from "../lib/definitions";
 import { Store } from "../lib/store";
 import { Branches } from "./Branches";
-import { Navigation } from "./Navigation";
+import { Navigation, type Table } from "./Navigation";
 
 export type SampleStep = { step: number; steps: number; say: string };
 
@@ -68,6 +69,13 @@ export class OpenWorld {
 
   tool(packageId: string | null): ToolInfo | undefined {
     return this.info.value.tools.find((tool) => tool.packageId === packageId);
+  }
+
+  /** The schema of a table's rows, with the definitions that it needs. */
+  schemaOf({ packageId, namespace }: Table): JsonValue {
+    const manifest = this.tool(packageId)?.manifest;
+    const declared = manifest?.state.find((state) => state.namespace === namespace);
+    return manifest && declared ? withDefinitions(declared.schema, manifest) : {};
   }
 
   /** An entry of the current line, or with 0 its start. The point stays the same after a switch. */

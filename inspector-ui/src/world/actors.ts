@@ -1,8 +1,14 @@
 import type { Actor, OperationRef, WorldInfo } from "../host/api";
 import { count } from "../lib/format";
 
+/** An actor can have a grant for each of a thousand operations, and is asked about all of them. */
+const grantSets = new WeakMap<Actor, Set<string>>();
+
 export function mayCall(actor: Actor, { packageId, operationId }: OperationRef): boolean {
-  return actor.grants.some((grant) => grant.packageId === packageId && ["*", operationId].includes(grant.operationId));
+  const grants =
+    grantSets.get(actor) ?? new Set(actor.grants.map((grant) => `${grant.packageId} ${grant.operationId}`));
+  grantSets.set(actor, grants);
+  return grants.has(`${packageId} *`) || grants.has(`${packageId} ${operationId}`);
 }
 
 export function hasActor({ actors }: WorldInfo, actorId: string | null | undefined): boolean {
@@ -15,7 +21,7 @@ function operations({ tools }: WorldInfo): OperationRef[] {
   );
 }
 
-export function grantedOperations(info: WorldInfo, actor: Actor): OperationRef[] {
+function grantedOperations(info: WorldInfo, actor: Actor): OperationRef[] {
   return operations(info).filter((operation) => mayCall(actor, operation));
 }
 

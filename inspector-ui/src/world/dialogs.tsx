@@ -29,7 +29,7 @@ export function ProblemsDialog({ title, error }: { title: string; error: Control
   );
 }
 
-type MisfitsProps = { misfits: Misfit[]; onChoose(choice: "drop" | "reset"): Promise<void> };
+type MisfitsProps = { misfits: Misfit[]; onChoose(choice: "drop" | "reset"): Promise<unknown> };
 
 export function MisfitsDialog({ misfits, onChoose }: MisfitsProps) {
   const [choice, setChoice] = useState<"drop" | "reset">("drop");
@@ -72,7 +72,11 @@ export function MisfitsDialog({ misfits, onChoose }: MisfitsProps) {
   );
 }
 
-type ScenarioGoneProps = { gone: string | null; scenarios: Titled[]; onChoose(scenario: string | null): Promise<void> };
+type ScenarioGoneProps = {
+  gone: string | null;
+  scenarios: Titled[];
+  onChoose(scenario: string | null): Promise<unknown>;
+};
 
 export function ScenarioGoneDialog({ gone, scenarios, onChoose }: ScenarioGoneProps) {
   const [chosen, setChosen] = useState<string | null>();

@@ -90,23 +90,31 @@ export const switchScenario = action(async (world: OpenWorld, scenario?: string)
   await arrive(world, `Switched to ${scenario ?? "the plain world"}.`, leftId);
 });
 
-export const reload = action(async (world: OpenWorld) => {
+export const reload = action((world: OpenWorld) => reloadThen(world));
+
+/** Resolves to false if a dialog now shows a question or a problem. `onReloaded` runs after a question's answer too. */
+export async function reloadThen(world: OpenWorld, onReloaded?: () => void): Promise<boolean> {
   // Each question adds its answer to the choices, and the reload is tried again.
-  async function apply(choices: ReloadParams): Promise<void> {
+  async function apply(choices: ReloadParams): Promise<boolean> {
     const leftId = world.status.value.branchId;
     const { reloaded, misfits, scenarios } = await world.request("world.reload", choices);
     if (reloaded) {
       await arrive(world, "Reloaded. Ports and tokens are unchanged.", leftId);
+      onReloaded?.();
     } else if (scenarios) {
       const choose = (scenario: string | null) => apply({ ...choices, scenario });
       openDialog(<ScenarioGoneDialog gone={world.info.value.scenario} scenarios={scenarios} onChoose={choose} />);
     } else {
       openDialog(<MisfitsDialog misfits={misfits} onChoose={(policy) => apply({ ...choices, misfits: policy })} />);
     }
+    return reloaded;
   }
-  await apply({ misfits: "ask" }).catch((thrown) => {
+  try {
+    return await apply({ misfits: "ask" });
+  } catch (thrown) {
     const error = toControlError(thrown);
     if (error.diagnostics.length === 0) throw thrown;
     openDialog(<ProblemsDialog title="The source does not compile" error={error} />);
-  });
-});
+    return false;
+  }
+}

@@ -44,6 +44,7 @@ export const browserHost: Host = {
     download(reply, fileName);
     return { entries: Number(entries), savedAs: fileName };
   },
+  pickDescription: null,
   projects: null,
   hasMenus: false,
 };

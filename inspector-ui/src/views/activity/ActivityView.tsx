@@ -84,7 +84,9 @@ function Entries({ feed, filtered }: { feed: Feed; filtered: boolean }) {
         count={total}
         rowAt={feed.rowAt}
         keyOf={({ seq }) => seq}
-        classOf={({ status, wallMs }) => (Date.now() - wallMs < FRESH_MS ? `${status} fresh` : status)}
+        classOf={({ status, unmodelled, wallMs }) =>
+          `${unmodelled ? "unmodelled" : status} ${Date.now() - wallMs < FRESH_MS ? "fresh" : ""}`
+        }
         selected={selected}
         onSelect={(entry) => place.patch({ selected: entry?.seq ?? null })}
         onShiftClick={({ seq }) => compareEntries(selected ?? seq, seq)}

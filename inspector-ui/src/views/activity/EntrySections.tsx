@@ -11,6 +11,7 @@ import { elapsed, plural, virtualTime, wallTime } from "../../lib/format";
 import { parseExact } from "../../lib/json";
 import { useWorld } from "../../world/context";
 import { EntryOutcome, VIAS } from "./labels";
+import { UnmodelledSection } from "./UnmodelledSection";
 
 /** Everything the journal holds about one entry; what went wrong comes first. */
 export function EntrySections({ entry }: { entry: Entry }) {
@@ -18,7 +19,8 @@ export function EntrySections({ entry }: { entry: Entry }) {
   return (
     <>
       <Summary entry={entry} />
-      {outcome?.error && (
+      {entry.unmodelled && <UnmodelledSection entry={entry} />}
+      {outcome?.error && !entry.unmodelled && (
         <Section title="Error">
           <ErrorBody error={outcome.error} />
         </Section>
@@ -67,9 +69,9 @@ function Summary({ entry }: { entry: Entry }) {
     entry.detail ?? {};
   const link = (seq: number) => <LinkButton onClick={() => nav.showEntry(seq)}>#{seq}</LinkButton>;
   const told = message ?? (entry.kind === "operation" ? undefined : entry.preview);
-  // No Tool is behind a connection that fails, so its status alone would mislead.
+  // A connection that fails, or a gap in a Tool, is no Tool's error, so its status alone would mislead.
   const outcome =
-    entry.kind === "egress" ? (
+    entry.kind === "egress" || entry.unmodelled ? (
       <EntryOutcome entry={entry} />
     ) : (
       <StatusLabel status={entry.status} replyLost={entry.replyLost} />
@@ -77,7 +79,7 @@ function Summary({ entry }: { entry: Entry }) {
   return (
     <div className="section">
       {told && (
-        <div className={`note stack tight ${entry.status === "ok" ? "" : "bad"}`}>
+        <div className={`note stack tight ${entry.status === "ok" ? "" : entry.unmodelled ? "warn" : "bad"}`}>
           <p>
             <Prose text={told} />
           </p>

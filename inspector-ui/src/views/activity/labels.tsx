@@ -12,6 +12,7 @@ import {
   Webhook,
   Zap,
 } from "lucide-react";
+import { UnmodelledLabel } from "../../components/Coverage";
 import { Prose } from "../../components/Markdown";
 import { StatusLabel } from "../../components/Outcome";
 import { ToolMark } from "../../components/ToolMark";
@@ -82,7 +83,8 @@ function EgressName({ entry: { operationId, status } }: { entry: Entry }) {
 }
 
 /** The error's code says more than its status does, and so does a callback's message. */
-export function EntryOutcome({ entry: { kind, status, errorCode, preview, replyLost } }: { entry: Entry }) {
+export function EntryOutcome({ entry: { kind, status, errorCode, preview, replyLost, unmodelled } }: { entry: Entry }) {
+  if (unmodelled) return <UnmodelledLabel />;
   if (kind === "egress") return <StatusLabel status={status} text={egressLabels(status).outcome} />;
   if (kind === "callback" && status === "ok") return <StatusLabel status={status} text={preview.replaceAll("`", "")} />;
   const words = errorCode

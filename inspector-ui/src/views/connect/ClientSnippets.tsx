@@ -3,10 +3,11 @@ import { Select, Tabs } from "../../components/inputs";
 import { Card } from "../../components/layout";
 import { Prose } from "../../components/Markdown";
 import { MultiSelect } from "../../components/Menu";
-import type { Binding } from "../../host/api";
+import type { Binding, Operation, WorldInfo } from "../../host/api";
 import { plural } from "../../lib/format";
 import { useStore } from "../../lib/store";
-import { grantedOperations } from "../../world/actors";
+import { hasAnyTag, tagsOf } from "../../lib/tags";
+import { mayCall } from "../../world/actors";
 import { useInfo, useWorld } from "../../world/context";
 import { CLIENTS, type Transport } from "./snippets";
 
@@ -28,15 +29,17 @@ type Props = {
 export function ClientSnippets({ binding, published, mask }: Props) {
   const info = useInfo();
   const place = useWorld().nav.connect;
-  const { clientId, transport: preferred, packageIds: picked = [] } = useStore(place);
+  const { clientId, transport: preferred, packageIds: picked = [], tags: pickedTags = [] } = useStore(place);
   const client = CLIENTS.find(({ id }) => id === clientId) ?? CLIENTS[0];
   // A reload may have taken a picked Tool away.
   const packageIds = info.tools.map(({ packageId }) => packageId).filter((id) => picked.includes(id));
+  const operations = grantedIn(info, binding.actorId, packageIds);
+  const tags = tagsOf(operations).filter((tag) => pickedTags.includes(tag));
   const offered = (["stdio", "http"] as const).filter((each) => client?.[each] && (published || each === "http"));
   const transport = offered.includes(preferred) ? preferred : offered[0];
   const { mcp, http } = binding.endpoints;
   if (!mcp || !http) return null;
-  const snippet = transport && client?.[transport]?.({ info, binding, mcp, http, packageIds });
+  const snippet = transport && client?.[transport]?.({ info, binding, mcp, http, packageIds, tags });
   return (
     <Card title="Connect a client" hint="Pick what runs your agent, and copy one thing.">
       <Tabs
@@ -61,7 +64,7 @@ export function ClientSnippets({ binding, published, mask }: Props) {
               )}
               <CopyButton text={snippet.text}>Copy</CopyButton>
             </div>
-            {client?.id !== "curl" && <ToolPicker actorId={binding.actorId} packageIds={packageIds} />}
+            {client?.id !== "curl" && <ToolPicker operations={operations} packageIds={packageIds} tags={tags} />}
             <pre className="code">{mask(snippet.text)}</pre>
             <small>{TRANSPORTS[transport].note}</small>
           </div>
@@ -75,13 +78,25 @@ export function ClientSnippets({ binding, published, mask }: Props) {
   );
 }
 
+/** No `packageIds` means every Tool. */
+function grantedIn({ actors, tools }: WorldInfo, actorId: string, packageIds: string[]): Operation[] {
+  const actor = actors.find(({ id }) => id === actorId);
+  if (!actor) return [];
+  return tools
+    .filter(({ packageId }) => packageIds.length === 0 || packageIds.includes(packageId))
+    .flatMap(({ packageId, manifest }) =>
+      manifest.operations.filter(({ id }) => mayCall(actor, { packageId, operationId: id })),
+    );
+}
+
+type PickerProps = { operations: Operation[]; packageIds: string[]; tags: string[] };
+
 /** Narrows what an MCP client is shown, and counts it: one MCP tool for each operation that the actor is granted. */
-function ToolPicker({ actorId, packageIds }: { actorId: string; packageIds: string[] }) {
+function ToolPicker({ operations, packageIds, tags }: PickerProps) {
   const info = useInfo();
   const place = useWorld().nav.connect;
-  const actor = info.actors.find(({ id }) => id === actorId);
-  const granted = actor ? grantedOperations(info, actor) : [];
-  const listed = granted.filter(({ packageId }) => packageIds.length === 0 || packageIds.includes(packageId));
+  const known = tagsOf(operations);
+  const listed = operations.filter((operation) => hasAnyTag(operation, tags));
   return (
     <div className="row wrap">
       {info.tools.length > 1 && (
@@ -90,6 +105,14 @@ function ToolPicker({ actorId, packageIds }: { actorId: string; packageIds: stri
           options={info.tools.map(({ packageId, title }) => [packageId, title])}
           chosen={packageIds}
           onChange={(chosen) => place.patch({ packageIds: chosen })}
+        />
+      )}
+      {known.length > 1 && (
+        <MultiSelect
+          label="Only these tags"
+          options={known.map((tag) => [tag, tag])}
+          chosen={tags}
+          onChange={(chosen) => place.patch({ tags: chosen })}
         />
       )}
       <span className="muted" role="status">

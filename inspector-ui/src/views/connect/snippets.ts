@@ -1,5 +1,6 @@
 import type { Binding, Endpoint, WorldInfo } from "../../host/api";
 import { curl, operationAsCurl } from "../../lib/curl";
+import { withDefinitions } from "../../lib/definitions";
 import { pretty } from "../../lib/json";
 import { SchemaView } from "../../lib/schema";
 import { commandLine } from "../../lib/shell";
@@ -14,6 +15,8 @@ export type Target = {
   http: Endpoint;
   /** The Tools that an MCP client sees. Empty means all of them. */
   packageIds: string[];
+  /** Of those, the operations with one of these tags. Empty means all of them. */
+  tags: string[];
 };
 export type McpClient = { id: string; title: string } & Partial<Record<Transport, (target: Target) => Snippet>>;
 
@@ -21,14 +24,19 @@ const NAME = "firedrill";
 const quoted = JSON.stringify;
 
 /** Model APIs refuse dots in a tool's name, so every client is given the portable names. */
-const stdioServer = ({ info, packageIds }: Target) => ({
-  command: info.cliPath,
-  args: ["world", "mcp", "--root", info.root, "--names", "portable", ...packageIds.flatMap((id) => ["--tool", id])],
-});
-const httpServer = ({ mcp, packageIds }: Target) => ({
-  url: `${mcp.url}?names=portable${packageIds.length > 0 ? `&tool=${packageIds.join(",")}` : ""}`,
-  headers: { Authorization: `Bearer ${mcp.token}` },
-});
+function stdioServer({ info, packageIds, tags }: Target) {
+  const only = [...packageIds.flatMap((id) => ["--tool", id]), ...tags.flatMap((tag) => ["--tag", tag])];
+  return { command: info.cliPath, args: ["world", "mcp", "--root", info.root, "--names", "portable", ...only] };
+}
+
+function httpServer({ mcp, packageIds, tags }: Target) {
+  const only = (name: string, values: string[]) =>
+    values.length > 0 ? `&${name}=${values.map(encodeURIComponent).join(",")}` : "";
+  return {
+    url: `${mcp.url}?names=portable${only("tool", packageIds)}${only("tag", tags)}`,
+    headers: { Authorization: `Bearer ${mcp.token}` },
+  };
+}
 
 function jsonFile(where: string, key: string, server: object): Snippet {
   const text = pretty({ [key]: { [NAME]: server } });
@@ -156,17 +164,26 @@ asyncio.run(main())`;
   return { where: 'With the official MCP SDK: `pip install "mcp>=2"`', text };
 }
 
-/** Lists the Tools, then makes a call that this actor may make, and that needs neither a key nor arguments. */
-function curlCommands({ info, binding, http }: Target): Snippet {
+/** A call that this actor may make, and that needs neither a key nor arguments. One that only reads is preferred. */
+function simplestCall({ info, binding, http }: Target): string | undefined {
   const actor = info.actors.find(({ id }) => id === binding.actorId);
-  const [call] = info.tools.flatMap(({ packageId, manifest }) =>
-    manifest.operations
-      .filter(
-        ({ id, idempotency }) => idempotency === "none" && actor && mayCall(actor, { packageId, operationId: id }),
-      )
-      .filter(({ inputSchema }) => !new SchemaView(inputSchema).fields.some(({ required }) => required))
-      .map(({ id }) => operationAsCurl(http, packageId, id, "{}")),
-  );
+  const call = info.tools
+    .flatMap(({ packageId, manifest }) =>
+      manifest.operations.map((operation) => ({ packageId, manifest, ...operation })),
+    )
+    .filter(({ idempotency, unmodelled }) => idempotency === "none" && unmodelled === undefined)
+    .sort((a, b) => Number(b.readOnly ?? false) - Number(a.readOnly ?? false))
+    .find(({ packageId, manifest, id, inputSchema }) => {
+      if (!actor || !mayCall(actor, { packageId, operationId: id })) return false;
+      return !new SchemaView(withDefinitions(inputSchema, manifest)).fields.some(({ required }) => required);
+    });
+  return call && operationAsCurl(http, call.packageId, call.id, "{}");
+}
+
+/** Lists the Tools, then makes a call. */
+function curlCommands(target: Target): Snippet {
+  const { http } = target;
+  const call = simplestCall(target);
   const list = curl({
     method: "GET",
     url: `${http.url}/v1/tools`,

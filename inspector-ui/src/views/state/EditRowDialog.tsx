@@ -10,8 +10,7 @@ import { putRow } from "./writing";
 
 /** Edits `row`, or adds one. It never writes over a value that the user has not seen. */
 export function EditRowDialog({ world, table, row }: { world: OpenWorld; table: Table; row?: Row }) {
-  const states = world.tool(table.packageId)?.manifest.state;
-  const schema = states?.find(({ namespace }) => namespace === table.namespace)?.schema ?? {};
+  const [schema] = useState(() => world.schemaOf(table));
   const [initial] = useState(() => pretty(row?.value ?? new SchemaView(schema).skeleton()));
   const [text, setText] = useState(initial);
   const [typedId, setTypedId] = useState("");

@@ -7,7 +7,7 @@ import { type Column, Grid, type Sort } from "../../components/Grid";
 import { SearchBox } from "../../components/inputs";
 import { Empty } from "../../components/layout";
 import { useReveal } from "../../components/useReveal";
-import type { JsonValue, Row } from "../../host/api";
+import type { Row } from "../../host/api";
 import { useControl } from "../../host/useControl";
 import { count, plural } from "../../lib/format";
 import { useStore } from "../../lib/store";
@@ -18,12 +18,7 @@ import { EditRowDialog } from "./EditRowDialog";
 import { RowPane } from "./RowPane";
 import { useMoment, useStretch } from "./reading";
 
-export function RowsTable({
-  packageId,
-  namespace,
-  schema,
-  description,
-}: Table & { schema: JsonValue; description?: string }) {
+export function RowsTable({ packageId, namespace, description }: Table & { description?: string }) {
   const world = useWorld();
   const table = { packageId, namespace };
   const { row, search, asOf } = useStore(world.nav.state);
@@ -37,7 +32,7 @@ export function RowsTable({
   const [layout, setLayout] = useState<{ seen: string[]; columns: Column<Row>[] }>();
   const seen = [...new Set([...(layout?.seen ?? []), ...fieldsIn(data?.rows ?? [])])].slice(0, MOST_COLUMNS);
   if (data?.rows.length && seen.length !== layout?.seen.length) {
-    setLayout({ seen, columns: columnsFor(schema, seen, data.rows) });
+    setLayout({ seen, columns: columnsFor(world.schemaOf(table), seen, data.rows) });
   }
   const selection = row && params && JSON.stringify([row.rowId, params.search, params.sortBy, params.descending]);
   const reveal = useReveal(selection ?? null, async () => {

@@ -1,14 +1,18 @@
 import { ChevronRight } from "lucide-react";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import { LinkButton } from "../../components/Button";
 import { JsonTree, Some } from "../../components/JsonTree";
 import { Section } from "../../components/layout";
 import { Prose } from "../../components/Markdown";
-import type { JsonValue } from "../../host/api";
+import type { JsonValue, Manifest } from "../../host/api";
+import { withDefinitions } from "../../lib/definitions";
 import { type SchemaField, SchemaView } from "../../lib/schema";
 
+type Props = { title: string; schema: JsonValue; manifest: Manifest };
+
 /** A schema as a list of fields, or on request as it was written. */
-export function SchemaSection({ title, schema }: { title: string; schema: JsonValue }) {
+export function SchemaSection({ title, schema: declared, manifest }: Props) {
+  const schema = useMemo(() => withDefinitions(declared, manifest), [declared, manifest]);
   const [raw, setRaw] = useState(false);
   const view = new SchemaView(schema);
   const fields = fieldsOf(view);

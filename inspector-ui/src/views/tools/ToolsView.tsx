@@ -1,16 +1,20 @@
-import { AppWindow, Blocks, Link, RotateCcw } from "lucide-react";
+import { AppWindow, Blocks, FileInput, Link, RotateCcw } from "lucide-react";
 import { Button, LinkButton } from "../../components/Button";
+import { Coverage } from "../../components/Coverage";
 import { Tabs } from "../../components/inputs";
 import { Badge, Empty, Scroll, SideItem, SideList } from "../../components/layout";
 import { Markdown } from "../../components/Markdown";
 import { ToolMark } from "../../components/ToolMark";
 import type { ToolInfo } from "../../host/api";
-import { plural } from "../../lib/format";
+import { count, plural } from "../../lib/format";
 import { usePart, useStore } from "../../lib/store";
+import { countUnmodelled } from "../../lib/unmodelled";
 import { copyAppLink, openApp } from "../../world/actions";
 import { useInfo, useWorld } from "../../world/context";
 import { resetTool } from "../../world/moves";
 import type { ToolTab } from "../../world/Navigation";
+import { openImport } from "../import/ImportDialog";
+import { NextSteps } from "../import/NextSteps";
 import { Hosts } from "./Hosts";
 import { Operations } from "./Operations";
 import { Assets, Claims, Events, Faults } from "./tabs";
@@ -22,8 +26,8 @@ export function ToolsView() {
   const tool = tools.find(({ packageId }) => packageId === place.packageId);
   if (tools.length === 0) {
     return (
-      <Empty icon={Blocks} title="No Tools yet">
-        Run <code className="nowrap">firedrill tool add builtin:mail</code> or{" "}
+      <Empty icon={Blocks} title="No Tools yet" actions={<ImportButton variant="primary" />}>
+        Make one from your API's OpenAPI file. Or run <code className="nowrap">firedrill tool add builtin:mail</code> or{" "}
         <code className="nowrap">firedrill tool create ID</code> in the project, then reload.
       </Empty>
     );
@@ -41,6 +45,7 @@ export function ToolsView() {
             <span className="clip">{title}</span>
           </SideItem>
         ))}
+        <ImportButton />
       </SideList>
       {tool ? (
         <ToolPage key={tool.packageId} tool={tool} tab={place.tab} />
@@ -54,6 +59,15 @@ export function ToolsView() {
         </Scroll>
       )}
     </div>
+  );
+}
+
+function ImportButton({ variant }: { variant?: "primary" }) {
+  const world = useWorld();
+  return (
+    <Button icon={FileInput} variant={variant} onClick={() => openImport(world)}>
+      Import API
+    </Button>
   );
 }
 
@@ -81,6 +95,22 @@ function StandsInFor({ tool: { manifest } }: { tool: ToolInfo }) {
   );
 }
 
+function ToolFacts({ tool }: { tool: ToolInfo }) {
+  const { operations, hosts = [] } = tool.manifest;
+  const modelled = operations.length - countUnmodelled(tool.manifest);
+  if (modelled === operations.length && hosts.length === 0) return null;
+  return (
+    <div className="row wrap tool-facts">
+      {modelled < operations.length && (
+        <Coverage covered={modelled} of={operations.length}>
+          {count(modelled)} of {plural(operations.length, "operation")} modelled
+        </Coverage>
+      )}
+      <StandsInFor tool={tool} />
+    </div>
+  );
+}
+
 function AppButtons({ tool: { app, packageId } }: { tool: ToolInfo }) {
   const world = useWorld();
   if (!app) return <span className="muted">No app</span>;
@@ -99,6 +129,7 @@ function AppButtons({ tool: { app, packageId } }: { tool: ToolInfo }) {
 function ToolCard({ tool }: { tool: ToolInfo }) {
   const { nav, status } = useWorld();
   const { packageId, manifest } = tool;
+  const unmodelled = countUnmodelled(manifest);
   const faultsOn = usePart(
     status,
     ({ activeFaults }) => activeFaults.filter((fault) => fault.packageId === packageId).length,
@@ -112,6 +143,9 @@ function ToolCard({ tool }: { tool: ToolInfo }) {
         <LinkButton onClick={() => nav.showTool(packageId)}>
           {plural(manifest.operations.length, "operation")}
         </LinkButton>
+        {unmodelled > 0 && (
+          <LinkButton onClick={() => nav.showUnmodelled(packageId)}>{count(unmodelled)} not modelled</LinkButton>
+        )}
         {manifest.faults.length > 0 && (
           <LinkButton onClick={() => nav.showTool(packageId, "faults")}>
             {plural(manifest.faults.length, "fault")}
@@ -130,6 +164,7 @@ function ToolCard({ tool }: { tool: ToolInfo }) {
 function ToolPage({ tool, tab }: { tool: ToolInfo; tab: ToolTab }) {
   const world = useWorld();
   const { manifest, readme, app } = tool;
+  const imported = useStore(world.nav.imported);
   const tabs: [ToolTab, string][] = [
     ["operations", "Operations"],
     ["faults", "Faults"],
@@ -146,7 +181,8 @@ function ToolPage({ tool, tab }: { tool: ToolInfo; tab: ToolTab }) {
         </Button>
         {app && <AppButtons tool={tool} />}
       </div>
-      <StandsInFor tool={tool} />
+      <ToolFacts tool={tool} />
+      {imported?.toolId === tool.packageId && <NextSteps tool={tool} imported={imported} />}
       <Tabs label={tool.title} tabs={tabs} selected={tab} onSelect={(next) => world.nav.tools.patch({ tab: next })}>
         {tab === "operations" ? (
           <Operations tool={tool} />

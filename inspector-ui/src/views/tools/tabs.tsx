@@ -1,11 +1,13 @@
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
-import { Switch } from "../../components/inputs";
+import { SearchBox, Switch } from "../../components/inputs";
+import { Some } from "../../components/JsonTree";
 import { Badge, Card, Facts, Section } from "../../components/layout";
 import { Prose } from "../../components/Markdown";
 import { Table } from "../../components/Table";
-import type { Callback, Manifest, ToolEvent, ToolInfo } from "../../host/api";
+import type { Manifest, ToolEvent, ToolInfo } from "../../host/api";
 import { bytes, plural, span } from "../../lib/format";
+import { matcher } from "../../lib/search";
 import { usePart } from "../../lib/store";
 import { setFault } from "../../world/actions";
 import { useWorld } from "../../world/context";
@@ -17,6 +19,8 @@ const TIMING = {
   lost_reply: "the call takes effect, its reply is lost",
 };
 const MOST_NAMED = 4;
+const MOST_IN_TOOLTIP = 40;
+const EVENTS_SHOWN = 50;
 
 export function Faults({ tool: { packageId, manifest } }: { tool: ToolInfo }) {
   const world = useWorld();
@@ -40,7 +44,7 @@ export function Faults({ tool: { packageId, manifest } }: { tool: ToolInfo }) {
                 <Prose text={description} />
               </p>
             )}
-            <small title={appliesTo.join(", ")}>
+            <small title={appliesTo.length > MOST_IN_TOOLTIP ? undefined : appliesTo.join(", ")}>
               For {appliesTo.length > MOST_NAMED ? plural(appliesTo.length, "operation") : appliesTo.join(", ")}:{" "}
               {TIMING[timing]}, and the caller is told “{error.message}”
             </small>
@@ -56,7 +60,8 @@ export function Faults({ tool: { packageId, manifest } }: { tool: ToolInfo }) {
   );
 }
 
-export function Events({ manifest: { events, subscriptions, callbacks } }: { manifest: Manifest }) {
+export function Events({ manifest }: { manifest: Manifest }) {
+  const { events, subscriptions } = manifest;
   if (events.length + subscriptions.length === 0)
     return <p className="muted">This Tool neither emits nor handles events.</p>;
   return (
@@ -78,28 +83,28 @@ export function Events({ manifest: { events, subscriptions, callbacks } }: { man
           </Table>
         </Card>
       )}
-      {events.length > 0 && (
-        <Card title="Events">
-          {events.map((event) => (
-            <EventRow
-              key={event.id}
-              event={event}
-              callbacks={callbacks.filter(({ eventId }) => eventId === event.id)}
-            />
-          ))}
-        </Card>
-      )}
+      {events.length > 0 && <EventList manifest={manifest} />}
     </>
   );
 }
 
-function EventRow({
-  event: { id, description, payloadSchema },
-  callbacks,
-}: {
-  event: ToolEvent;
-  callbacks: Callback[];
-}) {
+function EventList({ manifest }: { manifest: Manifest }) {
+  const [search, setSearch] = useState("");
+  const matches = matcher(search);
+  const shown = manifest.events.filter(({ id, description = "" }) => matches(`${id} ${description}`));
+  const isLong = manifest.events.length > EVENTS_SHOWN;
+  return (
+    <Card title="Events" aside={isLong && <SearchBox label="Search events" value={search} onChange={setSearch} />}>
+      <Some items={shown} step={EVENTS_SHOWN}>
+        {(event) => <EventRow key={event.id} event={event} manifest={manifest} />}
+      </Some>
+      {shown.length === 0 && <p className="card-row muted">No event matches.</p>}
+    </Card>
+  );
+}
+
+function EventRow({ event: { id, description, payloadSchema }, manifest }: { event: ToolEvent; manifest: Manifest }) {
+  const callbacks = manifest.callbacks.filter(({ eventId }) => eventId === id);
   const [open, setOpen] = useState(false);
   return (
     <div>
@@ -111,7 +116,7 @@ function EventRow({
         </span>
         {callbacks.length > 0 && <Badge>{plural(callbacks.length, "callback")}</Badge>}
       </button>
-      {open && <SchemaSection title="Payload" schema={payloadSchema} />}
+      {open && <SchemaSection title="Payload" schema={payloadSchema} manifest={manifest} />}
       {open &&
         callbacks.map(({ id: callbackId, method, path, receiverId, signature, retry }) => (
           <Section key={callbackId} title={`Callback ${callbackId}`}>
