@@ -40,6 +40,11 @@ export type Actor = { id: string, description?: string, attributes: { [key in st
  * An `operationId` of `*` grants all of a Tool's operations.
  */
 grants: Array<OperationRef>, };
+export type AddHandlerParams = { root: string, id: string,
+/**
+ * Its id, its `operationId`, or `METHOD /path`.
+ */
+operation: string, };
 export type AddToolParams = { root: string,
 /**
  * `builtin:NAME`, an installed npm package, or a `./folder`.
@@ -50,6 +55,14 @@ pack: string, };
  */
 export type AdvanceParams = { toUs?: number, byUs?: number, };
 export type Alias = { name: string, description?: string, };
+/**
+ * What an imported API says beside an answer's body.
+ */
+export type AnswerMeta = {
+/**
+ * If it is not the route's usual one.
+ */
+status?: number, headers: { [key in string]: string }, };
 export type App = { entry: string, assets: Array<Asset>, };
 export type AppLink = { packageId: string, title: string, url: string, };
 export type AsOfParams = { asOf?: number, };
@@ -81,7 +94,7 @@ refusedRequests: number,
  * What did not decide the verdict, but may explain it or cast doubt on it.
  */
 warnings: Array<string>, };
-export type Auth = { "kind": "bearer", schemes: Array<string>, } | { "kind": "header", name: string, } | { "kind": "query", name: string, } | { "kind": "form", name: string, } | { "kind": "basic", token: BasicPart, username?: string, } | { "kind": "none" };
+export type Auth = { "kind": "bearer", schemes: Array<string>, } | { "kind": "header", name: string, } | { "kind": "query", name: string, } | { "kind": "form", name: string, } | { "kind": "cookie", name: string, } | { "kind": "basic", token: BasicPart, username?: string, } | { "kind": "none" };
 export type BasicPart = "username" | "password";
 /**
  * It holds credentials, so it has no `Debug`.
@@ -271,6 +284,10 @@ operationId: string, status: Status, errorCode: string | null,
  */
 replyLost?: boolean,
 /**
+ * Its Tool said that it does not model this.
+ */
+unmodelled?: boolean,
+/**
  * Without those of internal namespaces.
  */
 changedRows: number, wallMs: number, virtualTimeUs: number, durationUs: number,
@@ -378,6 +395,85 @@ body: string, };
  * What became of a call's idempotency key.
  */
 export type Idempotency = "not_requested" | "recorded" | "replayed" | "not_recorded";
+/**
+ * It has one of `file`, `uploads` and `command`.
+ */
+export type ImportToolParams = {
+/**
+ * If it is no project yet, it becomes an empty one.
+ */
+root: string,
+/**
+ * By default, it comes from the file's name. With the id of an imported Tool, that is updated.
+ */
+id?: string,
+/**
+ * An OpenAPI description, or a saved `tools/list` answer.
+ */
+file?: string,
+/**
+ * The same by its text, and then the files that it refers to.
+ */
+uploads?: Array<Upload>,
+/**
+ * An MCP server on stdio, with its arguments.
+ */
+command?: Array<string>,
+/**
+ * Tags, and paths with all below them. Empty for all; by default, as at the last import.
+ */
+include?: Array<string>,
+/**
+ * Writes this many starting rows for each resource.
+ */
+sample?: number,
+/**
+ * Writes nothing.
+ */
+dryRun?: boolean, };
+export type ImportedEndpoint = { operationId: string,
+/**
+ * As the description has it.
+ */
+name: string, method: string | null, path: string | null, tags: Array<string>, resource: string | null, verb: Verb | null, hasHandler: boolean,
+/**
+ * Why it is only refused.
+ */
+unmodelled: string | null, };
+export type ImportedResource = { name: string, paths: Array<string>,
+/**
+ * A singleton has none.
+ */
+id: string | null, parent: string | null, envelope: string | null, paging: string | null, operations: number,
+/**
+ * Parameters that are refused.
+ */
+unapplied: Array<string>, };
+export type ImportedTool = { toolId: string, kind: "openapi" | "mcp", title: string, operations: number,
+/**
+ * Those that work on rows with no handler.
+ */
+stateful: number,
+/**
+ * Those whose handler is written.
+ */
+handled: number, hosts: Array<string>, basePath: string, resources: Array<ImportedResource>, endpoints: Array<ImportedEndpoint>,
+/**
+ * Of the whole description.
+ */
+tags: Array<TagCount>, include: Array<string>, isReimport: boolean,
+/**
+ * Since the last import, as sentences.
+ */
+changes: Array<string>,
+/**
+ * Mistakes in the description or the mapping that were worked around.
+ */
+warnings: Array<string>,
+/**
+ * The file to read and correct.
+ */
+mapping: string, files: Array<string>, notes: Array<string>, };
 export type InitParams = { root: string, template?: string, tools?: Array<string>, };
 export type InspectedTool = { toolId: string,
 /**
@@ -483,7 +579,11 @@ keepsModuleState?: boolean, idempotency?: KeyRules,
  * The hosts that it stands in for, each a name or `*.NAME`. An agent's requests to them reach
  * this Tool's routes.
  */
-hosts?: Array<string>, routing?: Routing, state: Array<Namespace>, operations: Array<Operation>, events: Array<ToolEvent>, subscriptions: Array<Subscription>, faults: Array<Fault>, http: Array<Route>, callbacks: Array<Callback>, connections: Array<Recipe>, compatibility: Array<Compatibility>, };
+hosts?: Array<string>, routing?: Routing,
+/**
+ * Schemas that any of the Tool's can refer to, as `#/definitions/NAME`.
+ */
+definitions?: { [key in string]: JsonValue }, state: Array<Namespace>, operations: Array<Operation>, events: Array<ToolEvent>, subscriptions: Array<Subscription>, faults: Array<Fault>, http: Array<Route>, callbacks: Array<Callback>, connections: Array<Recipe>, compatibility: Array<Compatibility>, };
 export type Mark = "added" | "changed" | "deleted";
 export type MergeReportsParams = { root: string,
 /**
@@ -571,12 +671,28 @@ readOnly?: boolean,
 /**
  * The handler may make up to a million writes, and has more time for each.
  */
-bulk?: boolean, inputSchema: Schema, outputSchema: Schema, declaredErrors: Array<string>, idempotency: KeyPolicy, fidelity: Fidelity, mcp?: Alias, };
+bulk?: boolean,
+/**
+ * For MCP clients: it may overwrite or remove something.
+ */
+destructive?: boolean,
+/**
+ * For MCP clients: calling it twice does no more than calling it once.
+ */
+idempotent?: boolean,
+/**
+ * An MCP view can be narrowed to one of these.
+ */
+tags?: Array<string>,
+/**
+ * The Tool only refuses it, with this message.
+ */
+unmodelled?: string, inputSchema: Schema, outputSchema: Schema, declaredErrors: Array<string>, idempotency: KeyPolicy, fidelity: Fidelity, mcp?: Alias, };
 export type OperationRef = { packageId: string, operationId: string, };
 /**
  * How a call ended: `value` when the status is `ok`, and otherwise `error`.
  */
-export type Outcome = { status: Status, value?: JsonValue, error?: CallError, };
+export type Outcome = { status: Status, value?: JsonValue, error?: CallError, meta?: AnswerMeta, };
 export type Pending = {
 /**
  * Each list holds the first 200.
@@ -921,6 +1037,7 @@ export type Subscription = { id: string, event: EventRef,
  * The other Tool need not be installed.
  */
 optional: boolean, };
+export type TagCount = { name: string, operations: number, };
 export type TargetError = { code: string, message: string, };
 export type TargetInfo = { id: string, kind: "command" | "http" | "module" | "external" | "script", };
 export type TargetResult = { status: TargetStatus, output?: JsonValue, error?: TargetError, stderr?: string, };
@@ -977,7 +1094,13 @@ export type Trial = { trial: number, seed: string, reproduce: string, earlierAtt
  */
 unfinished: boolean, startedMs: number, durationMs: number, reportDirectory: string, htmlReport: string, jsonReport: string, junitReport: string, result: AttemptResult, };
 export type UnlistenParams = { bindingId: string, };
+export type Upload = {
+/**
+ * From the description's folder.
+ */
+path: string, text: string, };
 export type ValidatedTool = { toolId: string, buildHash: string, warnings: Array<Diagnostic>, };
+export type Verb = "list" | "create" | "read" | "update" | "replace" | "delete" | "action";
 /**
  * Ordered so that the worst is the greatest.
  */
@@ -1017,6 +1140,8 @@ export type Methods = {
   "tools.list": { params: RootParams; result: ToolCatalog };
   "tools.add": { params: AddToolParams; result: InstalledTool };
   "tools.create": { params: CreateToolParams; result: InstalledTool };
+  "tools.import": { params: ImportToolParams; result: ImportedTool };
+  "tools.addHandler": { params: AddHandlerParams; result: InstalledTool };
   "tools.inspect": { params: ToolParams; result: InspectedTool };
   "tools.validate": { params: ToolParams; result: ValidatedTool };
   "tools.test": { params: TestToolParams; result: TestedTool };

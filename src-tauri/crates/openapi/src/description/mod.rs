@@ -20,7 +20,7 @@ use firedrill_model::{
     source::{Auth, BodyKind},
 };
 pub(crate) use mcp::{McpTool, mcp_tools};
-pub(crate) use path::{Path, Step};
+pub(crate) use path::{Path, Step, is_callers_own};
 use serde_json::{Map, Value};
 pub(crate) use servers::Servers;
 
@@ -89,6 +89,7 @@ pub(crate) struct Success {
     pub statuses: Vec<u16>,
     pub schema: Option<Value>,
     pub media_type: Option<String>,
+    pub can_stream: bool,
     pub headers: Vec<String>,
     pub example: Option<Value>,
 }

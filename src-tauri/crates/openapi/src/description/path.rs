@@ -20,6 +20,10 @@ pub(crate) enum Step {
     Parameter(String),
 }
 
+pub(crate) fn is_callers_own(word: &str) -> bool {
+    ["me", "my", "user", "self"].contains(&letters(word).as_str())
+}
+
 impl Path {
     pub fn read(written: &str) -> Self {
         let mut path = Self::default();
@@ -128,6 +132,27 @@ impl Path {
     pub fn is_plural(&self) -> bool {
         let last = words(self.last_word()).pop().unwrap_or_default();
         singular(&last) != last
+    }
+
+    /// Whether `other` has each word that only narrows this path: one that names neither its items,
+    /// nor a parent, nor the caller.
+    pub fn is_qualified_as(&self, other: &Self) -> bool {
+        let last_word = self
+            .steps
+            .iter()
+            .rposition(|step| matches!(step, Step::Word(_)));
+        let mut pairs = self.steps[..last_word.map_or(0, |last| last + 1)].windows(2);
+        pairs.all(|pair| match pair {
+            [Step::Word(word), Step::Word(_)] => {
+                let is_version = word
+                    .trim_start_matches('v')
+                    .starts_with(|first: char| first.is_ascii_digit());
+                is_version
+                    || is_callers_own(word)
+                    || other.words().any(|known| singular(known) == singular(word))
+            }
+            _ => true,
+        })
     }
 
     /// Whether all of its parameters are steps of their own.

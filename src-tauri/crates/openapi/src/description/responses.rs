@@ -32,6 +32,7 @@ pub(super) fn read<'a>(operation: &mut Operation, written: &'a Value, schemas: &
         // With no other success, `default` is the one.
         if (200..300).contains(&status) || status == 0 && !has_success {
             let success = &mut operation.success;
+            success.can_stream |= response["content"].get("text/event-stream").is_some();
             success.statuses.extend((status != 0).then_some(status));
             success
                 .headers

@@ -10,7 +10,7 @@ use firedrill_model::{
 use serde_json::Value;
 
 use super::fields::ItemFields;
-use crate::description::{Description, Operation};
+use crate::description::{Description, Operation, is_callers_own};
 
 const MAX_SHAPES: usize = 4;
 const PARTIAL_PHRASES: [&str; 5] = [
@@ -145,6 +145,32 @@ impl<'a> Group<'a> {
         )
     }
 
+    /// Those of its items' schemas and their branches, and if asked, of the schemas that they extend.
+    pub fn schema_names(&self, with_bases: bool) -> Vec<String> {
+        let fields = self.fields();
+        let mut names = Vec::new();
+        for shape in &fields.shapes {
+            for view in shape.branches().iter().chain([shape]) {
+                let inherited = if std::ptr::eq(view, shape) {
+                    0
+                } else {
+                    shape.parts().len()
+                };
+                let references = view.parts()[inherited..]
+                    .iter()
+                    .filter_map(|part| part.get("$ref")?.as_str());
+                names.extend(
+                    references
+                        .take(if with_bases { usize::MAX } else { 1 })
+                        .map(String::from),
+                );
+            }
+        }
+        names.sort();
+        names.dedup();
+        names
+    }
+
     pub fn has(&self, verb: Verb) -> bool {
         self.members.iter().any(|member| member.verb == verb)
     }
@@ -213,6 +239,10 @@ impl<'a> Group<'a> {
             Verb::Create | Verb::Update | Verb::Replace => {}
         }
 
+        // What can be streamed is being worked out, as a model's answer is.
+        if operation.success.can_stream {
+            return false;
+        }
         let Some(names) = self.sent_names(operation) else {
             return verb != Verb::Create && is_json_patch(self.description, operation);
         };
@@ -339,6 +369,15 @@ impl<'a> Group<'a> {
         if self.id.is_none() || is_item_path && other.id != self.id {
             return false;
         }
+        // `/actions/secrets` and `/dependabot/secrets` are two collections, however alike.
+        let paths = Vec::from_iter(self.members.iter().map(|member| &member.operation.path));
+        let own = &other.anchor.path;
+        if !paths
+            .iter()
+            .any(|path| path.is_qualified_as(own) && own.is_qualified_as(path))
+        {
+            return false;
+        }
         let known = Vec::from_iter(
             self.members
                 .iter()
@@ -353,10 +392,22 @@ impl<'a> Group<'a> {
             return can_be_read;
         }
         let supplies = |field: &String| theirs.iter().any(|(_, other, _)| other == field);
+        let may_leave_owner_out = !theirs.is_empty() || own.words().any(is_callers_own);
+        let is_given = |field: &String| {
+            let creates = other
+                .members
+                .iter()
+                .filter(|member| member.verb == Verb::Create);
+            creates
+                .filter_map(|member| other.sent_names(member.operation))
+                .any(|names| names.contains(field))
+        };
         let can_be_found = self
             .scope_of(self.anchor)
             .iter()
-            .all(|(_, field, is_real)| *is_real || supplies(field));
+            .all(|(_, field, is_real)| {
+                supplies(field) || is_given(field) || *is_real && may_leave_owner_out
+            });
         let sets_list = theirs.iter().any(|(_, field, _)| field.contains("[]"));
         can_be_found && !sets_list && other.makes_items() && (can_be_read || !is_item_path)
     }

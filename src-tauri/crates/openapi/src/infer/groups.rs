@@ -1,16 +1,17 @@
 //! Sorts a description's operations into resources, by their paths and the shapes of their answers.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use firedrill_model::{
     Kind,
     api::Verb,
-    field_names::{ID_NAMES, letters, words},
+    field_names::{is_id_name, words},
 };
 
 use super::{
     group::{Group, Member},
     paging::infer_paging,
+    parameters::query_values,
     shapes::{are_alike, is_envelope_name},
 };
 use crate::description::{Description, Operation, Step};
@@ -19,6 +20,24 @@ use crate::description::{Description, Operation, Step};
 const MAX_NAMESAKES: usize = 20;
 /// `/pets/findByStatus` and `/pets/search` list pets.
 const LISTING_WORDS: [&str; 6] = ["find", "list", "all", "search", "filter", "by"];
+
+/// A server works these out from what else happens.
+const REPORT_WORDS: [&str; 14] = [
+    "search",
+    "stats",
+    "metrics",
+    "usage",
+    "reports",
+    "costs",
+    "events",
+    "logs",
+    "history",
+    "timeline",
+    "activity",
+    "activities",
+    "recent",
+    "recommendations",
+];
 
 /// The operations of one path.
 #[derive(Clone)]
@@ -44,8 +63,6 @@ struct Grouper<'a> {
     groups: Vec<Group<'a>>,
     by_noun: HashMap<String, Vec<usize>>,
     by_collection: HashMap<String, usize>,
-    /// The names of the schemas that are some group's items.
-    item_names: HashSet<String>,
 }
 
 pub(super) fn group(description: &Description) -> Vec<Group<'_>> {
@@ -69,7 +86,6 @@ pub(super) fn group(description: &Description) -> Vec<Group<'_>> {
         groups: Vec::new(),
         by_noun: HashMap::new(),
         by_collection: HashMap::new(),
-        item_names: HashSet::new(),
     };
     for key in &keys {
         grouper.take_item_path(key);
@@ -214,10 +230,13 @@ impl<'a> Grouper<'a> {
             return Some(position);
         }
         // It shows another resource's items, in a way that rows of its own would get wrong.
-        let is_of_made_items = namesakes
-            .iter()
-            .any(|&position| self.groups[position].is_rooted_above(&group));
-        if is_of_made_items && !group.makes_items() {
+        let is_rooted_above = |position: &usize| self.groups[*position].is_rooted_above(&group);
+        let has_item_path = group.anchor.path.last_argument().is_some();
+        if !group.makes_items()
+            && namesakes
+                .iter()
+                .any(|position| !has_item_path || is_rooted_above(position))
+        {
             return None;
         }
 
@@ -225,12 +244,6 @@ impl<'a> Grouper<'a> {
             .entry(group.noun())
             .or_default()
             .push(self.groups.len());
-        let name = group
-            .fields()
-            .shapes
-            .first()
-            .and_then(|shape| shape.name().map(String::from));
-        self.item_names.extend(name.filter(|_| group.makes_items()));
         self.groups.push(group);
         Some(self.groups.len() - 1)
     }
@@ -278,7 +291,12 @@ impl<'a> Grouper<'a> {
     }
 
     fn take_other_path(&mut self, key: &str, at: &AtPath<'a>) {
-        let list = at.method("GET").filter(|get| self.is_page(get));
+        // A cart has items and a total, as a page does.
+        let is_one_thing =
+            !at.any().path.is_plural() && at.method("PUT").or(at.method("PATCH")).is_some();
+        let list = at
+            .method("GET")
+            .filter(|get| self.is_page(get) && !is_one_thing);
         let post = at.method("POST");
         if at.method("GET").is_some() && list.is_none() {
             return self.take_singleton(at);
@@ -300,26 +318,20 @@ impl<'a> Grouper<'a> {
     /// Whether a path with no items below it is a collection, and not a report or a command.
     fn stands_alone(&self, group: &Group<'a>, at: &AtPath<'a>) -> bool {
         let fields = group.fields();
-        let is_view = fields
-            .shapes
-            .iter()
-            .filter_map(|shape| shape.name())
-            .any(|name| self.item_names.contains(name));
-        let is_report = at.any().path.words().any(|word| {
-            ["search", "stats", "metrics", "usage", "reports"].contains(&letters(word).as_str())
-        });
-        if !at.any().path.is_plural() || is_report || !fields.is_described() {
+        let path = &at.any().path;
+        let is_report = path
+            .words()
+            .flat_map(words)
+            .any(|word| REPORT_WORDS.contains(&word.as_str()));
+        if !path.is_plural() || fields.id(&group.noun(), None).is_none() && !group.makes_items() {
             return false;
         }
         if group.has(Verb::List) {
             // Whatever else writes here would not be seen in the list.
-            return group.makes_items() || !is_view && at.0.len() == 1;
+            return group.makes_items() || !is_report && at.0.len() == 1;
         }
-        let has_id = fields
-            .names()
-            .any(|name| ID_NAMES.contains(&letters(name).as_str()));
+        let has_id = fields.names().any(is_id_name);
         has_id
-            && !is_view
             && group
                 .members
                 .iter()
@@ -333,9 +345,15 @@ impl<'a> Grouper<'a> {
                 .view(schema)
                 .kind()
                 .is_none_or(|kind| kind == Kind::Object),
-            None => true,
+            // One that only says whether it exists is a switch, which a DELETE turns off.
+            None => !get.success.statuses.contains(&204) || at.method("DELETE").is_some(),
         };
-        let Some(get) = at.method("GET").filter(is_object) else {
+        let needs_no_query = |get: &&Operation| {
+            !query_values(self.description, get)
+                .iter()
+                .any(|value| value.is_required && !value.is_ignored())
+        };
+        let Some(get) = at.method("GET").filter(is_object).filter(needs_no_query) else {
             return;
         };
         let mut members = vec![Member {
@@ -349,12 +367,18 @@ impl<'a> Grouper<'a> {
         ] {
             members.extend(at.method(method).map(Member::of(verb)));
         }
-        let post_verb = if members.len() > 1 {
-            Verb::Create
-        } else {
-            Verb::Update
-        };
-        members.extend(at.method("POST").map(Member::of(post_verb)));
+        if let Some(post) = at.method("POST") {
+            let is_changed_otherwise = at.method("PUT").or(at.method("PATCH")).is_some();
+            let verb = if is_changed_otherwise || post.errors.contains_key(&409) {
+                Verb::Create
+            } else {
+                Verb::Update
+            };
+            members.push(Member {
+                verb,
+                operation: post,
+            });
+        }
 
         let group = Group::of_singleton(self.description, get, members);
         if [Verb::Create, Verb::Update, Verb::Replace]

@@ -1,5 +1,6 @@
 //! Guesses a description's resources. Names, paths and shapes are all that it goes by.
 
+mod doubts;
 mod fields;
 mod group;
 mod groups;
@@ -7,10 +8,9 @@ mod paging;
 mod parameters;
 mod shapes;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use firedrill_model::{
-    Kind,
     api::{ID_COUNTERS, Verb},
     field_names::{singular, words},
     json,
@@ -26,10 +26,7 @@ pub(crate) use self::{
     parameters::{QueryValue, query_values, stamped},
     shapes::joined,
 };
-use crate::{
-    description::{Description, Step},
-    unique_names::UniqueNames,
-};
+use crate::{description::Description, unique_names::UniqueNames};
 
 const MAX_NAME_LENGTH: usize = 80;
 const TENANT_NOUNS: [&str; 2] = ["account", "tenant"];
@@ -70,43 +67,20 @@ pub fn infer(description: &Description) -> Map<String, Value> {
 }
 
 fn infer_resources(description: &Description) -> Map<String, Value> {
-    let groups = groups::group(description);
+    let groups = doubts::without_doubtful(groups::group(description));
     let names = names_of(&groups);
-    let mut by_item_key = HashMap::new();
-    for (position, group) in groups
-        .iter()
-        .enumerate()
-        .filter(|(_, group)| !is_tenant(description, group))
-    {
-        let at_items = group
-            .members
-            .iter()
-            .filter(|member| member.operation.path.last_argument().is_some());
-        by_item_key.extend(at_items.map(|member| (member.operation.path.key(), position)));
-    }
+    let tenants = Vec::from_iter(groups.iter().map(|group| is_tenant(description, group)));
 
     let mut resources = Vec::new();
-    for (position, group) in groups.iter().enumerate() {
+    for (position, nesting) in doubts::nestings(&groups).into_iter().enumerate() {
+        let group = &groups[position];
         let mut mapping = mapping_of(description, group);
-        let home = home_of(&group.members).unwrap_or(group.anchor);
-        let mut above = (1..home.path.steps.len())
-            .rev()
-            .map(|count| (count, home.path.key_of_first(count)));
-        let parent = above.find_map(|(count, key)| {
-            Some((
-                count,
-                *by_item_key
-                    .get(&key)
-                    .filter(|parent| **parent != position)?,
-            ))
-        });
-        if let Some((count, parent)) = parent {
-            mapping.parent = Some(names[parent].clone());
-            if let [Step::Word(word)] | [Step::Word(word), Step::Parameter(_)] =
-                &home.path.steps[count..]
-            {
-                mapping.embedded = embedding(&groups[parent], group, word);
-            }
+        if let Some(nesting) = nesting.filter(|nesting| !tenants[nesting.parent]) {
+            mapping.parent = Some(names[nesting.parent].clone());
+            mapping.embedded = nesting
+                .field
+                .filter(|(_, shows_the_same)| *shows_the_same)
+                .map(|(field, _)| field);
         }
         resources.push((
             group.anchor.path.key(),
@@ -141,21 +115,6 @@ fn is_tenant(description: &Description, group: &Group<'_>) -> bool {
         .filter(|operation| operation.path.key().starts_with(&start))
         .count();
     below >= 20 && below * 10 >= description.operations.len() * 8
-}
-
-/// The parent's field that has the child's name and shows the child's items.
-fn embedding(parent: &Group<'_>, child: &Group<'_>, word: &str) -> Option<String> {
-    let (fields, own) = (parent.fields(), child.fields());
-    let field = fields.alike(word)?;
-    let view = fields.view(field)?;
-    let shown = match (view.kind()?, &child.id) {
-        (Kind::Array, Some(_)) => view.items(),
-        (Kind::Object, None) => view,
-        _ => return None,
-    };
-    let mut shapes = own.shapes.iter();
-    let is_same = shapes.any(|shape| shape.property_names() == shown.property_names());
-    is_same.then(|| field.into())
 }
 
 /// Each is its path's last word, with as many of the earlier ones as it takes to differ.

@@ -454,6 +454,7 @@ fn check_names(resource: &PlannedResource<'_>, row_schema: &Value, problems: &mu
     // An item need not show its id, so only one that nearly names a field is a mistake.
     let fields = resource.fields();
     if let Some(id) = declared.id.as_ref().filter(|id| fields.view(id).is_none())
+        && resource.has(Verb::Create)
         && let Some(near) = near_miss(id, fields.names())
     {
         let message =

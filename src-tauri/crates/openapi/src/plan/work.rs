@@ -252,7 +252,9 @@ impl<'a> Planner<'a> {
     /// With one, a PUT to a missing item makes it.
     fn created_status(&self, resource: &PlannedResource<'_>, member: &Member<'_>) -> Option<u16> {
         let operation = member.operation;
-        if operation.method != "PUT" || !matches!(member.verb, Verb::Update | Verb::Replace) {
+        let can_put = operation.method == "PUT"
+            || operation.method == "POST" && resource.declared.id.is_none();
+        if !can_put || !matches!(member.verb, Verb::Update | Verb::Replace) {
             return None;
         }
         let declares_created = operation.success.statuses.contains(&201);

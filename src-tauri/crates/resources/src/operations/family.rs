@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     problem::Result,
-    table::{Conditions, MAX_ROWS, Row, Table},
+    table::{Conditions, MAX_ROWS, Model, Row, Table},
     values::Maker,
 };
 
@@ -105,8 +105,16 @@ pub(super) fn take_embedded(
         } else if let Some(only) = taken.pop() {
             item[field] = only;
         }
+        fit_embedded(&parents.model, maker, item, field);
     }
     Ok(())
+}
+
+/// A parent may show its children more briefly than their own paths do.
+pub(crate) fn fit_embedded(parents: &Model<'_>, maker: &mut Maker, item: &mut Value, field: &str) {
+    if let (Some(view), Some(shown)) = (parents.field(field), item.get_mut(field)) {
+        *shown = maker.fit_to_answer(shown, &view);
+    }
 }
 
 /// Stores one child, in place of the `earlier` one with its id. Gives it as its parent shows it.
@@ -184,6 +192,7 @@ pub(super) fn show_in_parent(
     } else {
         json::remove_at(&mut row.value, field);
     }
+    fit_embedded(&parents.model, maker, &mut row.value, field);
     parents.model.touch(&mut row.value, &old, maker);
     parents.put(&row)?;
     announce(&parents, maker, &row.value, Change::Updated)

@@ -16,8 +16,8 @@ use firedrill_behavior::{Effects, Thrown};
 use firedrill_model::{Tool, api::Verb};
 use serde_json::Value;
 
-pub(crate) use self::answer::shown;
 use self::call::Call;
+pub(crate) use self::{answer::shown, family::fit_embedded};
 use crate::{problem::Problem, table::ImportedTool};
 
 /// A handler reaches this as `context.builtIn`.

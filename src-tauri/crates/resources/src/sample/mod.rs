@@ -15,7 +15,7 @@ use firedrill_model::{
 use serde_json::{Value, json};
 
 use crate::{
-    operations::shown,
+    operations::{fit_embedded, shown},
     table::{Counter, ImportedTool, Model},
     values::{Maker, accepts, new_id},
 };
@@ -224,6 +224,13 @@ impl<'a> Sampler<'a> {
         let shown = shown(model, &mut Maker::new(0, 0), item);
         let is_listed = model.resource.id.is_some();
         rows[position].1[field] = if is_listed { json!([shown]) } else { shown };
+        let parents = self.imported.model(&parent.resource)?;
+        fit_embedded(
+            &parents,
+            &mut Maker::new(0, 0),
+            &mut rows[position].1,
+            field,
+        );
         Some(())
     }
 }
