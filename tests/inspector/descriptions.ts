@@ -52,6 +52,7 @@ export function shopApi(): any {
       post: {
         operationId: "recalculateOrder",
         summary: "Work out an order's tax again",
+        description: "Rates are those of **today**.",
         tags: ["Orders"],
         parameters: [inPath("id")],
         ...answer(200, { type: "object", properties: { tax: { type: "integer" } } }),

@@ -39,7 +39,7 @@ test("a description is looked at, imported with sample rows, and then serves", a
   await ui.shows(/\/orders\/\{id\}.*The query parameters near/s, ui.region("The selected row"));
   await ui.tab("Not modelled (1)");
   await ui.row("POST /orders/{id}/recalculate").click();
-  await ui.shows(/recalculateOrder.*Why not\w+/, ui.region("The selected row"));
+  await ui.shows(/Why not.*action.*recalculateOrder/, ui.region("The selected row"));
   expect(ui.project.exists("firedrill/tools/shop")).toBe(false);
 
   await ui.write("Tool id", "store");
@@ -197,6 +197,8 @@ test("a saved tools/list answer is imported in the same dialog", async () => {
   await ui.shows("2 MCP tools", coverage(ui));
   expect((await ui.dialog.getByRole("row").allTextContents()).join()).toMatch(/find_page/);
   expect(await ui.dialog.getByLabel("Sample rows").count()).toBe(0);
+  await ui.page.getByRole("option", { name: "find_page" }).click();
+  await ui.shows("1 MCP tool,", coverage(ui));
   await ui.press("Import");
   await ui.shows("Write its handlers", ui.region("Next steps"));
   await ui.row(/find.page/).click();

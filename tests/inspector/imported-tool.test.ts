@@ -21,6 +21,7 @@ test("an operation that is not modelled says so, and gets a handler's skeleton",
   await expect.poll(() => ui.rows.count()).toBe(13);
   await ui.row("recalculate-order").click();
   await ui.shows("tool handler", ui.region("Not modelled"));
+  await ui.shows("Rates are those of today.", ui.region("Description"));
   await ui.press("Write a handler");
   await ui.shows("Written.", ui.region("Not modelled"));
   const files = await ui.region("Not modelled").locator(".row > .mono").allTextContents();

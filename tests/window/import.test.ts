@@ -25,6 +25,8 @@ test("a description in two files is chosen in the system's picker, and becomes a
     return (await window.text("dialog")).includes("shop.json");
   });
   await window.shows("12 of 13 operations stateful", "dialog");
+  await window.selectRow("/orders/{orderId}/notes");
+  await window.shows("Parentorders", "dialog");
   const pictures = process.env.FIREDRILL_SCREENSHOTS;
   if (pictures) writeFileSync(join(pictures, "window-import.png"), await window.screenshot());
   await window.press("Import");

@@ -88,3 +88,9 @@ export function bytes(size: number): string {
 export function percent(ratio: number): string {
   return `${Math.round(ratio * 100)}%`;
 }
+
+/** A description's first paragraph, and the rest. An imported one can run to pages. */
+export function splitDescription(text = ""): { summary: string; rest: string } {
+  const [summary = "", ...others] = text.split(/\n\s*\n/);
+  return { summary, rest: others.join("\n\n") };
+}

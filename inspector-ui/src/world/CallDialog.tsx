@@ -12,6 +12,7 @@ import type { Entry, Operation } from "../host/api";
 import type { Result } from "../host/control";
 import { useControl } from "../host/useControl";
 import { withDefinitions } from "../lib/definitions";
+import { splitDescription } from "../lib/format";
 import { parseExact, pretty } from "../lib/json";
 import { SchemaView } from "../lib/schema";
 import { isUnmodelledError } from "../lib/unmodelled";
@@ -72,7 +73,7 @@ export function CallDialog({ world, packageId, operation, original }: Props) {
     >
       {operation.description && (
         <p className="muted">
-          <Prose text={operation.description} />
+          <Prose text={splitDescription(operation.description).summary} />
         </p>
       )}
       {operation.unmodelled !== undefined && !result && (

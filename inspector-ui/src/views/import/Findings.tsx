@@ -18,13 +18,13 @@ const lineOf = ({ method, path, name }: Endpoint) => (path === null ? name : `${
 const idOf = ({ id }: Resource) => (id === null ? <span className="muted">singleton</span> : mono(id));
 
 const RESOURCE_COLUMNS: Column<Resource>[] = [
-  { id: "name", title: "Resource", width: 100, grow: 2, cell: ({ name }) => mono(name) },
+  { id: "name", title: "Resource", width: 100, grow: 3, cell: ({ name }) => mono(name) },
   { id: "path", title: "Path", width: 130, grow: 4, cell: ({ paths }) => <PathEnd path={paths[0]} /> },
   { id: "id", title: "Id field", width: 84, grow: 1, cell: idOf },
   { id: "parent", title: "Parent", width: 76, grow: 1, cell: ({ parent }) => mono(parent) },
   { id: "envelope", title: "Envelope", width: 76, grow: 1, cell: ({ envelope }) => mono(envelope) },
   { id: "paging", title: "Paging", width: 84, cell: ({ paging }) => paging },
-  { id: "count", title: "Operations", width: 84, needs: 700, numeric: true, cell: ({ operations }) => operations },
+  { id: "count", title: "Operations", width: 84, needs: 760, numeric: true, cell: ({ operations }) => operations },
 ];
 
 const LINE_COLUMN: Column<Endpoint> = {
@@ -159,10 +159,10 @@ function Endpoints({ endpoints, ...rest }: EndpointsProps) {
       keyOf={({ operationId }) => operationId}
       textOf={(endpoint) => [lineOf(endpoint), endpoint.name, endpoint.unmodelled, ...endpoint.tags].join(" ")}
       factsOf={(endpoint) => [
+        ["Why not", endpoint.unmodelled && <Prose text={endpoint.unmodelled} />],
         ["Name", mono(endpoint.name)],
         ["Route", endpoint.path && mono(lineOf(endpoint))],
         ["Tags", endpoint.tags.join(", ")],
-        ["Why not", endpoint.unmodelled && <Prose text={endpoint.unmodelled} />],
       ]}
     />
   );

@@ -4,7 +4,7 @@ import { FormDialog, TextField } from "../../components/Dialog";
 import { dialogState, openDialog } from "../../components/dialogState";
 import { Prose } from "../../components/Markdown";
 import { notify, reportFailure } from "../../components/Toasts";
-import type { ControlError, ImportedTool } from "../../host/api";
+import type { ControlError, ImportToolParams } from "../../host/api";
 import { control, toControlError } from "../../host/control";
 import { host } from "../../host/host";
 import { reloadThen } from "../../world/moves";
@@ -23,8 +23,9 @@ export function openImport(world: OpenWorld): void {
 function ImportDialog({ world }: { world: OpenWorld }) {
   const [choices, setChoices] = useState<Choices | null>(null);
   const [sample, setSample] = useState("");
+  const [isWriting, setWriting] = useState(false);
   const [unreadable, setUnreadable] = useState<ControlError>();
-  const { tool, offered, error, isCurrent } = usePreview(world.root, choices);
+  const { tool, whole, error, isCurrent } = usePreview(world.root, choices);
   const problem = unreadable ?? (isCurrent ? error : undefined);
   const isApi = tool?.kind !== "mcp";
 
@@ -40,17 +41,14 @@ function ImportDialog({ world }: { world: OpenWorld }) {
     if (!choices) return;
     const rows = isApi ? sample.trim() : "";
     if (!/^\d{0,9}$/.test(rows)) throw new Error("Sample rows takes a whole number, such as 5, or nothing.");
-    const { key } = dialogState.value;
+    setWriting(true);
     const params = { ...importParams(world.root, choices), sample: Number(rows) || undefined };
-    const imported = await control("tools.import", params);
-    // The choices are on disk now, so a question from the reload may take the dialog's place.
-    if (dialogState.value.key === key) dialogState.patch({ edited: false });
-    await bringIn(world, imported);
+    await importAndReload(world, params).finally(() => setWriting(false));
   }
 
   // A choice that failed keeps its list, even with no findings beside it, so that it can be taken back.
   const include = choices?.include ?? tool?.include ?? [];
-  const canNarrow = isApi && (tool !== undefined || include.length > 0);
+  const activity = isWriting ? "Importing…" : choices && !isCurrent && "Reading the description…";
   return (
     <FormDialog
       title="Import API"
@@ -59,7 +57,7 @@ function ImportDialog({ world }: { world: OpenWorld }) {
       disabled={!isCurrent || problem !== undefined}
       edited={choices?.id !== undefined || choices?.include !== undefined || sample !== ""}
       notice={problem && <Failure error={problem} />}
-      extra={choices && !isCurrent ? <Reading /> : <small>Nothing is written until you import.</small>}
+      extra={activity ? <Busy text={activity} /> : <small>Nothing is written until you import.</small>}
       onSubmit={write}
     >
       {!choices && <Introduction />}
@@ -82,16 +80,9 @@ function ImportDialog({ world }: { world: OpenWorld }) {
         {choices && isApi && <TextField label="Sample rows" placeholder="None" value={sample} onChange={setSample} />}
       </div>
       {tool && !error && <ImportSummary tool={tool} />}
-      {((tool && !error) || canNarrow) && (
+      {(tool || include.length > 0) && (
         <div className="import-panes" aria-busy={!isCurrent}>
-          {canNarrow && (
-            <Include
-              tags={tool?.tags ?? []}
-              resources={offered ?? []}
-              chosen={include}
-              onChange={(chosen) => choose({ include: chosen })}
-            />
-          )}
+          <Include whole={whole} chosen={include} onChange={(chosen) => choose({ include: chosen })} />
           {tool && !error && <Findings tool={tool} />}
         </div>
       )}
@@ -99,9 +90,13 @@ function ImportDialog({ world }: { world: OpenWorld }) {
   );
 }
 
-/** The files are written by now, so whatever stops the reload must not look like a failed import. */
-async function bringIn(world: OpenWorld, imported: ImportedTool): Promise<void> {
+async function importAndReload(world: OpenWorld, params: ImportToolParams): Promise<void> {
+  const { key } = dialogState.value;
+  const imported = await control("tools.import", params);
   const { toolId, mapping } = imported;
+  // The choices are on disk now, so a question from the reload may take the dialog's place.
+  if (dialogState.value.key === key) dialogState.patch({ edited: false });
+  // Whatever stops the reload must not look like a failed import.
   const isLoaded = await reloadThen(world, () => world.nav.showImported(imported)).catch(reportFailure);
   if (!isLoaded) notify({ text: `Wrote \`${mapping}\`. The world has ${toolId} once it is reloaded.`, warning: true });
 }
@@ -123,11 +118,11 @@ function Introduction() {
   );
 }
 
-function Reading() {
+function Busy({ text }: { text: string }) {
   return (
     <span className="row muted" role="status">
       <span className="spinner" />
-      Reading the description…
+      {text}
     </span>
   );
 }

@@ -4,7 +4,7 @@ import { CheckList, type CheckOption } from "../../components/CheckList";
 import type { ImportedResource, ImportedTool } from "../../host/api";
 import { count } from "../../lib/format";
 
-type Props = Pick<ImportedTool, "tags" | "resources"> & { chosen: string[]; onChange(chosen: string[]): void };
+type Props = { whole?: ImportedTool; chosen: string[]; onChange(chosen: string[]): void };
 
 /** A path takes in whatever is below it, so a resource's `/orders` stands for its `/orders/{id}` too. */
 function topPaths(resources: ImportedResource[]): string[] {
@@ -14,14 +14,17 @@ function topPaths(resources: ImportedResource[]): string[] {
   return [...new Set(tops)].sort();
 }
 
-export function Include({ tags, resources, chosen, onChange }: Props) {
-  const known = useMemo(
-    (): CheckOption<string>[] => [
-      ...tags.map(({ name, operations }) => ({ value: name, text: name, aside: count(operations) })),
-      ...topPaths(resources).map((path) => ({ value: path, text: path })),
-    ],
-    [tags, resources],
-  );
+function optionsOf({ kind, tags, resources, endpoints }: ImportedTool): CheckOption<string>[] {
+  if (kind === "mcp") return endpoints.map(({ name }) => ({ value: name, text: name }));
+  return [
+    ...tags.map(({ name, operations }) => ({ value: name, text: name, aside: count(operations) })),
+    ...topPaths(resources).map((path) => ({ value: path, text: path })),
+  ];
+}
+
+export function Include({ whole, chosen, onChange }: Props) {
+  const known = useMemo(() => (whole ? optionsOf(whole) : []), [whole]);
+  const narrowBy = whole?.kind === "mcp" ? "Narrow by name" : "Narrow by tag or path";
   // The last import, or the last file, may have chosen others.
   const others = chosen.filter((value) => !known.some((option) => option.value === value));
   return (
@@ -33,8 +36,8 @@ export function Include({ tags, resources, chosen, onChange }: Props) {
         {chosen.length > 0 && <LinkButton onClick={() => onChange([])}>Everything</LinkButton>}
       </div>
       <CheckList
-        label="Tags and paths"
-        placeholder="Narrow by tag or path"
+        label={narrowBy}
+        placeholder={narrowBy}
         options={[...others.map((value) => ({ value, text: value })), ...known]}
         chosen={chosen}
         onChange={onChange}

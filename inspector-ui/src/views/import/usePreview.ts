@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from "react";
-import type { ControlError, ImportedResource, ImportedTool } from "../../host/api";
+import type { ControlError, ImportedTool } from "../../host/api";
 import { control, type Params, toControlError } from "../../host/control";
 import { serial } from "../../lib/serial";
 import { paramsOf, type Source } from "./source";
@@ -13,8 +13,8 @@ type Answer = {
   choices: Choices;
   /** After a failure, the last that the same source gave, so that the choice at fault can be taken back. */
   tool?: ImportedTool;
-  /** The resources of the whole description, to choose from. */
-  offered?: ImportedResource[];
+  /** With everything included: what there is to choose from. */
+  whole?: ImportedTool;
   error?: ControlError;
 };
 
@@ -34,9 +34,9 @@ export function usePreview(root: string, choices: Choices | null): Preview {
       const earlier = last?.choices.source === asked.source ? last : undefined;
       try {
         const tool = await dryRun(asked);
-        const isWhole = tool.include.length === 0;
-        const offered = earlier?.offered ?? (isWhole ? tool : await dryRun({ ...asked, include: [] })).resources;
-        last = { choices: asked, tool, offered };
+        const isNarrowed = tool.include.length > 0;
+        const whole = earlier?.whole ?? (isNarrowed ? await dryRun({ ...asked, include: [] }) : tool);
+        last = { choices: asked, tool, whole };
       } catch (thrown) {
         last = { ...earlier, choices: asked, error: toControlError(thrown) };
       }

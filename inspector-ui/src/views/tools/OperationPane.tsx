@@ -3,8 +3,9 @@ import { Button } from "../../components/Button";
 import { DetailPane } from "../../components/DetailPane";
 import { openDialog } from "../../components/dialogState";
 import { Facts, Scroll, Section } from "../../components/layout";
-import { Prose } from "../../components/Markdown";
+import { Markdown, Prose } from "../../components/Markdown";
 import type { Operation, ToolInfo } from "../../host/api";
+import { splitDescription } from "../../lib/format";
 import { mayCall } from "../../world/actors";
 import { CallDialog } from "../../world/CallDialog";
 import { useInfo, useWorld } from "../../world/context";
@@ -22,6 +23,7 @@ export function OperationPane({ tool, operation }: { tool: ToolInfo; operation: 
   const world = useWorld();
   const { packageId, manifest, aliasesDisabled } = tool;
   const { id, mcp, tags, unmodelled } = operation;
+  const { summary, rest } = splitDescription(operation.description);
   const granted = useInfo().actors.filter((actor) => mayCall(actor, { packageId, operationId: id }));
   const routes = manifest.http.filter(({ operationId }) => operationId === id);
   const actions = (
@@ -54,9 +56,9 @@ export function OperationPane({ tool, operation }: { tool: ToolInfo; operation: 
       <Scroll key={id} label="Details of the operation">
         {unmodelled !== undefined && <Unmodelled packageId={packageId} operation={operation} />}
         <div className="section">
-          {operation.description && (
+          {summary && (
             <p>
-              <Prose text={operation.description} />
+              <Prose text={summary} />
             </p>
           )}
           <Facts
@@ -109,6 +111,11 @@ export function OperationPane({ tool, operation }: { tool: ToolInfo; operation: 
                 <code key={code}>{code}</code>
               ))}
             </div>
+          </Section>
+        )}
+        {rest && (
+          <Section title="Description">
+            <Markdown source={rest} />
           </Section>
         )}
       </Scroll>

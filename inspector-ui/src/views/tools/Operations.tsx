@@ -8,7 +8,7 @@ import { Badge, Empty } from "../../components/layout";
 import { Prose } from "../../components/Markdown";
 import { MultiSelect } from "../../components/Menu";
 import type { Manifest, Operation, ToolInfo } from "../../host/api";
-import { plural } from "../../lib/format";
+import { plural, splitDescription } from "../../lib/format";
 import { matcher } from "../../lib/search";
 import { usePart, useStore } from "../../lib/store";
 import { hasAnyTag, tagsOf } from "../../lib/tags";
@@ -37,10 +37,10 @@ const COLUMNS: Column<Operation>[] = [
     title: "Description",
     width: 200,
     grow: 3,
-    needs: 480,
+    needs: 540,
     cell: ({ title, description = title }) => (
       <span className="muted">
-        <Prose text={description} />
+        <Prose text={splitDescription(description).summary} />
       </span>
     ),
   },
