@@ -22,7 +22,19 @@ pub fn read_yaml(text: &str) -> Result<Value, (Position, String)> {
 
 /// For a file that its user does not write, and cannot be asked to mend.
 pub(crate) fn read_foreign_yaml(text: &str) -> Result<Value, (Position, String)> {
-    parse_yaml(text, DuplicateKeyPolicy::LastWins)
+    let parse = |text: &str| parse_yaml(text, DuplicateKeyPolicy::LastWins);
+    parse(text).or_else(|error| match quote_scalars(text, is_endless_number) {
+        quoted if quoted != text => parse(&quoted),
+        _ => Err(error),
+    })
+}
+
+/// JSON has no such number. It is mostly an id that lacks its quotes, as `5e8412` is.
+fn is_endless_number(scalar: &str) -> bool {
+    let bare = scalar
+        .trim_start_matches(['+', '-'])
+        .trim_start_matches('.');
+    bare.parse::<f64>().is_ok_and(|number| !number.is_finite())
 }
 
 fn parse_yaml(text: &str, duplicate_keys: DuplicateKeyPolicy) -> Result<Value, (Position, String)> {
@@ -82,12 +94,16 @@ fn quote_binary_numbers(text: &str) -> Cow<'_, str> {
     if !may_hold_binary_number(text) {
         return text.into();
     }
+    quote_scalars(text, is_binary_number).into()
+}
+
+fn quote_scalars(text: &str, is_text: fn(&str) -> bool) -> String {
     let mut quoted = String::new();
     let mut copied_up_to = 0;
     for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
         if let Event::Scalar { value, style, .. } = event
             && matches!(style, ScalarStyle::Plain { .. })
-            && is_binary_number(&value)
+            && is_text(&value)
             && let Some(range) = span.byte_range()
         {
             quoted.extend([&text[copied_up_to..range.start], "'", &value, "'"]);
@@ -95,7 +111,7 @@ fn quote_binary_numbers(text: &str) -> Cow<'_, str> {
         }
     }
     quoted.push_str(&text[copied_up_to..]);
-    quoted.into()
+    quoted
 }
 
 /// A quick look, which spares most files a second parse.

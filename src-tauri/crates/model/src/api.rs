@@ -2,7 +2,7 @@
 //!
 //! A field is a path in a row, with dots. An argument is a name in a call's arguments.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -70,7 +70,7 @@ pub struct Resource {
     /// An item from the description, for fields that have no example of their own.
     pub example: Map<String, Value>,
     /// Fields that callers set. The server makes the others.
-    pub writable: Vec<String>,
+    pub writable: BTreeSet<String>,
     /// Fields that no answer shows.
     pub hidden: Vec<String>,
     /// How a list is ordered unless a caller asks otherwise, as `state.query` names fields.

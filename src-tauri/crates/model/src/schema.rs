@@ -2,8 +2,8 @@
 
 use std::{
     borrow::Cow,
-    collections::BTreeMap,
-    sync::{Arc, OnceLock},
+    collections::{BTreeMap, VecDeque},
+    sync::{Arc, LazyLock, OnceLock},
 };
 
 use jsonschema::{
@@ -21,6 +21,10 @@ use crate::{
 
 const MAX_ISSUES: usize = 1000;
 const MAX_SHOWN_OPTIONS: usize = 100;
+/// In some APIs every schema leads to every other. Past the nearest so many, anything is allowed.
+const MAX_REACHED: usize = 500;
+
+static ANYTHING: LazyLock<Value> = LazyLock::new(|| Map::new().into());
 
 /// The schemas that all of one Tool's can refer to, as `#/definitions/NAME`.
 pub type Definitions = Arc<Map<String, Value>>;
@@ -78,9 +82,9 @@ impl Schema {
         };
         let own = &self.json["definitions"];
         let mut reached = BTreeMap::new();
-        let mut waiting = vec![&self.json];
+        let mut waiting = VecDeque::from([&self.json]);
         let mut count = 0;
-        while let Some(value) = waiting.pop() {
+        while let Some(value) = waiting.pop_front() {
             count += 1;
             if count > limit {
                 return None;
@@ -93,9 +97,15 @@ impl Schema {
             if let Some(reference) = value["$ref"].as_str()
                 && let Some(name) = reference.strip_prefix("#/definitions/")
                 && let Some(target) = shared.get(name).filter(|_| own.get(name).is_none())
-                && reached.insert(name, target).is_none()
+                && !reached.contains_key(name)
             {
-                waiting.push(target);
+                let target = if reached.len() < MAX_REACHED {
+                    target
+                } else {
+                    &ANYTHING
+                };
+                reached.insert(name, target);
+                waiting.push_back(target);
             }
         }
 

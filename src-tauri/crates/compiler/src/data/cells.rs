@@ -5,7 +5,8 @@ use serde_json::Value;
 
 use super::{
     columns::Column,
-    numbers::{self, Style},
+    dates::{self, DateOrder},
+    numbers::{self, DecimalMark},
 };
 
 /// As spreadsheets write them, in lower case.
@@ -24,6 +25,14 @@ const FALSE_WORDS: [&str; 9] = [
     "false", "no", "n", "0", "falsch", "faux", "falso", "onwaar", "falskt",
 ];
 
+/// How a file writes its values. The functions say what its other cells show. They read the whole
+/// file, so they are asked only in doubt.
+pub(super) struct Style<'a> {
+    pub has_semicolons: bool,
+    pub decimal_mark: &'a dyn Fn() -> Option<DecimalMark>,
+    pub date_order: &'a dyn Fn() -> Option<DateOrder>,
+}
+
 /// `None` for an empty cell. The error is a clause.
 pub(super) fn read(
     written: &str,
@@ -39,7 +48,7 @@ pub(super) fn read(
     if cell.is_empty() {
         return Ok(None);
     }
-    if let Some(options) = column.view.options() {
+    if let Some(options) = column.options {
         let is = |option: &&Value| option.as_str() == Some(cell);
         let is_like =
             |option: &&Value| json::plain_text(option).to_lowercase() == cell.to_lowercase();
@@ -54,9 +63,10 @@ pub(super) fn read(
 
     let shown = || shorten(cell, 80);
     Ok(Some(match column.kind {
+        Some(Kind::String) if column.is_date => dates::read(cell, style)?.into(),
         Some(Kind::String) if column.is_id || column.is_padded => cell.into(),
         Some(Kind::String) => written.into(),
-        Some(_) if cell.eq_ignore_ascii_case("null") && column.view.allows_null() => Value::Null,
+        Some(_) if cell.eq_ignore_ascii_case("null") && column.allows_null => Value::Null,
         Some(Kind::Boolean) => match cell.to_lowercase().as_str() {
             word if TRUE_WORDS.contains(&word) => true.into(),
             word if FALSE_WORDS.contains(&word) => false.into(),

@@ -15,7 +15,9 @@ pub(super) struct Column<'a> {
     pub is_id: bool,
     /// Its header has spaces around it, so its cells are padded too.
     pub is_padded: bool,
-    pub view: SchemaView<'a>,
+    pub is_date: bool,
+    pub allows_null: bool,
+    pub options: Option<&'a [Value]>,
     /// `None` if the schema does not say.
     pub kind: Option<Kind>,
     /// Empty for an id that is no field of the row.
@@ -71,8 +73,8 @@ impl Column<'_> {
             return;
         };
         let empty = match self.kind {
-            _ if self.view.allows_null() => Value::Null,
-            Some(Kind::String) if self.view.options().is_none() => json!(""),
+            _ if self.allows_null => Value::Null,
+            Some(Kind::String) if self.options.is_none() => json!(""),
             Some(Kind::Array) => json!([]),
             _ => return,
         };
@@ -241,7 +243,9 @@ fn read_header<'a>(
         header: String::new(),
         is_id,
         is_padded: false,
-        view,
+        is_date: view.format() == "date",
+        allows_null: view.allows_null(),
+        options: view.options(),
         kind,
         steps,
         is_required,

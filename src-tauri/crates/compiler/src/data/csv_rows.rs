@@ -3,14 +3,16 @@
 use std::cell::LazyCell;
 
 use csv::{Reader, ReaderBuilder, StringRecord};
-use firedrill_model::{field_names::letters, shorten};
+use firedrill_model::{Kind, field_names::letters, json, shorten};
 use regex::Regex;
 use serde_json::{Map, Value};
 
 use super::{
-    Rows, cells,
+    Rows,
+    cells::{self, Style},
     columns::{Column, columns_of, names_field},
-    numbers::{DecimalMark, Style},
+    dates::DateOrder,
+    numbers::DecimalMark,
 };
 use crate::code::DiagnosticCode;
 
@@ -103,13 +105,28 @@ pub(super) fn read(rows: &mut Rows<'_>) {
     };
 
     let body = &rows.text[header.end..];
-    let mark: LazyCell<Option<DecimalMark>, _> = LazyCell::new(|| {
-        let records = reader(body, header.separator).into_records().flatten();
-        DecimalMark::used_in(records, &columns)
+    let is_number = |column: &Column<'_>| matches!(column.kind, Some(Kind::Integer | Kind::Number));
+    let decimal_mark = LazyCell::new(|| {
+        shown_throughout(
+            reader(body, header.separator),
+            &columns,
+            is_number,
+            DecimalMark::shown_by,
+        )
+    });
+    let is_date = |column: &Column<'_>| column.is_date;
+    let date_order = LazyCell::new(|| {
+        shown_throughout(
+            reader(body, header.separator),
+            &columns,
+            is_date,
+            DateOrder::shown_by,
+        )
     });
     let style = Style {
         has_semicolons: header.separator == b';',
-        decimal_mark: &|| *mark,
+        decimal_mark: &|| *decimal_mark,
+        date_order: &|| *date_order,
     };
     let quoting = LazyCell::new(|| well_quoted(header.separator));
 
@@ -133,6 +150,28 @@ pub(super) fn read(rows: &mut Rows<'_>) {
             read_row(rows, header.end + start, &cells, &columns, &style);
         }
     }
+}
+
+/// What the cells of some columns show of how they are written. `None` if they do not, or disagree.
+fn shown_throughout<T: PartialEq + Copy>(
+    reader: Reader<&[u8]>,
+    columns: &[Option<Column<'_>>],
+    is_wanted: impl Fn(&Column<'_>) -> bool,
+    shown_by: fn(&str) -> Option<T>,
+) -> Option<T> {
+    let mut found = None;
+    for record in reader.into_records().flatten() {
+        let cells = columns
+            .iter()
+            .zip(&record)
+            .filter(|(column, _)| column.as_ref().is_some_and(&is_wanted));
+        for shown in cells.filter_map(|(_, cell)| shown_by(cell.trim())) {
+            if *found.get_or_insert(shown) != shown {
+                return None;
+            }
+        }
+    }
+    found
 }
 
 fn well_quoted(separator: u8) -> Regex {
@@ -176,7 +215,7 @@ fn read_row(
             row_id = value
                 .as_ref()
                 .filter(|id| !id.is_null())
-                .map(firedrill_model::json::plain_text)
+                .map(json::plain_text)
                 .unwrap_or_default();
         }
         if let Some(value) = value {

@@ -3,6 +3,7 @@
 mod cells;
 mod columns;
 mod csv_rows;
+mod dates;
 mod json_rows;
 mod numbers;
 
@@ -74,6 +75,10 @@ pub(crate) fn read(
             }
         };
         let text = match project.read_text(&path) {
+            Ok(text) if text.trim().is_empty() => {
+                file_node.error(DiagnosticCode::Unreadable, format!("{path} is empty."));
+                continue;
+            }
             Ok(text) => text,
             Err(message) => {
                 file_node.error(DiagnosticCode::Unreadable, format!("{path}: {message}"));

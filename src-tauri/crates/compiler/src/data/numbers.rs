@@ -1,10 +1,9 @@
 //! Numbers as spreadsheets write them: `1234.5`, `1.234,5`, `1,234.5` or `1 234,5`.
 
-use csv::StringRecord;
-use firedrill_model::{Kind, json, shorten};
+use firedrill_model::{json, shorten};
 use serde_json::Value;
 
-use super::columns::Column;
+use super::cells::Style;
 
 const MAX_EXACT_INTEGER: f64 = 9_007_199_254_740_991.0;
 const GROUP_SPACES: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
@@ -15,15 +14,9 @@ pub(super) enum DecimalMark {
     Comma,
 }
 
-pub(super) struct Style<'a> {
-    pub has_semicolons: bool,
-    /// What the file's other numbers show. It reads the whole file, so it is asked only in doubt.
-    pub decimal_mark: &'a dyn Fn() -> Option<DecimalMark>,
-}
-
 impl DecimalMark {
     /// The one that a number shows by itself. `1,234` does not.
-    fn shown_by(number: &str) -> Option<Self> {
+    pub fn shown_by(number: &str) -> Option<Self> {
         let last = number.rfind(['.', ','])?;
         let (whole, after) = (&number[..last], &number[last + 1..]);
         let (own, other) = match &number[last..=last] {
@@ -37,28 +30,6 @@ impl DecimalMark {
         let could_be_group =
             (1..=3).contains(&whole.len()) && !whole.starts_with('0') && after.len() == 3;
         (!could_be_group).then_some(own)
-    }
-
-    /// `None` if the numbers show neither, or both.
-    pub fn used_in(
-        records: impl Iterator<Item = StringRecord>,
-        columns: &[Option<Column<'_>>],
-    ) -> Option<Self> {
-        let mut found = None;
-        for record in records {
-            let is_number =
-                |column: &Column<'_>| matches!(column.kind, Some(Kind::Integer | Kind::Number));
-            let cells = columns
-                .iter()
-                .zip(&record)
-                .filter(|(column, _)| column.as_ref().is_some_and(is_number));
-            for mark in cells.filter_map(|(_, cell)| Self::shown_by(cell.trim())) {
-                if *found.get_or_insert(mark) != mark {
-                    return None;
-                }
-            }
-        }
-        found
     }
 }
 
@@ -138,6 +109,7 @@ mod tests {
                 &Style {
                     has_semicolons,
                     decimal_mark: &|| mark,
+                    date_order: &|| None,
                 },
             )
             .ok()

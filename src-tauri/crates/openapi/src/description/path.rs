@@ -2,6 +2,8 @@
 
 use firedrill_model::field_names::{letters, singular, words};
 
+/// A longer one gets no route.
+const MAX_LENGTH: usize = 1000;
 const EXTENSIONS: [&str; 2] = [".json", ".{format}"];
 
 #[derive(Default)]
@@ -27,6 +29,9 @@ pub(crate) fn is_callers_own(word: &str) -> bool {
 impl Path {
     pub fn read(written: &str) -> Self {
         let mut path = Self::default();
+        if written.len() > MAX_LENGTH {
+            return path;
+        }
         let bare = written.split(['?', '#']).next().unwrap_or_default();
         for segment in bare.split('/').filter(|segment| !segment.is_empty()) {
             let segment = path.with_arguments(segment);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use firedrill_model::{Kind, api::Verb};
 
-use super::{group::Group, home_of, shapes::are_alike};
+use super::{group::Group, groups::MAX_NAMESAKES, home_of, shapes::are_alike};
 use crate::description::Step;
 
 /// How a group lies below another's items.
@@ -24,6 +24,11 @@ pub(super) fn without_doubtful(groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
         }
     }
 
+    let mut by_noun: HashMap<String, Vec<usize>> = HashMap::new();
+    for (position, group) in groups.iter().enumerate() {
+        by_noun.entry(group.noun()).or_default().push(position);
+    }
+
     let nestings = nestings(&groups);
     let is_sound = |position: usize| {
         let group = &groups[position];
@@ -31,14 +36,23 @@ pub(super) fn without_doubtful(groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
             .as_ref()
             .and_then(|nesting| nesting.field.as_ref());
         let names = group.schema_names(false);
-        let mut others = names
+        let others = names
             .iter()
             .flat_map(|name| &owners[name])
+            .filter(|other| **other != position);
+        let mut namesakes = by_noun[&group.noun()]
+            .iter()
+            .take(MAX_NAMESAKES)
             .filter(|other| **other != position);
         match field {
             _ if !can_be_read_back(group) => false,
             Some((_, shows_the_same)) => *shows_the_same,
-            None => !others.any(|other| is_view_of(group, &groups[*other])),
+            None => {
+                !others
+                    .take(MAX_NAMESAKES)
+                    .any(|other| is_view_of(group, &groups[*other]))
+                    && !namesakes.any(|other| points_at(group, &groups[*other]))
+            }
         }
     };
     let verdicts = Vec::from_iter((0..groups.len()).map(is_sound));
@@ -66,6 +80,15 @@ fn is_view_of(group: &Group<'_>, other: &Group<'_>) -> bool {
     let is_made_elsewhere =
         other.makes_items() || is_nearer_to_root && other.noun() != group.noun();
     !has_item_path(group) || !group.makes_items() && is_made_elsewhere
+}
+
+/// Whether `group` is a set of links to the items of `other`, as a contact's tags are.
+fn points_at(group: &Group<'_>, other: &Group<'_>) -> bool {
+    let depth = |group: &Group<'_>| group.anchor.path.words().count();
+    let is_rooted_above = other.has(Verb::Create)
+        && other.anchor.path.last_argument().is_some()
+        && depth(other) < depth(group);
+    group.id.is_some() && is_rooted_above && !group.makes_items() && group.is_alike(other)
 }
 
 /// For each group, the nearest one whose items it lies below.

@@ -1,5 +1,7 @@
 //! Which field of an item a name in a request means.
 
+use std::collections::HashMap;
+
 use firedrill_model::{
     Kind, SchemaView,
     field_names::{ID_NAMES, KEY_NAMES, first_scalar, is_id_name, letters, singular, words},
@@ -14,20 +16,27 @@ const BARE_NAMES: [&str; 6] = ["name", "slug", "key", "number", "code", "identif
 /// The fields of a resource's items, in all the schemas that show them.
 pub(crate) struct ItemFields<'a> {
     pub shapes: Vec<SchemaView<'a>>,
-    /// Each with its letters.
-    names: Vec<(String, &'a str)>,
+    names: Vec<&'a str>,
+    by_letters: HashMap<String, Vec<&'a str>>,
 }
 
 impl<'a> ItemFields<'a> {
     pub fn new(shapes: Vec<SchemaView<'a>>) -> Self {
         let is_plain = |name: &&str| !name.is_empty() && !name.contains(['.', '[', ']', '(', ')']);
-        let names = shapes
-            .iter()
-            .flat_map(SchemaView::property_names)
-            .filter(is_plain);
+        let names = Vec::from_iter(
+            shapes
+                .iter()
+                .flat_map(SchemaView::property_names)
+                .filter(is_plain),
+        );
+        let mut by_letters: HashMap<String, Vec<&str>> = HashMap::new();
+        for name in &names {
+            by_letters.entry(letters(name)).or_default().push(name);
+        }
         Self {
-            names: names.map(|name| (letters(name), name)).collect(),
             shapes,
+            names,
+            by_letters,
         }
     }
 
@@ -36,7 +45,7 @@ impl<'a> ItemFields<'a> {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
-        self.names.iter().map(|(_, name)| *name)
+        self.names.iter().copied()
     }
 
     pub fn view(&self, path: &str) -> Option<SchemaView<'a>> {
@@ -45,9 +54,12 @@ impl<'a> ItemFields<'a> {
 
     /// The field that is spelt as `name` is, or else has its letters.
     pub fn alike(&self, name: &str) -> Option<&'a str> {
-        let wanted = letters(name);
-        let exact = self.names().find(|known| *known == name);
-        exact.or_else(|| Some(self.names.iter().find(|(letters, _)| *letters == wanted)?.1))
+        let alike = self.by_letters.get(&letters(name))?;
+        alike
+            .iter()
+            .find(|known| **known == name)
+            .or(alike.first())
+            .copied()
     }
 
     fn scalar(&self, name: &str) -> Option<&'a str> {

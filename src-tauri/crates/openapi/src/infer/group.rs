@@ -9,7 +9,7 @@ use firedrill_model::{
 };
 use serde_json::Value;
 
-use super::fields::ItemFields;
+use super::{fields::ItemFields, shapes::are_alike};
 use crate::description::{Description, Operation, is_callers_own};
 
 const MAX_SHAPES: usize = 4;
@@ -412,10 +412,11 @@ impl<'a> Group<'a> {
         can_be_found && !sets_list && other.makes_items() && (can_be_read || !is_item_path)
     }
 
-    /// Whether this one makes the items, and `other` lies under something else.
-    pub fn is_rooted_above(&self, other: &Group<'_>) -> bool {
-        let depth = |group: &Group<'_>| group.scope_of(group.anchor).len();
-        self.has(Verb::Create) && depth(self) < depth(other)
+    pub fn is_alike(&self, other: &Group<'_>) -> bool {
+        let (own, others) = (self.fields(), other.fields());
+        own.shapes
+            .iter()
+            .any(|left| others.shapes.iter().any(|right| are_alike(left, right)))
     }
 }
 

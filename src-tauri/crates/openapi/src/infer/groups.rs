@@ -12,12 +12,12 @@ use super::{
     group::{Group, Member},
     paging::infer_paging,
     parameters::query_values,
-    shapes::{are_alike, is_envelope_name},
+    shapes::is_envelope_name,
 };
 use crate::description::{Description, Operation, Step};
 
 /// Of the resources with one name that a path is compared with.
-const MAX_NAMESAKES: usize = 20;
+pub(super) const MAX_NAMESAKES: usize = 20;
 /// `/pets/findByStatus` and `/pets/search` list pets.
 const LISTING_WORDS: [&str; 6] = ["find", "list", "all", "search", "filter", "by"];
 
@@ -229,17 +229,6 @@ impl<'a> Grouper<'a> {
             self.groups[position].members.extend(group.members);
             return Some(position);
         }
-        // It shows another resource's items, in a way that rows of its own would get wrong.
-        let is_rooted_above = |position: &usize| self.groups[*position].is_rooted_above(&group);
-        let has_item_path = group.anchor.path.last_argument().is_some();
-        if !group.makes_items()
-            && namesakes
-                .iter()
-                .any(|position| !has_item_path || is_rooted_above(position))
-        {
-            return None;
-        }
-
         self.by_noun
             .entry(group.noun())
             .or_default()
@@ -271,14 +260,7 @@ impl<'a> Grouper<'a> {
             positions.extend(self.by_collection.get(&path.key_of_first(at)));
         }
 
-        let fields = group.fields();
-        positions.retain(|&position| {
-            let other = self.groups[position].fields();
-            other
-                .shapes
-                .iter()
-                .any(|left| fields.shapes.iter().any(|right| are_alike(left, right)))
-        });
+        positions.retain(|&position| self.groups[position].is_alike(group));
         let shared_steps = |position: &usize| {
             let other = &self.groups[*position].anchor.path;
             let same = |count: &usize| path.key_of_first(*count) == other.key_of_first(*count);

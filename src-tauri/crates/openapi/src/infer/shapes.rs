@@ -1,5 +1,7 @@
 //! Where the items are in an operation's request and answer.
 
+use std::collections::HashSet;
+
 use firedrill_model::{
     Kind, SchemaView,
     api::Verb,
@@ -196,7 +198,8 @@ pub(crate) fn are_alike(left: &SchemaView<'_>, right: &SchemaView<'_>) -> bool {
     if left.name().is_some() && left.name() == right.name() {
         return true;
     }
-    let (left, right) = (left.property_names(), right.property_names());
-    let shared = left.iter().filter(|name| right.contains(name)).count();
+    let left = left.property_names();
+    let right: HashSet<&str> = right.property_names().into_iter().collect();
+    let shared = left.iter().filter(|name| right.contains(*name)).count();
     shared > 0 && shared * 5 >= left.len().min(right.len()) * 4
 }

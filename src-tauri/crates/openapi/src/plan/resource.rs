@@ -230,7 +230,7 @@ impl Planner<'_> {
             id: resource.declared.id.clone(),
             shapes: resource.shapes.clone(),
             example: resource.example(),
-            writable: Vec::from_iter(writable),
+            writable,
             hidden,
             location: location_of(resource, works),
             parent: self.parent_of(resource, home, problems),

@@ -1,5 +1,7 @@
 //! The fields that a server adds to an item.
 
+use std::collections::HashSet;
+
 use firedrill_model::{
     Kind, SchemaView,
     field_names::{Stamp, is_id_name, letters, stamp_of},
@@ -70,11 +72,11 @@ impl Model<'_> {
         maker: &mut Maker,
         is_wanted: impl Fn(&str) -> bool,
     ) {
-        let mut judged: Vec<&str> = Vec::new();
+        let mut left_out = HashSet::new();
         for shape in self.shapes() {
             let shape = best_branch(&shape, item);
             for name in shape.property_names() {
-                if item.get(name).is_some() || judged.contains(&name) || !is_wanted(name) {
+                if item.get(name).is_some() || left_out.contains(name) || !is_wanted(name) {
                     continue;
                 }
                 let Some(view) = shape
@@ -83,7 +85,7 @@ impl Model<'_> {
                 else {
                     continue;
                 };
-                let is_writable = self.resource.writable.iter().any(|field| field == name);
+                let is_writable = self.resource.writable.contains(name);
                 let example = self.resource.example.get(name);
                 let value = if let Some(own) = self.own_value(name, &view, item, number, maker) {
                     Some(own)
@@ -94,9 +96,10 @@ impl Model<'_> {
                 } else {
                     maker.optional(name, &view, example)
                 };
-                match value {
-                    Some(value) => item[name] = value,
-                    None => judged.push(name),
+                if let Some(value) = value {
+                    item[name] = value;
+                } else {
+                    left_out.insert(name);
                 }
             }
         }
@@ -111,7 +114,7 @@ impl Model<'_> {
         number: u64,
         maker: &mut Maker,
     ) -> Option<Value> {
-        let is_writable = || self.resource.writable.iter().any(|field| field == name);
+        let is_writable = || self.resource.writable.contains(name);
         let example = view.example().or(self.resource.example.get(name));
         let example = example.and_then(Value::as_str).unwrap_or_default();
         let api = self.imported.api;
@@ -143,7 +146,7 @@ impl Model<'_> {
                 item[name] = now;
             } else if VERSION_NAMES.contains(&name)
                 && item.get(name) == old.get(name)
-                && !self.resource.writable.iter().any(|field| field == name)
+                && !self.resource.writable.contains(name)
                 && let Some(version) = old[name].as_u64()
             {
                 item[name] = (version + 1).into();

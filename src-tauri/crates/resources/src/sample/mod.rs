@@ -36,6 +36,8 @@ struct Sampler<'a> {
     rows: BTreeMap<&'a str, Vec<(String, Value)>>,
     /// By the letters of an item's name, such as `customer`.
     by_noun: BTreeMap<String, &'a str>,
+    /// Each resource and field that shows children.
+    embedded: BTreeSet<(&'a str, &'a str)>,
 }
 
 /// `count` rows for each resource, all made before `now_us`.
@@ -44,11 +46,15 @@ pub fn sample_rows(manifest: &Manifest, api: &Api, count: usize, now_us: u64) ->
         return Vec::new();
     };
     let names = imported.api.resources.keys().map(String::as_str);
+    let parents = api.resources.values().flat_map(|resource| &resource.parent);
     let mut sampler = Sampler {
         imported,
         count,
         now_ms: (now_us / 1000) as i64,
         rows: BTreeMap::new(),
+        embedded: parents
+            .filter_map(|parent| Some((parent.resource.as_str(), parent.embedded.as_deref()?)))
+            .collect(),
         by_noun: names
             .clone()
             .map(|name| (singular(&letters(name)), name))
@@ -102,7 +108,7 @@ impl<'a> Sampler<'a> {
                 model.preferred_row_id(&item, model.resource.id.as_deref().is_some_and(is_id_name));
             // A description can ask for what no value is.
             let fits = namespace.is_some_and(|namespace| namespace.schema.issues(&item).is_empty());
-            if fits && row_ids.insert(row_id.clone()) {
+            if fits && json::inexact_integer(&item).is_none() && row_ids.insert(row_id.clone()) {
                 self.show_in_parent(&model, &item, index);
                 made.push((row_id, item));
             }
@@ -133,15 +139,16 @@ impl<'a> Sampler<'a> {
             .unwrap_or(model.row_view.clone())
             .settled();
         for name in shape.property_names() {
-            let is_made_later =
-                is_id_name(name) || stamp_of(name).is_some() || self.is_embedded(model, name);
+            let is_made_later = is_id_name(name)
+                || stamp_of(name).is_some()
+                || self.embedded.contains(&(model.name, name));
             let Some(view) = shape
                 .property(name)
                 .filter(|_| item.get(name).is_none() && !is_made_later)
             else {
                 continue;
             };
-            let is_writable = model.resource.writable.iter().any(|field| field == name);
+            let is_writable = model.resource.writable.contains(name);
             let is_free = is_writable || model.resource.writable.is_empty();
             let value = match self.reference(name, index) {
                 Some(id) => Some(id),
@@ -202,18 +209,6 @@ impl<'a> Sampler<'a> {
         Kind::of(id)
             .is_some_and(Kind::is_scalar)
             .then(|| id.clone())
-    }
-
-    fn is_embedded(&self, model: &Model<'_>, field: &str) -> bool {
-        let mut parents = self
-            .imported
-            .api
-            .resources
-            .values()
-            .flat_map(|child| &child.parent);
-        parents.any(|parent| {
-            parent.embedded.as_deref() == Some(field) && parent.resource == model.name
-        })
     }
 
     fn show_in_parent(&mut self, model: &Model<'a>, item: &Value, index: usize) -> Option<()> {

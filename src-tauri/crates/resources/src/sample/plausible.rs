@@ -96,7 +96,13 @@ impl Plausible<'_> {
             return Some(options[self.index.checked_rem(options.len())?].clone());
         }
         let value = match view.kind()? {
-            Kind::Object => self.object(&view, depth)?,
+            Kind::Object => {
+                let noun = words(name).pop().unwrap_or_default();
+                let owner = std::mem::replace(&mut self.noun, noun);
+                let object = self.object(&view, depth);
+                self.noun = owner;
+                object?
+            }
             Kind::Array => json!([self.value(&singular(name), &view.items(), depth + 1)?]),
             // One that is named for what happened, such as `cancelled_at`, may not have.
             _ if is_time(name, &view) && letters(name).contains("ed") => return None,
@@ -140,7 +146,11 @@ impl Plausible<'_> {
         if has(&["id"]) {
             return None;
         }
-        let least = view.keyword("minimum").and_then(Value::as_i64).unwrap_or(1);
+        let least = view
+            .keyword("minimum")
+            .and_then(Value::as_i64)
+            .unwrap_or(1)
+            .max(1);
         let told = view
             .example()
             .filter(|_| !has(&["quantity", "qty", "stock"]));

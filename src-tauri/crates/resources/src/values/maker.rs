@@ -15,7 +15,8 @@ use super::{
 
 /// A schema can require values without end. Past these limits, what is made does not fit it.
 const MAX_DEPTH: usize = 16;
-const MAX_MADE: usize = 1_000_000;
+/// For one field, with all that is inside it.
+const MAX_MADE: usize = 5000;
 const MAX_MADE_ITEMS: u64 = 100;
 
 pub(crate) struct Maker {
@@ -124,7 +125,7 @@ impl Maker {
         view: &SchemaView<'_>,
         example: Option<&Value>,
     ) -> Value {
-        self.made += 1;
+        self.made = if self.depth == 0 { 1 } else { self.made + 1 };
         if self.depth == MAX_DEPTH || self.made > MAX_MADE {
             return Value::Null;
         }
