@@ -29,6 +29,7 @@ const CUSTOMER = object(
     tier: { enum: ["basic", "gold"] },
     address: object({ zip: text }),
     tags: listOf(text),
+    since: { type: "string", format: "date" },
   },
   ...["id", "full_name"],
 );
@@ -107,6 +108,15 @@ test("a list is JSON in a cell, or a column for each item, and a cell may have l
   expect(await rows()).toEqual([{ id: "1", full_name: "Ann", tags: ["a", "007"] }]);
 });
 
+test("dates are read in the order that the file shows", async () => {
+  const dates = async (...cells: string[]) => {
+    use(`id,full_name,since\n${cells.map((cell, id) => `${id},Ann,${cell}`).join("\n")}`);
+    return (await rows()).map((row) => row.since);
+  };
+  expect(await dates("01/02/2024", "15/01/2024")).toEqual(["2024-02-01", "2024-01-15"]);
+  expect(await dates("01/02/2024", "1/15/2024")).toEqual(["2024-01-02", "2024-01-15"]);
+});
+
 describe("a message has the file, the row, the column and the cause", () => {
   test.each<[string, string | Uint8Array, RegExp]>([
     ["a word for a number", CLEAN.replace(",0,", ",none,"), /Row 3, column `visits`.*`none` is not a number/],
@@ -117,6 +127,7 @@ describe("a message has the file, the row, the column and the cause", () => {
       "id;full_name;balance\n1;Ann;1.234\n",
       /Row 2, column `balance`.*1234 or a fraction/,
     ],
+    ["a date that could be two", "id,full_name,since\n1,Ann,01/02/2024\n", /Row 2, column `since`.*YYYY-MM-DD/],
     ["neither true nor false", CLEAN.replace("false", "maybe"), /Row 3, column `active`.*`maybe`/],
     ["an unknown option, below a title", `Title\n\n${CLEAN.replace("basic", "iron")}`, /Row 5, column `tier`.*iron/],
     ["a repeated id", CLEAN.replace("\n8,", "\n007,"), /Row 3, column `id`.*row 2/],
@@ -238,4 +249,18 @@ test("a drill's inline scenario takes rows for a hand-written Tool, whose id is 
     ],
   });
   expect((await succeed(library, "run")).verdict).toBe("passed");
+});
+
+test("a parent with more children than a call may write is not half deleted", async () => {
+  const notes = crud("/things/{thing_id}/notes", THING, { above: { thing_id: integer } });
+  const shop = await imported(description({ ...crud("/things", THING), ...notes }));
+  shop.write("firedrill/things.csv", "id,name\n1,a\n");
+  shop.write(
+    "firedrill/notes.csv",
+    `id,name,thing_id\n${Array.from({ length: 10_001 }, (_, id) => `${id},a,1\n`).join("")}`,
+  );
+  setIn(shop, { data: [source("things.csv", "things"), source("notes.csv", "notes")] }, WORLD);
+  const api = await Api.open(shop);
+  expect(await api.send("DELETE /things/1")).toMatchObject({ status: 500, text: expect.stringMatching(/10,?000/) });
+  expect(await api.ok("GET /things/1/notes")).toHaveLength(10_001);
 });
