@@ -68,7 +68,7 @@ node_is_at_least() {
   has node && [ "$(printf 'v%s\n%s\n' "$1" "$(node --version)" | sort -V | head -n 1)" = "v$1" ]
 }
 
-# The MCP conformance suite and the `emulate` peer need Node 22; they find it at $cache/node/bin/node.
+# The MCP conformance suite and the benchmark's npm peers need Node 22; they find it at $cache/node/bin/node.
 need_node_22() {
   [ ! -x "$cache/node/bin/node" ] || return 0
   rm -rf "$cache/node"
@@ -91,13 +91,18 @@ need_npm_packages() {
   cp package-lock.json node_modules/.installed-lock
 }
 
-need_python_packages() {
-  ! cmp -s tests/requirements.txt .venv/installed-requirements || return 0
+# need_venv FOLDER REQUIREMENTS
+need_venv() {
+  ! cmp -s "$2" "$1/installed-requirements" || return 0
   need_system venv
-  say "Installing Python packages into .venv"
-  [ -x .venv/bin/pip ] || python3 -m venv .venv
-  .venv/bin/pip install --quiet --disable-pip-version-check --requirement tests/requirements.txt
-  cp tests/requirements.txt .venv/installed-requirements
+  say "Installing Python packages into $1"
+  [ -x "$1/bin/pip" ] || python3 -m venv "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check --requirement "$2"
+  cp "$2" "$1/installed-requirements"
+}
+
+need_python_packages() {
+  need_venv .venv tests/requirements.txt
 }
 
 # Rewriting dist/ makes cargo link the window again, so it is left alone while the source is older.

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# ./dev test [PART...]: every check runs even after one fails, so one run shows all problems.
+# ./dev test [PART...], or ./dev test descriptions ARCHIVE [PYTEST_OPTION...]
+# Every check runs even after one fails, so one run shows all problems.
 
 failed=()
 
@@ -55,11 +56,24 @@ test_python() {
   check scripts/no-network.sh .venv/bin/pytest tests/python/intercept
 }
 
+# Not one of the parts, since its archive is not in the repository.
+try_descriptions() {
+  [ -f "${1:-}" ] || die "name the archive of API descriptions: see tests/descriptions/README.md"
+  need_system ip
+  need_venv "$cache/descriptions-venv" tests/descriptions/requirements.txt
+  need_executables debug
+  check scripts/no-network.sh "$cache/descriptions-venv/bin/pytest" tests/descriptions --archive="$1" "${@:2}"
+}
+
 [ $# -gt 0 ] || set -- rust lint js python
-for part in "$@"; do
-  has "test_$part" || die "no checks are named '$part'. Choose from: rust lint js python"
-done
-for part in "$@"; do "test_$part"; done
+if [ "$1" = descriptions ]; then
+  try_descriptions "${@:2}"
+else
+  for part in "$@"; do
+    has "test_$part" || die "no checks are named '$part'. Choose from: rust lint js python"
+  done
+  for part in "$@"; do "test_$part"; done
+fi
 
 if [ ${#failed[@]} -gt 0 ]; then
   printf '\nFailed:\n' >&2
