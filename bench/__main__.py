@@ -3,8 +3,9 @@
 import argparse
 import os
 import platform
+from pathlib import Path
 
-from . import forks, kills, proxy, queries, reports, tables
+from . import data, directory, forks, github, kills, proxy, queries, reports, tables
 from .load import CONNECTIONS
 from .measures import Settings
 
@@ -19,6 +20,9 @@ OWN_TABLES = {
     "search": queries.search,
     "reports": reports.reports,
     "kills": kills.kills,
+    "github": github.github,
+    "data": data.data,
+    "directory": directory.directory,
 }
 NAMES = [*tables.ROWS, *OWN_TABLES]
 
@@ -35,15 +39,20 @@ def main() -> None:
     parser.add_argument(
         "--shrink", type=int, default=1, metavar="N", help="divide the sizes of the rows from `fork` on by N"
     )
+    parser.add_argument(
+        "--descriptions", type=Path, metavar="ARCHIVE", help="a tar archive with openapi/github.json, for `github`"
+    )
     options = parser.parse_intermixed_args()
     names = options.rows or NAMES
     if unknown := [name for name in names if name not in NAMES]:
         parser.error(f"no row is named {unknown[0]!r}. Choose from: {', '.join(NAMES)}")
-    numbers = {name: value for name, value in vars(options).items() if name not in ("rows", "ours")}
+    numbers = {name: value for name, value in vars(options).items() if name not in ("rows", "ours", "descriptions")}
     if min(numbers.values()) < 1:
         parser.error("every number must be at least 1")
+    if options.descriptions and not options.descriptions.is_file():
+        parser.error(f"{options.descriptions} is not a file")
 
-    settings = Settings(**numbers)
+    settings = Settings(**numbers, descriptions=options.descriptions)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{machine}; {CONNECTIONS} connections for {settings.seconds} s in each of {settings.rounds} rounds.")
     compared = [name for name in names if name in tables.ROWS]

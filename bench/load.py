@@ -6,7 +6,7 @@ import subprocess
 import sys
 import urllib.request
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from email.message import Message
 from pathlib import Path
 
@@ -14,6 +14,12 @@ CONNECTIONS = 8
 Environment = Mapping[str, str]
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+@dataclass(frozen=True)
+class Answer:
+    headers: Message
+    text: str
 
 
 @dataclass(frozen=True)
@@ -34,16 +40,14 @@ class Work:
     # The command that wrk runs under.
     launcher: Sequence[str] = ()
 
-    def once(self) -> Message:
-        """Sends it a single time, and returns the answer's headers."""
+    def once(self) -> Answer:
         body = self.body.replace("{fresh}", secrets.token_hex(8)).replace("{row}", "0").replace("{n}", "0")
         headers = {"Authorization": f"Bearer {self.token}", **self.headers}
-        with DIRECT.open(urllib.request.Request(self.url, body.encode(), headers), timeout=60) as reply:
+        with DIRECT.open(urllib.request.Request(self.url, body.encode() or None, headers), timeout=60) as reply:
             text = reply.read().decode()
             if self.expected not in text:
                 raise RuntimeError(f"{self.url} answered without {self.expected}: {text[:300]}")
-            answered: Message = reply.headers
-            return answered
+            return Answer(reply.headers, text)
 
     def repeat(self, seconds: int) -> tuple[int, float]:
         """The number of successes, and the seconds they took."""
@@ -86,6 +90,12 @@ def scan(env: Environment, _rows: int) -> Work:
 
 
 def mcp_call(env: Environment, rows: int) -> Work:
+    call = {"name": "bank.accounts.get", "arguments": {"id": "r{row}"}}
+    return replace(mcp_request(env, "tools/call", call, "Owner "), rows=rows)
+
+
+def mcp_request(env: Environment, method: str, params: object, expected: str) -> Work:
+    """After a handshake."""
     url, token, version = env["FIREDRILL_MCP_URL"], env["FIREDRILL_MCP_TOKEN"], "2025-11-25"
     headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
 
@@ -95,11 +105,10 @@ def mcp_call(env: Environment, rows: int) -> Work:
     hello = {"protocolVersion": version, "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
     answered = Work(url, token, message("initialize", hello, id="hello"), version, headers).once()
     headers["MCP-Protocol-Version"] = version
-    if session := answered["Mcp-Session-Id"]:
+    if session := answered.headers["Mcp-Session-Id"]:
         headers["Mcp-Session-Id"] = session
     Work(url, token, message("notifications/initialized", {}), "", headers).once()
-    call = {"name": "bank.accounts.get", "arguments": {"id": "r{row}"}}
-    return Work(url, token, message("tools/call", call, id="{fresh}"), "Owner ", headers, rows)
+    return Work(url, token, message(method, params, id="{fresh}"), expected, headers)
 
 
 def read_charge(origin: str, token: str, expected: str = '"amount":4800') -> Work:
@@ -114,3 +123,7 @@ def refund(origin: str, token: str, cents: int) -> Work:
 
 def create_customer(origin: str, token: str) -> Work:
     return Work(f"{origin}/v1/customers", token, "name=New&email={fresh}%40example.com", '"cus_', FORM)
+
+
+def read_customer(origin: str, token: str, id: str) -> Work:
+    return Work(f"{origin}/v1/customers/{id}", token, "", id, {})

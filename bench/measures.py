@@ -5,6 +5,7 @@ import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from . import load
 from .projects import Size, bank
@@ -19,6 +20,7 @@ class Settings:
     trials: int
     calls: int
     shrink: int
+    descriptions: Path | None
     size: Size = field(default_factory=Size)
 
     def shrunk(self, count: int, at_least: int = 1) -> int:

@@ -13,12 +13,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .load import Environment, Work, create_customer
+from .load import Environment, Work, create_customer, read_customer
 from .projects import ACTOR, scratch
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "firedrill")
 REFERENCE = "firedrill-run==1.0.1"
 EMULATE = "emulate@0.12.2"
+# Later ones need Node 24.
+PRISM = "@stoplight/prism-cli@5.14.2"
+CUSTOMERS = Path(__file__).with_name("customers.openapi.yaml")
 
 
 @dataclass(frozen=True)
@@ -114,8 +117,10 @@ class Firedrill:
             yield World(child, world, binding["environment"])
 
     @contextmanager
-    def serve(self, root: Path, actor: str = ACTOR) -> Iterator[Environment]:
-        with start([self.executable, "serve", "--no-open", "--json", "--actor", actor], root) as child:
+    def serve(self, root: Path, actor: str | None = ACTOR) -> Iterator[Environment]:
+        """A world with one actor needs none named."""
+        choice = ["--actor", actor] if actor else []
+        with start([self.executable, "serve", "--no-open", "--json", *choice], root) as child:
             yield child.read()["environment"]
 
     def run(self, root: Path, *arguments: str) -> Any:
@@ -149,21 +154,51 @@ def our_stripe() -> Iterator[Work]:
 
 
 @contextmanager
+def imported_customers() -> Iterator[tuple[str, str]]:
+    """The origin and the token."""
+    with scratch() as root:
+        ours().run(root, "tool", "import", str(CUSTOMERS))
+        with ours().serve(root, actor=None) as env:
+            yield env["FIREDRILL_HTTP_URL"], env["FIREDRILL_HTTP_TOKEN"]
+
+
+@contextmanager
 def emulated_stripe() -> Iterator[Work]:
-    folder = CACHE / "peers" / EMULATE.replace("@", "-")
-    script = folder / "node_modules/emulate/dist/index.js"
-    if not script.exists():
-        subprocess.check_call(["npm", "install", "--silent", "--prefix", folder, EMULATE], stdout=sys.stderr)
+    with node_server(EMULATE, "start", "--service", "stripe") as origin:
+        # It allows a token 5,000 requests and accepts any token, so each request has its own.
+        yield create_customer(origin, "sk_test_{fresh}")
+
+
+@contextmanager
+def prism_customer() -> Iterator[Work]:
+    with node_server(PRISM, "mock", str(CUSTOMERS), "--verboseLevel", "silent") as origin:
+        # It keeps no state, and answers with the description's example.
+        yield read_customer(origin, "made-up", "cus_Q3bV7mXk2LpR9sTd")
+
+
+def npm_package(pinned: str) -> Path:
+    """The folder of NAME@VERSION."""
+    name, version = pinned.rsplit("@", 1)
+    prefix = CACHE / "peers" / f"{Path(name).name}-{version}"
+    folder = prefix / "node_modules" / name
+    if not folder.exists():
+        command: list[str | Path] = ["npm", "install", "--silent", "--ignore-scripts", "--prefix", prefix, pinned]
+        subprocess.check_call(command, stdout=sys.stderr)
+    return folder
+
+
+@contextmanager
+def node_server(pinned: str, *arguments: str) -> Iterator[str]:
+    """Starts an npm package's command on a free port, and gives its origin."""
+    folder = npm_package(pinned)
     with socket.create_server(("127.0.0.1", 0)) as placeholder:
         port = placeholder.getsockname()[1]
-    command: list[str | Path] = [CACHE / "node/bin/node", script, "start", "--service", "stripe", "--port", str(port)]
-    with start(command, folder) as child:
+    with start([CACHE / "node/bin/node", "dist/index.js", *arguments, "--port", str(port)], folder) as child:
         while not accepts(port):
             if child.process.poll() is not None:
-                raise RuntimeError(f"{EMULATE} did not start")
+                raise RuntimeError(f"{pinned} did not start")
             time.sleep(0.1)
-        # It allows a token 5,000 requests and accepts any token, so each request has its own.
-        yield create_customer(f"http://127.0.0.1:{port}", "sk_test_{fresh}")
+        yield f"http://127.0.0.1:{port}"
 
 
 def accepts(port: int) -> bool:

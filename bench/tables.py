@@ -1,5 +1,6 @@
 """The tables that set us beside the peers, and beside ourselves at a larger size. Lines come as they are measured."""
 
+import json
 import statistics
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -33,6 +34,22 @@ def emulated_customers(settings: Settings) -> float:
         return work.rate(settings.seconds)
 
 
+def imported_creates(settings: Settings) -> float:
+    with sides.imported_customers() as (origin, token):
+        return load.create_customer(origin, token).rate(settings.seconds)
+
+
+def imported_reads(settings: Settings) -> float:
+    with sides.imported_customers() as (origin, token):
+        customer = json.loads(load.create_customer(origin, token).once().text)
+        return load.read_customer(origin, token, customer["id"]).rate(settings.seconds)
+
+
+def prism_reads(settings: Settings) -> float:
+    with sides.prism_customer() as work:
+        return work.rate(settings.seconds)
+
+
 ROWS = {
     "read": beside_reference("HTTP read", "/s", 25, measures.rate_of(load.read)),
     "write": beside_reference("HTTP write with a key", "/s", 25, measures.rate_of(load.write)),
@@ -43,6 +60,8 @@ ROWS = {
     "memory": beside_reference("Memory, headless", " MB", 5, measures.megabytes),
     "trials": beside_reference("{trials} trials of a trivial command drill", " ms", 10, measures.trials_ms),
     "stripe": Row("Create a Stripe customer (peer: `emulate`)", "/s", 1.25, our_customers, emulated_customers),
+    "create": Row("Create in an imported API (peer: `emulate`)", "/s", 2, imported_creates, emulated_customers),
+    "get": Row("Read in an imported API (peer: Prism)", "/s", 10, imported_reads, prism_reads),
 }
 
 
