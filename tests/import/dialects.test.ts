@@ -126,8 +126,8 @@ describe("dialects", () => {
   test("servers give hosts, with any value of a variable, and never this machine", async () => {
     const servers = [
       {
-        url: "https://{region}.shop.example/{version}/",
-        variables: { region: { default: "eu" }, version: { default: "v3" } },
+        url: "https://{tenant}.shop.example/{version}/",
+        variables: { tenant: { default: "eu" }, version: { default: "v3" } },
       },
       { url: "https://sandbox.shop.example:8443/v3" },
       { url: "http://localhost:3000/v3" },

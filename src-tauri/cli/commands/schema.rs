@@ -12,7 +12,7 @@ use crate::output::Output;
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// project, world, tool, scenario, target, drill, suite or starter [default: all]
+    /// project, world, tool, mapping, scenario, target, drill, suite or starter [default: all]
     kind: Option<String>,
     /// Write every schema into this folder, as KIND.schema.json
     #[arg(long, value_name = "DIR", conflicts_with = "kind")]

@@ -83,7 +83,8 @@ pub async fn run(root: PathBuf, command: Command, output: &Output) -> Result<Exi
                 id,
                 operation,
             };
-            print_installed(&control.tools_add_handler(params).await?, output)
+            let written = control.tools_add_handler(params).await?;
+            print_files("Started a handler.", &written, output)
         }
         Command::Validate { id } => {
             let validated = control.tools_validate(ToolParams { root, id }).await?;
@@ -131,7 +132,15 @@ fn print_catalog(catalog: &ToolCatalog, output: &Output) -> Result<ExitCode> {
 }
 
 fn print_installed(installed: &InstalledTool, output: &Output) -> Result<ExitCode> {
-    let mut text = format!("The project has the Tool {}.\n", installed.tool_id);
+    print_files(
+        &format!("The project has the Tool {}.", installed.tool_id),
+        installed,
+        output,
+    )
+}
+
+fn print_files(headline: &str, installed: &InstalledTool, output: &Output) -> Result<ExitCode> {
+    let mut text = format!("{headline}\n");
     for file in &installed.files {
         text += &format!("  {file}\n");
     }

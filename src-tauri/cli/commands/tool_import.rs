@@ -57,7 +57,7 @@ pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCod
     ));
     sections.extend(refused_operations(&imported));
     sections.extend(section(
-        "Parameters that match no field, and are refused",
+        "Parameters that match no field, and are refused unless they have their default",
         unapplied_lines(&imported.resources),
         MAX_LINES,
     ));
@@ -94,6 +94,12 @@ fn summary(imported: &ImportedTool, is_dry_run: bool) -> String {
         handled,
         ..
     } = imported;
+    if imported.kind == "mcp" {
+        let verb = if is_dry_run { "would have" } else { "has" };
+        return format!(
+            "The Tool {tool_id} {verb} the server's tools: {operations} in all, {handled} with a written handler."
+        );
+    }
     let verb = if is_dry_run { "would be" } else { "is" };
     let mut text = format!(
         "{title} {verb} the Tool {tool_id}: {stateful} of {operations} operations are stateful"
@@ -183,11 +189,10 @@ fn refused_operations(imported: &ImportedTool) -> Vec<String> {
     sections.flatten().collect()
 }
 
-/// Reasons that differ only in the thing that they name are one kind.
+/// The actions of all resources are one kind.
 fn without_name(reason: &str) -> String {
     match reason.split('`').collect::<Vec<_>>()[..] {
-        [before, _, after] if before.ends_with("on ") => format!("{before}an item{after}"),
-        [before, _, after] => format!("{}{after}", before.trim_end()),
+        [before, _, after] if before.ends_with("action on ") => format!("{before}an item{after}"),
         _ => reason.into(),
     }
 }

@@ -4,7 +4,7 @@ import { ToolFailure } from "./tool-sdk.js";
 /**
  * @typedef {Record<string, Record<string, unknown> | undefined>} Behavior
  * @typedef {Record<"state" | "clock" | "random" | "events", object> & { builtIn: BuiltIn }} Effects
- * @typedef {(input: unknown) => { value?: unknown, failure?: Parameters<typeof fail>[0] }} BuiltIn
+ * @typedef {(input: unknown, fields: unknown) => { value?: unknown, failure?: Parameters<typeof fail>[0] }} BuiltIn
  */
 
 // Behavior may replace globals; the bridge must keep working for the other Tools.
@@ -52,8 +52,8 @@ export function run(behavior, effects, packageId, id, actor, input, event) {
     : { kind: "operation", operationId: id };
   const context = { packageId, actor, source, fail, state, clock, random, events };
   if (behavior.imported) {
-    const builtIn = (given = input) => {
-      const { value, failure } = effects.builtIn(given);
+    const builtIn = (given = input, fields = {}) => {
+      const { value, failure } = effects.builtIn(given, fields);
       return failure ? fail(failure) : value;
     };
     Object.assign(context, { builtIn });

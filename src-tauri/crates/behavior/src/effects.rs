@@ -269,7 +269,9 @@ fn emit_at<'js>(call: &Invocation<'_, 'js>, at_us: Option<u64>) -> Result<Js<'js
 /// Gives `{value}`, or `{failure}` for the bridge to throw.
 fn built_in<'js>(call: &Invocation<'_, 'js>) -> Result<Js<'js>> {
     let arguments = call.object("The input", &call.arguments[0])?;
-    let result = match call.ask(|effects| Ok(effects.built_in(&arguments)))? {
+    let fields = call.object("The fields", &call.arguments[1])?;
+    let fields = fields.as_object().cloned().unwrap_or_default();
+    let result = match call.ask(|effects| Ok(effects.built_in(&arguments, &fields)))? {
         Ok(value) => json!({"value": value}),
         Err(Thrown::Failure(failure)) => json!({"failure": failure}),
         Err(Thrown::Refused { error, .. }) => return call.throw(&error),

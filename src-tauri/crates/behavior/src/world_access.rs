@@ -1,7 +1,7 @@
 //! The world, as a running handler may touch it.
 
 use firedrill_model::{AnswerMeta, CallError};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::thrown::Thrown;
 
@@ -20,7 +20,8 @@ pub trait Effects {
     fn now_us(&self) -> Result<u64, Refusal>;
     fn draw(&self) -> Result<u64, Refusal>;
     fn emit(&self, event_id: &str, payload: Value, at_us: Option<u64>) -> Result<(), Refusal>;
-    /// What the running operation of an imported Tool does with no handler.
-    fn built_in(&self, arguments: &Value) -> Result<Value, Thrown>;
+    /// What the running operation of an imported Tool does with no handler. It also sets `fields` on
+    /// the item that it writes.
+    fn built_in(&self, arguments: &Value, fields: &Map<String, Value>) -> Result<Value, Thrown>;
     fn note_answer(&self, meta: AnswerMeta);
 }

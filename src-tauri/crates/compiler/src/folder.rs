@@ -194,7 +194,9 @@ impl Folder {
 fn real_path_inside(base: &Path, path: &str) -> io::Result<PathBuf> {
     let real = dunce::canonicalize(base.join(path))?;
     if !real.starts_with(base) {
-        return Err(io::Error::other("a link leads out of the project or pack"));
+        return Err(io::Error::other(
+            "a link leads out of the project, the pack or the description's folder",
+        ));
     }
     Ok(real)
 }

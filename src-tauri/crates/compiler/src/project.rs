@@ -9,7 +9,7 @@ use std::{
 };
 
 use firedrill_model::{
-    BUILD_FORMAT, Build, Diagnostic, Error, Result, json, near_miss,
+    BUILD_FORMAT, Build, Diagnostic, Error, Result, Tool, json, near_miss,
     source::{Drill, Layer, ProjectFile, Scenario, Suite, TargetFile, WorldSource},
 };
 
@@ -18,6 +18,7 @@ use crate::{
     data,
     document::{Document, Node, Parsed},
     folder::Folder,
+    imported,
     install::{self, InstalledTool},
     misnamed, paths,
     problems::Problems,
@@ -193,24 +194,16 @@ impl<'a> ProjectReader<'a> {
         build.drills = drills.into_values();
         build.suites = suites.into_values();
 
-        // In the order of `layers_of`. A layer's own rows come last, so they win.
-        let scenarios = build
-            .scenarios
-            .iter_mut()
-            .map(|scenario| &mut scenario.layer);
-        let inline = build
-            .drills
-            .iter_mut()
-            .filter_map(|drill| drill.inline_scenario.as_mut());
-        for (layer, rows) in [&mut build.world.layer]
-            .into_iter()
-            .chain(scenarios)
-            .chain(inline)
-            .zip(data_rows)
-        {
+        // A layer's own rows come last, so they win.
+        for (layer, rows) in layers_in(&mut build).0.into_iter().zip(data_rows) {
             layer.state.splice(..0, rows);
         }
         starters::lay_under(&mut build.world.layer, starter_data);
+        let world_start = build.world.layer.virtual_time_us.unwrap_or(0);
+        let (layers, tools) = layers_in(&mut build);
+        for layer in layers {
+            imported::rows::complete(layer, tools, layer.virtual_time_us.unwrap_or(world_start));
+        }
         Some(build)
     }
 
@@ -324,4 +317,22 @@ fn layers_of<'a>(
         }));
     }
     layers
+}
+
+/// In the order of [`layers_of`], with the Tools that their rows belong to.
+fn layers_in(build: &mut Build) -> (Vec<&mut Layer>, &[Tool]) {
+    let mut layers = vec![&mut build.world.layer];
+    layers.extend(
+        build
+            .scenarios
+            .iter_mut()
+            .map(|scenario| &mut scenario.layer),
+    );
+    layers.extend(
+        build
+            .drills
+            .iter_mut()
+            .filter_map(|drill| drill.inline_scenario.as_mut()),
+    );
+    (layers, &build.tools)
 }

@@ -2,7 +2,7 @@
 
 use firedrill_model::{
     Build, Error, Result, json,
-    source::{Assertion, Layer, closed_schema},
+    source::{Assertion, Layer, closed_schema, start_time},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -11,6 +11,7 @@ use serde_json::Value;
 use crate::{
     checks::{actors::KnownActors, scope::Scope},
     document::{Document, Node},
+    imported,
     problems::Problems,
     resources::ResourceFiles,
     shape::Shape,
@@ -26,7 +27,10 @@ pub fn read_layer(build: &Build, label: &str, value: &Value) -> Result<Layer> {
                 .help("Give the rows in `state`.");
         }
     };
-    read_supplied(build, label, value.clone(), check)
+    let mut layer = read_supplied(build, label, value.clone(), check)?;
+    let start_us = start_time(&[&build.world.layer, &layer]);
+    imported::rows::complete(&mut layer, &build.tools, start_us);
+    Ok(layer)
 }
 
 /// Reads assertions that a program supplied.

@@ -34,7 +34,8 @@ fn is_endless_number(scalar: &str) -> bool {
     let bare = scalar
         .trim_start_matches(['+', '-'])
         .trim_start_matches('.');
-    bare.parse::<f64>().is_ok_and(|number| !number.is_finite())
+    let is_too_long = bare.bytes().all(|digit| digit.is_ascii_digit()) && bare.len() > 19;
+    is_too_long || bare.parse::<f64>().is_ok_and(|number| !number.is_finite())
 }
 
 fn parse_yaml(text: &str, duplicate_keys: DuplicateKeyPolicy) -> Result<Value, (Position, String)> {

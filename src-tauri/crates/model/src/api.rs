@@ -18,6 +18,8 @@ use crate::{
 /// The internal namespace that counts each resource's ids.
 pub const ID_COUNTERS: &str = "id-counters";
 
+/// Where callers choose the ids, this hidden field keeps a list in the order of creation.
+pub const ORDER_FIELD: &str = "list_order";
 /// It has a webhook's delivery id.
 pub const DELIVERY_HEADER: &str = "X-Delivery-Id";
 
@@ -47,6 +49,8 @@ pub struct Api {
     pub endpoints: BTreeMap<String, Endpoint>,
     /// Parameters that change nothing.
     pub ignored: Vec<String>,
+    /// The fields that rows have, and that no answer shows.
+    pub unshown: BTreeSet<String>,
     /// For a status that an operation does not describe.
     pub usual_error: ErrorBody,
     /// By callback id, the body that it sends.
@@ -63,12 +67,17 @@ pub struct Api {
 pub struct Resource {
     /// A singleton has none.
     pub id: Option<String>,
+    /// The schema of the parameter that takes an id. An id that is made fits it too.
+    pub id_parameter: Option<Value>,
     /// The fields that say where an item is kept, outermost first.
     pub scope: Vec<String>,
     /// The schemas in which answers show an item, the fullest first.
     pub shapes: Vec<Value>,
     /// An item from the description, for fields that have no example of their own.
     pub example: Map<String, Value>,
+    /// From the mapping, for a new item.
+    pub defaults: Map<String, Value>,
+    pub joins: Vec<Join>,
     /// Fields that callers set. The server makes the others.
     pub writable: BTreeSet<String>,
     /// Fields that no answer shows.
@@ -83,6 +92,26 @@ pub struct Resource {
     pub is_assumed: bool,
     /// A singleton that has its defaults before anything is written.
     pub is_always_there: bool,
+}
+
+/// A field that shows other rows, as they are when it is read.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Join {
+    pub field: String,
+    pub resource: String,
+    pub link: Link,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Link {
+    /// The field's own objects have the ids.
+    Inside,
+    /// This field of the item has the id, as `team_id` does for `team`.
+    Beside(String),
+    /// It lists the rows that have the item's id in this field of theirs.
+    Back(String),
 }
 
 #[skip_serializing_none]
@@ -196,6 +225,8 @@ pub struct Work {
     pub refused: Map<String, Value>,
     /// The argument that names more fields to answer with.
     pub select: Option<String>,
+    /// The argument that lists the fields which an update is to change.
+    pub mask: Option<String>,
     /// With one, a write to a missing item makes it, and has this status.
     pub created_status: Option<u16>,
     pub has_etag: bool,
@@ -282,6 +313,7 @@ impl ApiError {
 pub fn ordered_form(field: &str, view: &SchemaView<'_>) -> Option<String> {
     let is_text = view.kind() == Some(Kind::String);
     match view.format() {
+        _ if view.is_decimal_text() => Some(format!("number({field})")),
         format if format.contains("2822") => None,
         "date-time" if is_text => Some(format!("time({field})")),
         "" if is_text && stamp_of(field).is_some() => Some(format!("time({field})")),

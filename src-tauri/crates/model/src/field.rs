@@ -22,6 +22,8 @@ enum Function {
     Lower,
     /// A date and time as milliseconds since 1970, since its text does not sort as time does.
     Time,
+    /// A decimal that is kept as text, as a number.
+    Number,
     /// The row's id, up to the last of these characters in it.
     IdBefore(char),
 }
@@ -32,7 +34,7 @@ impl Field {
         Self::try_parse(text).ok_or_else(|| {
             format!(
                 "`{}` is not a field. Write one as `name`, `card.brand`, `labels[]`, \
-                 `lower(email)`, `time(date)` or `idBefore(/)`.",
+                 `lower(email)`, `time(date)`, `number(price)` or `idBefore(/)`.",
                 crate::shorten(text, 80)
             )
         })
@@ -43,6 +45,7 @@ impl Field {
             None => (None, text),
             Some(("lower", path)) => (Some(Function::Lower), path),
             Some(("time", path)) => (Some(Function::Time), path),
+            Some(("number", path)) => (Some(Function::Number), path),
             Some(("idBefore", separator)) => {
                 let function = Some(Function::IdBefore(separator.parse().ok()?));
                 return Some(Self {
@@ -107,6 +110,9 @@ impl Field {
             (Some(Function::Time), Value::String(text)) => {
                 let time = text.parse::<jiff::Timestamp>().ok();
                 Cow::Owned(time.map(jiff::Timestamp::as_millisecond).into())
+            }
+            (Some(Function::Number), Value::String(text)) => {
+                Cow::Owned(text.parse().ok().and_then(crate::json::from_f64).into())
             }
             _ => Cow::Borrowed(value),
         }

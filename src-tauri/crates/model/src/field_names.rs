@@ -7,6 +7,9 @@ pub const ID_NAMES: [&str; 6] = ["id", "uuid", "gid", "sid", "uid", "guid"];
 /// Fields by which people know an item, in the order of preference.
 pub const KEY_NAMES: [&str; 7] = ["login", "username", "slug", "key", "name", "code", "email"];
 
+/// Where JSON:API has the fields of an item.
+pub const ATTRIBUTES: &str = "attributes";
+
 /// `FriendlyName` and `friendly_name` have the same letters.
 pub fn letters(name: &str) -> String {
     let kept = name.chars().filter(|letter| letter.is_alphanumeric());

@@ -224,17 +224,42 @@ impl<'a> SchemaView<'a> {
         first.iter().map(take).collect()
     }
 
-    /// With the first branch of each choice taken.
+    /// With the first possible branch of each choice taken.
     pub fn settled(&self) -> Self {
         let mut view = self.clone();
         for _ in 0..MAX_CHOICE_DEPTH {
             if view.choices.is_empty() {
                 break;
             }
-            let first = view.choices.remove(0)[0];
-            view.gather(first);
+            let branches = view.branches();
+            let possible = branches
+                .iter()
+                .position(Self::has_common_option)
+                .unwrap_or(0);
+            view = branches[possible].clone();
         }
         view
+    }
+
+    fn has_common_option(&self) -> bool {
+        let lists = || self.parts.iter().filter_map(|part| listed_values(part));
+        let is_common = |option: &Value| lists().all(|options| options.contains(option));
+        self.options()
+            .is_none_or(|options| options.iter().any(is_common))
+    }
+
+    /// Whether it is text that holds a number, as amounts often are.
+    pub fn is_decimal_text(&self) -> bool {
+        let pattern = self
+            .keyword("pattern")
+            .and_then(Value::as_str)
+            .unwrap_or_default();
+        let only_digits = !pattern.replace(r"\d", "").contains(char::is_alphabetic);
+        let has_one_point = pattern.matches(r"\.").count() == 1
+            && (pattern.contains(r"\.?") || pattern.contains(")?"));
+        self.kind() == Some(Kind::String)
+            && (["decimal", "number", "double", "float", "money"].contains(&self.format())
+                || only_digits && has_one_point)
     }
 
     pub fn has_choice(&self) -> bool {

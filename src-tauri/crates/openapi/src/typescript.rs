@@ -14,8 +14,8 @@ export type Input<Id extends keyof Operations> = Operations[Id]["input"];
 export type Output<Id extends keyof Operations> = Operations[Id]["output"];
 
 export interface Context<Id extends keyof Operations> extends ToolContext {
-  /** What the operation does with no handler: by default, with the handler's own input. */
-  builtIn(input?: Input<Id>): Output<Id>;
+  /** What the operation does with no handler. It also sets `fields` on the item that it writes. */
+  builtIn(input?: Input<Id>, fields?: { [field: string]: unknown }): Output<Id>;
 }
 
 export type Handler<Id extends keyof Operations> = (input: Input<Id>, context: Context<Id>) => Output<Id>;
@@ -90,7 +90,7 @@ pub fn handler_types(plan: &Plan) -> String {
         }
     }
     format!(
-        "{HEAD}\nexport interface Operations {{\n{operations}}}\n\n/** By namespace. */\nexport interface Rows {{\n{rows}}}\n{}",
+        "{HEAD}\nexport interface Operations {{\n{operations}}}\n\n/** By namespace, as in `context.state.get<Rows[\"orders\"]>(…)`. */\nexport interface Rows {{\n{rows}}}\n{}",
         writer.declarations.concat()
     )
 }

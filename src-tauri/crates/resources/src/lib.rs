@@ -5,7 +5,9 @@ mod http;
 mod operations;
 mod problem;
 mod sample;
+mod starting_rows;
 mod table;
+mod unshown;
 mod values;
 mod webhook;
 
@@ -15,7 +17,9 @@ use firedrill_behavior::{Ambient, Codec, Coded, Crash, Effects, Handler, Runtime
 use firedrill_model::{Tool, json};
 pub use operations::run_built_in;
 pub use sample::{SampleRow, sample_rows};
-use serde_json::Value;
+use serde_json::{Map, Value};
+pub use starting_rows::RowCompleter;
+pub use unshown::remove_unshown;
 
 use crate::table::ImportedTool;
 
@@ -30,7 +34,7 @@ impl Runtime for ResourceRuntime {
         _: &mut Ambient,
     ) -> Result<Value, Thrown> {
         let arguments = json::parse(handler.input.as_bytes()).map_err(Thrown::NotJson)?;
-        run_built_in(handler.tool, handler.id, &arguments, &*effects)
+        run_built_in(handler.tool, handler.id, &arguments, &Map::new(), &*effects)
     }
 
     fn codec(&self, tool: &Tool, codec: &Codec<'_>, _: &mut Ambient) -> Result<Coded, Thrown> {

@@ -178,32 +178,14 @@ impl<'a> Table<'a> {
 
     fn get(&self, row_id: &str) -> Result<Option<Row>> {
         let text = self.effects.get(self.model.name, row_id)?;
-        Ok(text.map(|text| {
-            let mut row = Row {
-                row_id: row_id.into(),
-                value: parse(&text),
-            };
-            self.add_missing_id(&mut row);
-            row
+        Ok(text.map(|text| Row {
+            row_id: row_id.into(),
+            value: parse(&text),
         }))
     }
 
     pub fn query(&self, query: &Value) -> Result<Found> {
-        let mut found: Found = parse(&self.effects.query(self.model.name, query)?);
-        for row in &mut found.rows {
-            self.add_missing_id(row);
-        }
-        Ok(found)
-    }
-
-    /// A starting row need not repeat its row id in its value.
-    fn add_missing_id(&self, row: &mut Row) {
-        if let Some(field) = &self.model.resource.id
-            && self.model.id_of(&row.value).is_none()
-        {
-            let id = self.model.typed(field, &row.row_id.as_str().into());
-            json::set_at(&mut row.value, field, id);
-        }
+        Ok(parse(&self.effects.query(self.model.name, query)?))
     }
 
     pub fn free_row_id(&self, item: &Value, is_unique: bool) -> Result<String> {
@@ -250,15 +232,22 @@ impl<'a> Table<'a> {
         if let Some(counter) = self.stored_counter()? {
             return Ok(counter);
         }
-        let mut counter = Counter::default();
+        let mut last = self
+            .query(&json!({"limit": 0, "count": true}))?
+            .count
+            .unwrap_or(0);
         if let Some(field) = &self.model.resource.id {
             let below = json!({field: {"lt": 9_000_000_000_000_000_u64}});
             let highest = json!({"where": below, "orderBy": field, "reverse": true, "limit": 1});
             let row = self.query(&highest)?.rows.pop();
-            let id = row.and_then(|row| self.model.id_of(&row.value)?.as_u64());
-            counter.last = id.unwrap_or(0);
+            last = row
+                .and_then(|row| self.model.id_of(&row.value)?.as_u64())
+                .unwrap_or(last);
         }
-        Ok(counter)
+        Ok(Counter {
+            last,
+            has_deleted: false,
+        })
     }
 
     pub fn keep_counter(&self, counter: &Counter) -> Result<()> {

@@ -63,7 +63,13 @@ pub(super) fn read(
 
     let shown = || shorten(cell, 80);
     Ok(Some(match column.kind {
-        Some(Kind::String) if column.is_date => dates::read(cell, style)?.into(),
+        Some(Kind::String) if column.format == "date" => dates::read(cell, style)?.into(),
+        Some(Kind::String) if column.format == "date-time" => {
+            dates::read_moment(cell, style)?.into()
+        }
+        Some(Kind::String) if column.is_decimal_text && cell.contains(',') => {
+            numbers::plain(cell, false, style)?.into()
+        }
         Some(Kind::String) if column.is_id || column.is_padded => cell.into(),
         Some(Kind::String) => written.into(),
         Some(_) if cell.eq_ignore_ascii_case("null") && column.allows_null => Value::Null,

@@ -15,7 +15,8 @@ pub(super) struct Column<'a> {
     pub is_id: bool,
     /// Its header has spaces around it, so its cells are padded too.
     pub is_padded: bool,
-    pub is_date: bool,
+    pub format: &'a str,
+    pub is_decimal_text: bool,
     pub allows_null: bool,
     pub options: Option<&'a [Value]>,
     /// `None` if the schema does not say.
@@ -243,7 +244,8 @@ fn read_header<'a>(
         header: String::new(),
         is_id,
         is_padded: false,
-        is_date: view.format() == "date",
+        format: view.format(),
+        is_decimal_text: view.is_decimal_text(),
         allows_null: view.allows_null(),
         options: view.options(),
         kind,

@@ -105,7 +105,9 @@ pub(super) fn read(rows: &mut Rows<'_>) {
     };
 
     let body = &rows.text[header.end..];
-    let is_number = |column: &Column<'_>| matches!(column.kind, Some(Kind::Integer | Kind::Number));
+    let is_number = |column: &Column<'_>| {
+        column.is_decimal_text || matches!(column.kind, Some(Kind::Integer | Kind::Number))
+    };
     let decimal_mark = LazyCell::new(|| {
         shown_throughout(
             reader(body, header.separator),
@@ -114,7 +116,7 @@ pub(super) fn read(rows: &mut Rows<'_>) {
             DecimalMark::shown_by,
         )
     });
-    let is_date = |column: &Column<'_>| column.is_date;
+    let is_date = |column: &Column<'_>| column.format.starts_with("date");
     let date_order = LazyCell::new(|| {
         shown_throughout(
             reader(body, header.separator),

@@ -39,6 +39,25 @@ pub(super) fn read(cell: &str, is_integer: bool, style: &Style<'_>) -> Result<Va
         return Ok(integer.into());
     }
     let shown = shorten(cell, 80);
+    let number = plain(cell, is_integer, style)?.parse::<f64>().ok();
+    let Some(number) = number.filter(|number| number.is_finite()) else {
+        return Err(format!("`{shown}` is not a number"));
+    };
+    // A spreadsheet shows a long id as 1.23457E+11, and saves it so.
+    if is_integer
+        && (number.abs() > MAX_EXACT_INTEGER
+            || cell.contains(['e', 'E']) && cell.contains(['.', ',']))
+    {
+        return Err(format!(
+            "`{shown}` has lost digits, or would. Format the column as text"
+        ));
+    }
+    json::from_f64(number).ok_or(format!("`{shown}` is not a number"))
+}
+
+/// Without groups, and with a point as its mark. The error is a clause.
+pub(super) fn plain(cell: &str, is_integer: bool, style: &Style<'_>) -> Result<String, String> {
+    let shown = shorten(cell, 80);
     let mark = match DecimalMark::shown_by(cell) {
         Some(mark) => mark,
         None if !cell.contains(['.', ',']) => DecimalMark::Point,
@@ -61,23 +80,10 @@ pub(super) fn read(cell: &str, is_integer: bool, style: &Style<'_>) -> Result<Va
         },
     };
 
-    let number = without_groups(cell, mark).and_then(|plain| plain.parse::<f64>().ok());
-    let Some(number) = number.filter(|number| number.is_finite()) else {
-        return Err(format!("`{shown}` is not a number"));
-    };
-    // A spreadsheet shows a long id as 1.23457E+11, and saves it so.
-    if is_integer
-        && (number.abs() > MAX_EXACT_INTEGER
-            || cell.contains(['e', 'E']) && cell.contains(['.', ',']))
-    {
-        return Err(format!(
-            "`{shown}` has lost digits, or would. Format the column as text"
-        ));
-    }
-    json::from_f64(number).ok_or(format!("`{shown}` is not a number"))
+    without_groups(cell, mark).ok_or(format!("`{shown}` is not a number"))
 }
 
-/// With a point as its mark. `None` if its groups are not of thousands.
+/// `None` if its groups are not of thousands.
 fn without_groups(cell: &str, mark: DecimalMark) -> Option<String> {
     let (decimal, group) = if mark == DecimalMark::Point {
         ('.', ',')

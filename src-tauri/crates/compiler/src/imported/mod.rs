@@ -1,6 +1,7 @@
 //! A Tool that is a description and a mapping.
 
 mod files;
+pub(crate) mod rows;
 
 use firedrill_model::{Behavior, PathPattern, json, source::Mapping};
 use firedrill_openapi::{Description, MappingProblem, Plan, bundle, is_skeleton, plan};

@@ -100,15 +100,19 @@ impl Edits {
     }
 
     /// Keeps the changes and gives their paths, unless they broke a project that compiled.
-    pub fn keep(mut self) -> Result<Vec<String>> {
+    pub fn keep(self) -> Result<Vec<String>> {
         if self.compiled_before
             && let Err(mut error) = firedrill_compiler::compile(&self.root)
         {
             error.message += " Nothing was changed.";
             return Err(error);
         }
+        Ok(self.keep_unchecked())
+    }
+
+    pub fn keep_unchecked(mut self) -> Vec<String> {
         let paths: BTreeSet<String> = self.made.drain(..).map(|edit| edit.path).collect();
-        Ok(paths.into_iter().collect())
+        paths.into_iter().collect()
     }
 
     fn undo(&self, edit: &Edit) {

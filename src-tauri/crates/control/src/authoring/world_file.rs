@@ -37,8 +37,25 @@ pub(super) fn prepend(
         .filter_map(|(start, _)| insert_after_label(text, start, &label, item_yaml))
         .take(MAX_CANDIDATES);
     let as_new_list = format!("{}\n\n{key}: [{item_yaml}]\n", text.trim_end());
+    // Where the owner is an item of a list, the new field may follow that item's first line.
+    let item_lines = text.split_inclusive('\n').scan(0, |end, line| {
+        *end += line.len();
+        Some((*end, line))
+    });
+    let as_new_fields = item_lines
+        .filter(|(_, line)| line.trim_start().starts_with("- "))
+        .take(MAX_CANDIDATES)
+        .map(|(end, line)| {
+            let indent = " ".repeat(line.len() - line.trim_start().len() + 2);
+            format!(
+                "{}\n{indent}{key}: [{item_yaml}]\n{}",
+                text[..end].trim_end(),
+                &text[end..]
+            )
+        });
     candidates
         .chain([as_new_list])
+        .chain(as_new_fields)
         .find(|edited| read_yaml(edited).is_ok_and(|value| json::same(&value, &wanted)))
 }
 
@@ -91,5 +108,16 @@ mod tests {
             "# starters: [x]\nstarters:\n- mail\n- chat\n"
         );
         assert_eq!(add("starters: 5\n"), None);
+        assert_eq!(
+            prepend(
+                "actors:\n  - id: a\n  - id: b\n",
+                "/actors/0",
+                "grants",
+                &"x".into(),
+                "x"
+            )
+            .unwrap(),
+            "actors:\n  - id: a\n    grants: [x]\n  - id: b\n"
+        );
     }
 }

@@ -113,6 +113,9 @@ fn all_rows(catalog: &Catalog) -> Vec<TableRow> {
 
 /// The Tools that have a route which another Tool's could also answer.
 pub(crate) fn colliding_tools(catalog: &Catalog) -> BTreeSet<String> {
+    if catalog.tools().len() < 2 {
+        return BTreeSet::new();
+    }
     let all = all_rows(catalog);
     all.iter()
         .filter(|row| row.collides(&all))

@@ -92,6 +92,9 @@ pub struct ResourceMapping {
     /// From a name in a request to the field that it means, where the two are not spelt alike.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub fields: BTreeMap<String, String>,
+    /// What a new item or a starting row has in a field that it was not given.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub defaults: Map<String, Value>,
     /// By operation.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub actions: BTreeMap<String, Action>,
@@ -157,7 +160,10 @@ pub enum PageFact {
     Url,
     Uri,
     HasMore,
+    HasPrevious,
+    IsFirst,
     IsLast,
+    IsEmpty,
     Total,
     TotalPages,
     Count,

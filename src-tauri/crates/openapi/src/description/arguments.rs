@@ -20,10 +20,12 @@ pub(super) fn describe(operation: &mut Operation, definitions: &Map<String, Valu
     let mut properties = Map::new();
     let mut required = Vec::new();
     for parameter in &operation.parameters {
-        let has_default = SchemaView::new(&parameter.schema, definitions)
-            .keyword("default")
-            .is_some();
-        if parameter.is_required && (!has_default || parameter.wire.place == Place::Path) {
+        let view = SchemaView::new(&parameter.schema, definitions);
+        // An object in a query is only its fields, so with none of them it is absent.
+        let may_be_empty =
+            view.kind() == Some(Kind::Object) && view.required_names().next().is_none();
+        let may_be_absent = view.keyword("default").is_some() || may_be_empty;
+        if parameter.is_required && (!may_be_absent || parameter.wire.place == Place::Path) {
             required.push(parameter.wire.argument.as_str());
         }
         properties.insert(parameter.wire.argument.clone(), parameter.schema.clone());

@@ -38,7 +38,7 @@ impl Path {
             path.route.extend(["/", &segment]);
             path.add_steps(&segment);
         }
-        if path.route.is_empty() {
+        if path.route.is_empty() || bare.ends_with('/') {
             path.route.push('/');
         }
         path

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use firedrill_model::{Pattern, json, shorten};
+use firedrill_model::{Pattern, Schema, json, shorten};
 use serde_json::{Map, Value, json};
 
 use super::{entries, is_true, items, resolve};
@@ -29,6 +29,8 @@ pub(super) struct Schemas<'a> {
     known: HashMap<(*const Value, Direction), String>,
     waiting: Vec<(&'a Value, Direction, String)>,
     names: UniqueNames,
+    /// By name, a schema that checks only that format.
+    formats: HashMap<&'a str, Schema>,
     warnings: BTreeSet<String>,
 }
 
@@ -39,6 +41,7 @@ impl<'a> Schemas<'a> {
             known: HashMap::new(),
             waiting: Vec::new(),
             names: UniqueNames::default(),
+            formats: HashMap::new(),
             warnings: BTreeSet::new(),
         }
     }
@@ -109,7 +112,7 @@ impl<'a> Schemas<'a> {
         }
         add_options(&mut schema, written);
         add_bounds(&mut schema, written, direction);
-        self.add_text_rules(&mut schema, written);
+        self.add_text_rules(&mut schema, written, direction);
         self.add_contents(&mut schema, written, direction);
         self.add_combinations(&mut schema, written, direction);
 
@@ -126,9 +129,19 @@ impl<'a> Schemas<'a> {
         schema.into()
     }
 
-    fn add_text_rules(&mut self, schema: &mut Keywords, written: &Value) {
+    fn add_text_rules(&mut self, schema: &mut Keywords, written: &'a Value, direction: Direction) {
         if let Some(format) = written["format"].as_str() {
-            schema.insert("format".into(), format.into());
+            // Where the two disagree, callers follow the example.
+            let example = written
+                .get("example")
+                .filter(|example| example.is_string() && direction != Direction::Answer);
+            let check = self
+                .formats
+                .entry(format)
+                .or_insert_with(|| json!({"format": format}).into());
+            if example.is_none_or(|example| check.issues(example).is_empty()) {
+                schema.insert("format".into(), format.into());
+            }
         }
         let Some(source) = written["pattern"].as_str() else {
             return;
@@ -428,8 +441,6 @@ fn mend_pattern(source: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use firedrill_model::Schema;
-
     use super::*;
 
     #[test]

@@ -1,6 +1,6 @@
 //! The hosts and base paths at which an API is served.
 
-use firedrill_model::{HostRule, PathPattern, is_loopback_host, json};
+use firedrill_model::{HostRule, PathPattern, field_names::words, is_loopback_host, json};
 use serde_json::Value;
 
 use super::{entries, items};
@@ -8,6 +8,18 @@ use super::{entries, items};
 const MAX_HOSTS: usize = 32;
 const MAX_BASE_PATHS: usize = 8;
 const MAX_URLS_OF_A_SERVER: usize = 16;
+const TENANT_WORDS: [&str; 10] = [
+    "subdomain",
+    "tenant",
+    "shop",
+    "store",
+    "account",
+    "company",
+    "org",
+    "organization",
+    "customer",
+    "workspace",
+];
 
 #[derive(Default)]
 pub(crate) struct Servers {
@@ -80,7 +92,8 @@ impl Servers {
     }
 }
 
-/// With each listed value of its variables. A free one that starts the host stands for any name.
+/// With each listed value of its variables. A customer's own name that starts the host may be any. A
+/// region or an app's may not, since others are hosted beside it.
 fn urls_of(server: &Value) -> Vec<String> {
     let written = server["url"]
         .as_str()
@@ -99,7 +112,10 @@ fn urls_of(server: &Value) -> Vec<String> {
         let domain = written
             .split_once(&format!("//{placeholder}."))
             .and_then(|(_, rest)| rest.split('/').next());
-        if variable.get("enum").is_none() && domain.is_some_and(|domain| domain.contains('.')) {
+        let names_tenant = words(name)
+            .iter()
+            .any(|word| TENANT_WORDS.contains(&word.as_str()));
+        if variable.get("enum").is_none() && names_tenant && domain.is_some_and(is_one_owners) {
             values.push("*".into());
         }
         let with_each = |url: &String| {
@@ -114,6 +130,15 @@ fn urls_of(server: &Value) -> Vec<String> {
         }
     }
     urls
+}
+
+/// `example.com` is, and `co.uk` is not.
+fn is_one_owners(domain: &str) -> bool {
+    match Vec::from_iter(domain.split('.'))[..] {
+        [] | [_] => false,
+        [second, top] => top.len() > 2 || second.len() > 3,
+        _ => true,
+    }
 }
 
 #[cfg(test)]

@@ -116,6 +116,10 @@ pub(super) fn nestings(groups: &[Group<'_>]) -> Vec<Option<Nesting>> {
                 [Step::Word(word)] | [Step::Word(word), Step::Parameter(_)] => {
                     field_named(&groups[parent], group, word)
                 }
+                [Step::Word(outer), Step::Word(inner)] => {
+                    let field = format!("{outer}.{inner}");
+                    groups[parent].fields().view(&field).map(|_| (field, false))
+                }
                 _ => None,
             };
             if groups[parent].id.is_some() {

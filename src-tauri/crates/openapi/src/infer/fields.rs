@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use firedrill_model::{
     Kind, SchemaView,
-    field_names::{ID_NAMES, KEY_NAMES, first_scalar, is_id_name, letters, singular, words},
+    field_names::{
+        ATTRIBUTES, ID_NAMES, KEY_NAMES, first_scalar, is_id_name, letters, singular, words,
+    },
 };
 
 use super::shapes::joined;
@@ -67,13 +69,21 @@ impl<'a> ItemFields<'a> {
             .filter(|field| self.kind(field).is_none_or(Kind::is_scalar))
     }
 
+    fn attribute(&self, wanted: &str) -> Option<String> {
+        let names = self.view(ATTRIBUTES)?.property_names();
+        Some(joined(
+            ATTRIBUTES,
+            names.iter().find(|name| letters(name) == wanted)?,
+        ))
+    }
+
     pub fn kind(&self, path: &str) -> Option<Kind> {
         self.view(path)?.kind()
     }
 
     /// The plain values that a parameter called `name` is compared with: `customer_id` may mean
-    /// `customer.id`, and `tag` may mean `tags[].name`.
-    pub fn compared_with(&self, name: &str) -> Option<String> {
+    /// `customer.id`, and `tag` may mean `tags[].name`. `kind` is the parameter's.
+    pub fn compared_with(&self, name: &str, kind: Option<Kind>) -> Option<String> {
         let mut words = words(name);
         let whole = words.concat();
         let ending = singular(&words.pop()?);
@@ -91,8 +101,14 @@ impl<'a> ItemFields<'a> {
         }
         spellings.extend(ID_NAMES.map(|id| (format!("{whole}{id}"), "")));
 
+        // `author_id` is a surer home for an id than the object beside it.
+        spellings.sort_by_key(|(spelling, _)| self.scalar(spelling).is_none());
+
         spellings.into_iter().find_map(|(spelling, ending)| {
-            let mut path = self.alike(&spelling)?.to_owned();
+            let mut path = self
+                .alike(&spelling)
+                .map(String::from)
+                .or_else(|| self.attribute(&spelling))?;
             if self.kind(&path) == Some(Kind::Array) {
                 path += "[]";
             }
@@ -103,24 +119,35 @@ impl<'a> ItemFields<'a> {
             if view.kind().is_none_or(Kind::is_scalar) {
                 return (ending.is_empty() || is_id_name(ending)).then_some(path);
             }
+            let ending = if ending.is_empty() && kind == Some(Kind::Integer) {
+                "id"
+            } else {
+                ending
+            };
             Some(joined(&path, key_of(&view, ending)?))
         })
     }
 
     /// The field that a request's field called `name` is written to.
     pub fn written_by(&self, name: &str) -> Option<&'a str> {
-        if let Some(field) = self.alike(name) {
-            return Some(field);
+        let same = self.alike(name);
+        if same.is_some_and(|field| {
+            !self
+                .view(field)
+                .is_some_and(|view| view.is_marked("writeOnly"))
+        }) {
+            return same;
         }
         let words = words(name);
-        match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        let meant = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["new", ref rest @ ..] if !rest.is_empty() => self.alike(&rest.concat()),
             [ref stem @ .., last] if !stem.is_empty() && is_id_name(&singular(last)) => {
                 let plural = if is_id_name(last) { "" } else { "s" };
                 self.alike(&format!("{}{plural}", stem.concat()))
             }
             _ => None,
-        }
+        };
+        meant.or(same)
     }
 
     /// The field that names an item, given its path's parameter and that one's kind.
@@ -139,7 +166,11 @@ impl<'a> ItemFields<'a> {
 
         let ending = words(name).pop().unwrap_or_default();
         let names_own_id = letters(name) == format!("{noun}{ending}") && is_id_name(&ending);
-        let by_ending = self.scalar(&ending);
+        let stem = name
+            .rsplit_once(['_', '-'])
+            .and_then(|(stem, _)| self.scalar(stem))
+            .filter(|_| ending == "key");
+        let by_ending = self.scalar(&ending).or(stem);
         if let Some(field) = by_ending
             .filter(|_| names_own_id)
             .or(self.scalar(name))
@@ -148,7 +179,10 @@ impl<'a> ItemFields<'a> {
             return Some(field.into());
         }
         if is_id_name(&ending) {
-            let inside = || self.compared_with(name).filter(|path| !path.contains("[]"));
+            let inside = || {
+                self.compared_with(name, kind)
+                    .filter(|path| !path.contains("[]"))
+            };
             return own_id().map(String::from).or_else(inside);
         }
         // A parameter such as `repo` holds a name, unless the ids are text too.
@@ -177,7 +211,7 @@ impl<'a> ItemFields<'a> {
         }
         let name = name.join("_");
         match self
-            .compared_with(&name)
+            .compared_with(&name, None)
             .filter(|field| Some(field.as_str()) != id)
         {
             Some(field) => (field, true),
@@ -225,7 +259,7 @@ mod tests {
             ("ids", Some("id")),
             ("colour", None),
         ] {
-            assert_eq!(fields.compared_with(name).as_deref(), field, "{name}");
+            assert_eq!(fields.compared_with(name, None).as_deref(), field, "{name}");
         }
         assert_eq!(fields.written_by("label_ids"), Some("labels"));
         let id = |parameter| {

@@ -166,6 +166,14 @@ impl<'a> Group<'a> {
                 );
             }
         }
+        // Some generators write every schema out in full.
+        for shape in fields.shapes.iter().filter(|shape| shape.name().is_none()) {
+            names.extend(
+                Some(shape.property_names())
+                    .filter(|fields| fields.len() > 2)
+                    .map(|fields| fields.join(" ")),
+            );
+        }
         names.sort();
         names.dedup();
         names
@@ -307,7 +315,12 @@ impl<'a> Group<'a> {
             .iter()
             .find(|member| member.verb == Verb::Create)
         {
-            None => requires_some,
+            None => {
+                requires_some
+                    || self
+                        .sent_names(put)
+                        .is_some_and(|names| names == self.first_shape().property_names())
+            }
             Some(create) => {
                 let created = self.description.sent(create.operation, &self.first_shape());
                 let (names, all) = (

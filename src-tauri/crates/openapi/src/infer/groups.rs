@@ -164,9 +164,10 @@ impl<'a> Grouper<'a> {
             .as_ref()
             .and_then(|key| self.paths.remove(key))
         {
-            let undescribed = collection
-                .method("GET")
-                .filter(|get| get.success.schema.is_none());
+            let undescribed = collection.method("GET").filter(|get| {
+                let schema = get.success.schema.as_ref();
+                schema.is_none_or(|schema| self.description.view(schema).kind().is_none())
+            });
             members.extend(
                 self.lists(&collection)
                     .or(undescribed)
@@ -305,7 +306,10 @@ impl<'a> Grouper<'a> {
             .words()
             .flat_map(words)
             .any(|word| REPORT_WORDS.contains(&word.as_str()));
-        if !path.is_plural() || fields.id(&group.noun(), None).is_none() && !group.makes_items() {
+        let is_made_and_listed = group.has(Verb::List) && group.makes_items();
+        if !path.is_plural() && !is_made_and_listed
+            || fields.id(&group.noun(), None).is_none() && !group.makes_items()
+        {
             return false;
         }
         if group.has(Verb::List) {

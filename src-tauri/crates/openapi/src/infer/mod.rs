@@ -24,7 +24,7 @@ pub(crate) use self::{
     group::{Member, is_json_patch, shapes_of},
     paging::infer_paging,
     parameters::{QueryValue, query_values, stamped},
-    shapes::joined,
+    shapes::{are_alike, joined},
 };
 use crate::{description::Description, unique_names::UniqueNames};
 

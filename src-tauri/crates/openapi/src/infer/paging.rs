@@ -12,7 +12,8 @@ use super::{
 };
 use crate::description::{Description, Operation};
 
-const SIZE_NAMES: [&str; 16] = [
+const SIZE_NAMES: [&str; 17] = [
+    "per",
     "limit",
     "perpage",
     "pagesize",
@@ -74,7 +75,7 @@ const AFTER_NAMES: [&str; 7] = [
     "aftercursor",
 ];
 const BEFORE_NAMES: [&str; 4] = ["before", "endingbefore", "beforeid", "pagebefore"];
-const TOTAL_NAMES: [&str; 9] = [
+const TOTAL_NAMES: [&str; 8] = [
     "total",
     "totalcount",
     "totalitems",
@@ -83,7 +84,6 @@ const TOTAL_NAMES: [&str; 9] = [
     "totalelements",
     "totalsize",
     "totalentries",
-    "itemcount",
 ];
 const MAX_DEPTH: usize = 3;
 
@@ -149,7 +149,7 @@ fn read_parameters(values: &[QueryValue<'_>], has_text_next_page: bool) -> Pagin
     let mut paging = Paging::default();
     for value in values.iter().filter(|value| !value.is_time()) {
         let name = letters(&value.path);
-        let is = |names: &[&str]| names.contains(&name.as_str());
+        let is = |names: &[&str]| value.is_named(names);
         let is_text = value.view.kind() == Some(Kind::String);
         let says_token = value.says(&["token", "cursor"]);
         let role = if is(&CURSOR_NAMES)
@@ -223,6 +223,11 @@ fn fact_of(
             "hasmore" | "hasnext" | "hasnextpage" | "more" | "istruncated" | "hasmoreitems" => {
                 Some(PageFact::HasMore)
             }
+            "hasprev" | "hasprevious" | "haspreviouspage" | "hasprevpage" => {
+                Some(PageFact::HasPrevious)
+            }
+            "first" | "isfirst" => Some(PageFact::IsFirst),
+            "empty" if steps.len() == 1 => Some(PageFact::IsEmpty),
             "islast" | "last" | "islastpage" | "lastpage" => Some(PageFact::IsLast),
             _ => None,
         },
@@ -251,11 +256,11 @@ fn number_fact(name: &str, paging: &Paging, has_total: bool) -> Option<PageFact>
         }
         _ if name.starts_with("next") && paging.offset.is_some() => PageFact::NextOffset,
         _ if name.starts_with("prev") && paging.page.is_some() => PageFact::PreviousPage,
-        "count" if has_total => PageFact::Count,
-        "count" => PageFact::Total,
+        "count" | "itemcount" if has_total => PageFact::Count,
+        "count" | "itemcount" => PageFact::Total,
         "numberofelements" | "returned" => PageFact::Count,
         "totalpages" | "pages" | "pagecount" | "numpages" | "lastpage" => PageFact::TotalPages,
-        "number" => PageFact::Page,
+        "number" | "current" => PageFact::Page,
         "end" => PageFact::LastIndex,
         _ if TOTAL_NAMES.contains(&name) => PageFact::Total,
         _ if PAGE_NAMES.contains(&name) => PageFact::Page,

@@ -75,7 +75,24 @@ pub(crate) struct QueryValue<'a> {
     pub is_required: bool,
 }
 
-impl QueryValue<'_> {
+impl<'a> QueryValue<'a> {
+    /// One value, also where it takes a list.
+    fn given(&self) -> SchemaView<'a> {
+        if self.view.kind() == Some(Kind::Array) {
+            self.view.items()
+        } else {
+            self.view.clone()
+        }
+    }
+
+    /// Its letters, and those of its last part: `pageable.size` is a size.
+    pub fn is_named(&self, names: &[&str]) -> bool {
+        let last = self.path.rsplit('.').next().unwrap_or_default();
+        let is_paging_object = letters(&self.path).starts_with("pag");
+        names.contains(&letters(&self.path).as_str())
+            || is_paging_object && names.contains(&letters(last).as_str())
+    }
+
     pub fn says(&self, phrases: &[&str]) -> bool {
         let text = self
             .view
@@ -90,7 +107,8 @@ impl QueryValue<'_> {
     }
 
     pub fn is_select(&self) -> bool {
-        SELECT_NAMES.contains(&letters(&self.path).as_str())
+        SELECT_NAMES
+            .contains(&letters(self.path.split(['[', '.']).next().unwrap_or_default()).as_str())
     }
 
     pub fn is_ignored(&self) -> bool {
@@ -114,10 +132,9 @@ pub(crate) fn query_values<'a>(
         if names.is_empty() || view.has_choice() {
             values.push(QueryValue {
                 path: argument.clone(),
-                view,
+                view: view.clone(),
                 is_required: parameter.is_required,
             });
-            continue;
         }
         for name in names {
             values.extend(view.property(name).map(|field| QueryValue {
@@ -138,7 +155,6 @@ pub(super) fn infer_sort(
 ) -> Sort {
     let mut sort = Sort::default();
     for value in values {
-        let name = letters(&value.path);
         let is_direction = |option: &serde_json::Value| {
             let word = option.as_str().unwrap_or("asc").to_lowercase();
             word.starts_with("asc") || word.starts_with("desc")
@@ -147,10 +163,10 @@ pub(super) fn infer_sort(
             .view
             .options()
             .map(|options| options.iter().all(is_direction));
-        let is_sort_name = SORT_NAMES.contains(&name.as_str());
-        let is_direction_name = DIRECTION_NAMES.contains(&name.as_str());
+        let is_sort_name = value.is_named(&SORT_NAMES);
+        let is_direction_name = value.is_named(&DIRECTION_NAMES);
         // A call has a `direction`, and a payment an `order`.
-        if lists_directions != Some(true) && fields.compared_with(&value.path).is_some() {
+        if lists_directions != Some(true) && fields.compared_with(&value.path, None).is_some() {
             continue;
         }
         if is_sort_name && lists_directions != Some(true) && sort.by.is_none() {
@@ -209,7 +225,7 @@ fn filter_of(value: &QueryValue<'_>, fields: &ItemFields<'_>) -> Option<(String,
         Some('>') => Some(FilterTest::AtLeast),
         _ => None,
     };
-    if let Some(field) = fields.compared_with(&words.join("_")) {
+    if let Some(field) = fields.compared_with(&words.join("_"), value.given().kind()) {
         return match sign {
             Some(test) => is_ordered(&field, fields).then_some((field, test)),
             None => equality(value, field, fields),
@@ -232,8 +248,8 @@ fn filter_of(value: &QueryValue<'_>, fields: &ItemFields<'_>) -> Option<(String,
         "" if value.says(&["updated", "modified"]) => stamped(fields, Stamp::Updated)?.into(),
         "" if value.says(&["created"]) => stamped(fields, Stamp::Created)?.into(),
         name => fields
-            .compared_with(name)
-            .or_else(|| fields.compared_with(&format!("{name}_at")))
+            .compared_with(name, None)
+            .or_else(|| fields.compared_with(&format!("{name}_at"), None))
             .or_else(|| stamped(fields, stamp_of(name)?).map(String::from))?,
     };
     let is_text = fields.kind(&field) == Some(Kind::String);
@@ -258,11 +274,7 @@ fn equality(
     fields: &ItemFields<'_>,
 ) -> Option<(String, FilterTest)> {
     let view = fields.view(&field)?;
-    let given = if value.view.kind() == Some(Kind::Array) {
-        value.view.items()
-    } else {
-        value.view.clone()
-    };
+    let given = value.given();
     let is_boolean = |view: &SchemaView<'_>| view.kind() == Some(Kind::Boolean);
     let is_moment = view.format().starts_with("date-time") || stamp_of(&field).is_some();
     let has_more_meanings = value.says(&[

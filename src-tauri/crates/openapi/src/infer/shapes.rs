@@ -19,7 +19,10 @@ const LIST_NAMES: [&str; 12] = [
     "list", "elements", "objects",
 ];
 /// What an envelope has beside its content.
-const ENVELOPE_NAMES: [&str; 18] = [
+const ENVELOPE_NAMES: [&str; 21] = [
+    "page",
+    "pagination",
+    "paging",
     "status",
     "success",
     "ok",
@@ -179,7 +182,17 @@ impl Description {
     /// `item` is the resource's, whose own fields are no envelope.
     pub(crate) fn sent(&self, operation: &Operation, item: &SchemaView<'_>) -> Option<Located> {
         let schema = &operation.body.as_ref()?.schema;
-        let mut path = item_path(&self.view(schema), &operation.path.noun());
+        let whole = self.view(schema);
+        let mut path = item_path(&whole, &operation.path.noun());
+        // A wrapper may have any name, such as the model's.
+        if let [only] = whole.property_names()[..]
+            && whole
+                .property(only)
+                .is_some_and(|inner| are_alike(&inner, item))
+            && path.is_empty()
+        {
+            path = only.into();
+        }
         if item
             .property(path.split('.').next().unwrap_or_default())
             .is_some()

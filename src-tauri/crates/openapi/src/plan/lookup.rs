@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use firedrill_model::{api::Verb, source::ResourceMapping, suggest, wire_name};
+use firedrill_model::{
+    api::Verb, field_names::letters, source::ResourceMapping, suggest, wire_name,
+};
 
 use super::Problems;
 use crate::{
@@ -10,7 +12,7 @@ use crate::{
     infer::Member,
 };
 
-pub(super) struct Lookup<'a> {
+pub(crate) struct Lookup<'a> {
     description: &'a Description,
     by_name: HashMap<String, &'a Operation>,
 }
@@ -70,7 +72,7 @@ impl<'a> Lookup<'a> {
         }
     }
 
-    fn find(&self, name: &str) -> Option<&'a Operation> {
+    pub fn find(&self, name: &str) -> Option<&'a Operation> {
         let found = self
             .by_name
             .get(name)
@@ -79,15 +81,25 @@ impl<'a> Lookup<'a> {
     }
 
     fn hint(&self, name: &str) -> Option<String> {
-        let operations = self.description.operations.iter();
+        let operations = &self.description.operations;
+        // Generators make long names of the ones that people use.
+        let wanted = letters(name);
+        if let Some(longer) = operations
+            .iter()
+            .find(|operation| letters(&operation.name).starts_with(&wanted))
+        {
+            return Some(format!("Did you mean `{}`?", longer.name));
+        }
         suggest(
             name,
-            operations.flat_map(|operation| [operation.label(), operation.name.clone()]),
+            operations
+                .iter()
+                .flat_map(|operation| [operation.label(), operation.name.clone()]),
         )
     }
 
     /// One that is gone is only a warning, so that edits outlive a change to the description.
-    pub fn require(
+    pub(super) fn require(
         &self,
         name: &str,
         path: &[&str],
@@ -103,7 +115,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// `owners` has the resource that each operation was first given to, by its id.
-    pub fn members(
+    pub(super) fn members(
         &self,
         resource: &'a str,
         declared: &ResourceMapping,
@@ -131,10 +143,5 @@ impl<'a> Lookup<'a> {
             }
         }
         members
-    }
-
-    pub fn is(&self, name: &str, operation: &Operation) -> bool {
-        self.find(name)
-            .is_some_and(|found| found.id == operation.id)
     }
 }

@@ -247,7 +247,7 @@ impl Planner<'_> {
         };
         source::Operation {
             id: operation.id.clone(),
-            title: operation.title.clone(),
+            title: operation.title.clone().or(Some(operation.name.clone())),
             description: operation
                 .description
                 .clone()
@@ -258,7 +258,7 @@ impl Planner<'_> {
             idempotent,
             tags: (!operation.tags.is_empty()).then(|| operation.tags.clone()),
             unmodelled: None,
-            input_schema: operation.input_schema.clone().into(),
+            input_schema: input_schema(operation, work).into(),
             output_schema: self.output_schema(operation).into(),
             declared_errors: Vec::new(),
             idempotency: match operation.idempotency {
@@ -291,6 +291,23 @@ impl Planner<'_> {
         schema["type"] = name.into();
         schema
     }
+}
+
+/// An item that exists can be read, also where its id is past the bounds that the path describes.
+fn input_schema(operation: &Operation, work: Option<&Work>) -> Value {
+    let mut schema = operation.input_schema.clone();
+    let id = work
+        .filter(|work| work.created_status.is_none())
+        .and_then(|work| work.keys.id.as_ref());
+    if let Some(Value::Object(keywords)) =
+        id.and_then(|(argument, _)| schema["properties"].get_mut(argument))
+    {
+        keywords.retain(|keyword, _| {
+            !["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"]
+                .contains(&keyword.as_str())
+        });
+    }
+    schema
 }
 
 fn endpoint(operation: &Operation, invalid_status: u16) -> Endpoint {

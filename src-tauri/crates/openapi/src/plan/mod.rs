@@ -1,8 +1,11 @@
 //! Makes a Tool's manifest, and what its operations do, from a description and its mapping.
 
+mod joins;
 mod listing;
 mod lookup;
 mod manifest;
+mod mistakes;
+mod namespace;
 mod refusals;
 mod resource;
 mod routes;
@@ -16,12 +19,13 @@ use std::{
 };
 
 use firedrill_model::{
-    api::{Api, Verb},
+    api::{Api, Link, Verb},
     is_id,
     source::{Manifest, Mapping},
 };
 
-use self::{lookup::Lookup, resource::PlannedResource, work::PlannedWork};
+pub(crate) use self::lookup::Lookup;
+use self::{resource::PlannedResource, work::PlannedWork};
 use crate::{description::Description, infer::Member};
 
 pub struct Plan {
@@ -86,6 +90,8 @@ struct Planner<'a> {
     resources: BTreeMap<&'a str, PlannedResource<'a>>,
     /// By the key of each path that ends in an item's id, its resource and an operation there.
     item_paths: HashMap<String, (&'a str, Member<'a>)>,
+    /// See [`joins::resources_by_item`].
+    by_item: HashMap<String, String>,
 }
 
 /// It always gives a plan, which is only good for more checks if one of its problems is an error.
@@ -105,6 +111,7 @@ pub fn plan(
         is_written,
         resources: BTreeMap::new(),
         item_paths: HashMap::new(),
+        by_item: HashMap::new(),
     };
     let mut owners = HashMap::new();
     for (name, declared) in &mapping.resources {
@@ -117,7 +124,7 @@ pub fn plan(
             );
         }
         let members = lookup.members(name, declared, &mut owners, &mut problems);
-        let resource = PlannedResource::new(description, name, declared, members);
+        let resource = PlannedResource::new(description, name, declared, members, &lookup);
         for member in resource
             .members
             .iter()
@@ -131,8 +138,10 @@ pub fn plan(
         planner.resources.insert(name, resource);
     }
 
+    planner.by_item = joins::resources_by_item(planner.resources.values());
+
     let mut api = Api::default();
-    let mut namespaces = Vec::new();
+    let mut namespaces = BTreeMap::new();
     let mut works: HashMap<&str, PlannedWork> = HashMap::new();
     for resource in planner.resources.values() {
         let planned = Vec::from_iter(
@@ -142,8 +151,13 @@ pub fn plan(
                 .map(|member| planner.work(resource, member, &mut problems)),
         );
         let (declared, namespace) = planner.describe(resource, &planned, &mut problems);
+        let fields = resource.fields();
+        let names = namespace.schema.view().property_names().into_iter();
+        let unshown = names.filter(|name| fields.is_described() && fields.view(name).is_none());
+        api.unshown
+            .extend(unshown.map(String::from).chain(declared.hidden.clone()));
         api.resources.insert(resource.name.into(), declared);
-        namespaces.push(namespace);
+        namespaces.insert(resource.name, namespace);
         works.extend(
             resource
                 .members
@@ -153,7 +167,21 @@ pub fn plan(
         );
     }
 
-    let mut plan = planner.assemble(api, namespaces, works, &lookup, &mut problems);
+    for join in api.resources.values().flat_map(|resource| &resource.joins) {
+        if let (Link::Back(field), Some(namespace)) =
+            (&join.link, namespaces.get_mut(join.resource.as_str()))
+        {
+            namespace::add_index(namespace, [field], &api.resources[&join.resource]);
+        }
+    }
+
+    let mut plan = planner.assemble(
+        api,
+        namespaces.into_values().collect(),
+        works,
+        &lookup,
+        &mut problems,
+    );
     webhooks::add(&mut plan, mapping, &mut problems);
     plan.manifest.share_definitions();
     plan.problems = problems.0;

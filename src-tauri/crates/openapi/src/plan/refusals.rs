@@ -33,9 +33,9 @@ impl Planner<'_> {
                 "It is an action on `{resource}`, and the description does not say what it changes."
             )
         } else if operation.method == "GET" {
-            "It answers with something worked out, and not with a resource's rows.".into()
+            "It was not recognised as listing a resource, or as reading one item by its id.".into()
         } else {
-            "It does not create, change or delete one item of a resource.".into()
+            "It was not recognised as creating, changing or deleting one item.".into()
         }
     }
 
@@ -65,7 +65,13 @@ impl Planner<'_> {
                 "Declare it in `actions` under `resources.{resource}` in {}, or write {handler}.",
                 self.declaration
             ),
-            None => format!("To add it, write {handler}."),
+            None if operation.unroutable.is_some() || !operation.answers_json() => {
+                format!("To add it, write {handler}.")
+            }
+            None => format!(
+                "If it is a plain `list`, `create`, `read`, `update` or `delete`, name it under a resource in {}. Otherwise write {handler}.",
+                self.declaration
+            ),
         };
         format!("{name} is not modelled. {reason} {how}")
     }

@@ -1,32 +1,30 @@
-//! A resource of the mapping, as a namespace and as the runtime needs it.
+//! A resource of the mapping, as the runtime needs it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use firedrill_model::{
     Kind,
-    api::{Parent, Resource, Verb, Work, ordered_form},
-    combined,
+    api::{ORDER_FIELD, Parent, Resource, Verb, Work, ordered_form},
     field_names::Stamp,
-    json, near_miss,
-    source::{Namespace, ResourceMapping},
+    json,
+    source::{Action, Namespace, ResourceMapping},
     suggest,
 };
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-use super::{Planner, Problems, work::PlannedWork};
+use super::{Planner, Problems, lookup::Lookup, namespace::namespace_of, work::PlannedWork};
 use crate::{
     description::Description,
     infer::{ItemFields, Member, home_of, shapes_of, stamped},
 };
-
-const MAX_INDEXES: usize = 16;
-const MAX_INDEX_FIELDS: usize = 6;
 
 pub(super) struct PlannedResource<'a> {
     description: &'a Description,
     pub name: &'a str,
     pub declared: &'a ResourceMapping,
     pub members: Vec<Member<'a>>,
+    /// By operation id, each action with its key in the mapping.
+    pub actions: HashMap<&'a str, (&'a str, &'a Action)>,
     shapes: Vec<Value>,
 }
 
@@ -36,12 +34,18 @@ impl<'a> PlannedResource<'a> {
         name: &'a str,
         declared: &'a ResourceMapping,
         members: Vec<Member<'a>>,
+        lookup: &Lookup<'a>,
     ) -> Self {
+        let found = |(name, action): (&'a String, &'a Action)| {
+            Some((lookup.find(name)?.id.as_str(), (name.as_str(), action)))
+        };
+        let actions = declared.actions.iter().filter_map(found).collect();
         let mut resource = Self {
             description,
             name,
             declared,
             members,
+            actions,
             shapes: Vec::new(),
         };
         let located = |member: &Member<'_>| {
@@ -112,35 +116,6 @@ impl<'a> PlannedResource<'a> {
                 .map(|found| found.path)
                 .unwrap_or_default(),
         }
-    }
-
-    /// Reports a field that the mapping names, and that no item has.
-    pub fn check_field(
-        &self,
-        field: &str,
-        known: &BTreeSet<String>,
-        path: &[&str],
-        problems: &mut Problems,
-    ) {
-        let fields = self.fields();
-        let is_open = fields
-            .shapes
-            .iter()
-            .all(|shape| shape.other_properties().is_some());
-        let top = field.split(['.', '[']).next().unwrap_or_default();
-        let is_free_inside = fields.view(top).is_some_and(|view| {
-            view.kind() == Some(Kind::Object) && view.other_properties().is_some()
-        });
-        if firedrill_model::Field::parse(field).is_ok()
-            && (is_open
-                || is_free_inside
-                || known.contains(top) && fields.view(top).is_none()
-                || fields.view(field).is_some())
-        {
-            return;
-        }
-        let message = format!("An item of `{}` has no field `{field}`.", self.name);
-        problems.error(path, message, suggest(field, fields.names()));
     }
 
     fn order(&self) -> (Vec<String>, bool) {
@@ -215,8 +190,45 @@ impl Planner<'_> {
         let makers = Vec::from_iter(
             all().filter(|work| work.verb == Verb::Create || work.created_status.is_some()),
         );
-        let (order, is_descending) = resource.order();
-        let (schema, hidden) = self.row_schema(resource, works);
+        let (mut order, is_descending) = resource.order();
+        let keeps_order = resource.declared.id.as_ref().is_some_and(|id| {
+            let is_chosen = |work: &&Work| {
+                work.keys.id.is_some()
+                    || work
+                        .writes
+                        .values()
+                        .chain(work.parameter_writes.values())
+                        .any(|field| field == id)
+            };
+            resource.fields().kind(id) != Some(Kind::Integer) && makers.iter().any(is_chosen)
+        });
+        if keeps_order
+            && order.last() == resource.declared.id.as_ref()
+            && resource
+                .declared
+                .sort
+                .default
+                .as_deref()
+                .map(|field| field.trim_start_matches('-'))
+                != resource.declared.id.as_deref()
+        {
+            order.insert(order.len() - 1, ORDER_FIELD.into());
+        }
+        let mut defaults = makers
+            .first()
+            .map(|work| work.defaults.clone())
+            .unwrap_or_default();
+        defaults.extend(resource.declared.defaults.clone());
+        let id_argument = at_item
+            .and_then(|work| work.keys.id.as_ref())
+            .map(|(argument, _)| argument);
+        let mut parameters = resource
+            .members
+            .iter()
+            .filter(|member| resource.ends_in_id(member))
+            .flat_map(|member| &member.operation.parameters);
+        let id_parameter =
+            parameters.find(|parameter| Some(&parameter.wire.argument) == id_argument);
         let is_singleton = resource.declared.id.is_none();
         let writers = all().filter(|work| {
             is_singleton || work.verb == Verb::Create || work.created_status.is_some()
@@ -226,12 +238,15 @@ impl Planner<'_> {
                 .flat_map(|work| work.writes.values().chain(work.parameter_writes.values()))
                 .cloned(),
         );
-        let described = Resource {
+        let mut described = Resource {
             id: resource.declared.id.clone(),
             shapes: resource.shapes.clone(),
             example: resource.example(),
             writable,
-            hidden,
+            hidden: Vec::new(),
+            defaults,
+            id_parameter: id_parameter.map(|parameter| parameter.schema.clone()),
+            joins: self.joins(resource, works),
             location: location_of(resource, works),
             parent: self.parent_of(resource, home, problems),
             is_assumed: makers.is_empty() || !makers.iter().all(|work| supplies_address(work)),
@@ -242,69 +257,9 @@ impl Planner<'_> {
             order,
             is_descending,
         };
-        check_names(resource, &schema, problems);
-
-        let namespace = Namespace {
-            namespace: resource.name.into(),
-            schema: schema.into(),
-            description: None,
-            internal: None,
-            indexes: Some(indexes_of(&described, works)),
-            search: None,
-        };
+        let namespace = namespace_of(resource, &mut described, works);
+        self.check_resource(resource, &namespace, problems);
         (described, namespace)
-    }
-
-    /// A row has every field that an answer shows, a request writes or a path gives. Also gives the
-    /// fields that no answer may show.
-    fn row_schema(
-        &self,
-        resource: &PlannedResource<'_>,
-        works: &[PlannedWork],
-    ) -> (Value, Vec<String>) {
-        let fields = resource.fields();
-        let mut properties = Map::new();
-        let mut hidden = BTreeSet::new();
-        for name in fields
-            .shapes
-            .iter()
-            .flat_map(|shape| shape.property_names())
-        {
-            if properties.contains_key(name) {
-                continue;
-            }
-            let declaring = fields
-                .shapes
-                .iter()
-                .filter(|shape| shape.property(name).is_some());
-            let schemas = Vec::from_iter(declaring.map(|shape| shape.property_schema(name)));
-            properties.insert(name.into(), combined("anyOf", &schemas));
-            if fields
-                .view(name)
-                .is_some_and(|view| view.is_marked("writeOnly"))
-            {
-                hidden.insert(name.to_owned());
-            }
-        }
-
-        for planned in works {
-            hidden.extend(planned.write_only.iter().cloned());
-            for (field, schema, is_from_path) in &planned.more_fields {
-                let is_shown =
-                    !fields.is_described() && resource.declared.id.as_ref() == Some(field);
-                if !properties.contains_key(field) && !field.contains(['.', '[']) {
-                    properties.insert(field.clone(), schema.clone());
-                    hidden.extend((*is_from_path && !is_shown).then(|| field.clone()));
-                }
-            }
-        }
-        if let Some(id) = resource.declared.id.as_ref().filter(|id| !id.contains('.')) {
-            properties.entry(id).or_insert(json!({"type": "string"}));
-        }
-        (
-            json!({"type": "object", "properties": properties}),
-            Vec::from_iter(hidden),
-        )
     }
 
     fn parent_of(
@@ -315,14 +270,14 @@ impl Planner<'_> {
     ) -> Option<Parent> {
         let name = resource.declared.parent.as_ref()?;
         let path = ["resources", resource.name, "parent"];
-        let Some(parent) = self.resources.get(name.as_str()) else {
+        if !self.resources.contains_key(name.as_str()) {
             problems.error(
                 &path,
                 format!("There is no resource `{name}`."),
                 suggest(name, self.resources.keys()),
             );
             return None;
-        };
+        }
         let home = home?;
         let Some(above) = home.parent.as_ref().filter(|above| above.resource == *name) else {
             let message = format!(
@@ -337,14 +292,6 @@ impl Planner<'_> {
         for (argument, parents_field) in above.keys.scope.iter().chain(&above.keys.id) {
             let (_, own_field) = home.keys.scope.iter().find(|(own, _)| own == argument)?;
             links.insert(own_field.clone(), parents_field.clone());
-        }
-        if let Some(field) = &resource.declared.embedded {
-            parent.check_field(
-                field,
-                &BTreeSet::new(),
-                &["resources", resource.name, "embedded"],
-                problems,
-            );
         }
         let is_usable = links
             .keys()
@@ -376,93 +323,4 @@ fn location_of(resource: &PlannedResource<'_>, works: &[PlannedWork]) -> Option<
         location.extend(["{", field, "}", text]);
     }
     Some(location)
-}
-
-/// So that a first page, a look-up by id and a parent's children each cost the same at any size.
-fn indexes_of(resource: &Resource, works: &[PlannedWork]) -> Vec<Vec<String>> {
-    let mut indexes = Vec::from_iter(resource.id.iter().map(|id| vec![id.clone()]));
-    let lists = works
-        .iter()
-        .filter(|planned| planned.work.verb == Verb::List);
-    let mut scopes = Vec::from_iter(lists.map(|planned| {
-        Vec::from_iter(
-            planned
-                .work
-                .keys
-                .scope
-                .iter()
-                .map(|(_, field)| field.clone()),
-        )
-    }));
-    scopes.push(resource.scope.clone());
-    for mut index in scopes {
-        index.extend(resource.order.iter().cloned());
-        let is_usable = index.len() <= MAX_INDEX_FIELDS
-            && index.iter().filter(|field| field.contains("[]")).count() <= 1;
-        if is_usable
-            && !index.is_empty()
-            && !indexes.contains(&index)
-            && indexes.len() < MAX_INDEXES
-        {
-            indexes.push(index);
-        }
-    }
-    indexes
-}
-
-/// The fields that the mapping names for the whole resource.
-fn check_names(resource: &PlannedResource<'_>, row_schema: &Value, problems: &mut Problems) {
-    let declared = resource.declared;
-    if resource.members.is_empty() {
-        return;
-    }
-    let known = BTreeSet::from_iter(
-        row_schema["properties"]
-            .as_object()
-            .into_iter()
-            .flat_map(Map::keys)
-            .cloned(),
-    );
-    let mut check = |field: &str, keys: &[&str]| {
-        resource.check_field(
-            field,
-            &known,
-            &[&["resources", resource.name], keys].concat(),
-            problems,
-        );
-    };
-    for (parameter, filter) in &declared.filters {
-        check(
-            super::listing::read_filter(filter).0,
-            &["filters", parameter],
-        );
-    }
-    for (name, field) in &declared.fields {
-        check(field, &["fields", name]);
-    }
-    if let Some(field) = &declared.sort.default {
-        check(field.trim_start_matches('-'), &["sort", "default"]);
-    }
-    for (operation, action) in &declared.actions {
-        for (key, fields) in [("from", &action.from), ("set", &action.set)] {
-            for field in fields.keys() {
-                check(field, &["actions", operation, key, field]);
-            }
-        }
-    }
-
-    // An item need not show its id, so only one that nearly names a field is a mistake.
-    let fields = resource.fields();
-    if let Some(id) = declared.id.as_ref().filter(|id| fields.view(id).is_none())
-        && resource.has(Verb::Create)
-        && let Some(near) = near_miss(id, fields.names())
-    {
-        let message =
-            format!("No answer shows the field `{id}`, so callers cannot learn an item's id.");
-        problems.warning(
-            &["resources", resource.name, "id"],
-            message,
-            Some(format!("Did you mean `{near}`?")),
-        );
-    }
 }

@@ -71,7 +71,9 @@ impl UsualErrors {
                 ApiError::Invalid => self.invalid_status(operation),
                 ApiError::NotFound => 404,
                 ApiError::Conflict
-                    if is_action && !declares(409) && (declares(400) || declares(422)) =>
+                    if is_action
+                        && !declares(409)
+                        && (declares(400) || declares(422) && self.invalid_status != 422) =>
                 {
                     self.invalid_status(operation)
                 }

@@ -1,6 +1,7 @@
 //! A mapping's webhooks, as callbacks.
 
 use firedrill_model::{
+    Schema,
     api::DELIVERY_HEADER,
     source::{Callback, Mapping},
     suggest,
@@ -19,15 +20,6 @@ pub(super) fn add(plan: &mut Plan, mapping: &Mapping, problems: &mut Problems) {
         let usual_body =
             json!({"id": "$id", "type": "$event", "created_at": "$now", "data": "$data"});
         let body = webhook.body.clone().unwrap_or(usual_body);
-        if let Some(unknown) = unknown_fact(&body) {
-            let help = "Use $id, $event, $now, $data or $data.FIELD. For a plain $, write $$.";
-            problems.error(
-                &["webhooks", &index, "body"],
-                format!("A delivery has no `{unknown}`."),
-                Some(help.into()),
-            );
-        }
-
         for event_id in webhook.on.iter() {
             let events = plan.manifest.events.iter().map(|event| &event.id);
             if !events.clone().any(|known| known == event_id) {
@@ -37,6 +29,18 @@ pub(super) fn add(plan: &mut Plan, mapping: &Mapping, problems: &mut Problems) {
                     suggest(event_id, events),
                 );
                 continue;
+            }
+            let rows = event_id
+                .split('.')
+                .next()
+                .and_then(|name| plan.manifest.namespace(name));
+            if let Some(unknown) = rows.and_then(|rows| unknown_fact(&body, &rows.schema)) {
+                let help = "Use $id, $event, $now, $data or $data.FIELD. For a plain $, write $$.";
+                problems.error(
+                    &["webhooks", &index, "body"],
+                    format!("A delivery of `{event_id}` has no `{unknown}`."),
+                    Some(help.into()),
+                );
             }
             let id = ids.take(&event_id.replace('.', "-"), "-");
             plan.api.webhooks.insert(id.clone(), body.clone());
@@ -55,13 +59,17 @@ pub(super) fn add(plan: &mut Plan, mapping: &Mapping, problems: &mut Problems) {
     }
 }
 
-fn unknown_fact(template: &Value) -> Option<&str> {
+fn unknown_fact<'a>(template: &'a Value, rows: &Schema) -> Option<&'a str> {
     match template {
-        Value::Array(items) => items.iter().find_map(unknown_fact),
-        Value::Object(fields) => fields.values().find_map(unknown_fact),
+        Value::Array(items) => items.iter().find_map(|item| unknown_fact(item, rows)),
+        Value::Object(fields) => fields.values().find_map(|field| unknown_fact(field, rows)),
         Value::String(text) => {
-            let name = text.strip_prefix('$')?.split('.').next()?;
-            (!name.starts_with('$') && !FACTS.contains(&name)).then_some(text)
+            let name = text.strip_prefix('$')?;
+            let is_known = match name.strip_prefix("data.") {
+                Some(field) => rows.may_have(&Vec::from_iter(field.split('.').map(Value::from))),
+                None => name.starts_with('$') || FACTS.contains(&name),
+            };
+            (!is_known).then_some(text)
         }
         _ => None,
     }

@@ -1,16 +1,13 @@
 //! What one operation does to its resource's rows.
 
 use firedrill_model::{
-    Kind, Schema,
+    Kind,
     api::{BODY_ARGUMENT, BodyPlace, Keys, ParentKeys, Verb, Work},
     field_names::{ID_NAMES, is_id_name, letters, singular},
-    json, listed_values,
-    source::Action,
-    suggest,
 };
 use serde_json::{Value, json};
 
-use super::{Planner, Problems, lookup::Lookup, resource::PlannedResource};
+use super::{Planner, Problems, resource::PlannedResource};
 use crate::infer::{Member, QueryValue, joined, query_values};
 
 #[derive(Default)]
@@ -23,6 +20,10 @@ pub(super) struct PlannedWork {
     /// Fields that it gives rows: each with its schema, and whether it comes from the path.
     pub more_fields: Vec<(String, Value, bool)>,
     pub write_only: Vec<String>,
+    /// The fields that a request must have.
+    pub required: Vec<String>,
+    /// The fields that a request gives as objects, and not only by their ids.
+    pub spelt_out: Vec<String>,
 }
 
 impl<'a> Planner<'a> {
@@ -93,7 +94,10 @@ impl<'a> Planner<'a> {
                 self.plan_writes(resource, member, &mut planned, &mut unused)
             }
             Verb::Action => {
-                planned.work.action = self.action(resource, member, problems);
+                planned.work.action = resource
+                    .actions
+                    .get(operation.id.as_str())
+                    .map(|(_, action)| (*action).clone());
                 unused.clear();
             }
             Verb::Read | Verb::Delete => {}
@@ -271,78 +275,6 @@ impl<'a> Planner<'a> {
         };
         let usual = operation.success.statuses.first().copied().unwrap_or(200);
         makes.then_some(if declares_created { 201 } else { usual })
-    }
-
-    fn action(
-        &self,
-        resource: &PlannedResource<'_>,
-        member: &Member<'_>,
-        problems: &mut Problems,
-    ) -> Option<Action> {
-        let lookup = Lookup::new(self.description);
-        let mut actions = resource.declared.actions.iter();
-        let (name, action) = actions.find(|(name, _)| lookup.is(name, member.operation))?;
-        let arguments = self.description.view(&member.operation.input_schema);
-        let fields = resource.fields();
-        if action.set.is_empty() {
-            let message =
-                "An action that sets nothing would claim a success that it did not model.";
-            problems.error(
-                &["resources", resource.name, "actions", name],
-                message.into(),
-                Some("Add `set`, or write a handler.".into()),
-            );
-        }
-        let from = action.from.iter().flat_map(|(field, states)| {
-            json::one_or_many(states)
-                .iter()
-                .map(move |state| ("from", field, state))
-        });
-        for (key, field, value) in from.chain(
-            action
-                .set
-                .iter()
-                .map(|(field, value)| ("set", field, value)),
-        ) {
-            let path = ["resources", resource.name, "actions", name, key, field];
-            match value
-                .as_str()
-                .and_then(|text| text.strip_prefix('$'))
-                .filter(|_| key == "set")
-            {
-                Some(argument)
-                    if argument == "now"
-                        || argument.starts_with('$')
-                        || arguments.at(argument).is_some() => {}
-                Some(argument) => {
-                    let known = arguments.property_names().into_iter().chain(["now"]);
-                    problems.error(
-                        &path,
-                        format!("`{name}` has no argument `{argument}`."),
-                        suggest(argument, known),
-                    );
-                }
-                None => {
-                    let Some(view) = fields
-                        .view(field)
-                        .filter(|view| !value.is_null() && !view.has_choice())
-                    else {
-                        continue;
-                    };
-                    let kind_fits = Kind::of(value).is_some_and(|kind| view.allows(kind));
-                    let options = view.parts().iter().find_map(|part| listed_values(part));
-                    let issue = options.and_then(|options| {
-                        Schema::from(json!({"enum": options})).issues(value).pop()
-                    });
-                    if let Some(issue) = issue {
-                        problems.error(&path, format!("For `{field}`, {}.", issue.message), None);
-                    } else if !kind_fits {
-                        problems.error(&path, format!("`{field}` cannot be {value}."), None);
-                    }
-                }
-            }
-        }
-        Some(action.clone())
     }
 }
 

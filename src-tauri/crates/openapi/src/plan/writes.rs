@@ -3,7 +3,7 @@
 use firedrill_model::{
     Kind,
     api::{BODY_ARGUMENT, BodyPlace, Verb},
-    field_names::{letters, words},
+    field_names::{is_id_name, letters, singular, words},
 };
 use serde_json::{Value, json};
 
@@ -31,8 +31,19 @@ impl Planner<'_> {
                 .map(String::as_str)
                 .or(fields.written_by(name))
         };
+        let names_new_item = |name: &str| {
+            member.verb == Verb::Create
+                && letters(name) == format!("{}id", singular(&letters(resource.name)))
+        };
         unused.retain(|value| {
-            let field = target(&value.path);
+            if letters(&value.path) == "updatemask" && member.verb != Verb::Create {
+                planned.work.mask = Some(value.path.clone());
+                return false;
+            }
+            let field = target(&value.path).or(declared
+                .id
+                .as_deref()
+                .filter(|_| names_new_item(&value.path)));
             planned
                 .work
                 .parameter_writes
@@ -75,6 +86,11 @@ impl Planner<'_> {
                     .view(name)
                     .is_some_and(|view| view.is_marked("readOnly"))
             };
+            planned.spelt_out = fields
+                .names()
+                .filter(is_writable)
+                .map(String::from)
+                .collect();
             work.writes = fields
                 .names()
                 .filter(is_writable)
@@ -116,15 +132,40 @@ impl Planner<'_> {
                 // No answer shows it, but the row keeps it, for drills to check.
                 None if name.contains(['.', '[']) => continue,
                 None => {
-                    planned.more_fields.push((name.into(), json!({}), false));
+                    // Its schema only guides a sample, since another request may allow more.
+                    let schema = if fields.is_described() {
+                        json!({})
+                    } else {
+                        json!({"anyOf": [sent.property_schema(name), {}]})
+                    };
+                    planned.more_fields.push((name.into(), schema, false));
                     name
                 }
             };
-            if view.is_marked("writeOnly") {
+            if view.is_marked("writeOnly") && letters(field) == letters(name) {
                 planned.write_only.push(field.into());
+            }
+            planned
+                .required
+                .extend(sent.requires(name).then(|| field.to_owned()));
+            let object = if view.kind() == Some(Kind::Array) {
+                view.items()
+            } else {
+                view.clone()
+            };
+            if object.kind() == Some(Kind::Object)
+                && !object
+                    .property_names()
+                    .iter()
+                    .all(|name| is_id_name(name) || *name == "type")
+            {
+                planned.spelt_out.push(field.into());
             }
             // A default that a row cannot hold must not refuse every request.
             let fits = |default: &&Value| {
+                if declared.defaults.contains_key(field) {
+                    return false;
+                }
                 let field = fields.view(field);
                 field.is_none_or(|field| {
                     Kind::of(default).is_some_and(|kind| field.allows(kind))

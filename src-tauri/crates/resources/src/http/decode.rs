@@ -5,7 +5,7 @@ use firedrill_behavior::RouteRequest;
 use firedrill_model::{
     Kind, SchemaView,
     api::{ApiError, BODY_ARGUMENT, BodyPlace, Endpoint, Parameter, Place, Verb},
-    json,
+    json, shorten, suggest,
 };
 use serde_json::{Map, Value, json};
 
@@ -25,6 +25,14 @@ pub(crate) fn decode(imported: ImportedTool<'_>, request: &RouteRequest<'_>) -> 
         .input_schema
         .view();
 
+    let refuse = |message: String| {
+        let failure = Failure::new(endpoint.invalid_status, ApiError::Invalid.code(), &message);
+        Some(json!({"response": failure.response(imported, Some(endpoint))}))
+    };
+    if let Some(message) = unknown_filter(imported, endpoint, request.value, &view) {
+        return refuse(message);
+    }
+
     let mut arguments = Map::new();
     match endpoint.body {
         BodyPlace::Nowhere => {}
@@ -36,17 +44,17 @@ pub(crate) fn decode(imported: ImportedTool<'_>, request: &RouteRequest<'_>) -> 
             Some(Value::Object(fields)) => arguments = fields,
             None => {}
             Some(other) => {
-                let message = format!("The body must be an object, not {}.", json::type_of(&other));
-                let failure =
-                    Failure::new(endpoint.invalid_status, ApiError::Invalid.code(), &message);
-                return Some(json!({"response": failure.response(imported, Some(endpoint))}));
+                return refuse(format!(
+                    "The body must be an object, not {}.",
+                    json::type_of(&other)
+                ));
             }
         },
     }
     for parameter in &endpoint.parameters {
         arguments.shift_remove(&parameter.argument);
     }
-    let pairs = parameter_pairs(imported, endpoint, request.value, &view);
+    let pairs = parameter_pairs(endpoint, request.value, &view);
     let pairs = Vec::from_iter(
         pairs
             .iter()
@@ -65,7 +73,6 @@ pub(crate) fn decode(imported: ImportedTool<'_>, request: &RouteRequest<'_>) -> 
 
 /// The texts of all parameters, under their arguments' names.
 fn parameter_pairs(
-    imported: ImportedTool<'_>,
     endpoint: &Endpoint,
     request: &Value,
     view: &SchemaView<'_>,
@@ -92,25 +99,41 @@ fn parameter_pairs(
         }
     }
 
-    let mut unknown = Vec::new();
     for (name, text) in pairs_of(&request["query"]) {
-        match query_parameter(endpoint, name, view) {
-            Some((parameter, argument)) => add(parameter, argument, &text),
-            None => unknown.push((name.to_owned(), text)),
+        if let Some((parameter, argument)) = query_parameter(endpoint, name, view) {
+            add(parameter, argument, &text);
         }
     }
-    // A list that passed over a filter would give a wrong answer, so its schema must refuse it.
-    if endpoint
+    pairs
+}
+
+/// A list that passed over a filter would give a wrong answer. Gives the message.
+fn unknown_filter(
+    imported: ImportedTool<'_>,
+    endpoint: &Endpoint,
+    request: &Value,
+    view: &SchemaView<'_>,
+) -> Option<String> {
+    endpoint
         .work
         .as_ref()
-        .is_some_and(|work| work.verb == Verb::List)
-    {
-        unknown.retain(|(name, _)| {
-            !imported.api.ignored.contains(name) && view.property(name).is_none()
-        });
-        pairs.extend(unknown);
-    }
-    pairs
+        .filter(|work| work.verb == Verb::List)?;
+    let mut names = request["query"].as_object()?.keys();
+    let name = names.find(|name| {
+        !imported.api.ignored.contains(name) && query_parameter(endpoint, name, view).is_none()
+    })?;
+    let known = endpoint
+        .parameters
+        .iter()
+        .filter(|parameter| parameter.place == Place::Query);
+    let hint = suggest(name, known.map(|parameter| &parameter.name))
+        .map(|hint| hint + " ")
+        .unwrap_or_default();
+    Some(format!(
+        "The description gives this list no parameter `{}`. {hint}If it changes nothing, add it to `ignore` in {}.",
+        shorten(name, 80),
+        imported.api.mapping
+    ))
 }
 
 /// The parameter that a name in a query belongs to, and that name as an argument's.

@@ -151,6 +151,15 @@ impl<'a> Failure<'a> {
     fn field_value(&self, name: &str, view: &SchemaView<'_>, depth: usize) -> Option<Value> {
         let is_status = ["status", "statuscode", "httpstatus", "code"].contains(&name);
         let value = match view.kind()? {
+            Kind::Array if name == "loc" || name == "path" => json!(
+                self.field
+                    .iter()
+                    .flat_map(|field| field.split('.'))
+                    .collect::<Vec<_>>()
+            ),
+            Kind::Object if name == "errors" && view.property_names().is_empty() => {
+                json!({self.field.as_deref().filter(|field| !field.is_empty()).unwrap_or("base"): [self.message]})
+            }
             Kind::Object | Kind::Array if NESTED_NAMES.contains(&name) => {
                 return self.described(view, depth + 1);
             }
@@ -207,7 +216,7 @@ fn words_for(status: u16) -> &'static [&'static str] {
         400 | 415 | 422 => &["bad", "invalid", "request", "validation"],
         401 => &["unauthorized", "unauthenticated", "authentication"],
         403 => &["forbidden", "permission", "denied"],
-        404 => &["not", "found", "missing"],
+        404 => &["not", "found", "missing", "request"],
         409 => &["conflict", "exists", "already"],
         429 => &["too", "many", "requests", "rate", "limit"],
         501 => &["implemented", "unsupported", "internal", "server"],

@@ -78,10 +78,14 @@ fn read_fields(entries: Vec<Entry<'_>>, view: &SchemaView<'_>) -> Map<String, Va
 
 fn read(entries: Vec<Entry<'_>>, view: &SchemaView<'_>) -> Value {
     let is_list = view.kind() == Some(Kind::Array);
-    if let [Entry { steps: [], value }] = entries[..] {
+    // Of a plain value that is sent twice, servers take the last.
+    let is_repeated = view.kind().is_some_and(Kind::is_scalar) && !view.allows(Kind::Array);
+    if let Some(Entry { steps: [], value }) =
+        entries.last().filter(|_| entries.len() == 1 || is_repeated)
+    {
         let value = match value.as_str() {
             Some(text) => from_text(view, text),
-            None => value.clone(),
+            None => (*value).clone(),
         };
         if !is_list || value.is_array() {
             return value;

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::{call::Call, new_item::etag_of};
 use crate::{
+    problem::Result,
     table::Model,
     values::{Maker, accepts},
 };
@@ -29,13 +30,14 @@ pub(crate) fn shown(model: &Model<'_>, maker: &mut Maker, item: &Value) -> Value
     }
 }
 
-pub(super) fn item_answer(call: &mut Call<'_>, item: &Value) -> Value {
+pub(super) fn item_answer(call: &mut Call<'_>, item: &Value) -> Result<Value> {
     let is_delete = call.work.verb == Verb::Delete;
     if call.work.has_etag && !is_delete {
         call.meta
             .headers
             .insert("ETag".into(), format!("\"{}\"", etag_of(item)));
     }
+    let item = &call.table.joined(&mut call.maker, item)?;
     let model = &call.table.model;
     let whole = call.operation.output_schema.view();
     let place = whole.at(&call.work.answer_path).unwrap_or(whole.clone());
@@ -65,7 +67,7 @@ pub(super) fn item_answer(call: &mut Call<'_>, item: &Value) -> Value {
     if let Some(shown) = json::at_mut(&mut answer, &call.work.answer_path) {
         add_selected(call, shown, item);
     }
-    answer
+    Ok(answer)
 }
 
 /// Completes the envelope around what `answer` holds, and fits the whole to the operation's schema.
@@ -93,6 +95,8 @@ fn add_envelope_field(answer: &mut Value, name: &str, owner: &SchemaView<'_>, is
     } else if KIND_NAMES.contains(&letters.as_str()) {
         let told = view.keyword("default").or(view.example()).cloned();
         Maker::certain(&view).or(told)
+    } else if letters == "message" && owner.requires(name) && view.example().is_none() {
+        Some(json!(if is_delete { "Deleted." } else { "Done." }))
     } else {
         None
     };

@@ -7,7 +7,7 @@ use firedrill_model::{
     json, shorten,
     source::Operation,
 };
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::{
     problem::{Problem, Result},
@@ -21,6 +21,8 @@ pub(super) struct Call<'a> {
     pub endpoint: &'a Endpoint,
     pub work: &'a Work,
     pub arguments: &'a Value,
+    /// What a handler sets on the item, beside the request's fields.
+    pub own_fields: &'a Map<String, Value>,
     pub maker: Maker,
     pub meta: AnswerMeta,
 }
@@ -31,6 +33,7 @@ impl<'a> Call<'a> {
         imported: ImportedTool<'a>,
         operation_id: &str,
         arguments: &'a Value,
+        own_fields: &'a Map<String, Value>,
         effects: &'a dyn Effects,
     ) -> Option<Self> {
         let endpoint = imported.api.endpoints.get(operation_id)?;
@@ -42,6 +45,7 @@ impl<'a> Call<'a> {
             endpoint,
             work,
             arguments,
+            own_fields,
             // What a read makes up for a starting row is the same each time.
             maker: Maker::new(0, 0),
             meta: AnswerMeta::default(),
@@ -91,27 +95,49 @@ impl<'a> Call<'a> {
 
     fn refuse_what_is_not_modelled(&self) -> Result<()> {
         for (path, harmless) in &self.work.refused {
-            if self
+            let Some(given) = self
                 .argument(path)
-                .is_none_or(|given| json::same(given, harmless))
+                .filter(|given| !json::same(given, harmless))
+            else {
+                continue;
+            };
+            if given.as_array().is_some_and(Vec::is_empty)
+                || given.is_object() && self.judges_parts_of(path)
             {
                 continue;
             }
             let (place, command) = (self.place_in_mapping(), self.handler_command());
             return Err(Problem::not_modelled(if self.work.verb == Verb::List {
                 format!(
-                    "The filter `{path}` is not modelled. Add `{path}: FIELD` to `filters` under \
-                     {place}, or apply it in a handler: {command}."
+                    "`{path}` is not modelled. If it is a filter, add `{path}: FIELD` or `{path}: FIELD contains` \
+                     to `filters` under {place}. Otherwise name it in `paging`, `sort` or `ignore`, or apply it \
+                     in a handler: {command}."
                 )
             } else {
                 format!(
-                    "What `{path}` does is not modelled. If it sets a field, add `{path}: FIELD` \
-                     to `fields` under {place}. Otherwise list it in `ignore`, or write a \
-                     handler: {command}."
+                    "What `{path}` does is not modelled. If it sets a field, add `{path}: FIELD` to `fields` \
+                     under {place}. If it changes nothing, list it in `ignore`. Otherwise write a handler: {command}."
                 )
             }));
         }
         Ok(())
+    }
+
+    /// `created` may be a time, or an object whose `gt` and `lt` are filters of their own.
+    fn judges_parts_of(&self, path: &str) -> bool {
+        let filters = self
+            .work
+            .listing
+            .iter()
+            .flat_map(|listing| &listing.filters);
+        let mut known = filters
+            .map(|filter| &filter.argument)
+            .chain(self.work.refused.keys());
+        known.any(|known| {
+            known
+                .strip_prefix(path)
+                .is_some_and(|rest| rest.starts_with('.'))
+        })
     }
 
     fn require_parent(&self) -> Result<()> {

@@ -29,6 +29,14 @@ impl Call<'_> {
                 self.patched(old, steps)?
             }
             (Value::Object(fields), _) => self.written(fields),
+            (Value::Null, _)
+                if !self.work.body_path.is_empty() && self.endpoint.body != BodyPlace::Nowhere =>
+            {
+                return Err(Problem::invalid(format!(
+                    "The body must have its fields in `{}`.",
+                    self.work.body_path
+                )));
+            }
             _ => Changes::new(),
         };
         for (argument, field) in &self.work.parameter_writes {
@@ -103,11 +111,16 @@ impl Call<'_> {
             if !is_free && !self.work.writes.contains_key(name) {
                 return Err(Problem::invalid(format!("A patch cannot change `{name}`.")));
             }
+            if after.get(name).is_none()
+                && self.table.model.shapes().any(|shape| shape.requires(name))
+            {
+                return Err(Problem::invalid(format!("A patch cannot remove `{name}`.")));
+            }
             let view = self
                 .table
                 .model
                 .field(name)
-                .filter(|_| !after[name].is_null());
+                .filter(|_| after.get(name).is_some());
             if view.is_some_and(|view| self.maker.fit_to_store(&after[name], &view).is_err()) {
                 return Err(Problem::invalid(format!(
                     "The patch leaves `{name}` not valid."

@@ -3,7 +3,7 @@
 use firedrill_model::{
     Kind, SchemaView,
     api::{Filter, FilterTest, Listing, ordered_form},
-    field_names::letters,
+    field_names::{ATTRIBUTES, letters},
     json, shorten,
 };
 use serde_json::{Value, json};
@@ -28,7 +28,8 @@ pub(super) fn conditions(call: &Call<'_>, listing: &Listing) -> Result<Condition
         conditions.insert(field, json!({"all": [value]}));
     }
     for filter in &listing.filters {
-        let Some(given) = call.argument_or_default(&filter.argument) else {
+        let given = call.argument_or_default(&filter.argument);
+        let Some(given) = given.filter(|given| !given.as_array().is_some_and(Vec::is_empty)) else {
             continue;
         };
         let Some((field, operator, value)) = condition(call, filter, given)? else {
@@ -65,7 +66,35 @@ fn condition(
     let view = model
         .field(&filter.field)
         .unwrap_or(model.imported.view(&Value::Null));
-    let field = filter.field.clone();
+    let is_range = ![
+        FilterTest::Equals,
+        FilterTest::Differs,
+        FilterTest::Contains,
+    ]
+    .contains(&filter.test);
+    let is_number_in_text = is_range
+        && given.is_number()
+        && view.kind() == Some(Kind::String)
+        && !is_time(&filter.field, &view);
+    let is_decimal =
+        filter.test != FilterTest::Contains && view.is_decimal_text() || is_number_in_text;
+    let field = if is_decimal {
+        format!("number({})", filter.field)
+    } else {
+        filter.field.clone()
+    };
+    if is_decimal
+        && json::one_or_many(given).iter().any(|value| {
+            !json::plain_text(value)
+                .parse::<f64>()
+                .is_ok_and(f64::is_finite)
+        })
+    {
+        return Err(Problem::invalid(format!(
+            "`{}` must be a number.",
+            filter.argument
+        )));
+    }
     if json::one_or_many(given)
         .iter()
         .any(|value| value.is_object() || value.is_array())
@@ -261,12 +290,18 @@ fn sorted_field(call: &Call<'_>, listing: &Listing, name: &str) -> Option<String
     let alike = spellings
         .iter()
         .find_map(|spelling| names.iter().find(|name| letters(name) == *spelling));
+    let in_attributes = format!("{ATTRIBUTES}.{name}");
+    let name_or_attribute = if model.field(name).is_none() {
+        &in_attributes
+    } else {
+        name
+    };
     let field = listing
         .sort_fields
         .get(name)
         .map(String::as_str)
         .or(alike.copied())
-        .unwrap_or(name);
+        .unwrap_or(name_or_attribute);
     let view = model.field(field)?;
     let is_hidden = model.resource.hidden.iter().any(|hidden| hidden == field);
     if is_hidden

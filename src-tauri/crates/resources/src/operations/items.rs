@@ -1,9 +1,9 @@
-//! Creates, reads, updates and deletes one item.
+//! Creates, reads, stores and deletes one item.
 
 use firedrill_model::{
     Kind,
-    api::Verb,
-    field_names::{is_id_name, letters, stamp_of, words},
+    api::ORDER_FIELD,
+    field_names::{is_id_name, letters, words},
     json, shorten,
 };
 use serde_json::{Value, json};
@@ -33,7 +33,7 @@ pub(super) enum Change {
 pub(super) fn read(call: &mut Call<'_>) -> Result<Value> {
     let item = existing(call)?.ok_or_else(|| call.not_found())?.value;
     preconditions::check(call, Some(&item))?;
-    Ok(item_answer(call, &item))
+    item_answer(call, &item)
 }
 
 /// The item that the call names. A singleton that was never written has its defaults, which are the
@@ -66,6 +66,8 @@ pub(super) fn create(call: &mut Call<'_>) -> Result<Value> {
     for (field, default) in &call.work.defaults {
         changes.entry(field).or_insert(default.clone());
     }
+    // Some clients send 0 for an id that they do not have yet.
+    changes.retain(|field, value| !is_id_name(field) || *value != 0);
     let mut keys = call.scope();
     if let Some((argument, field)) = &call.work.keys.id
         && let Some(id) = call.argument(argument)
@@ -77,6 +79,7 @@ pub(super) fn create(call: &mut Call<'_>) -> Result<Value> {
     call.apply(&mut item, &changes)?;
     let keys = nested(&item, &keys);
     call.apply(&mut item, &keys)?;
+    call.apply(&mut item, call.own_fields)?;
     let row = insert(&call.table, &mut call.maker, item)?;
     if call.work.has_location
         && let Some(url) = call.table.model.url_of(&row.value)
@@ -112,6 +115,14 @@ pub(super) fn insert(table: &Table<'_>, maker: &mut Maker, mut item: Value) -> R
     }
     table.keep_counter(&counter)?;
 
+    if model
+        .resource
+        .order
+        .iter()
+        .any(|field| field == ORDER_FIELD)
+    {
+        item[ORDER_FIELD] = counter.last.into();
+    }
     model.complete(&mut item, counter.last, maker, |_| true);
     let is_unique = !is_given && model.resource.id.is_some();
     Ok(Row {
@@ -186,89 +197,6 @@ fn require_vacant(table: &Table<'_>, item: &Value) -> Result<()> {
     }))
 }
 
-pub(super) fn update(call: &mut Call<'_>) -> Result<Value> {
-    let old = match existing(call)? {
-        Some(row) => row,
-        None if call.work.created_status.is_some() => {
-            preconditions::check(call, None)?;
-            call.meta.status = call.work.created_status;
-            return create(call);
-        }
-        None => return Err(call.not_found()),
-    };
-    preconditions::check(call, Some(&old.value))?;
-
-    let mut changes = call.changes(Some(&old.value))?;
-    // A caller often sends back what it read. The path says which item is meant, and where it is.
-    changes.retain(|field, _| !is_kept(call, field));
-    let mut item = old.value.clone();
-    let mut cleared = Vec::new();
-    if call.work.verb == Verb::Replace {
-        cleared = clear_unsent(call, &mut item, &mut changes);
-    } else if !call.work.is_json_patch {
-        merge_into_old(&mut changes, &old.value);
-    }
-    call.apply(&mut item, &changes)?;
-    let is_cleared = |field: &str| cleared.iter().any(|name| name == field);
-    call.table
-        .model
-        .complete(&mut item, 1, &mut call.maker, is_cleared);
-    save_changed(call, old, item, &changes)
-}
-
-fn is_kept(call: &Call<'_>, field: &str) -> bool {
-    let is_within = |path: &str| path.split('.').next() == Some(field);
-    let mut scope = call.work.keys.scope.iter();
-    is_id_name(field) || stamp_of(field).is_some() || scope.any(|(_, path)| is_within(path))
-}
-
-fn clear_unsent(call: &Call<'_>, item: &mut Value, changes: &mut Changes) -> Vec<String> {
-    let model = &call.table.model;
-    let mut cleared = Vec::from_iter(call.work.writes.values().cloned());
-    if call.work.writes_anything {
-        let names = item
-            .as_object()
-            .into_iter()
-            .flat_map(|fields| fields.keys());
-        cleared.extend(names.filter(|name| model.field(name).is_none()).cloned());
-    }
-    cleared.retain(|field| {
-        !changes.contains_key(field)
-            && !is_kept(call, field)
-            && model.resource.id.as_ref() != Some(field)
-    });
-    for field in &cleared {
-        json::remove_at(item, field);
-        changes.extend(
-            call.work
-                .defaults
-                .get(field)
-                .map(|value| (field.clone(), value.clone())),
-        );
-    }
-    cleared
-}
-
-/// As in a merge patch, an object changes only the fields that it names. One that names another
-/// item by its id is that item, and keeps nothing of the one before.
-fn merge_into_old(changes: &mut Changes, old: &Value) {
-    for (field, value) in changes {
-        let (Some(before @ Value::Object(_)), Value::Object(sent)) = (json::at(old, field), &value)
-        else {
-            continue;
-        };
-        if sent
-            .iter()
-            .any(|(name, id)| is_id_name(name) && before[name] != *id)
-        {
-            continue;
-        }
-        let mut merged = before.clone();
-        json_patch::merge(&mut merged, value);
-        *value = merged;
-    }
-}
-
 /// Stores `item` in place of `old`, and answers with it.
 pub(super) fn save_changed(
     call: &mut Call<'_>,
@@ -276,6 +204,7 @@ pub(super) fn save_changed(
     mut item: Value,
     changes: &Changes,
 ) -> Result<Value> {
+    call.apply(&mut item, call.own_fields)?;
     let model = &call.table.model;
     let mut row_id = old.row_id.clone();
     if let (Some(field), Some(old_id)) = (&model.resource.id, model.id_of(&old.value)) {
@@ -292,7 +221,7 @@ pub(super) fn save_changed(
     }
     let is_stored = call.table.effects.get(model.name, &row_id)?.is_some();
     if is_stored && json::same(&item, &old.value) {
-        return Ok(item_answer(call, &item));
+        return item_answer(call, &item);
     }
     model.touch(&mut item, &old.value, &call.maker);
     save(
@@ -311,7 +240,7 @@ fn save(call: &mut Call<'_>, mut row: Row, change: Change, changes: &Changes) ->
     call.table.put(&row)?;
     family::show_in_parent(&call.table, &mut call.maker, &row.value, change)?;
     announce(&call.table, &mut call.maker, &row.value, change)?;
-    Ok(item_answer(call, &row.value))
+    item_answer(call, &row.value)
 }
 
 pub(super) fn delete(call: &mut Call<'_>) -> Result<Value> {
@@ -319,7 +248,7 @@ pub(super) fn delete(call: &mut Call<'_>) -> Result<Value> {
     preconditions::check(call, Some(&row.value))?;
     remove(&call.table, &mut call.maker, &row)?;
     family::show_in_parent(&call.table, &mut call.maker, &row.value, Change::Deleted)?;
-    Ok(item_answer(call, &row.value))
+    item_answer(call, &row.value)
 }
 
 /// With all that is kept under it.
@@ -341,7 +270,8 @@ pub(super) fn announce(
         Change::Deleted => "deleted",
     };
     let event = format!("{}.{happened}", table.model.name);
+    let item = table.joined(maker, item)?;
     Ok(table
         .effects
-        .emit(&event, shown(&table.model, maker, item), None)?)
+        .emit(&event, shown(&table.model, maker, &item), None)?)
 }

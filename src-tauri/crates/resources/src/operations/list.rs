@@ -1,13 +1,19 @@
 //! Finds the page that a list's arguments ask for.
 
-use firedrill_model::{Code, api::Listing, json, shorten, source::PageFact};
+use firedrill_model::{
+    Code,
+    api::{Listing, ORDER_FIELD},
+    field_names::letters,
+    json, shorten,
+    source::PageFact,
+};
 use serde_json::{Value, json};
 
 use super::{
     answer::{add_selected, enveloped, shown, without_hidden},
     call::Call,
     filters::{self, Order},
-    page::Page,
+    page::{Cursor, Page},
 };
 use crate::{
     problem::{Problem, Result},
@@ -26,12 +32,21 @@ pub(super) fn run(call: &mut Call<'_>) -> Result<Value> {
     let whole = call.operation.output_schema.view();
     let list_view = whole.at(&call.work.answer_path).unwrap_or(whole);
     let is_described = !list_view.items().property_names().is_empty();
-    let mut items = Vec::with_capacity(page.rows.len());
+    let mut joined = Vec::with_capacity(page.rows.len());
     for row in &page.rows {
+        joined.push(call.table.joined(&mut call.maker, &row.value)?);
+    }
+    let selected_from = if call.work.select.is_some() {
+        joined.clone()
+    } else {
+        Vec::new()
+    };
+    let mut items = Vec::with_capacity(joined.len());
+    for item in joined {
         items.push(if is_described {
-            without_hidden(&call.table.model, row.value.clone())
+            without_hidden(&call.table.model, item)
         } else {
-            shown(&call.table.model, &mut call.maker, &row.value)
+            shown(&call.table.model, &mut call.maker, &item)
         });
     }
     let mut answer = json!({});
@@ -40,14 +55,14 @@ pub(super) fn run(call: &mut Call<'_>) -> Result<Value> {
 
     let mut answer = enveloped(call, answer);
     if let Some(Value::Array(items)) = json::at_mut(&mut answer, &call.work.answer_path) {
-        for (item, row) in items.iter_mut().zip(&page.rows) {
-            add_selected(call, item, &row.value);
+        for (answered, item) in items.iter_mut().zip(&selected_from) {
+            add_selected(call, answered, item);
         }
     }
     Ok(answer)
 }
 
-fn find_page(call: &Call<'_>, listing: &Listing) -> Result<Page> {
+fn find_page<'a>(call: &Call<'a>, listing: &'a Listing) -> Result<Page> {
     let paging = &listing.paging;
     let order = filters::order(call, listing)?;
     let mut query = json!({
@@ -67,25 +82,44 @@ fn find_page(call: &Call<'_>, listing: &Listing) -> Result<Page> {
         .unwrap_or(skipped_pages.saturating_mul(size.unwrap_or(0)))
         .min(MAX_OFFSET);
 
-    let given = |parameter: &Option<String>| {
-        let name = parameter.clone()?;
-        let value = call.argument(&name).filter(|value| *value != "")?;
-        Some((name, value))
+    let given = |parameter: &'a Option<String>| {
+        let name = parameter.as_deref()?;
+        Some((name, call.argument(name).filter(|value| *value != "")?))
     };
     let after = given(&paging.cursor).or(given(&paging.after));
     let before = given(&paging.before);
+    let cursor = after.and_then(|(_, value)| Cursor::read(value.as_str()?));
+    let offset = cursor
+        .as_ref()
+        .map_or(offset, |cursor| cursor.offset.min(MAX_OFFSET));
     let is_backwards = before.is_some();
-    let mut found = match (&after, &before) {
-        (Some((after, _)), Some((before, _))) => {
+    let mut found = match (after, before, &cursor) {
+        (Some((after, _)), Some((before, _)), _) => {
             return Err(Problem::invalid(format!(
                 "Give `{after}` or `{before}`, not both."
             )));
         }
-        (Some((name, value)), None) | (None, Some((name, value))) => {
-            query["reverse"] = (order.is_descending != is_backwards).into();
-            rows_past(call, query, &order, size, (name, value))?
+        (
+            Some(given),
+            _,
+            Some(Cursor {
+                after: Some(position),
+                ..
+            }),
+        ) => {
+            query["after"] = position.as_str().into();
+            rows(call, query, size).map_err(|problem| match problem {
+                Problem::World(refusal) if refusal.code == Code::InvalidStateQuery.as_str() => {
+                    no_place(given)
+                }
+                other => other,
+            })?
         }
-        (None, None) => {
+        (Some(given), _, None) | (_, Some(given), _) => {
+            query["reverse"] = (order.is_descending != is_backwards).into();
+            rows_past(call, query, &order, size, given)?
+        }
+        _ => {
             query["offset"] = offset.into();
             rows(call, query, size)?
         }
@@ -100,14 +134,26 @@ fn find_page(call: &Call<'_>, listing: &Listing) -> Result<Page> {
         next: found.next.filter(|_| !is_backwards),
         total: found.count,
         offset,
-        is_counted: (after.is_none() && !is_backwards) || number.is_some(),
+        is_counted: cursor.is_some() || after.is_none() && !is_backwards,
     })
+}
+
+fn no_place((name, given): (&str, &Value)) -> Problem {
+    Problem::invalid(format!(
+        "`{}` is no place in this list. Give `{name}` what an earlier page gave.",
+        shorten(&json::plain_text(given), 80)
+    ))
 }
 
 /// `None` for all.
 fn page_size(call: &Call<'_>, listing: &Listing) -> Result<Option<u64>> {
     let paging = &listing.paging;
-    if let Some(size) = whole_number(call, &paging.size, 1)? {
+    // A `pageSize` of 0 asks for the usual size, and a `limit` of 0 for no item.
+    let is_limit = paging
+        .size
+        .as_ref()
+        .is_some_and(|name| !letters(name).contains("page"));
+    if let Some(size) = whole_number(call, &paging.size, 0)?.filter(|size| *size > 0 || is_limit) {
         return Ok(Some(size));
     }
     let parameter = paging
@@ -141,7 +187,7 @@ fn whole_number(call: &Call<'_>, parameter: &Option<String>, least: u64) -> Resu
     }
 }
 
-/// `start` is a parameter with a cursor of ours, or with an item's id.
+/// `start` is what the parameter `name` has: an item's id.
 fn rows_past(
     call: &Call<'_>,
     mut query: Value,
@@ -156,13 +202,6 @@ fn rows_past(
         return rows(call, query, size);
     }
 
-    let mut by_cursor = query.clone();
-    by_cursor["after"] = json::plain_text(start).into();
-    match rows(call, by_cursor, size) {
-        Err(Problem::World(refusal)) if refusal.code == Code::InvalidStateQuery.as_str() => {}
-        found => return found,
-    }
-
     // The item may have been deleted since its page was read. New ids sort by age, so its place is
     // still known. A number, such as 0, marks a place by itself.
     let id = table.model.typed(id_field, start);
@@ -171,15 +210,15 @@ fn rows_past(
         .is_some_and(|counter| counter.has_deleted);
     let paging = call.work.listing.as_ref().map(|listing| &listing.paging);
     let takes_id = paging.is_some_and(|paging| paging.cursor.as_deref() != Some(name));
-    if takes_id && (has_deleted || id.is_number()) && order.fields == table.model.resource.order {
+    let is_by_age = order.fields == table.model.resource.order
+        && !order.fields.iter().any(|field| field == ORDER_FIELD);
+    if takes_id && is_by_age && (has_deleted || id.is_number()) && !id.is_array() && !id.is_object()
+    {
         let operator = if query["reverse"] == true { "lt" } else { "gt" };
         query["where"][id_field][operator] = id;
         return rows(call, query, size);
     }
-    Err(Problem::invalid(format!(
-        "`{}` is no place in this list. Give `{name}` what an earlier page gave.",
-        shorten(&json::plain_text(start), 80)
-    )))
+    Err(no_place((name, start)))
 }
 
 fn rows(call: &Call<'_>, mut query: Value, size: Option<u64>) -> Result<Found> {

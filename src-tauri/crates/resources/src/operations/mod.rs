@@ -7,14 +7,16 @@ mod changes;
 mod family;
 mod filters;
 mod items;
+mod joins;
 mod list;
 mod new_item;
 mod page;
 mod preconditions;
+mod update;
 
 use firedrill_behavior::{Effects, Thrown};
 use firedrill_model::{Tool, api::Verb};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use self::call::Call;
 pub(crate) use self::{answer::shown, family::fit_embedded};
@@ -25,10 +27,12 @@ pub fn run_built_in(
     tool: &Tool,
     operation_id: &str,
     arguments: &Value,
+    own_fields: &Map<String, Value>,
     effects: &dyn Effects,
 ) -> Result<Value, Thrown> {
     let imported = ImportedTool::of(tool);
-    let call = imported.and_then(|imported| Call::new(imported, operation_id, arguments, effects));
+    let call = imported
+        .and_then(|imported| Call::new(imported, operation_id, arguments, own_fields, effects));
     let Some(mut call) = call else {
         let operation = tool.manifest.operation(operation_id);
         let reason = operation.and_then(|operation| operation.unmodelled.clone());
@@ -41,7 +45,7 @@ pub fn run_built_in(
         Verb::List => list::run(&mut call),
         Verb::Create => items::create(&mut call),
         Verb::Read => items::read(&mut call),
-        Verb::Update | Verb::Replace => items::update(&mut call),
+        Verb::Update | Verb::Replace => update::run(&mut call),
         Verb::Delete => items::delete(&mut call),
         Verb::Action => action::run(&mut call),
     }?;

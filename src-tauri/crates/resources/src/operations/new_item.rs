@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use firedrill_model::{
     Kind, SchemaView,
-    field_names::{Stamp, is_id_name, letters, stamp_of},
+    field_names::{ATTRIBUTES, Stamp, is_id_name, letters, stamp_of},
     json,
 };
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::{
     table::Model,
-    values::{Maker, accepts, best_branch, new_id},
+    values::{Maker, accepts, as_kind_of, best_branch, new_id},
 };
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
@@ -51,7 +51,23 @@ impl Model<'_> {
         let text = json!({"type": "string"});
         let view = self.field(field).unwrap_or(self.imported.view(&text));
         let example = self.resource.example.get(field);
-        new_id(&view, example, number, self.salt(), &mut maker.stream)
+        let id = new_id(&view, example, number, self.salt(), &mut maker.stream)?;
+        let parameter = self
+            .resource
+            .id_parameter
+            .as_ref()
+            .filter(|_| self.resource.id.as_deref() == Some(field));
+        let Some(parameter) = parameter.map(|schema| self.imported.view(schema)) else {
+            return Some(id);
+        };
+        if accepts(&parameter, &as_kind_of(&parameter, &id)) {
+            return Some(id);
+        }
+        let for_path = new_id(&parameter, None, number, self.salt(), &mut maker.stream);
+        for_path
+            .map(|id| as_kind_of(&view, &id))
+            .filter(|id| accepts(&view, id))
+            .or(Some(id))
     }
 
     pub fn url_of(&self, item: &Value) -> Option<String> {
@@ -72,6 +88,10 @@ impl Model<'_> {
         maker: &mut Maker,
         is_wanted: impl Fn(&str) -> bool,
     ) {
+        self.add_defaults(item, maker, &is_wanted);
+        self.stamp_attributes(item, maker, |name| {
+            is_wanted(name) && stamp_of(name).is_some()
+        });
         let mut left_out = HashSet::new();
         for shape in self.shapes() {
             let shape = best_branch(&shape, item);
@@ -105,6 +125,41 @@ impl Model<'_> {
         }
     }
 
+    pub fn add_defaults(
+        &self,
+        item: &mut Value,
+        maker: &mut Maker,
+        is_wanted: impl Fn(&str) -> bool,
+    ) {
+        for (field, default) in &self.resource.defaults {
+            if json::at(item, field).is_none() && is_wanted(field) {
+                let fitted = self
+                    .field(field)
+                    .and_then(|view| maker.fit_to_store(default, &view).ok());
+                json::set_at(item, field, fitted.unwrap_or(default.clone()));
+            }
+        }
+    }
+
+    /// JSON:API keeps an item's own fields in `attributes`.
+    fn stamp_attributes(&self, item: &mut Value, maker: &Maker, is_wanted: impl Fn(&str) -> bool) {
+        let (Some(Value::Object(fields)), Some(view)) =
+            (item.get_mut(ATTRIBUTES), self.field(ATTRIBUTES))
+        else {
+            return;
+        };
+        for name in view
+            .property_names()
+            .into_iter()
+            .filter(|name| is_wanted(name))
+        {
+            let now = view
+                .property(name)
+                .and_then(|field| maker.noted(name, &field));
+            fields.extend(now.map(|now| (name.to_owned(), now)));
+        }
+    }
+
     /// For the fields that say which item this is.
     fn own_value(
         &self,
@@ -128,7 +183,11 @@ impl Model<'_> {
                     view.format() == "uri" || example.starts_with("http") || name != "uri";
                 url[if is_whole { 0 } else { api.origin.len() }..].into()
             }
-            "url" if !is_writable() && example.starts_with(&api.origin) => {
+            "url"
+                if !is_writable()
+                    && (example.starts_with(&api.origin)
+                        || example.is_empty() && view.format() == "uri") =>
+            {
                 self.url_of(item)?.into()
             }
             name if VERSION_NAMES.contains(&name) && view.kind() == Some(Kind::Integer) => json!(1),
@@ -146,12 +205,12 @@ impl Model<'_> {
                 item[name] = now;
             } else if VERSION_NAMES.contains(&name)
                 && item.get(name) == old.get(name)
-                && !self.resource.writable.contains(name)
                 && let Some(version) = old[name].as_u64()
             {
                 item[name] = (version + 1).into();
             }
         }
+        self.stamp_attributes(item, maker, |name| stamp_of(name) == Some(Stamp::Updated));
         if item.get(ETAG).is_some_and(Value::is_string) {
             item[ETAG] = hash_of(item).into();
         }

@@ -20,8 +20,30 @@ pub(super) struct Page {
     pub total: Option<u64>,
     pub size: u64,
     pub offset: u64,
-    /// Whether `offset` is known. After a cursor alone, it is not.
+    /// Whether `offset` is known. After an item's id, it is not.
     pub is_counted: bool,
+}
+
+/// What a page hands out for finding another.
+pub(super) struct Cursor {
+    /// How many items came before, when it was handed out.
+    pub offset: u64,
+    /// A query's own cursor. It holds its place when earlier rows come or go.
+    pub after: Option<String>,
+}
+
+impl Cursor {
+    pub fn read(text: &str) -> Option<Self> {
+        let (offset, after) = text.strip_prefix('c')?.split_once('.')?;
+        Some(Self {
+            offset: offset.parse().ok()?,
+            after: (!after.is_empty()).then(|| after.into()),
+        })
+    }
+
+    fn text(offset: u64, after: &str) -> Value {
+        format!("c{offset}.{after}").into()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -91,7 +113,7 @@ impl Page {
         let count = self.rows.len() as u64;
         let number = self.number_at(paging, self.offset);
         match fact {
-            PageFact::NextCursor => self.next.clone().map(Value::from),
+            PageFact::NextCursor => Some(Cursor::text(self.offset + count, self.next.as_ref()?)),
             PageFact::NextPage => self.next.as_ref().map(|_| (number + 1).into()),
             PageFact::NextOffset => self.next.as_ref().map(|_| (self.offset + count).into()),
             PageFact::NextUrl => url(Neighbour::Next),
@@ -107,6 +129,9 @@ impl Page {
             PageFact::Url => url(Neighbour::Same),
             PageFact::Uri => uri(Neighbour::Same),
             PageFact::HasMore => Some(self.has_more.into()),
+            PageFact::HasPrevious => Some((self.offset > 0 || !self.is_counted).into()),
+            PageFact::IsFirst => Some((self.offset == 0 && self.is_counted).into()),
+            PageFact::IsEmpty => Some(self.rows.is_empty().into()),
             PageFact::IsLast => Some((!self.has_more).into()),
             PageFact::Total => self.total.map(Value::from),
             PageFact::TotalPages => Some(self.total?.div_ceil(self.size.max(1)).into()),
@@ -174,9 +199,9 @@ impl Page {
             Neighbour::Previous => self.offset.saturating_sub(self.size),
             Neighbour::Last => self.total?.saturating_sub(1) / self.size.max(1) * self.size,
             Neighbour::Next => {
-                let cursor = self.next.as_deref()?;
+                let cursor = self.fact(call, paging, PageFact::NextCursor)?;
                 if let Some(name) = &paging.cursor {
-                    place.push((name.clone(), cursor.into()));
+                    place.push((name.clone(), cursor));
                 } else if let Some(name) = &paging.after {
                     let last = call.table.model.id_of(&self.rows.last()?.value)?;
                     place.push((name.clone(), last.clone()));
@@ -188,6 +213,8 @@ impl Page {
             place.push((name.clone(), self.number_at(paging, offset).into()));
         } else if let Some(name) = paging.offset.as_ref().filter(|_| place.is_empty()) {
             place.push((name.clone(), offset.into()));
+        } else if let Some(name) = paging.cursor.as_ref().filter(|_| place.is_empty()) {
+            place.push((name.clone(), Cursor::text(offset, "")));
         }
         (!place.is_empty()).then_some(place)
     }

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use firedrill_behavior::split_mix;
 use firedrill_model::{
-    Kind,
-    api::{Api, ID_COUNTERS},
+    Kind, SchemaView,
+    api::{Api, ORDER_FIELD},
     field_names::{is_id_name, letters, singular, stamp_of},
     json,
     source::Manifest,
@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use crate::{
     operations::{fit_embedded, shown},
-    table::{Counter, ImportedTool, Model},
+    table::{ImportedTool, Model},
     values::{Maker, accepts, new_id},
 };
 
@@ -32,7 +32,7 @@ struct Sampler<'a> {
     imported: ImportedTool<'a>,
     count: usize,
     now_ms: i64,
-    /// By resource. One that is being made has none yet, which ends a cycle.
+    /// By resource. Each with its row id.
     rows: BTreeMap<&'a str, Vec<(String, Value)>>,
     /// By the letters of an item's name, such as `customer`.
     by_noun: BTreeMap<String, &'a str>,
@@ -60,33 +60,48 @@ pub fn sample_rows(manifest: &Manifest, api: &Api, count: usize, now_us: u64) ->
             .map(|name| (singular(&letters(name)), name))
             .collect(),
     };
+    // Every row has its id before any is filled, since rows refer to each other in circles.
+    for name in names.clone() {
+        sampler.start(name);
+    }
+    for name in names.clone() {
+        sampler.fill(name);
+    }
     for name in names {
-        sampler.make(name);
+        sampler.show_in_parents(name);
     }
 
     let mut all = Vec::new();
-    let mut counters = Vec::new();
     for (name, rows) in sampler.rows {
-        counters.push(SampleRow {
-            namespace: ID_COUNTERS.into(),
-            row_id: name.into(),
-            value: json::value(&Counter {
-                last: count as u64,
-                has_deleted: false,
-            }),
-        });
-        all.extend(rows.into_iter().map(|(row_id, value)| SampleRow {
-            namespace: name.into(),
-            row_id,
-            value,
-        }));
+        let Some(namespace) = manifest.namespace(name) else {
+            continue;
+        };
+        // A description can ask for what no value is.
+        let fits = |(_, item): &(String, Value)| {
+            namespace.schema.issues(item).is_empty() && json::inexact_integer(item).is_none()
+        };
+        all.extend(
+            rows.into_iter()
+                .filter(fits)
+                .map(|(row_id, value)| SampleRow {
+                    namespace: name.into(),
+                    row_id,
+                    value,
+                }),
+        );
     }
-    all.extend(counters);
     all
 }
 
 impl<'a> Sampler<'a> {
-    fn make(&mut self, name: &str) {
+    fn maker(&self, model: &Model<'_>, index: usize) -> Maker {
+        let age_ms = (self.count - index) as i64 * 7 * HOUR_MS;
+        let stream = split_mix(&mut model.salt().wrapping_add(index as u64));
+        Maker::new(stream, (self.now_ms - age_ms).max(0))
+    }
+
+    /// Makes a resource's rows with only their keys, after its parent's.
+    fn start(&mut self, name: &str) {
         let Some(model) = self
             .imported
             .model(name)
@@ -96,70 +111,75 @@ impl<'a> Sampler<'a> {
         };
         self.rows.insert(model.name, Vec::new());
         if let Some(parent) = &model.resource.parent {
-            self.make(&parent.resource);
+            self.start(&parent.resource);
         }
 
-        let namespace = self.imported.manifest.namespace(name);
         let mut row_ids = BTreeSet::new();
-        let mut made = Vec::new();
+        let mut rows = Vec::new();
         for index in 0..self.count {
-            let item = self.item(&model, index);
+            let mut maker = self.maker(&model, index);
+            let mut item = json!({});
+            for (field, value) in self.keys(&model, index, &mut maker) {
+                let (name, rest) = field.split_once('.').unwrap_or((&field, ""));
+                let mut whole = item.get(name).cloned().unwrap_or_default();
+                json::set_at(&mut whole, rest, model.typed(&field, &value));
+                let fitted = model
+                    .field(name)
+                    .and_then(|view| maker.fit_to_store(&whole, &view).ok());
+                item[name] = fitted.unwrap_or(whole);
+            }
             let row_id =
                 model.preferred_row_id(&item, model.resource.id.as_deref().is_some_and(is_id_name));
-            // A description can ask for what no value is.
-            let fits = namespace.is_some_and(|namespace| namespace.schema.issues(&item).is_empty());
-            if fits && json::inexact_integer(&item).is_none() && row_ids.insert(row_id.clone()) {
-                self.show_in_parent(&model, &item, index);
-                made.push((row_id, item));
+            if row_ids.insert(row_id.clone()) {
+                rows.push((row_id, item));
             }
         }
-        self.rows.insert(model.name, made);
+        self.rows.insert(model.name, rows);
     }
 
-    fn item(&mut self, model: &Model<'a>, index: usize) -> Value {
-        let number = index as u64 + 1;
-        let age_ms = (self.count - index) as i64 * 7 * HOUR_MS;
-        let stream = split_mix(&mut model.salt().wrapping_add(number));
-        let mut maker = Maker::new(stream, (self.now_ms - age_ms).max(0));
-
-        let mut item = json!({});
-        for (field, value) in self.keys(model, index, &mut maker) {
-            let (name, rest) = field.split_once('.').unwrap_or((&field, ""));
-            let mut whole = item.get(name).cloned().unwrap_or_default();
-            json::set_at(&mut whole, rest, model.typed(&field, &value));
-            let fitted = model
-                .field(name)
-                .and_then(|view| maker.fit_to_store(&whole, &view).ok());
-            item[name] = fitted.unwrap_or(whole);
-        }
-
+    fn fill(&mut self, name: &str) {
+        let Some(model) = self.imported.model(name) else {
+            return;
+        };
         let shape = model
             .shapes()
             .next()
             .unwrap_or(model.row_view.clone())
             .settled();
-        for name in shape.property_names() {
-            let is_made_later = is_id_name(name)
-                || stamp_of(name).is_some()
-                || self.embedded.contains(&(model.name, name));
-            let Some(view) = shape
-                .property(name)
-                .filter(|_| item.get(name).is_none() && !is_made_later)
-            else {
-                continue;
-            };
-            let is_writable = model.resource.writable.contains(name);
-            let is_free = is_writable || model.resource.writable.is_empty();
-            let value = match self.reference(name, index) {
-                Some(id) => Some(id),
-                None => plausible::value(model.name, name, &view, index, is_free, &mut maker),
-            };
-            if let Some(Ok(value)) = value.map(|value| maker.fit_to_store(&value, &view)) {
-                item[name] = value;
+        let mut rows = self.rows[name].clone();
+        for (index, (_, item)) in rows.iter_mut().enumerate() {
+            let mut maker = self.maker(&model, index);
+            for name in shape.property_names() {
+                let is_made_later = is_id_name(name)
+                    || stamp_of(name).is_some()
+                    || name == ORDER_FIELD
+                    || self.embedded.contains(&(model.name, name));
+                let Some(view) = shape
+                    .property(name)
+                    .filter(|_| item.get(name).is_none() && !is_made_later)
+                else {
+                    continue;
+                };
+                let is_free =
+                    model.resource.writable.contains(name) || model.resource.writable.is_empty();
+                let value = self.reference(name, &view, index).or_else(|| {
+                    plausible::value(
+                        model.name,
+                        name,
+                        &view,
+                        index,
+                        is_free,
+                        shape.requires(name),
+                        &mut maker,
+                    )
+                });
+                if let Some(Ok(value)) = value.map(|value| maker.fit_to_store(&value, &view)) {
+                    item[name] = value;
+                }
             }
+            model.complete(item, index as u64 + 1, &mut maker, |_| true);
         }
-        model.complete(&mut item, number, &mut maker, |_| true);
-        item
+        self.rows.insert(model.name, rows);
     }
 
     /// The fields that say which item it is, and where it is kept.
@@ -198,34 +218,39 @@ impl<'a> Sampler<'a> {
         Some(&rows[index.checked_rem(rows.len())?].1)
     }
 
-    /// The id of another resource's row, for a field such as `customer_id` or `customer`.
-    fn reference(&mut self, name: &str, index: usize) -> Option<Value> {
-        let letters = letters(name);
+    /// The id of another resource's row, for a field such as `customer_id`, `customer` or `tags`.
+    fn reference(&self, name: &str, view: &SchemaView<'_>, index: usize) -> Option<Value> {
+        let is_list = view.kind() == Some(Kind::Array);
+        let letters = if is_list {
+            singular(&letters(name))
+        } else {
+            letters(name)
+        };
         let nouns = ["id", "sid", "gid", "uuid", ""].map(|ending| letters.strip_suffix(ending));
         let other = *nouns.iter().find_map(|noun| self.by_noun.get((*noun)?))?;
-        self.make(other);
         let model = self.imported.model(other)?;
-        let id = model.id_of(self.pick(other, index)?)?;
-        Kind::of(id)
-            .is_some_and(Kind::is_scalar)
-            .then(|| id.clone())
+        model.id_of(self.pick(other, index)?).cloned()
     }
 
-    fn show_in_parent(&mut self, model: &Model<'a>, item: &Value, index: usize) -> Option<()> {
+    fn show_in_parents(&mut self, name: &str) -> Option<()> {
+        let model = self.imported.model(name)?;
         let parent = model.resource.parent.as_ref()?;
         let field = parent.embedded.as_ref()?;
-        let rows = self.rows.get_mut(parent.resource.as_str())?;
-        let position = index.checked_rem(rows.len())?;
-        let shown = shown(model, &mut Maker::new(0, 0), item);
-        let is_listed = model.resource.id.is_some();
-        rows[position].1[field] = if is_listed { json!([shown]) } else { shown };
         let parents = self.imported.model(&parent.resource)?;
-        fit_embedded(
-            &parents,
-            &mut Maker::new(0, 0),
-            &mut rows[position].1,
-            field,
+        let mut maker = Maker::new(0, 0);
+        let children = Vec::from_iter(
+            self.rows[name]
+                .iter()
+                .map(|(_, item)| shown(&model, &mut maker, item)),
         );
+        for ((_, item), child) in self.rows.get_mut(parents.name)?.iter_mut().zip(children) {
+            item[field] = if model.resource.id.is_some() {
+                json!([child])
+            } else {
+                child
+            };
+            fit_embedded(&parents, &mut maker, item, field);
+        }
         Some(())
     }
 }

@@ -3,7 +3,7 @@
 use firedrill_behavior::split_mix;
 use firedrill_model::{
     Kind, SchemaView,
-    field_names::{is_id_name, letters, singular, words},
+    field_names::{ATTRIBUTES, is_id_name, letters, singular, words},
     json,
 };
 use serde_json::{Map, Value, json};
@@ -37,6 +37,14 @@ fn nth<'a>(options: &[&'a str], index: usize) -> &'a str {
     options[index % options.len()]
 }
 
+fn is_amount_name(name: &str) -> bool {
+    let words = words(name);
+    let is_amount = |word: &String| {
+        ["amount", "price", "total", "cents", "balance", "cost"].contains(&word.as_str())
+    };
+    words.last().is_some_and(is_amount)
+}
+
 /// No two indexes have the same.
 fn handle(index: usize) -> String {
     let name = format!("{}-{}", nth(&FIRST_NAMES, index), nth(&LAST_NAMES, index)).to_lowercase();
@@ -62,7 +70,7 @@ pub(super) fn key(name: &str, view: &SchemaView<'_>, index: usize) -> Option<Val
     Some(key.into()).filter(|key| accepts(view, key))
 }
 
-/// Unless a field `is_free` for callers to set, only its state varies. `None` leaves it to the
+/// Unless a field `is_free` for callers to set, only its state and its amounts vary. `None` leaves it to the
 /// server.
 pub(super) fn value(
     resource: &str,
@@ -70,13 +78,26 @@ pub(super) fn value(
     view: &SchemaView<'_>,
     index: usize,
     is_free: bool,
+    is_required: bool,
     maker: &mut Maker,
 ) -> Option<Value> {
-    if !is_free && !is_state_name(name) {
+    if !is_free && !is_state_name(name) && !is_amount_name(name) {
         return None;
     }
     let noun = singular(&words(resource).pop().unwrap_or_default());
-    Plausible { noun, index, maker }.value(name, view, 0)
+    let value = Plausible { noun, index, maker }.value(name, view, 0);
+    let any_text = || {
+        Value::from(format!(
+            "{} {}",
+            nth(&QUALITIES, index),
+            words(name).join(" ")
+        ))
+    };
+    value.or_else(|| {
+        Some(any_text()).filter(|text| {
+            is_required && is_free && view.kind() == Some(Kind::String) && accepts(view, text)
+        })
+    })
 }
 
 struct Plausible<'a> {
@@ -97,7 +118,10 @@ impl Plausible<'_> {
         }
         let value = match view.kind()? {
             Kind::Object => {
-                let noun = words(name).pop().unwrap_or_default();
+                let noun = words(name)
+                    .pop()
+                    .filter(|_| name != ATTRIBUTES)
+                    .unwrap_or(self.noun.clone());
                 let owner = std::mem::replace(&mut self.noun, noun);
                 let object = self.object(&view, depth);
                 self.noun = owner;
@@ -106,12 +130,26 @@ impl Plausible<'_> {
             Kind::Array => json!([self.value(&singular(name), &view.items(), depth + 1)?]),
             // One that is named for what happened, such as `cancelled_at`, may not have.
             _ if is_time(name, &view) && letters(name).contains("ed") => return None,
+            _ if is_time(name, &view)
+                && ["birth", "born", "dob"]
+                    .iter()
+                    .any(|word| letters(name).contains(word)) =>
+            {
+                time_value(
+                    name,
+                    &view,
+                    (3650 + 400 * (self.index as i64 % 20)) * DAY_MS,
+                )
+            }
             _ if is_time(name, &view) => time_value(name, &view, self.maker.now_ms + 14 * DAY_MS),
             Kind::Boolean => view
                 .keyword("default")
                 .cloned()
                 .unwrap_or(json!(self.index % 3 == 2)),
             Kind::Integer | Kind::Number => self.number(name, &view)?,
+            Kind::String if view.is_decimal_text() => {
+                format!("{}.50", 5 + split_mix(&mut self.maker.stream) % 90).into()
+            }
             Kind::String => self.text(name, &view)?,
         };
         Some(value).filter(|value| accepts(&view, value))
@@ -134,7 +172,7 @@ impl Plausible<'_> {
         let words = words(name);
         let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
         let drawn = split_mix(&mut self.maker.stream);
-        if has(&["amount", "price", "total", "cents", "balance", "cost"]) {
+        if is_amount_name(name) {
             let cents = 500 + drawn % 200 * 50;
             let is_whole = view.kind() == Some(Kind::Integer);
             return if is_whole {

@@ -3,7 +3,7 @@
 
 use firedrill_model::{
     Kind, SchemaView,
-    field_names::{ID_NAMES, KEY_NAMES, first_scalar},
+    field_names::{ID_NAMES, KEY_NAMES, first_scalar, is_id_name},
     json,
 };
 use serde_json::{Map, Value};
@@ -42,6 +42,7 @@ enum Purpose {
 struct Fitter<'a> {
     maker: &'a mut Maker,
     purpose: Purpose,
+    is_in_list: bool,
 }
 
 impl Maker {
@@ -49,6 +50,7 @@ impl Maker {
         let mut fitter = Fitter {
             maker: self,
             purpose: Purpose::Store,
+            is_in_list: false,
         };
         fitter.fit(value, view, 0)
     }
@@ -57,6 +59,7 @@ impl Maker {
         let mut fitter = Fitter {
             maker: self,
             purpose: Purpose::Answer,
+            is_in_list: false,
         };
         match fitter.fit(value, view, 0) {
             Ok(fitted) => fitted,
@@ -133,10 +136,13 @@ impl Fitter<'_> {
             Value::Object(fields) if view.allows(kind) => self.fit_object(fields, view),
             Value::Array(items) if accepts(view, value) => {
                 let item_view = view.items();
-                items
+                let was_in_list = std::mem::replace(&mut self.is_in_list, true);
+                let fitted = items
                     .iter()
                     .map(|item| self.fit(item, &item_view, 0))
-                    .collect()
+                    .collect();
+                self.is_in_list = was_in_list;
+                fitted
             }
             _ if accepts(view, value) => Ok(value.clone()),
             _ => match converted(value, view) {
@@ -180,8 +186,32 @@ impl Fitter<'_> {
                 }
             }
         }
+        if self.purpose == Purpose::Store {
+            self.add_servers_fields(&mut fitted, view);
+        }
         self.maker.add_required(&mut fitted, view, view.example());
         Ok(fitted.into())
+    }
+
+    /// To an object inside an item: its defaults, and in a list, an id of its own.
+    fn add_servers_fields(&mut self, fields: &mut Map<String, Value>, view: &SchemaView<'_>) {
+        for name in view.property_names() {
+            let Some(field) = view.property(name).filter(|_| !fields.contains_key(name)) else {
+                continue;
+            };
+            let is_own_id = self.is_in_list
+                && is_id_name(name)
+                && (view.requires(name) || field.is_marked("readOnly"));
+            let default = field.keyword("default").filter(|default| {
+                Kind::of(default).is_some_and(Kind::is_scalar) && accepts(&field, default)
+            });
+            let value = if is_own_id {
+                self.maker.drawn_id(&field)
+            } else {
+                default.cloned()
+            };
+            fields.extend(value.map(|value| (name.to_owned(), value)));
+        }
     }
 }
 
@@ -214,7 +244,10 @@ fn reference_field<'a>(value: &Value, view: &SchemaView<'a>) -> Option<&'a str> 
         let field = view.property(name);
         field.is_some_and(|field| accepts(&field, &as_kind_of(&field, value)))
     };
-    let names = ID_NAMES.iter().chain(&KEY_NAMES);
+    let names = ID_NAMES
+        .iter()
+        .chain(&KEY_NAMES)
+        .chain(&["ref", "sha", "text", "value"]);
     names
         .filter_map(|name| first_scalar(view, &[name]))
         .find(fits)

@@ -3,7 +3,7 @@
 use firedrill_behavior::split_mix;
 use firedrill_model::{
     Kind, SchemaView,
-    field_names::{stamp_of, words},
+    field_names::{letters, stamp_of, words},
 };
 use serde_json::{Map, Value, json};
 
@@ -18,6 +18,7 @@ const MAX_DEPTH: usize = 16;
 /// For one field, with all that is inside it.
 const MAX_MADE: usize = 5000;
 const MAX_MADE_ITEMS: u64 = 100;
+const YEAR_MS: i64 = 365 * 86_400_000;
 
 pub(crate) struct Maker {
     pub stream: u64,
@@ -31,6 +32,36 @@ pub(crate) fn is_state_name(name: &str) -> bool {
     words
         .last()
         .is_some_and(|last| last == "status" || last == "state")
+}
+
+/// States are often listed by the alphabet, and a new item must not be `cancelled`.
+fn lateness(state: &Value) -> usize {
+    const EARLY: [&str; 9] = [
+        "new",
+        "created",
+        "draft",
+        "pending",
+        "open",
+        "queued",
+        "todo",
+        "active",
+        "succeeded",
+    ];
+    const LATE: [&str; 10] = [
+        "cancelled",
+        "canceled",
+        "failed",
+        "closed",
+        "deleted",
+        "archived",
+        "expired",
+        "rejected",
+        "error",
+        "done",
+    ];
+    let word = letters(state.as_str().unwrap_or_default());
+    let early = EARLY.iter().position(|early| *early == word);
+    early.unwrap_or(EARLY.len() + usize::from(LATE.contains(&word.as_str())))
 }
 
 fn is_count_name(name: &str) -> bool {
@@ -75,7 +106,7 @@ impl Maker {
         if view.allows_null() && view.kind().is_some() && !is_state_name(name) {
             return Some(Value::Null);
         }
-        if !is_required {
+        if !is_required && !(is_state_name(name) && view.options().is_some()) {
             return None;
         }
         // An example here would read as something that the caller had said.
@@ -139,7 +170,12 @@ impl Maker {
 
         let view = view.settled();
         if is_time(name, &view) {
-            let now = time_value(name, &view, self.now_ms);
+            let lifetime = if letters(name).contains("expir") {
+                YEAR_MS
+            } else {
+                0
+            };
+            let now = time_value(name, &view, self.now_ms + lifetime);
             if accepts(&view, &now) {
                 return now;
             }
@@ -211,10 +247,10 @@ impl Maker {
     }
 
     fn plainest(&mut self, name: &str, view: &SchemaView<'_>, example: Option<&Value>) -> Value {
-        let options = view.options().unwrap_or_default();
-        if let Some(first) = options
-            .iter()
-            .find(|option| !option.is_null() && accepts(view, option))
+        let options = view.options().unwrap_or_default().iter();
+        let options = options.filter(|option| !option.is_null() && accepts(view, option));
+        if let Some(first) =
+            options.min_by_key(|option| is_state_name(name).then(|| lateness(option)))
         {
             return first.clone();
         }
@@ -232,6 +268,7 @@ impl Maker {
                     .map(|_| self.required(name, &items, None))
                     .collect()
             }
+            _ if view.is_decimal_text() && accepts(view, &json!("0")) => json!("0"),
             Some(Kind::Boolean) => false.into(),
             Some(Kind::Integer | Kind::Number) => plainest_number(view),
             Some(Kind::String) | None => {
@@ -242,6 +279,12 @@ impl Maker {
                 self.drawn_text(view, example).unwrap_or(json!(""))
             }
         }
+    }
+
+    /// For an item inside another, which has no counter.
+    pub fn drawn_id(&mut self, view: &SchemaView<'_>) -> Option<Value> {
+        let number = 1 + split_mix(&mut self.stream) % 999_999_999;
+        new_id(view, None, number, 0, &mut self.stream).filter(|id| accepts(view, id))
     }
 
     fn drawn_text(&mut self, view: &SchemaView<'_>, example: Option<&Value>) -> Option<Value> {

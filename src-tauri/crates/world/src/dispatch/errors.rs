@@ -152,8 +152,10 @@ pub fn thrown(operation: &Operation, thrown: Thrown) -> Outcome {
         }
         Thrown::Failure(failure) => {
             let message = format!(
-                "The handler failed with {}, which is not in the `declaredErrors` of `{}`.",
-                failure.code, operation.id
+                "The handler failed with {}, which is not in the `declaredErrors` of `{}`: [{}].",
+                failure.code,
+                operation.id,
+                operation.declared_errors.join(", ")
             );
             CallError::new(Code::UndeclaredToolError, message)
         }

@@ -13,7 +13,7 @@ use firedrill_model::{
     source::{Capability, Namespace, Operation},
     suggest, wire_name,
 };
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::{
     edits::Edits,
@@ -381,7 +381,7 @@ impl Effects for CallTransaction {
         Ok(())
     }
 
-    fn built_in(&self, arguments: &Value) -> Result<Value, Thrown> {
+    fn built_in(&self, arguments: &Value, fields: &Map<String, Value>) -> Result<Value, Thrown> {
         let tool = self
             .tool(Capability::StateRead)
             .map_err(|error| Thrown::Refused {
@@ -389,7 +389,7 @@ impl Effects for CallTransaction {
                 stack: String::new(),
             })?;
         let operation_id = self.pending().operation_id.clone();
-        firedrill_resources::run_built_in(tool, &operation_id, arguments, self)
+        firedrill_resources::run_built_in(tool, &operation_id, arguments, fields, self)
     }
 
     fn note_answer(&self, meta: AnswerMeta) {

@@ -10,7 +10,7 @@ use firedrill_behavior::{
     Ambient, Codec, Coded, Effects, Handler, Host, Runtime, Thrown, TimeLimit,
 };
 use firedrill_model::{Result, Tool, lock};
-use firedrill_resources::ResourceRuntime;
+use firedrill_resources::{ResourceRuntime, remove_unshown};
 use serde_json::Value;
 
 use super::{
@@ -125,7 +125,11 @@ impl<'a> JobContext<'a> {
             .and_then(|api| api.endpoints.get(handler.id));
         let is_built_in = endpoint.is_some_and(|endpoint| !endpoint.has_handler);
         self.with_runtime(setup, handler.tool, is_built_in, |runtime, ambient| {
-            runtime.run(handler, effects, ambient)
+            let mut value = runtime.run(handler, effects, ambient)?;
+            if !is_built_in {
+                remove_unshown(handler.tool, handler.id, &mut value);
+            }
+            Ok(value)
         })
     }
 

@@ -368,8 +368,13 @@ fn scalar_key(field: &Field, value: &Value) -> Result<Key, String> {
     let converted = field.convert(value);
     if converted.is_null() && !value.is_null() {
         return Err(format!(
-            "{} is not a date and time with an offset.",
-            shorten(&value.to_string(), 80)
+            "{} is not {}.",
+            shorten(&value.to_string(), 80),
+            if field.to_string().starts_with("number(") {
+                "a number"
+            } else {
+                "a date and time with an offset"
+            }
         ));
     }
     Ok(keys::value_key(&converted))

@@ -25,13 +25,18 @@ pub(super) fn since(earlier: &Earlier, draft: &Draft, conflicts: &[String]) -> V
             sentences.push(format!("{lead}: {}.", listed(&items)));
         }
     };
+    let (old_operations, new_operations) = (
+        Operations::of(&earlier.description),
+        Operations::of(&draft.description),
+    );
+    say("New operations", old_operations.lacking(&draft.description));
     say(
-        "New operations",
-        only_in(&draft.description, &earlier.description),
+        "Operations that are gone, or no longer included",
+        new_operations.lacking(&earlier.description),
     );
     say(
-        "Operations that are gone",
-        only_in(&earlier.description, &draft.description),
+        "Operations with a new id, which drills and handlers' types go by",
+        new_operations.renamed(&earlier.description),
     );
     say(
         "Operations whose request or answer changed",
@@ -70,13 +75,44 @@ fn shown(operation: &Operation) -> String {
     }
 }
 
-fn only_in(one: &Description, other: &Description) -> Vec<String> {
-    let others = BTreeSet::from_iter(other.operations.iter().map(shown));
-    one.operations
-        .iter()
-        .map(shown)
-        .filter(|operation| !others.contains(operation))
-        .collect()
+/// An operation is the same while it keeps either its name or its method and path.
+struct Operations<'a>(HashMap<String, &'a Operation>);
+
+impl<'a> Operations<'a> {
+    fn of(description: &'a Description) -> Self {
+        let known_as = |operation: &'a Operation| {
+            [
+                (operation.label(), operation),
+                (operation.name.clone(), operation),
+            ]
+        };
+        Self(description.operations.iter().flat_map(known_as).collect())
+    }
+
+    fn find(&self, other: &Operation) -> Option<&'a Operation> {
+        self.0
+            .get(&other.name)
+            .or(self.0.get(&other.label()))
+            .copied()
+    }
+
+    fn lacking(&self, other: &Description) -> Vec<String> {
+        other
+            .operations
+            .iter()
+            .filter(|operation| self.find(operation).is_none())
+            .map(shown)
+            .collect()
+    }
+
+    fn renamed(&self, earlier: &Description) -> Vec<String> {
+        let with_new_id = |old: &Operation| {
+            self.find(old)
+                .filter(|new| new.id != old.id)
+                .map(|new| format!("{} is {}", old.id, new.id))
+        };
+        earlier.operations.iter().filter_map(with_new_id).collect()
+    }
 }
 
 fn changed_operations(earlier: &Earlier, draft: &Draft) -> Vec<String> {

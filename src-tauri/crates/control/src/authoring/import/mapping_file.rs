@@ -118,8 +118,39 @@ impl MappingFile {
         plan(description, mapping, &self.path, &is_written)
     }
 
+    /// A new resource that turns out not to work is left out, since no one asked for it.
+    pub fn plan_without_bad_guesses(
+        &self,
+        root: &Path,
+        description: &Description,
+        fields: &mut Fields,
+        earlier: Option<&Earlier>,
+    ) -> Result<Plan> {
+        loop {
+            let plan = self.plan_leniently(root, description, &self.typed(root, fields)?);
+            let mut has_dropped = false;
+            for problem in plan.problems.iter().filter(|problem| !problem.is_warning) {
+                if let [section, name, ..] = &problem.path[..]
+                    && let Some(Value::Object(resources)) = fields
+                        .get_mut("resources")
+                        .filter(|_| section == "resources")
+                    && earlier.is_none_or(|earlier| !earlier.mapping.resources.contains_key(name))
+                {
+                    tracing::debug!("A guess is left out. {problem}");
+                    has_dropped |= resources.shift_remove(name).is_some();
+                }
+            }
+            if !has_dropped {
+                return self.without_errors(plan);
+            }
+        }
+    }
+
     pub fn plan(&self, root: &Path, description: &Description, fields: &Fields) -> Result<Plan> {
-        let plan = self.plan_leniently(root, description, &self.typed(root, fields)?);
+        self.without_errors(self.plan_leniently(root, description, &self.typed(root, fields)?))
+    }
+
+    fn without_errors(&self, plan: Plan) -> Result<Plan> {
         let errors = Vec::from_iter(
             plan.problems
                 .iter()
@@ -187,6 +218,6 @@ impl MappingFile {
 
 fn not_imported(id: &str, declaration: &str) -> Error {
     Error::conflict(format!(
-        "The Tool `{id}` in {declaration} was not imported into this project. Nothing was changed."
+        "The id `{id}` is that of {declaration}, which is no imported Tool. For an import, choose another with --id. Nothing was changed."
     ))
 }

@@ -12,7 +12,7 @@ use firedrill_compiler::{DescriptionFiles, on_large_stack};
 use firedrill_model::{At, Build, Error, Result, field_names::words, is_id, json};
 use firedrill_openapi::{
     Description, DescriptionKind, Plan, bundle, infer,
-    mapping::{Fields, merge},
+    mapping::{Fields, follow_renames, merge},
 };
 use serde_json::{Value, json};
 
@@ -81,7 +81,7 @@ fn import_on_this_thread(source: &Source, params: &ImportToolParams) -> Result<I
         build.as_deref(),
         &mut notes,
     );
-    let plan = file.plan(root, &description, &mapping)?;
+    let plan = file.plan_without_bad_guesses(root, &description, &mut mapping, earlier.as_ref())?;
 
     let draft = Draft {
         file,
@@ -148,6 +148,7 @@ fn merged_mapping(
                 infer(description),
             );
             (mapping, conflicts) = (merged.mapping, merged.conflicts);
+            follow_renames(&mut mapping, &earlier.description, description);
             mapping.insert(key.into(), name.into());
         }
         None => {
@@ -270,8 +271,50 @@ fn write(
             "sample rows",
         )?);
     }
+    let is_reimport = draft.earlier.is_some();
+    let mapping_path = draft.file.path.clone();
     drop(draft);
-    let files = edits.keep()?;
+    let files = if is_reimport {
+        keep_for_mending(edits, &mapping_path, notes)?
+    } else {
+        edits.keep()?
+    };
     editor::refresh_editor_files(&workspace)?;
     Ok(files)
+}
+
+/// Rows and drills cannot be mended for a new description before it is there, so only a problem in
+/// the mapping undoes the import.
+fn keep_for_mending(
+    edits: Edits,
+    mapping_path: &str,
+    notes: &mut Vec<String>,
+) -> Result<Vec<String>> {
+    let Err(error) = firedrill_compiler::compile(&edits.root) else {
+        return Ok(edits.keep_unchecked());
+    };
+    let problems = Vec::from_iter(
+        error
+            .diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.is_error()),
+    );
+    if problems.is_empty()
+        || problems
+            .iter()
+            .any(|problem| problem.span.path == mapping_path)
+    {
+        return edits.keep();
+    }
+    notes.push(
+        "The project does not compile until these are mended; `firedrill validate` shows them all:"
+            .into(),
+    );
+    for problem in problems.iter().take(5) {
+        notes.push(format!(
+            "  {}:{}: {}",
+            problem.span.path, problem.span.start.line, problem.message
+        ));
+    }
+    Ok(edits.keep_unchecked())
 }

@@ -1,7 +1,9 @@
 //! The file of sample rows beside a mapping.
 
+use std::collections::HashMap;
+
 use firedrill_compiler::Folder;
-use firedrill_model::{Build, Error, Result, api::ID_COUNTERS, json};
+use firedrill_model::{Build, Error, Result, json};
 use firedrill_openapi::Plan;
 use firedrill_resources::sample_rows;
 use serde_json::json;
@@ -81,12 +83,15 @@ pub(super) fn write(
 
 fn recipe_of(text: &str) -> Option<Recipe> {
     let sample = json::parse(text.as_bytes()).ok()?;
-    let counter = sample["state"]
-        .as_array()?
-        .iter()
-        .find(|row| row["namespace"] == ID_COUNTERS)?;
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    for row in sample["state"].as_array()? {
+        *counts.entry(row["namespace"].as_str()?).or_default() += 1;
+    }
     Some(Recipe {
-        count: counter["value"]["last"].as_u64()?.min(MAX_COUNT.into()) as usize,
+        count: counts
+            .into_values()
+            .max()
+            .filter(|count| *count <= MAX_COUNT as usize)?,
         now_us: sample["virtualTimeUs"].as_u64()?,
     })
 }
