@@ -111,3 +111,30 @@ test("a sample is written again, unless it was edited", async () => {
   );
   expect(JSON.parse(project.read(sample))).toEqual(edited);
 });
+
+test("a handler follows its operation's new name, and an action its new path", async () => {
+  const project = await imported(ORDERS);
+  await succeed(project, "tool", "handler", "shop", "reports/revenue");
+  project.write(HANDLER, "export default () => ({ cents: 42 });");
+  setIn(project, CANCEL);
+  await importInto(
+    project,
+    JSON.parse(JSON.stringify(ORDERS).replace('"reports/revenue"', '"getRevenue"').replace("/cancel", "/void")),
+  );
+
+  const api = await Api.open(project);
+  const { id } = await api.ok("POST /orders", TEA);
+  expect((await api.ok(`POST /orders/${id}/void`)).status).toBe("cancelled");
+  expect(await api.ok("POST /reports/revenue")).toEqual({ cents: 42 });
+});
+
+test("an import that breaks only starting rows is kept, and says what to mend", async () => {
+  const project = await imported(ORDERS);
+  project.write("firedrill/orders.csv", "id,product,quantity\nfirst,tea,1\n");
+  const data = [{ packageId: "shop", namespace: "orders", file: "orders.csv", rowId: "id" }];
+  setIn(project, { data }, "firedrill/world.yaml");
+  const report = await importInto(project, JSON.parse(JSON.stringify(ORDERS).replaceAll('"quantity"', '"count"')));
+  expect(JSON.stringify([report.warnings, report.notes])).toMatch(/orders\.csv/);
+  project.edit("firedrill/orders.csv", "quantity", "count");
+  expect(await (await Api.open(project)).ok("GET /orders/first")).toMatchObject({ count: 1 });
+});

@@ -12,10 +12,12 @@ import {
   listOf,
   object,
   refused,
+  START,
   setIn,
   succeed,
   THING,
   text,
+  time,
 } from "./support.ts";
 
 const WORLD = "firedrill/world.yaml";
@@ -29,6 +31,8 @@ const CUSTOMER = object(
     tier: { enum: ["basic", "gold"] },
     address: object({ zip: text }),
     tags: listOf(text),
+    seen_at: time,
+    credit: { type: "string", format: "decimal" },
     since: { type: "string", format: "date" },
   },
   ...["id", "full_name"],
@@ -117,6 +121,14 @@ test("dates are read in the order that the file shows", async () => {
   expect(await dates("01/02/2024", "1/15/2024")).toEqual(["2024-01-02", "2024-01-15"]);
 });
 
+test("a time with no offset is in UTC, and a decimal in text gets a point", async () => {
+  use("id;full_name;seen_at;credit\n1;Ann;2025-01-15 10:30:00;1.012,50\n2;Bo;15.01.2025;3,10\n");
+  expect(await rows()).toMatchObject([
+    { seen_at: "2025-01-15T10:30:00Z", credit: "1012.50" },
+    { seen_at: "2025-01-15T00:00:00Z", credit: "3.10" },
+  ]);
+});
+
 describe("a message has the file, the row, the column and the cause", () => {
   test.each<[string, string | Uint8Array, RegExp]>([
     ["a word for a number", CLEAN.replace(",0,", ",none,"), /Row 3, column `visits`.*`none` is not a number/],
@@ -131,6 +143,7 @@ describe("a message has the file, the row, the column and the cause", () => {
     ["neither true nor false", CLEAN.replace("false", "maybe"), /Row 3, column `active`.*`maybe`/],
     ["an unknown option, below a title", `Title\n\n${CLEAN.replace("basic", "iron")}`, /Row 5, column `tier`.*iron/],
     ["a repeated id", CLEAN.replace("\n8,", "\n007,"), /Row 3, column `id`.*row 2/],
+    ["no column for what a create requires", "id,visits\n1,2\n", /Row 2, column `full_name`.*required/],
     ["no id", CLEAN.replace("\n8,", "\n,"), /Row 3, column `id`.*no id/],
     ["no column of ids", CLEAN.replace("id,", "number,"), /`id`.*`rowId`/],
     ["a separator that is not quoted", CLEAN.replace('"Bond, James"', "Bond, James"), /Row 2.*Quote/],
@@ -165,7 +178,8 @@ test("a row that lacks a field is filtered and acted on as it is shown", async (
   setIn(shop, { data: [source("orders.csv", "orders")] }, WORLD);
   const api = await Api.open(shop);
   const order = await api.ok("GET /orders/first");
-  expect(order.status).toBe("pending");
+  expect(order).toMatchObject({ status: "pending", currency: "EUR", created_at: START });
+  expect(await api.rows("orders")).toEqual({ first: order });
   expect(await api.ok("GET /orders?mood=pending")).toEqual([order]);
   expect((await api.ok("POST /orders/first/cancel")).status).toBe("cancelled");
 });

@@ -137,6 +137,14 @@ describe("dialects", () => {
   });
 });
 
+test.each([
+  ["https://{region}.cloud.example", ["eu.cloud.example"]],
+  ["https://{tenant}.co.uk", ["eu.co.uk"]],
+])("%s stands in for no one else's host", async (url, hosts) => {
+  const servers = [{ url, variables: { region: { default: "eu" }, tenant: { default: "eu" } } }];
+  expect(await importInto(new Project(), { ...things(), servers }, "--dry-run")).toMatchObject({ hosts });
+});
+
 describe("everyday mistakes", () => {
   const withField = (schema: unknown) => things(object({ ...THING.properties, extra: schema }, "id", "name"));
   const changed = (change: (one: any, all: any, whole: any) => unknown) => {

@@ -10,7 +10,7 @@ const typeCheck = (project: Project) => run(join(REPO, "node_modules/.bin/tsc"),
 const BODIES = {
   "create-orders": `
     if (input.quantity > 20) context.fail({ code: "INVALID", message: "At most 20." });
-    const order = context.builtIn({ ...input, product: input.product.toUpperCase() });
+    const order = context.builtIn({ ...input, product: input.product.toUpperCase() }, { total: input.quantity * 300 });
     if (input.note === "declined") context.fail({ code: "PAYMENT_REQUIRED", message: "Declined.", details: { hint: "Try cash." } });
     context.state.put("audit", order.id, { by: context.actor.id });
     return order;`,
@@ -49,6 +49,13 @@ test("one wraps the built-in behavior, whose status and headers stay", async () 
   expect([status, json.product]).toEqual([201, "TEA"]);
   expect(await api.ok(`GET ${headers.location}`)).toEqual(json);
   expect(await api.rows("audit")).toEqual({ [json.id]: { by: "agent" } });
+});
+
+test("the server's fields that it sets are in the answer, the row and the event", async () => {
+  const order = await api.ok("POST /orders", TEA);
+  expect([order.total, (await api.rows("orders"))[order.id].total]).toEqual([600, 600]);
+  const [{ detail }] = await api.world.activity();
+  expect(detail?.events).toMatchObject([{ payload: order }]);
 });
 
 test("its failure has the described status and body, and undoes the built-in write", async () => {
