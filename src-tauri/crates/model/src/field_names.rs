@@ -103,6 +103,12 @@ pub fn singular(noun: &str) -> String {
     if let Some(stem) = noun.strip_suffix("ies") {
         return format!("{stem}y");
     }
+    if let Some(stem) = noun
+        .strip_suffix("lves")
+        .filter(|stem| !stem.ends_with("va"))
+    {
+        return format!("{stem}lf");
+    }
     let has_es = ["sses", "xes", "ches", "shes", "tuses", "iases"];
     if has_es.iter().any(|ending| noun.ends_with(ending)) && !noun.ends_with("caches") {
         return noun[..noun.len() - 2].into();

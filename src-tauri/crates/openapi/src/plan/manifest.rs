@@ -7,7 +7,9 @@ use std::{
 
 use firedrill_model::{
     Kind,
-    api::{self, Api, ApiError, Endpoint, ID_COUNTERS, Place, Verb, Work},
+    api::{
+        self, Api, ApiError, BODY_ARGUMENT, BodyPlace, Endpoint, ID_COUNTERS, Place, Verb, Work,
+    },
     source::{
         self, Alias, Capability, DeclaredError, Event, Fault, Fidelity, KeyPolicy, Manifest,
         Namespace, Protocol, Recipe, Timing,
@@ -293,9 +295,24 @@ impl Planner<'_> {
     }
 }
 
-/// An item that exists can be read, also where its id is past the bounds that the path describes.
 fn input_schema(operation: &Operation, work: Option<&Work>) -> Value {
     let mut schema = operation.input_schema.clone();
+    // Descriptions often forget to require the envelope.
+    if let Some(path) = work
+        .map(|work| &work.body_path)
+        .filter(|path| !path.is_empty())
+    {
+        let envelope = if operation.body_place == BodyPlace::Whole {
+            BODY_ARGUMENT
+        } else {
+            path.split('.').next().unwrap_or_default()
+        };
+        let mut required = schema["required"].as_array().cloned().unwrap_or_default();
+        required.retain(|name| name != envelope);
+        required.push(envelope.into());
+        schema["required"] = required.into();
+    }
+    // An item that exists can be read, also where its id is past the bounds that the path describes.
     let id = work
         .filter(|work| work.created_status.is_none())
         .and_then(|work| work.keys.id.as_ref());

@@ -190,6 +190,18 @@ impl Model<'_> {
             {
                 self.url_of(item)?.into()
             }
+            "links" if !is_writable() && view.kind() == Some(Kind::Object) => {
+                let url = self.url_of(item)?;
+                let links = if name == "_links" {
+                    json!({"self": {"href": url}})
+                } else {
+                    json!({"self": url})
+                };
+                maker
+                    .fit_to_store(&links, view)
+                    .ok()
+                    .filter(|links| links.get("self").is_some())?
+            }
             name if VERSION_NAMES.contains(&name) && view.kind() == Some(Kind::Integer) => json!(1),
             _ => return None,
         };

@@ -3,7 +3,7 @@
 use firedrill_model::{
     api::Verb,
     field_names::{is_id_name, letters, stamp_of},
-    json,
+    json, shorten,
 };
 use serde_json::Value;
 
@@ -13,7 +13,7 @@ use super::{
     items::{create, existing, save_changed},
     preconditions,
 };
-use crate::problem::Result;
+use crate::problem::{Problem, Result};
 
 pub(super) fn run(call: &mut Call<'_>) -> Result<Value> {
     let old = match existing(call)? {
@@ -36,7 +36,7 @@ pub(super) fn run(call: &mut Call<'_>) -> Result<Value> {
     });
     let mut item = old.value.clone();
     let mut cleared = Vec::new();
-    if let Some(masked) = masked_fields(call) {
+    if let Some(masked) = masked_fields(call)? {
         changes.retain(|field, _| masked.contains(&letters(field)));
         cleared = clear_unsent(call, &mut item, &mut changes, |field| {
             masked.contains(&letters(field))
@@ -71,17 +71,42 @@ fn must_have_value(call: &Call<'_>, field: &str) -> bool {
     is_required && model.field(field).is_some_and(|view| !view.allows_null())
 }
 
-/// As letters. `None` for all.
-fn masked_fields(call: &Call<'_>) -> Option<Vec<String>> {
-    let mask = call.argument(call.work.mask.as_deref()?)?;
-    let lists = json::one_or_many(mask).iter().filter_map(Value::as_str);
-    let paths = Vec::from_iter(
-        lists
-            .flat_map(|list| list.split(','))
-            .filter(|path| !path.is_empty()),
+/// As letters. `None` if the call has no mask.
+fn masked_fields(call: &Call<'_>) -> Result<Option<Vec<String>>> {
+    let Some(mask) = call
+        .work
+        .mask
+        .as_deref()
+        .and_then(|argument| call.argument(argument))
+    else {
+        return Ok(None);
+    };
+    let known = Vec::from_iter(
+        call.table
+            .model
+            .row_view
+            .property_names()
+            .into_iter()
+            .map(letters),
     );
-    let top_field = |path: &&str| letters(path.split('.').next().unwrap_or_default());
-    (!paths.is_empty() && !paths.contains(&"*")).then(|| paths.iter().map(top_field).collect())
+    let lists = json::one_or_many(mask).iter().filter_map(Value::as_str);
+    let mut masked = Vec::new();
+    for path in lists
+        .flat_map(|list| list.split(','))
+        .filter(|path| !path.is_empty())
+    {
+        let field = letters(path.split('.').next().unwrap_or_default());
+        if path == "*" {
+            return Ok(Some(known));
+        } else if !known.contains(&field) {
+            return Err(Problem::invalid(format!(
+                "The mask names `{}`, which is no field.",
+                shorten(path, 80)
+            )));
+        }
+        masked.push(field);
+    }
+    Ok((!masked.is_empty()).then_some(masked))
 }
 
 /// Gives the fields that it cleared.
