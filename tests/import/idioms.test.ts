@@ -36,6 +36,7 @@ const SCHEMAS = {
 const PATHS = {
   ...crud("/authors", ref("Author")),
   ...crud("/reviews", ref("Review"), { list: { query: { author: integer } } }),
+  ...crud("/links", object({ ...THING.properties, url: readOnly({ ...text, format: "uri" }) }, "id", "url")),
   ...crud("/teams", ref("Team")),
   ...crud("/heroes", ref("Hero")),
   ...crud("/books", ref("Book"), {
@@ -102,6 +103,7 @@ test("an update changes only what its mask names, and no field to a null that it
     name: "b",
     shelf: "new",
   });
+  expect(await api.status("PATCH /books/1?updateMask=nmae", { name: "c" })).toBe(400);
   expect(await api.ok("PATCH /books/1", { name: null, shelf: "y" })).toMatchObject({ name: "b", shelf: "y" });
 });
 
@@ -125,4 +127,11 @@ test("items with ids of the client's choice are listed as they were made", async
 test("of a form's repeated field, the last counts", async () => {
   const form = { "content-type": "application/x-www-form-urlencoded" };
   expect(await api.ok("POST /forms", "agreed=0&agreed=1", form)).toEqual({ id: 1, agreed: true });
+});
+
+test("an item's link to itself leads back the way that the request came", async () => {
+  const item = await api.ok("POST /links", { name: "a" });
+  expect(item.url).toBe(`${api.agent.url}/links/1`);
+  expect(await api.ok(`GET ${item.url}`)).toEqual(item);
+  expect(await api.ok("GET /links")).toEqual([item]);
 });

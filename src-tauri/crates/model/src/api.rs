@@ -292,6 +292,26 @@ pub enum FilterTest {
     Contains,
 }
 
+impl Resource {
+    /// The texts in which the server tells an item's own URL.
+    pub fn own_links<'a>(&self, item: &'a mut Value) -> Vec<&'a mut String> {
+        let fields = item.as_object_mut().into_iter().flatten();
+        let mut links = Vec::new();
+        for (name, field) in fields.filter(|(name, _)| !self.writable.contains(*name)) {
+            let link = match name.as_str() {
+                "url" | "uri" | "self" | "href" | "selfLink" | "self_link" => Some(field),
+                "links" => field.get_mut("self"),
+                "_links" => field.pointer_mut("/self/href"),
+                _ => None,
+            };
+            if let Some(Value::String(link)) = link {
+                links.push(link);
+            }
+        }
+        links
+    }
+}
+
 impl Listing {
     pub fn tells(&self, facts: &[PageFact]) -> bool {
         let mut told = self

@@ -154,10 +154,16 @@ fn branches<'a>(keywords: &'a Keywords, keyword: &str) -> Option<&'a Vec<Value>>
 
 /// The values that a schema's `const` or `enum` allows.
 pub fn listed_values(keywords: &Keywords) -> Option<&[Value]> {
-    if let Some(only) = keywords.get("const") {
+    if let Some(only) = keyword_in(keywords, "const") {
         return Some(std::slice::from_ref(only));
     }
-    keywords.get("enum")?.as_array().map(Vec::as_slice)
+    keyword_in(keywords, "enum")?.as_array().map(Vec::as_slice)
+}
+
+/// A schema has so few keywords that looking through them is quicker than hashing the name.
+pub(crate) fn keyword_in<'a>(keywords: &'a Keywords, name: &str) -> Option<&'a Value> {
+    let (_, value) = keywords.iter().find(|(known, _)| *known == name)?;
+    Some(value)
 }
 
 fn allows_type(keywords: &Keywords, kind: &str) -> bool {

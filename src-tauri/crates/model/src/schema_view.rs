@@ -4,7 +4,10 @@ use std::ptr;
 
 use serde_json::{Map, Value, json};
 
-use crate::{reach::listed_values, schema::Schema};
+use crate::{
+    reach::{keyword_in, listed_values},
+    schema::Schema,
+};
 
 /// References can multiply a schema. What lies past this many parts is not looked at.
 const MAX_PARTS: usize = 256;
@@ -129,10 +132,9 @@ impl<'a> SchemaView<'a> {
         }
         self.parts.push(keywords);
 
-        let mut allows_null = type_names(keywords)
-            .is_none_or(|names| names.contains(&json!("null")))
+        let mut allows_null = type_names(keywords).is_none_or(names_null)
             && listed_values(keywords).is_none_or(|options| options.contains(&Value::Null));
-        if let Some(Value::String(reference)) = keywords.get("$ref")
+        if let Some(Value::String(reference)) = keyword_in(keywords, "$ref")
             && let Some(target) = self.references.target(reference)
         {
             allows_null &= self.gather(target);
@@ -143,7 +145,7 @@ impl<'a> SchemaView<'a> {
         for keyword in ["anyOf", "oneOf"] {
             allows_null &= self.gather_choice(listed(keywords, keyword).iter().collect());
         }
-        allows_null || keywords.get("nullable") == Some(&Value::Bool(true))
+        allows_null || keyword_in(keywords, "nullable") == Some(&Value::Bool(true))
     }
 
     fn gather_choice(&mut self, mut branches: Vec<&'a Value>) -> bool {
@@ -154,11 +156,10 @@ impl<'a> SchemaView<'a> {
             [] => true,
             [only] => self.gather(only) || has_null,
             _ => {
-                let names_null = |branch: &&Value| {
-                    let names = branch.as_object().and_then(type_names);
-                    names.is_some_and(|names| names.contains(&json!("null")))
-                };
-                let allows_null = has_null || branches.iter().any(names_null);
+                let mut typed = branches
+                    .iter()
+                    .filter_map(|branch| type_names(branch.as_object()?));
+                let allows_null = has_null || typed.any(names_null);
                 self.choices.push(branches);
                 allows_null
             }
@@ -175,7 +176,7 @@ impl<'a> SchemaView<'a> {
     }
 
     pub fn keyword(&self, name: &str) -> Option<&'a Value> {
-        self.parts.iter().find_map(|part| part.get(name))
+        self.parts.iter().find_map(|part| keyword_in(part, name))
     }
 
     /// Those that a value fits all of.
@@ -305,7 +306,7 @@ impl<'a> SchemaView<'a> {
         let all = self.all_parts();
         let declared = all
             .into_iter()
-            .filter_map(|part| part.get("properties")?.as_object());
+            .filter_map(|part| keyword_in(part, "properties")?.as_object());
         let mut names: Vec<&str> = Vec::new();
         let mut earlier: Vec<&Keywords> = Vec::new();
         for properties in declared {
@@ -401,18 +402,22 @@ pub fn combined<'a>(keyword: &str, schemas: impl IntoIterator<Item = &'a Value>)
 fn declarations<'a>(parts: &[&'a Keywords], name: &str) -> impl Iterator<Item = &'a Value> {
     parts
         .iter()
-        .filter_map(move |part| part.get("properties")?.get(name))
+        .filter_map(move |part| keyword_in(part, "properties")?.get(name))
 }
 
 fn listed<'a>(keywords: &'a Keywords, keyword: &str) -> &'a [Value] {
-    match keywords.get(keyword) {
+    match keyword_in(keywords, keyword) {
         Some(Value::Array(items)) => items,
         _ => &[],
     }
 }
 
+fn names_null(type_names: &[Value]) -> bool {
+    type_names.iter().any(|name| name == "null")
+}
+
 fn type_names(keywords: &Keywords) -> Option<&[Value]> {
-    match keywords.get("type")? {
+    match keyword_in(keywords, "type")? {
         Value::Array(names) => Some(names),
         name => Some(std::slice::from_ref(name)),
     }

@@ -8,7 +8,10 @@ use firedrill_model::{
 use serde_json::{Value, json};
 
 use super::{Planner, Problems, resource::PlannedResource};
-use crate::infer::{Member, QueryValue, joined, query_values};
+use crate::{
+    description::Operation,
+    infer::{Member, QueryValue, joined, query_values},
+};
 
 #[derive(Default)]
 pub(super) struct PlannedWork {
@@ -34,11 +37,17 @@ impl<'a> Planner<'a> {
         problems: &mut Problems,
     ) -> PlannedWork {
         let operation = member.operation;
-        let mut planned = PlannedWork::default();
-        planned.work = Work {
+        let keys = self.keys(resource, member);
+        let key_fields = keys.scope.iter().chain(&keys.id);
+        let more_fields = key_fields
+            .map(|(argument, field)| (field.clone(), self.key_schema(operation, argument), true))
+            .collect();
+        let work = Work {
             resource: resource.name.into(),
             verb: member.verb,
-            keys: self.keys(resource, member),
+            parent: self.parent_keys(resource, member, &keys),
+            keys,
+            created_status: self.created_status(resource, member),
             answer_path: resource.answer_path(member),
             has_etag: ["etag", "if-match", "if-none-match"]
                 .iter()
@@ -46,31 +55,11 @@ impl<'a> Planner<'a> {
             has_location: operation.has_header("location") || operation.success.schema.is_none(),
             ..Work::default()
         };
-        planned.work.parent = self.parent_keys(resource, member, &planned.work.keys);
-        planned.work.created_status = self.created_status(resource, member);
-        for (argument, field) in planned.work.keys.scope.iter().chain(&planned.work.keys.id) {
-            let parameter = operation
-                .parameters
-                .iter()
-                .find(|parameter| parameter.wire.argument == *argument);
-            let view = self
-                .description
-                .view(parameter.map_or(&Value::Null, |parameter| &parameter.schema));
-            let mut schema = json!({"type": if view.kind() == Some(Kind::Integer) { "integer" } else { "string" }});
-            // These only guide the ids that are made, since paths differ in what they allow.
-            if let Some(example) = view.example().or(view.options().and_then(<[Value]>::first)) {
-                schema["examples"] = json!([example]);
-            }
-            for keyword in ["pattern", "format"]
-                .into_iter()
-                .filter(|_| view.kind() == Some(Kind::String))
-            {
-                if let Some(rule) = view.keyword(keyword) {
-                    schema = json!({"anyOf": [{"type": "string", keyword: rule}, schema]});
-                }
-            }
-            planned.more_fields.push((field.clone(), schema, true));
-        }
+        let mut planned = PlannedWork {
+            work,
+            more_fields,
+            ..PlannedWork::default()
+        };
 
         let mut unused = query_values(self.description, operation);
         let id_argument = planned
@@ -116,6 +105,32 @@ impl<'a> Planner<'a> {
             problems.error(&["resources", resource.name], message, Some(help.into()));
         }
         planned
+    }
+
+    /// Of the field that keeps a path's argument. Its example and rules only guide the ids that are
+    /// made, since paths differ in what they allow.
+    fn key_schema(&self, operation: &Operation, argument: &str) -> Value {
+        let mut parameters = operation.parameters.iter();
+        let parameter = parameters.find(|parameter| parameter.wire.argument == argument);
+        let view = self
+            .description
+            .view(parameter.map_or(&Value::Null, |parameter| &parameter.schema));
+        let type_name = match view.kind() {
+            Some(Kind::Integer) => "integer",
+            _ => "string",
+        };
+        let mut schema = json!({"type": type_name});
+        if let Some(example) = view.example().or(view.options().and_then(<[Value]>::first)) {
+            schema["examples"] = json!([example]);
+        }
+        for keyword in ["pattern", "format"] {
+            if view.kind() == Some(Kind::String)
+                && let Some(rule) = view.keyword(keyword)
+            {
+                schema = json!({"anyOf": [{"type": "string", keyword: rule}, schema]});
+            }
+        }
+        schema
     }
 
     pub(super) fn keys(&self, resource: &PlannedResource<'_>, member: &Member<'_>) -> Keys {

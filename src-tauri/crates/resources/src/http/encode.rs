@@ -71,7 +71,10 @@ fn success(
 ) -> Value {
     // Links lead back the way that the request came.
     let own_base = format!("{}{}", imported.api.origin, imported.api.base_path);
-    let rebased = |url: &str| match url.strip_prefix(&own_base) {
+    let rebased = |url: &str| match url
+        .strip_prefix(&own_base)
+        .filter(|rest| rest.starts_with('/'))
+    {
         Some(rest) => format!("{}{rest}", request.base_url),
         None => url.to_owned(),
     };
@@ -92,6 +95,19 @@ fn success(
             && let Some(Value::String(url)) = json::at_mut(&mut value, path)
         {
             *url = rebased(url);
+        }
+    }
+
+    if let Some(work) = &endpoint.work
+        && let Some(resource) = imported.api.resources.get(&work.resource)
+        && let Some(content) = json::at_mut(&mut value, &work.answer_path)
+    {
+        let items = match content {
+            Value::Array(items) => items.as_mut_slice(),
+            item => std::slice::from_mut(item),
+        };
+        for link in items.iter_mut().flat_map(|item| resource.own_links(item)) {
+            *link = rebased(link);
         }
     }
 

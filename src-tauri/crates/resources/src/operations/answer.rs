@@ -54,7 +54,8 @@ pub(super) fn item_answer(call: &mut Call<'_>, item: &Value) -> Result<Value> {
     };
     if is_described && content.is_object() {
         for name in place.property_names() {
-            let is_own = model.field(name).is_some() && !(is_delete && name == "deleted");
+            let is_own = (content.get(name).is_some() || model.field(name).is_some())
+                && !(is_delete && name == "deleted");
             if !is_own {
                 add_envelope_field(&mut content, name, &place, is_delete);
             }

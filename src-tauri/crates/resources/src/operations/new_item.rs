@@ -223,6 +223,18 @@ impl Model<'_> {
             }
         }
         self.stamp_attributes(item, maker, |name| stamp_of(name) == Some(Stamp::Updated));
+        if let (Some(old_url), Some(url)) = (self.url_of(old), self.url_of(item))
+            && old_url != url
+        {
+            for link in self
+                .resource
+                .own_links(item)
+                .into_iter()
+                .filter(|link| **link == old_url)
+            {
+                link.clone_from(&url);
+            }
+        }
         if item.get(ETAG).is_some_and(Value::is_string) {
             item[ETAG] = hash_of(item).into();
         }

@@ -32,7 +32,8 @@ pub(super) fn run(call: &mut Call<'_>) -> Result<Value> {
     // A caller often sends back what it read, and null for whatever it does not mean to change.
     changes.retain(|field, value| {
         let is_no_change = value.is_null() && must_have_value(call, field);
-        !is_no_change && !is_servers_own(field) && !(is_replace && is_in_path(call, field))
+        let is_fixed = is_servers_own(field) || is_replace && is_in_path(call, field);
+        !is_no_change && !is_fixed
     });
     let mut item = old.value.clone();
     let mut cleared = Vec::new();

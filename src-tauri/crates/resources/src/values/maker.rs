@@ -106,7 +106,8 @@ impl Maker {
         if view.allows_null() && view.kind().is_some() && !is_state_name(name) {
             return Some(Value::Null);
         }
-        if !is_required && !(is_state_name(name) && view.options().is_some()) {
+        let is_state = is_state_name(name) && view.options().is_some();
+        if !is_required && !is_state {
             return None;
         }
         // An example here would read as something that the caller had said.
