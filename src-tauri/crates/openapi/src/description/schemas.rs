@@ -314,12 +314,11 @@ fn add_options(schema: &mut Keywords, written: &Value) {
     if kind == "array" {
         return;
     }
+    let is_not_text = matches!(kind, "integer" | "number" | "boolean");
     // YAML reads `[200, true]` as no text, whatever the schema's type says.
     let typed = |option: &Value| match (kind, option) {
         ("string", Value::Number(_) | Value::Bool(_)) => option.to_string().into(),
-        ("integer" | "number" | "boolean", Value::String(text)) => {
-            text.parse().unwrap_or(option.clone())
-        }
+        (_, Value::String(text)) if is_not_text => text.parse().unwrap_or(option.clone()),
         _ => option.clone(),
     };
     let options = written
@@ -332,6 +331,10 @@ fn add_options(schema: &mut Keywords, written: &Value) {
             .map(typed)
             .filter(|option| seen.insert(json::canonical_text(option.clone()))),
     );
+    // With `type: integer` and only words to choose from, no value would fit.
+    if is_not_text && !options.is_empty() && options.iter().all(Value::is_string) {
+        schema.shift_remove("type");
+    }
     if !options.is_empty() {
         schema.insert("enum".into(), options.into());
     }
@@ -450,6 +453,11 @@ mod tests {
                 json!({"type": "String", "enum": [1, 2], "nullable": true}),
                 json!([null, "1"]),
                 json!(1),
+            ),
+            (
+                json!({"type": "integer", "enum": ["new", "old"]}),
+                json!(["new"]),
+                json!(0),
             ),
             (
                 json!({"type": "int", "minimum": 0, "exclusiveMinimum": true}),

@@ -2,7 +2,7 @@
 
 use firedrill_model::{
     Kind,
-    api::{BODY_ARGUMENT, BodyPlace, Keys, ParentKeys, Verb, Work},
+    api::{BODY_ARGUMENT, BodyPlace, Keys, ParentKeys, Place, Verb, Work},
     field_names::{ID_NAMES, is_id_name, letters, singular},
 };
 use serde_json::{Value, json};
@@ -92,6 +92,9 @@ impl<'a> Planner<'a> {
             Verb::Read | Verb::Delete => {}
         }
         refuse(&unused, &mut planned);
+        if let Some(name) = self.list_in_path(operation) {
+            planned.obstacle = Some(format!("Its `{name}` names several items at once."));
+        }
 
         let needs_id =
             resource.declared.id.is_some() && !matches!(member.verb, Verb::List | Verb::Create);
@@ -105,6 +108,14 @@ impl<'a> Planner<'a> {
             problems.error(&["resources", resource.name], message, Some(help.into()));
         }
         planned
+    }
+
+    fn list_in_path<'b>(&self, operation: &'b Operation) -> Option<&'b str> {
+        let found = operation.parameters.iter().find(|parameter| {
+            parameter.wire.place == Place::Path
+                && self.description.view(&parameter.schema).kind() == Some(Kind::Array)
+        });
+        Some(&found?.wire.name)
     }
 
     /// Of the field that keeps a path's argument. Its example and rules only guide the ids that are

@@ -32,8 +32,11 @@ pub(super) fn conditions(call: &Call<'_>, listing: &Listing) -> Result<Condition
         let Some(given) = given.filter(|given| !given.as_array().is_some_and(Vec::is_empty)) else {
             continue;
         };
-        let Some((field, operator, value)) = condition(call, filter, given)? else {
-            continue;
+        let (field, operator, value) = match condition(call, filter, given) {
+            Ok(Some(condition)) => condition,
+            Err(problem) if call.argument(&filter.argument).is_some() => return Err(problem),
+            // As with any parameter that is not modelled, its default is no reason to refuse.
+            Ok(None) | Err(_) => continue,
         };
         let tests = conditions.entry(field).or_insert(json!({}));
         if tests.get(operator).is_some_and(|earlier| *earlier != value) {

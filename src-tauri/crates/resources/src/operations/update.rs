@@ -129,7 +129,8 @@ fn clear_unsent(
     cleared.retain(|field| {
         let is_kept = is_servers_own(field)
             || is_in_path(call, field)
-            || model.resource.id.as_ref() == Some(field);
+            || model.resource.id.as_ref() == Some(field)
+            || model.row_view.requires(field) && !call.work.defaults.contains_key(field);
         is_meant(field) && !is_kept && !changes.contains_key(field)
     });
     for field in &cleared {

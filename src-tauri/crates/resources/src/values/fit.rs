@@ -180,6 +180,7 @@ impl Fitter<'_> {
                     fitted.insert(name.clone(), value);
                 }
                 Err(_) if value.is_null() || self.purpose == Purpose::Answer => {}
+                Err(_) if field_view.is_marked("readOnly") => {}
                 Err(mut misfit) => {
                     misfit.0.push(name.clone());
                     return Err(misfit);
