@@ -3,6 +3,7 @@
 
 mod arguments;
 mod cycles;
+mod keywords;
 mod mcp;
 mod operations;
 mod path;

@@ -1,5 +1,6 @@
 //! Makes a Tool's manifest, and what its operations do, from a description and its mapping.
 
+mod contracts;
 mod joins;
 mod listing;
 mod lookup;
