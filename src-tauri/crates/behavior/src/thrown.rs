@@ -79,6 +79,15 @@ impl Crash {
     }
 }
 
+impl From<Box<CallError>> for Thrown {
+    fn from(error: Box<CallError>) -> Self {
+        Self::Refused {
+            error,
+            stack: String::new(),
+        }
+    }
+}
+
 impl Thrown {
     /// `as_failure` gives the fields of a `ToolFailure`, and no object for anything else.
     pub(crate) fn classify<'js>(

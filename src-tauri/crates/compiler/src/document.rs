@@ -154,7 +154,7 @@ impl<'a> Node<'a> {
     pub fn at(&self, step: impl fmt::Display) -> Self {
         Self {
             document: self.document,
-            pointer: format!("{}/{}", self.pointer, locate::escape(&step.to_string())),
+            pointer: format!("{}/{}", self.pointer, json::pointer_step(&step.to_string())),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use firedrill_model::Position;
+use firedrill_model::{Position, json};
 use serde_saphyr::granit_parser::{Event, Parser};
 
 pub(crate) struct Location {
@@ -36,11 +36,6 @@ struct Slot {
     key: Range<Position>,
 }
 
-/// `key` as a step of a JSON pointer.
-pub(crate) fn escape(key: &str) -> String {
-    key.replace('~', "~0").replace('/', "~1")
-}
-
 /// By JSON pointer.
 pub(crate) fn locations(text: &str) -> HashMap<String, Location> {
     let mut locations = HashMap::new();
@@ -54,7 +49,7 @@ pub(crate) fn locations(text: &str) -> HashMap<String, Location> {
         let mut step = String::new();
         let mut opened = None;
         match event {
-            Event::Scalar { value, .. } => step = escape(&value),
+            Event::Scalar { value, .. } => step = json::pointer_step(&value),
             Event::Alias { .. } => {}
             Event::SequenceStart { .. } => opened = Some(Progress::List { next_index: 0 }),
             Event::MappingStart { .. } => opened = Some(Progress::Mapping { pending_key: None }),

@@ -40,6 +40,11 @@ impl Field {
         })
     }
 
+    /// Whether it is `number(…)`.
+    pub fn reads_number(&self) -> bool {
+        self.function == Some(Function::Number)
+    }
+
     fn try_parse(text: &str) -> Option<Self> {
         let (function, path) = match text.strip_suffix(')').and_then(|call| call.split_once('(')) {
             None => (None, text),

@@ -35,10 +35,7 @@ impl From<Refusal> for Problem {
 impl From<Problem> for Thrown {
     fn from(problem: Problem) -> Self {
         match problem {
-            Problem::World(error) => Self::Refused {
-                error,
-                stack: String::new(),
-            },
+            Problem::World(error) => error.into(),
             Problem::Api(error, message) => Self::Failure(Box::new(Failure {
                 code: error.code().into(),
                 message,

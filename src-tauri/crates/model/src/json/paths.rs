@@ -55,3 +55,8 @@ pub fn one_or_many(value: &Value) -> &[Value] {
         one => std::slice::from_ref(one),
     }
 }
+
+/// `key` as a step of a JSON pointer.
+pub fn pointer_step(key: &str) -> String {
+    key.replace('~', "~0").replace('/', "~1")
+}

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use firedrill_model::shorten;
+use firedrill_model::{json, shorten};
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 
@@ -16,7 +16,7 @@ impl Bundler<'_> {
         };
         let object = file.pointer(&place.pointer).and_then(Value::as_object);
         let entry = |key: &String| {
-            let pointer = step(&place.pointer, key);
+            let pointer = format!("{}/{}", place.pointer, json::pointer_step(key));
             (
                 key.clone(),
                 Place {
@@ -120,8 +120,4 @@ impl Bundler<'_> {
         }
         Ok(pointer.map(|pointer| Place { file, pointer }))
     }
-}
-
-fn step(pointer: &str, key: &str) -> String {
-    format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"))
 }

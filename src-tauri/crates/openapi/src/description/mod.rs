@@ -118,6 +118,13 @@ impl Operation {
         format!("{} {}", self.method, self.written_path)
     }
 
+    /// Null if no parameter is that argument.
+    pub(crate) fn parameter_schema(&self, argument: &str) -> &Value {
+        let mut parameters = self.parameters.iter();
+        let found = parameters.find(|parameter| parameter.wire.argument == argument);
+        found.map_or(&Value::Null, |parameter| &parameter.schema)
+    }
+
     pub(crate) fn has_header(&self, name: &str) -> bool {
         let asked = self
             .parameters

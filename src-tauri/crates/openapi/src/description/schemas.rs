@@ -25,6 +25,16 @@ pub(super) enum Direction {
     Answer,
 }
 
+impl Direction {
+    /// What marks a property that never goes this way.
+    fn unused_mark(self) -> &'static str {
+        match self {
+            Self::Answer => "writeOnly",
+            Self::Request | Self::Upload => "readOnly",
+        }
+    }
+}
+
 pub(super) struct Schemas<'a> {
     pub document: &'a Value,
     /// The name of each schema's definition, by where the schema is in memory.
@@ -160,11 +170,7 @@ impl<'a> Schemas<'a> {
     }
 
     fn add_contents(&mut self, schema: &mut Keywords, written: &'a Value, direction: Direction) {
-        let unused_mark = if direction == Direction::Answer {
-            "writeOnly"
-        } else {
-            "readOnly"
-        };
+        let unused_mark = direction.unused_mark();
         let mut required = Vec::from_iter(items(&written["required"]).iter().map(json::plain_text));
         let mut properties = Keywords::new();
         for (name, property) in entries(resolve(self.document, &written["properties"])) {
@@ -234,11 +240,7 @@ impl<'a> Schemas<'a> {
         written: &'a Value,
         direction: Direction,
     ) {
-        let unused_mark = if direction == Direction::Answer {
-            "writeOnly"
-        } else {
-            "readOnly"
-        };
+        let unused_mark = direction.unused_mark();
         let mut all = Vec::new();
         for part in items(&written["allOf"]) {
             let mut part = self.convert(part, direction);

@@ -8,9 +8,10 @@ use firedrill_model::{
         ATTRIBUTES, ID_NAMES, KEY_NAMES, first_scalar, is_id_name, letters, singular, words,
     },
 };
+use serde_json::Value;
 
 use super::shapes::joined;
-use crate::description::{Path, Step};
+use crate::description::{Description, Path, Step};
 
 /// As a parameter's whole name, these say nothing of whose it is.
 const BARE_NAMES: [&str; 6] = ["name", "slug", "key", "number", "code", "identifier"];
@@ -23,7 +24,16 @@ pub(crate) struct ItemFields<'a> {
 }
 
 impl<'a> ItemFields<'a> {
-    pub fn new(shapes: Vec<SchemaView<'a>>) -> Self {
+    pub fn of(description: &'a Description, schemas: &'a [Value]) -> Self {
+        Self::new(
+            schemas
+                .iter()
+                .map(|schema| description.view(schema))
+                .collect(),
+        )
+    }
+
+    fn new(shapes: Vec<SchemaView<'a>>) -> Self {
         let is_plain = |name: &&str| !name.is_empty() && !name.contains(['.', '[', ']', '(', ')']);
         let names = Vec::from_iter(
             shapes

@@ -115,11 +115,7 @@ impl<'a> Group<'a> {
     ) -> Self {
         let mut group = Self::new(description, anchor, members);
         let argument = anchor.path.last_argument().unwrap_or_default();
-        let parameter = anchor
-            .parameters
-            .iter()
-            .find(|parameter| parameter.wire.argument == argument);
-        let kind = parameter.and_then(|parameter| description.view(&parameter.schema).kind());
+        let kind = description.view(anchor.parameter_schema(argument)).kind();
         let fields = group.fields();
         let found = fields.id(&group.noun(), Some((argument, kind)));
         let is_id = words(argument).last().is_none_or(|last| is_id_name(last));
@@ -137,12 +133,7 @@ impl<'a> Group<'a> {
     }
 
     pub fn fields(&self) -> ItemFields<'_> {
-        ItemFields::new(
-            self.shapes
-                .iter()
-                .map(|shape| self.description.view(shape))
-                .collect(),
-        )
+        ItemFields::of(self.description, &self.shapes)
     }
 
     /// Those of its items' schemas and their branches, and if asked, of the schemas that they extend.

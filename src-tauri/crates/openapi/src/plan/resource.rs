@@ -60,12 +60,7 @@ impl<'a> PlannedResource<'a> {
     }
 
     pub fn fields(&self) -> ItemFields<'_> {
-        ItemFields::new(
-            self.shapes
-                .iter()
-                .map(|shape| self.description.view(shape))
-                .collect(),
-        )
+        ItemFields::of(self.description, &self.shapes)
     }
 
     pub fn has(&self, verb: Verb) -> bool {

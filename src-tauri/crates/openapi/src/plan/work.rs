@@ -121,11 +121,7 @@ impl<'a> Planner<'a> {
     /// Of the field that keeps a path's argument. Its example and rules only guide the ids that are
     /// made, since paths differ in what they allow.
     fn key_schema(&self, operation: &Operation, argument: &str) -> Value {
-        let mut parameters = operation.parameters.iter();
-        let parameter = parameters.find(|parameter| parameter.wire.argument == argument);
-        let view = self
-            .description
-            .view(parameter.map_or(&Value::Null, |parameter| &parameter.schema));
+        let view = self.description.view(operation.parameter_schema(argument));
         let type_name = match view.kind() {
             Some(Kind::Integer) => "integer",
             _ => "string",

@@ -12,10 +12,8 @@ use super::call::Call;
 use crate::{
     problem::{Problem, Result},
     table::Conditions,
-    values::{accepts, as_kind_of, instant_ms, is_time, time_value},
+    values::{DAY_MS, accepts, as_kind_of, instant_ms, is_time, time_value},
 };
-
-const DAY_MS: i64 = 86_400_000;
 
 pub(super) struct Order {
     pub fields: Vec<String>,

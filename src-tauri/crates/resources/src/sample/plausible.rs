@@ -8,7 +8,7 @@ use firedrill_model::{
 };
 use serde_json::{Map, Value, json};
 
-use crate::values::{Maker, accepts, is_state_name, is_time, time_value};
+use crate::values::{DAY_MS, Maker, accepts, is_state_name, is_time, time_value};
 
 const FIRST_NAMES: [&str; 11] = [
     "Maya", "Tomas", "Priya", "Jonas", "Amara", "Luis", "Hana", "Omar", "Ingrid", "Kofi", "Elena",
@@ -31,7 +31,6 @@ const PEOPLE: [&str; 10] = [
     "patient",
 ];
 const MAX_DEPTH: usize = 3;
-const DAY_MS: i64 = 86_400_000;
 
 fn nth<'a>(options: &[&'a str], index: usize) -> &'a str {
     options[index % options.len()]

@@ -10,4 +10,4 @@ pub(crate) use fit::best_branch;
 pub(crate) use maker::{Maker, is_state_name};
 pub(crate) use scalars::{accepts, as_kind_of, from_text};
 pub(crate) use texts::new_id;
-pub(crate) use times::{instant_ms, is_time, time_value};
+pub(crate) use times::{DAY_MS, instant_ms, is_time, time_value};

@@ -7,6 +7,8 @@ use firedrill_model::{
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde_json::Value;
 
+pub(crate) const DAY_MS: i64 = 86_400_000;
+
 /// A number of seconds stays below this until the year 5138.
 const LEAST_MILLISECONDS: f64 = 1e11;
 

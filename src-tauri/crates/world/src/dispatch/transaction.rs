@@ -382,12 +382,7 @@ impl Effects for CallTransaction {
     }
 
     fn built_in(&self, arguments: &Value, fields: &Map<String, Value>) -> Result<Value, Thrown> {
-        let tool = self
-            .tool(Capability::StateRead)
-            .map_err(|error| Thrown::Refused {
-                error,
-                stack: String::new(),
-            })?;
+        let tool = self.tool(Capability::StateRead)?;
         let operation_id = self.pending().operation_id.clone();
         firedrill_resources::run_built_in(tool, &operation_id, arguments, fields, self)
     }

@@ -370,7 +370,7 @@ fn scalar_key(field: &Field, value: &Value) -> Result<Key, String> {
         return Err(format!(
             "{} is not {}.",
             shorten(&value.to_string(), 80),
-            if field.to_string().starts_with("number(") {
+            if field.reads_number() {
                 "a number"
             } else {
                 "a date and time with an offset"
