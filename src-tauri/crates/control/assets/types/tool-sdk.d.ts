@@ -1,4 +1,4 @@
-// Types for Tool behavior: the Tool SDK and the globals of the embedded runtime.
+// Types for Tool behavior and graders: the Tool SDK and the globals of the embedded runtime.
 
 declare module "@firedrill-run/tool-sdk" {
   export type JsonValue = string | number | boolean | null | JsonValue[] | JsonObject;
@@ -287,6 +287,56 @@ declare module "@firedrill-run/tool-sdk" {
    * Throws a TypeError when one name is both a value and a group.
    */
   export function nestFields(fields: { readonly [name: string]: readonly string[] }): NestedFields;
+
+  export interface GraderMessage {
+    /** `assistant` is an answer of the agent, and `model` what its recorded model said on the way there. */
+    role: "user" | "assistant" | "model";
+    content: string;
+    /** Those that the model asked for. `arguments` is its own text, which need not be JSON. */
+    toolCalls?: { id: string; name: string; arguments: string }[];
+  }
+
+  export interface GraderCall extends OperationRef {
+    /** Its place in the journal. */
+    seq: number;
+    actorId: string;
+    arguments: Checked;
+    status: Outcome["status"];
+    errorCode: string | null;
+    /** The result, if `status` is `ok`. */
+    value: Checked;
+    /** The call ended as `status` says, but a fault gave its caller an error. */
+    replyLost: boolean;
+  }
+
+  /** A row that differs from the start. Null means that it was, or is, absent. */
+  export interface GraderChange {
+    packageId: string;
+    namespace: string;
+    rowId: string;
+    before: JsonObject | null;
+    after: JsonObject | null;
+    /** It is in a namespace of a Tool's own bookkeeping. */
+    internal?: boolean;
+  }
+
+  /** What a grader is given. */
+  export interface GraderContext<Input = Checked, Output = Checked> {
+    /** The assertion's `input`. */
+    input: Input;
+    /** The agent's last answer. */
+    output: Output;
+    transcript: GraderMessage[];
+    calls: GraderCall[];
+    changes: GraderChange[];
+    /** Every row of a namespace, as it is now. */
+    rows<Row extends object = JsonObject>(packageId: string, namespace: string): { rowId: string; value: Row }[];
+  }
+
+  export type Grade = boolean | { pass: boolean; score?: number | undefined; reason?: string | undefined };
+
+  /** The function of a `grader.module` assertion. Synchronous. If it throws, the trial is inconclusive. */
+  export type Grader<Input = Checked, Output = Checked> = (context: GraderContext<Input, Output>) => Grade;
 }
 
 declare module "@firedrill-run/tool-sdk/behavior-runtime" {
