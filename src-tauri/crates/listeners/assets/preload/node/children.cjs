@@ -9,7 +9,7 @@ const { currentScope } = require("./scopes.cjs");
 
 /** @typedef {Record<string, string | undefined>} Environment */
 
-const ROUTING = /^(FIREDRILL_(PROXY|HOSTS|INTERCEPTION_DIR|PRELOADS|REPLACED)|(HTTPS?|ALL|NO)_PROXY)$/i;
+const ROUTING = /^(FIREDRILL_(PROXY|HOSTS|MODEL_ADDRESSES|INTERCEPTION_DIR|PRELOADS|REPLACED)|(HTTPS?|ALL|NO)_PROXY)$/i;
 const ROOTS = /^(SSL_CERT_FILE|(REQUESTS|CURL)_CA_BUNDLE|HTTPLIB2_CA_CERTS|DENO_CERT|GIT_SSL_CAINFO)$/;
 
 /** @type {Record<string, { ours: (preloads: string) => string, separator: string }>} Lists that begin with a preload. */

@@ -22,6 +22,7 @@ const { join } = require("node:path");
  * @property {Address} proxy
  * @property {string} authority The session's certificate, or "" if it has no hosts, or has ended.
  * @property {Address[]} ownProxies Those that the program's variables name, when they are not ours.
+ * @property {Address[]} models Those of a recorded model that have no name for `hosts`, such as one on loopback.
  * @property {Set<import("node:net").Socket>} sockets
  * @property {string} [refusal] Why it makes no connections.
  */
@@ -53,7 +54,9 @@ function createScope(interception, ownProxies = []) {
   const { proxy, directory } = interception;
   const file = join(directory, "authority.pem");
   const authority = existsSync(file) ? readFileSync(file, "utf8") : "";
-  return { id: ++lastId, interception, proxy: addressOf(proxy.url), authority, ownProxies, sockets: new Set() };
+  const listed = interception.environment.FIREDRILL_MODEL_ADDRESSES;
+  const models = listed ? listed.split(",").map((address) => addressOf(`http://${address}`)) : [];
+  return { id: ++lastId, interception, proxy: addressOf(proxy.url), authority, ownProxies, models, sockets: new Set() };
 }
 
 /**
@@ -69,6 +72,7 @@ function ambiguousScope(candidates) {
     proxy: { host: "", port: 0 },
     authority: "",
     ownProxies: candidates.flatMap((scope) => scope.ownProxies),
+    models: candidates.flatMap((scope) => scope.models),
     sockets: new Set(),
     refusal:
       "it cannot tell which intercepted callback this is for. The request comes from outside them, or from a queue " +

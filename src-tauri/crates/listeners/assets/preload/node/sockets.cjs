@@ -84,7 +84,8 @@ function route({ socket, options, address, direct, hold }, scope) {
  */
 function redirects(scope, address) {
   if (isSame(address, scope.proxy)) return false;
-  return isOwnProxy(scope, address) || standsInFor(scope, address.host) || !isLoopback(address.host);
+  if (isOwnProxy(scope, address) || modelAt(scope, address)) return true;
+  return standsInFor(scope, address.host) || !isLoopback(address.host);
 }
 
 /**
@@ -103,7 +104,12 @@ function connectIn(scope, socket, address) {
   trustAuthority(ownerOf);
   owners.set(socket, scope);
   addSocket(scope, socket);
-  connectThroughProxy(socket, scope, address, isOwnProxy(scope, address) ? PROXY_ITSELF : address);
+  connectThroughProxy(
+    socket,
+    scope,
+    address,
+    isOwnProxy(scope, address) ? PROXY_ITSELF : (modelAt(scope, address) ?? address),
+  );
 }
 
 /**
@@ -124,5 +130,8 @@ const isSame = (one, other) =>
 
 /** @type {(scope: Scope, address: Address) => boolean} */
 const isOwnProxy = (scope, address) => scope.ownProxies.some((proxy) => isSame(proxy, address));
+
+/** @type {(scope: Scope, address: Address) => Address | undefined} By the name that the proxy knows it by. */
+const modelAt = (scope, address) => scope.models.find((model) => isSame(model, address));
 
 module.exports = { connectIn, handleConnects, ownerOf, redirectSockets, redirects, route };

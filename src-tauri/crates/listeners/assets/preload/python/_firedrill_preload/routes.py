@@ -19,6 +19,8 @@ class Route:
         self.tls_context: object = None
         self.directory = environment.get("FIREDRILL_INTERCEPTION_DIR", "")
         self.hosts = [normal_name(host) for host in environment.get("FIREDRILL_HOSTS", "").split(",") if host]
+        # The addresses of a recorded model that have no name for `hosts`, such as one on loopback.
+        self.models = [split_authority(at) for at in environment.get("FIREDRILL_MODEL_ADDRESSES", "").split(",") if at]
         self.credential, self.proxy = split_proxy_url(environment["FIREDRILL_PROXY"])
 
     def stands_in_for(self, name: str) -> bool:

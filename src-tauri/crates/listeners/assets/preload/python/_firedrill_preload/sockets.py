@@ -78,6 +78,7 @@ def checking_requests(real_send: Callable[..., Any]) -> Callable[..., Any]:
     def send(self: _socket.socket, data: Any, *flags: int) -> Any:
         if isinstance(data, (bytes, bytearray)) and data.startswith(REQUEST_STARTS) and routes.is_active():
             check_request(self, bytes(data[:8192]))
+            check_model_is_recorded(self)
         return real_send(self, data, *flags)
 
     return send
@@ -105,3 +106,13 @@ def check_request(sock: _socket.socket, request: bytes) -> None:
     if is_for_a_proxy or not names.is_loopback(host):
         routes.route_for(name)
         raise routes.refusal(name, f"a Tool stands in for it, and this connection leads to {host}:{port} instead")
+
+
+def check_model_is_recorded(sock: _socket.socket) -> None:
+    """Stops a request on a connection to the model that a client kept from before the block."""
+    route = routes.own_route()
+    if route and route.models and tunnels.is_tcp(sock):
+        host, port = _socket.socket.getpeername(sock)[:2]
+        if tunnels.model_at(route, host, port):
+            reason = "this pooled connection was opened outside the intercept() block, so it is not recorded. Try again"
+            raise routes.refusal(f"{host}:{port}", reason)

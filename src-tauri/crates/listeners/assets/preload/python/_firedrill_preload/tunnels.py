@@ -50,6 +50,9 @@ def tunnel_for(sock: _socket.socket, address: Any) -> Tunnel | None:
     route = routes.own_route()
     if route and is_proxy_of(route, host, port):
         return None
+    if route and (model := model_at(route, name, port)):
+        route.check_open(name)
+        return Tunnel(route, *model, address)
 
     # Where code in no block is going through the user's proxy is not known yet, and may be a stood-in host.
     open_blocks = routes.open_blocks.copy()
@@ -76,12 +79,21 @@ def is_proxy_of(route: routes.Route, host: str, port: int) -> bool:
     return port == route.proxy[1] and names.packed(host) in map(names.packed, addresses_of_proxy(route))
 
 
+def model_at(route: routes.Route, name: str, port: int) -> tuple[str, int] | None:
+    """The recorded model that is there, by the name that the proxy knows it by."""
+    return next((model for model in route.models if is_same(model, (name, port))), None)
+
+
+def is_same(one: tuple[str, int], other: tuple[str, int]) -> bool:
+    return one[1] == other[1] and (one[0] == other[0] or (names.is_loopback(one[0]) and names.is_loopback(other[0])))
+
+
 def is_users_proxy(name: str, port: int) -> bool:
     for variable in PROXY_VARIABLES:
         url = os.environ.get(variable)
         if url and (url.lower().startswith("http://") or "://" not in url):
-            _, (proxy_name, proxy_port) = routes.split_proxy_url(url)
-            if port == proxy_port and (name == proxy_name or all(map(names.is_loopback, (name, proxy_name)))):
+            _, proxy = routes.split_proxy_url(url)
+            if is_same(proxy, (name, port)):
                 return True
     return False
 
