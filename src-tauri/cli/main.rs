@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod comparison_text;
 mod edits;
 mod inspector_files;
 mod json_text;
@@ -22,7 +23,7 @@ use tokio::runtime::Runtime;
 
 use crate::{
     arguments::{Arguments, Command, command_name, current_folder, default_root},
-    commands::{build, clean, control, init, report, run, schema, serve, tool, world},
+    commands::{build, clean, compare, control, init, report, run, schema, serve, tool, world},
     launch::terminal::OutputFormat,
     output::Output,
 };
@@ -86,6 +87,7 @@ async fn execute(arguments: Arguments, output: &Output) -> Result<ExitCode> {
             world::run(finder, flags.command, output).await
         }
         Command::Run(flags) => run::run(root, flags, output).await,
+        Command::Compare(flags) => compare::run(root, flags, output).await,
         Command::Report(command) => report::run(root, command, output).await,
         Command::Tool(command) => tool::run(root, command, output).await,
         Command::Validate => build::validate(root, output).await,

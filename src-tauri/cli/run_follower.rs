@@ -1,14 +1,19 @@
 //! Ties runs to the terminal: Ctrl+C cancels them, and stderr shows their warnings and progress.
 
-use std::{io::IsTerminal, pin::pin};
+use std::{io::IsTerminal, pin::pin, time::Duration};
 
 use firedrill_control::{Control, api::Notification};
-use tokio::sync::watch;
+use tokio::{
+    sync::watch,
+    time::{Instant, interval_at},
+};
 
 use crate::{
     launch::process,
-    output::{warn, write_stderr},
+    output::{note, warn, write_stderr},
 };
+
+const LOG_PAUSE: Duration = Duration::from_secs(10);
 
 pub struct RunFollower {
     control: Control,
@@ -36,15 +41,20 @@ impl RunFollower {
     pub async fn follow<T>(&self, run: impl Future<Output = T>) -> T {
         let mut notifications = self.control.notifications();
         let mut run = pin!(run);
+        // A log gets a line now and then, where a terminal has one that is rewritten.
+        let mut log_times = interval_at(Instant::now() + LOG_PAUSE, LOG_PAUSE);
+        let mut progress = String::new();
+        let is_log = !std::io::stderr().is_terminal();
         let result = loop {
             tokio::select! {
-                Some(notification) = notifications.recv() => show(&notification),
+                Some(notification) = notifications.recv() => show(&notification, &mut progress),
+                _ = log_times.tick(), if is_log && !progress.is_empty() => note(&progress),
                 result = &mut run => break result,
             }
         };
 
         while let Ok(notification) = notifications.try_recv() {
-            show(&notification);
+            show(&notification, &mut progress);
         }
         replace_progress_line("");
         result
@@ -63,13 +73,16 @@ impl RunFollower {
     }
 }
 
-fn show(notification: &Notification) {
+fn show(notification: &Notification, progress_line: &mut String) {
     match notification {
         Notification::RunWarnings { warnings, .. } => warn(warnings),
-        Notification::RunProgress { progress, .. } => replace_progress_line(&format!(
-            "[{}/{}] {}, trial {}",
-            progress.finished_trials, progress.total_trials, progress.drill_id, progress.trial
-        )),
+        Notification::RunProgress { progress, .. } => {
+            *progress_line = format!(
+                "[{}/{}] {}, trial {}",
+                progress.finished_trials, progress.total_trials, progress.drill_id, progress.trial
+            );
+            replace_progress_line(progress_line);
+        }
         _ => {}
     }
 }

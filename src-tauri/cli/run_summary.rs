@@ -6,12 +6,13 @@ use firedrill_control::api::{
     AssertionResult, DrillResult, InteractionResult, RunResult, RunStatus, Trial, Verdict,
 };
 
-use crate::output::json_name;
+use crate::{json_text::one_line, output::json_name};
 
 /// Of a drill's trials that did not pass, how many are spelt out.
 const SHOWN_TRIALS: usize = 3;
 const SHOWN_WARNINGS: usize = 10;
 const SHOWN_STDERR_LINES: usize = 12;
+const SHOWN_WORDS_CHARACTERS: usize = 300;
 /// It lines details up with their drill's id.
 const INDENT: &str = "        ";
 
@@ -202,11 +203,22 @@ fn failed_assertion_lines(assertion: &AssertionResult) -> Vec<String> {
     if !assertion.gate {
         heading += " (a warning only)";
     }
-    vec![
+    let mut lines = vec![
         heading,
         format!("  Expected: {}", assertion.expected_text),
         format!("  Actual:   {}", assertion.actual_text),
-    ]
+    ];
+    if let Some(said) = assertion
+        .cause
+        .as_ref()
+        .and_then(|cause| cause.model_said.as_ref())
+    {
+        lines.push(format!(
+            "  Model:    {}",
+            one_line(said, SHOWN_WORDS_CHARACTERS)
+        ));
+    }
+    lines
 }
 
 fn warning_lines(drill: &DrillResult) -> Vec<String> {
@@ -226,12 +238,12 @@ fn warning_lines(drill: &DrillResult) -> Vec<String> {
     lines
 }
 
-fn percent(share: f64) -> String {
+pub fn percent(share: f64) -> String {
     format!("{:.0}%", share * 100.0)
 }
 
 /// "1 trial", "2 trials".
-fn counted(count: u64, noun: &str) -> String {
+pub fn counted(count: u64, noun: &str) -> String {
     let ending = if count == 1 { "" } else { "s" };
     format!("{count} {noun}{ending}")
 }

@@ -61,6 +61,18 @@ pub struct Flags {
     /// Run the agent in a network namespace whose only way out is the proxy (Linux)
     #[arg(long)]
     isolate: bool,
+    /// Journal each call to the model, with its prompt
+    #[arg(long)]
+    record_model: bool,
+    /// Answer the model's calls from this run's recording, with no key
+    #[arg(long, value_name = "RUN_DIR")]
+    replay: Option<PathBuf>,
+    /// In a replay, go on with the live model from the first request that differs
+    #[arg(long, requires = "replay")]
+    then_live: bool,
+    /// Note this in the report, such as prompt=v2; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = read_label)]
+    label: Vec<(String, String)>,
     /// Use the `setup` of `runDrills` in this JSON file
     #[arg(long, value_name = "FILE")]
     setup: Option<PathBuf>,
@@ -166,21 +178,41 @@ fn run_options(root: PathBuf, flags: Flags) -> Result<RunOptions> {
         report_dir: flags
             .report_dir
             .as_deref()
-            .map(absolute_report_dir)
+            .map(absolute_folder)
             .transpose()?,
         callbacks: Some(flags.callbacks.receivers()?),
         callback_secret_variables,
         allow_hosts: flags.allow_host,
         isolate: Some(flags.isolate),
+        record_model: Some(flags.record_model),
+        replay: flags.replay.as_deref().map(absolute_folder).transpose()?,
+        then_live: Some(flags.then_live),
+        labels: Some(unique_labels(flags.label)?),
         setup: flags.setup.as_deref().map(read_setup).transpose()?,
         ..RunOptions::default()
     })
 }
 
 /// A flag's path starts at the current folder, but `drills.run` would start it at the project.
-fn absolute_report_dir(folder: &Path) -> Result<PathBuf> {
+fn absolute_folder(folder: &Path) -> Result<PathBuf> {
     std::path::absolute(folder)
-        .map_err(|error| Error::io(format!("Cannot create {}: {error}.", folder.display())))
+        .map_err(|error| Error::io(format!("Cannot use {}: {error}.", folder.display())))
+}
+
+fn read_label(text: &str) -> Result<(String, String), String> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
+    Ok((key.trim().into(), value.into()))
+}
+
+fn unique_labels(given: Vec<(String, String)>) -> Result<BTreeMap<String, String>> {
+    let mut labels = BTreeMap::new();
+    for (key, value) in given {
+        if labels.contains_key(&key) {
+            return Err(Error::invalid(format!("The label `{key}` is given twice.")));
+        }
+        labels.insert(key, value);
+    }
+    Ok(labels)
 }
 
 fn read_setup(file: &Path) -> Result<RunSetup> {

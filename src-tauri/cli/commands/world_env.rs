@@ -39,7 +39,7 @@ pub async fn print(finder: &WorldFinder, flags: Flags, output: &Output) -> Resul
     let mut environment = Environment::new();
     if flags.intercept {
         let mut operator = Operator::connect(finder).await?;
-        environment = intercept(&mut operator, flags.allow_host)
+        environment = intercept(&mut operator, flags.allow_host, false)
             .await?
             .environment;
     } else if flags.recipe.is_empty() {
@@ -69,6 +69,7 @@ pub async fn print(finder: &WorldFinder, flags: Flags, output: &Output) -> Resul
 pub async fn intercept(
     operator: &mut Operator,
     allow_hosts: Option<Vec<String>>,
+    record_model: bool,
 ) -> Result<Interception> {
     let mut environment = own_environment();
     environment.insert("PWD".into(), current_folder().to_string_lossy().into());
@@ -76,6 +77,7 @@ pub async fn intercept(
         binding_id: Some(operator.binding.binding_id.clone()),
         allow_hosts,
         environment: Some(environment),
+        record_model: Some(record_model),
     };
     let answer = operator.request("world.intercept", params).await?;
     serde_json::from_value(answer)

@@ -26,13 +26,16 @@ pub struct Flags {
     /// Run the command in a network namespace whose only way out is the proxy (Linux)
     #[arg(long)]
     isolate: bool,
+    /// Journal each call to the model, with its prompt
+    #[arg(long)]
+    record_model: bool,
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
 }
 
 pub async fn run(finder: &WorldFinder, flags: Flags) -> Result<ExitCode> {
     let mut operator = Operator::connect(finder).await?;
-    let interception = intercept(&mut operator, flags.allow_host).await?;
+    let interception = intercept(&mut operator, flags.allow_host, flags.record_model).await?;
     let binding = &operator.binding;
     if interception.hosts.is_empty() && flags.recipe.is_empty() && io::stderr().is_terminal() {
         note("No Tool of this world declares `hosts`, so requests to real hosts reach them.");

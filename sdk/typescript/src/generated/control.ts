@@ -66,17 +66,35 @@ status?: number, headers: { [key in string]: string }, };
 export type App = { entry: string, assets: Array<Asset>, };
 export type AppLink = { packageId: string, title: string, url: string, };
 export type AsOfParams = { asOf?: number, };
+export type AssertionChange = { assertionId: string, a: Failures | null, b: Failures | null,
+/**
+ * Of a failure, on the side that has more of them.
+ */
+message: string | null, };
 export type AssertionResult = { assertionId: string, kind: string, status: "passed" | "failed", gate: boolean, message: string, expectedText: string, actualText: string, expected: JsonValue, actual: JsonValue, evidenceSequences: Array<number>, row: RowPointer | null,
 /**
  * For an invariant, where it first failed.
  */
-checkpoint: string | null, };
+checkpoint: string | null,
+/**
+ * A grader's.
+ */
+score?: number,
+/**
+ * Only if it failed.
+ */
+cause?: Cause, };
 export type Asset = { path: string, hash: string, bytes: number, mediaType: string, };
 export type Attempt = { attempt: number, verdict: Verdict,
 /**
  * The run was cancelled during it, so nothing was judged.
  */
 unfinished: boolean, startedMs: number, durationMs: number, reportDirectory: string, htmlReport: string, jsonReport: string, junitReport: string, result: AttemptResult, };
+export type AttemptComparison = { a: ComparedAttempt, b: ComparedAttempt, steps: Array<Step>,
+/**
+ * Its index in `steps`.
+ */
+firstDifference: number | null, rows: Array<RowDifference>, moreRows: number, };
 /**
  * An attempt by its folder, or by its ids.
  */
@@ -93,7 +111,15 @@ refusedRequests: number,
 /**
  * What did not decide the verdict, but may explain it or cast doubt on it.
  */
-warnings: Array<string>, };
+warnings: Array<string>,
+/**
+ * A report of format 1 has neither of these two.
+ */
+usage: Usage | null,
+/**
+ * The same for attempts that called the same operations in order, with the same outcomes.
+ */
+callsHash: string | null, };
 export type Auth = { "kind": "bearer", schemes: Array<string>, } | { "kind": "header", name: string, } | { "kind": "query", name: string, } | { "kind": "form", name: string, } | { "kind": "cookie", name: string, } | { "kind": "basic", token: BasicPart, username?: string, } | { "kind": "none" };
 export type BasicPart = "username" | "password";
 /**
@@ -172,6 +198,23 @@ text?: string,
 path?: string, mediaType?: string, name?: string, };
 export type CapturePolicy = "off" | "always" | "retain-on-failure";
 /**
+ * What led to a failed assertion.
+ */
+export type Cause = {
+/**
+ * The last few that bear on it.
+ */
+calls: Array<CausingCall>,
+/**
+ * The model's entry just before the last of them, or before the answer.
+ */
+modelSeq?: number, modelSaid?: string, };
+export type CausingCall = { seq: number, operation: string,
+/**
+ * The start of their JSON.
+ */
+arguments: string, status: Status, };
+/**
  * Each `before` is the baseline's, or in a diff that of `from`.
  */
 export type Changes = { changes: Array<RowChange>, total: number,
@@ -197,6 +240,30 @@ export type ClaimedRoute = { routeId: string, clientMethod: string, };
 export type Client = { name: string, via: Via, actorId: string, requests: number, firstMs: number, lastMs: number, };
 export type ClientConfiguration = { endpoint: string, credential: string, };
 export type ClientLibrary = { ecosystem: string, name: string, version: string, };
+export type CompareAttemptsParams = { root: string, a: ReportIds, b: ReportIds, };
+/**
+ * Each run by its id, or by its folder.
+ */
+export type CompareParams = { root: string, runA?: string, runB?: string, directoryA?: string, directoryB?: string, };
+export type ComparedAttempt = { runId: string, drillId: string, targetId: string, trial: number, attempt: number, verdict: Verdict, result: AttemptResult, };
+export type ComparedCall = { seq: number,
+/**
+ * From 1, among the attempt's calls.
+ */
+number: number, operation: string, arguments: JsonValue, status: Status, errorCode: string | null, replyLost: boolean, idempotency: Idempotency | null, changedRows: number,
+/**
+ * The model's entry just before it.
+ */
+modelSeq: number | null, modelSaid: string | null, };
+export type ComparedRun = { runId: string, startedMs: number, reportDirectory: string, labels: { [key in string]: string }, gitCommit: string | null,
+/**
+ * A tracked file in the project's folder differed from that commit.
+ */
+gitDirty: boolean,
+/**
+ * The id of the run whose recording answered the model's calls.
+ */
+replayOf: string | null, };
 /**
  * A claim that a real client works with the routes. It is shown, never run.
  */
@@ -258,25 +325,52 @@ export type DiffParams = { from: Point, to: Point,
  * Includes internal namespaces.
  */
 internal?: boolean, offset?: number, limit?: number, };
+/**
+ * A side is left out if it lacks the field.
+ */
+export type Difference = { path: string, a?: JsonValue, b?: JsonValue, };
 export type DrillCatalog = { drills: Array<DrillInfo>, suites: Array<Titled>, targets: Array<TargetInfo>, };
+export type DrillChange = "regressed" | "improved" | "unchanged" | "added" | "removed" | "unknown";
 /**
  * Whether a drill tells the recorded agent from one that does nothing.
  */
 export type DrillCheck = { passesWithAgent: boolean, failsWhenIdle: boolean, problems: Array<string>, };
-export type DrillInfo = { id: string, title: string | null, tags: Array<string>, targetId: string, trials: number, assertions: number, };
+export type DrillComparison = { drillId: string, change: DrillChange, a: DrillSide | null, b: DrillSide | null,
+/**
+ * Fisher's exact test, two-sided, on the trials that passed or failed.
+ */
+pValue: number | null,
+/**
+ * Chance would give so large a change less than one time in twenty.
+ */
+significant: boolean,
+/**
+ * Those whose share of failures changed.
+ */
+assertions: Array<AssertionChange>,
+/**
+ * This and the rows are of the two typical trials.
+ */
+firstDifference: Step | null, rows: Array<RowDifference>, moreRows: number, };
+export type DrillInfo = { id: string,
+/**
+ * Of its file, relative to the project's root.
+ */
+path: string, title: string | null, tags: Array<string>, targetId: string, trials: number, assertions: number, };
 export type DrillResult = { drillId: string, targetId: string, title: string | null, verdict: Verdict, passed: number, failed: number, inconclusive: number,
 /**
  * The trials that were cut short or never began. They are in no other count, and in no rate.
  */
 unfinished: number, refusedRequests: number, statistics: Statistics, trials: Array<Trial>, };
-export type DrillSummary = { drillId: string, targetId: string, verdict: Verdict, refusedRequests: number, };
+export type DrillSide = { targetId: string, passed: number, failed: number, inconclusive: number, passRate: number, interval: [number, number], mean: MeanUsage, typical: TypicalTrial | null, };
+export type DrillSummary = { drillId: string, targetId: string, verdict: Verdict, passed: number, failed: number, inconclusive: number, refusedRequests: number, statistics: Statistics, };
 export type Empty = Record<symbol, never>;
 export type Endpoint = { url: string, token: string, };
 export type Endpoints = { http?: Endpoint, mcp?: Endpoint, cli?: Endpoint, direct?: Endpoint, };
 export type Entry = { seq: number, kind: EntryKind, via: Via, actorId: string | null, packageId: string | null,
 /**
  * The operation, or for other kinds the subject: an event, callback, fault, namespace,
- * request line or `HOST:PORT`.
+ * request line, `HOST:PORT`, model or speaker.
  */
 operationId: string, status: Status, errorCode: string | null,
 /**
@@ -286,7 +380,7 @@ replyLost?: boolean,
 /**
  * Its Tool said that it does not model this.
  */
-unmodelled?: boolean,
+unmodelled?: boolean, model?: ModelSummary,
 /**
  * Without those of internal namespaces.
  */
@@ -315,7 +409,11 @@ replayOf?: number,
 /**
  * The MCP name that was used.
  */
-calledAs?: string, client?: string, faultId?: string, overrideId?: string, events?: Array<EventTrace>,
+calledAs?: string, client?: string,
+/**
+ * The W3C trace context that the call carried.
+ */
+traceparent?: string, faultId?: string, overrideId?: string, events?: Array<EventTrace>,
 /**
  * The events were undone with the call.
  */
@@ -323,8 +421,8 @@ rolledBack?: boolean, console?: Array<ConsoleLine>, stack?: string, exchange?: E
 /**
  * The nearest right thing.
  */
-suggestion?: string, delivery?: DeliveryTrace, changes?: Array<RowChange>, };
-export type EntryKind = "operation" | "refused" | "egress" | "event" | "callback" | "edit" | "fault" | "clock" | "reset" | "reload";
+suggestion?: string, delivery?: DeliveryTrace, model?: ModelCall, changes?: Array<RowChange>, };
+export type EntryKind = "operation" | "refused" | "egress" | "model" | "message" | "event" | "callback" | "edit" | "fault" | "clock" | "reset" | "reload";
 export type EnvFormat = "sh" | "fish" | "powershell" | "dotenv" | "json";
 export type ErrorStatus = { code: string, status: number, };
 export type EventRef = { packageId: string, eventId: string, };
@@ -351,6 +449,7 @@ search?: string,
  */
 fromSeq?: number, toSeq?: number, };
 export type Exported = { entries: number, };
+export type Failures = { failed: number, judged: number, };
 export type Fault = { id: string, description?: string, appliesTo: Array<string>, timing: Timing, error: DeclaredError, };
 export type FaultParams = { packageId: string, faultId: string, active: boolean, };
 export type FaultRef = { packageId: string, faultId: string, };
@@ -386,6 +485,10 @@ export type Formatted = { text: string, };
  */
 export type FoundWorld = { worldInstanceId: string, binding: Binding, };
 export type HistoryItem = { entry: Entry, before: JsonValue | null, after: JsonValue | null, };
+/**
+ * In the form that a model takes.
+ */
+export type HistoryMessage = { role: Role, content: string, };
 export type HttpMessage = { headers: Array<[string, string]>,
 /**
  * Text, cut if long; binary data is described.
@@ -489,7 +592,15 @@ export type InstalledTool = { toolId: string, files: Array<string>,
  * What was done to the world's file, or is left for its author to do.
  */
 notes: Array<string>, };
-export type InteractionResult = { interactionId: string, actorId: string, task: Task, virtualTimeUs: number, targetResult: TargetResult, };
+export type InteractionResult = { interactionId: string,
+/**
+ * From 1. Each turn of a conversation has a result of its own.
+ */
+turn: number,
+/**
+ * The journal's last entry when the turn ended.
+ */
+lastSeq: number, actorId: string, task: Task, virtualTimeUs: number, targetResult: TargetResult, };
 export type InterceptParams = {
 /**
  * By default the first binding.
@@ -502,14 +613,18 @@ allowHosts?: Array<string>,
 /**
  * The variables that the program would have had. By default this process's.
  */
-environment?: { [key in string]: string }, };
+environment?: { [key in string]: string },
+/**
+ * Journals each call to the model, with its prompt.
+ */
+recordModel?: boolean, };
 /**
  * What a program needs to reach a world in place of the real hosts. It holds credentials, so it
  * has no `Debug`.
  */
 export type Interception = { proxy: Endpoint,
 /**
- * Those that Tools stand in for.
+ * Those that Tools stand in for, and those of a model that is recorded.
  */
 hosts: Array<string>,
 /**
@@ -532,7 +647,19 @@ keys: { [key in string]: string },
  * Those of this machine that the program needs even when it is isolated.
  */
 localPorts: Array<number>, };
-export type Invocation = { schemaVersion: number, runId: string, interactionId: string, actorId: string, instruction: string, input?: JsonValue, bindingEnvironment: { [key in string]: string }, };
+export type Invocation = { schemaVersion: number, runId: string, drillId: string, trial: number,
+/**
+ * The same for all turns of an attempt, and for no other.
+ */
+sessionId: string, interactionId: string,
+/**
+ * From 1, within the interaction.
+ */
+turn: number, actorId: string, instruction: string, input?: JsonValue,
+/**
+ * The attempt's earlier turns, oldest first.
+ */
+history: Array<HistoryMessage>, bindingEnvironment: { [key in string]: string }, };
 /**
  * One way in which a value misses its schema.
  */
@@ -585,6 +712,10 @@ hosts?: Array<string>, routing?: Routing,
  */
 definitions?: { [key in string]: JsonValue }, state: Array<Namespace>, operations: Array<Operation>, events: Array<ToolEvent>, subscriptions: Array<Subscription>, faults: Array<Fault>, http: Array<Route>, callbacks: Array<Callback>, connections: Array<Recipe>, compatibility: Array<Compatibility>, };
 export type Mark = "added" | "changed" | "deleted";
+/**
+ * For one trial.
+ */
+export type MeanUsage = { calls: number, modelCalls: number, inputTokens: number, outputTokens: number, };
 export type MergeReportsParams = { root: string,
 /**
  * Runs' folders, or folders that hold them.
@@ -599,6 +730,43 @@ reportDir?: string, };
  */
 export type Misfit = { packageId: string, namespace: string, rowId: string, problem: string, };
 export type MisfitPolicy = "ask" | "drop" | "reset";
+export type ModelApi = "openai.chat" | "openai.responses" | "anthropic.messages";
+export type ModelCall = { api: ModelApi, party: Party, host: string, streamed: boolean,
+/**
+ * A recording answered it.
+ */
+replayed: boolean,
+/**
+ * The caller stopped waiting before the answer had ended.
+ */
+abandoned: boolean, firstByteUs?: number, reply: ModelReply, tokens?: Tokens, request: StoredRequest, response?: ModelResponse, };
+export type ModelMessage = { role: "system" | "user" | "assistant" | "tool", text: string, toolCalls: Array<ModelToolCall>,
+/**
+ * No earlier request had it.
+ */
+isNew: boolean, };
+export type ModelReply = { text: string, reasoning: string, refusal: string, toolCalls: Array<ModelToolCall>, stopReason?: string, error?: string, };
+/**
+ * What a replay sends again.
+ */
+export type ModelResponse = { status: number,
+/**
+ * Only those that change what a client does.
+ */
+headers: Array<[string, string]>, body: string,
+/**
+ * The connection broke.
+ */
+isCut: boolean, };
+/**
+ * As much of a call as a list shows.
+ */
+export type ModelSummary = { party: Party, replayed: boolean, tokens?: Tokens, };
+export type ModelToolCall = { id: string, name: string,
+/**
+ * As the model wrote them, which need not be JSON.
+ */
+arguments: string, };
 export type Namespace = { namespace: string, schema: Schema, description?: string,
 /**
  * Bookkeeping, which `state.unchanged`, proposals and diffs leave out.
@@ -693,6 +861,10 @@ export type OperationRef = { packageId: string, operationId: string, };
  * How a call ended: `value` when the status is `ok`, and otherwise `error`.
  */
 export type Outcome = { status: Status, value?: JsonValue, error?: CallError, meta?: AnswerMeta, };
+/**
+ * Whose program it is. Only the agent has a way into the world.
+ */
+export type Party = "agent" | "user" | "grader";
 export type Pending = {
 /**
  * Each list holds the first 200.
@@ -787,6 +959,10 @@ export type RenameBranchParams = { branchId: string,
  */
 name: string | null, };
 /**
+ * A run, or with the last three, one attempt of it.
+ */
+export type ReportIds = { runId?: string, drillId?: string, trial?: number, attempt?: number, };
+/**
  * A report by its folder, or a run of the project at `root` by its id.
  */
 export type ReportParams = { reportDirectory?: string, root?: string, runId?: string, };
@@ -818,6 +994,10 @@ generation: number, lastSeq: number,
  * Moves with rows, the clock and faults, but not with reads.
  */
 stateSeq: number, };
+/**
+ * The one who is given the history is the assistant.
+ */
+export type Role = "user" | "assistant";
 export type RootParams = { root: string, };
 /**
  * A vendor-shaped HTTP route.
@@ -855,6 +1035,10 @@ export type RowChange = { packageId: string, namespace: string, rowId: string, b
  * In an entry: a subscriber wrote the row before the call's own handler did.
  */
 bySubscriber?: boolean, internal?: boolean, };
+/**
+ * A side is null if that attempt left the row alone, or made none like it.
+ */
+export type RowDifference = { packageId: string, namespace: string, a: RowChange | null, b: RowChange | null, differences: Array<Difference>, };
 /**
  * Newest first, and at most 200.
  */
@@ -895,6 +1079,11 @@ total: number, deleted: number,
  * Where `locate` is in the whole list, counted from 0.
  */
 position: number | null, };
+export type RunComparison = { a: ComparedRun, b: ComparedRun,
+/**
+ * Some drill did.
+ */
+regressed: boolean, drills: Array<DrillComparison>, };
 export type RunOptions = { root: string, drill?: string,
 /**
  * Plays each drill with this target in place of its own.
@@ -911,7 +1100,23 @@ allowHosts?: Array<string>,
 /**
  * On Linux, each agent runs in a network namespace whose only way out is the proxy.
  */
-isolate?: boolean, setup?: RunSetup, capture?: CaptureOptions, };
+isolate?: boolean,
+/**
+ * Journals each call to the model, with its prompt.
+ */
+recordModel?: boolean,
+/**
+ * The folder of a run whose recording answers the model's calls.
+ */
+replay?: string,
+/**
+ * In a replay, the live model takes over at the first request that differs.
+ */
+thenLive?: boolean,
+/**
+ * Noted in the report, such as the prompt or the model.
+ */
+labels?: { [key in string]: string }, setup?: RunSetup, capture?: CaptureOptions, };
 export type RunParams = {
 /**
  * The caller's own label, for notifications and `drills.cancel`.
@@ -920,7 +1125,11 @@ runKey?: string,
 /**
  * The caller answers `agent.start` with `agent.finish`.
  */
-agent?: boolean, root: string, drill?: string,
+agent?: boolean,
+/**
+ * In place of `replay`: one of the project's runs.
+ */
+replayRunId?: string, root: string, drill?: string,
 /**
  * Plays each drill with this target in place of its own.
  */
@@ -936,15 +1145,47 @@ allowHosts?: Array<string>,
 /**
  * On Linux, each agent runs in a network namespace whose only way out is the proxy.
  */
-isolate?: boolean, setup?: RunSetup, capture?: CaptureOptions, };
-export type RunResult = { schemaVersion: number, command: string, status: RunStatus, runId: string, verdict: Verdict, buildHash: string, shard: string | null, startedMs: number, durationMs: number, reportDirectory: string, reportIndex: string, junitReport: string, drills: Array<DrillResult>, skipped: Array<SkippedDrill>, };
+isolate?: boolean,
+/**
+ * Journals each call to the model, with its prompt.
+ */
+recordModel?: boolean,
+/**
+ * The folder of a run whose recording answers the model's calls.
+ */
+replay?: string,
+/**
+ * In a replay, the live model takes over at the first request that differs.
+ */
+thenLive?: boolean,
+/**
+ * Noted in the report, such as the prompt or the model.
+ */
+labels?: { [key in string]: string }, setup?: RunSetup, capture?: CaptureOptions, };
+export type RunResult = { schemaVersion: number, command: string, status: RunStatus, runId: string, verdict: Verdict, buildHash: string, shard: string | null, startedMs: number, durationMs: number, reportDirectory: string, reportIndex: string, junitReport: string, drills: Array<DrillResult>, skipped: Array<SkippedDrill>, labels: { [key in string]: string }, gitCommit: string | null,
+/**
+ * A tracked file in the project's folder differed from that commit.
+ */
+gitDirty: boolean,
+/**
+ * The id of the run whose recording answered the model's calls.
+ */
+replayOf: string | null, };
 export type RunSetup = {
 /**
  * Laid over each drill's scenario.
  */
 scenario?: JsonValue, bindings?: SetupBindings, };
 export type RunStatus = "completed" | "cancelled" | "interrupted";
-export type RunSummary = { runId: string, status: RunStatus, verdict: Verdict, startedMs: number, durationMs: number, reportDirectory: string, drills: Array<DrillSummary>, skipped: Array<SkippedDrill>, };
+export type RunSummary = { runId: string, status: RunStatus, verdict: Verdict, startedMs: number, durationMs: number, reportDirectory: string, drills: Array<DrillSummary>, skipped: Array<SkippedDrill>, labels: { [key in string]: string }, gitCommit: string | null,
+/**
+ * A tracked file in the project's folder differed from that commit.
+ */
+gitDirty: boolean,
+/**
+ * The id of the run whose recording answered the model's calls.
+ */
+replayOf: string | null, };
 /**
  * Newest first.
  */
@@ -1009,6 +1250,10 @@ interval: [number, number],
 passPowK: Array<number>, };
 export type Status = "ok" | "invalid" | "denied" | "unsupported" | "tool_error";
 /**
+ * Two calls that take the same place, or one that only one side made.
+ */
+export type Step = { a: ComparedCall | null, b: ComparedCall | null, differences: Array<Difference>, };
+/**
  * Each list is newest first.
  */
 export type Storage = { worlds: Array<StoredWorld>, reports: Array<StoredItem>, builds: Array<StoredItem>, };
@@ -1018,6 +1263,23 @@ export type StoredItem = { id: string, bytes: number, lastUsedMs: number,
  * A world is open, a run is under way, or a stored world needs the build.
  */
 inUse: boolean, };
+export type StoredRequest = {
+/**
+ * The messages and settings that no earlier request had.
+ */
+parts: Array<JsonValue>,
+/**
+ * The numbers below are this writer's.
+ */
+writer: string,
+/**
+ * The number of the first of `parts`.
+ */
+firstPart: number, fields: { [key in string]: number },
+/**
+ * Runs of numbers, each its first and its length.
+ */
+messages: Array<[number, number]>, };
 export type StoredWorld = {
 /**
  * These two are not read while the world is open.
@@ -1067,6 +1329,11 @@ fromSeq: number, toSeq: number, count: number, errors: number, };
 export type TimelineParams = { buckets?: number, };
 export type Timing = "before" | "after_commit" | "lost_reply";
 export type Titled = { id: string, title: string | null, };
+export type Tokens = {
+/**
+ * With those that were cached.
+ */
+input: number, output: number, cached: number, };
 export type ToolCatalog = {
 /**
  * The project's own. Outside a project there are none.
@@ -1093,12 +1360,22 @@ export type Trial = { trial: number, seed: string, reproduce: string, earlierAtt
  * The run was cancelled during it, so nothing was judged.
  */
 unfinished: boolean, startedMs: number, durationMs: number, reportDirectory: string, htmlReport: string, jsonReport: string, junitReport: string, result: AttemptResult, };
+/**
+ * One with the commonest sequence of calls. Where the rates differ, it is among the better run's
+ * passes, or the worse run's failures.
+ */
+export type TypicalTrial = { trial: number, attempt: number, verdict: Verdict, };
 export type UnlistenParams = { bindingId: string, };
 export type Upload = {
 /**
  * From the description's folder.
  */
 path: string, text: string, };
+export type Usage = { calls: number,
+/**
+ * These three are 0 unless the model was recorded.
+ */
+modelCalls: number, inputTokens: number, outputTokens: number, };
 export type ValidatedTool = { toolId: string, buildHash: string, warnings: Array<Diagnostic>, };
 export type Verb = "list" | "create" | "read" | "update" | "replace" | "delete" | "action";
 /**
@@ -1115,6 +1392,11 @@ files: number, };
  */
 export type Via = "http" | "proxy" | "mcp" | "cli" | "app" | "direct" | "script" | "operator" | "world";
 export type WaitParams = { revision: Revision, };
+export type WholeModelRequest = {
+/**
+ * As the program sent it.
+ */
+request: JsonValue, messages: Array<ModelMessage>, };
 /**
  * It holds no credential.
  */
@@ -1161,6 +1443,8 @@ export type Methods = {
   "runs.get": { params: ReportParams; result: RunResult };
   "runs.locate": { params: LocateParams; result: ReportPlace };
   "runs.openAttempt": { params: AttemptParams; result: WorldInfo };
+  "runs.compare": { params: CompareParams; result: RunComparison };
+  "runs.compareAttempts": { params: CompareAttemptsParams; result: AttemptComparison };
   "reports.verify": { params: ReportParams; result: VerifiedReport };
   "reports.merge": { params: MergeReportsParams; result: RunResult };
   "world.describe": { params: OnWorld; result: WorldInfo };
@@ -1195,6 +1479,7 @@ export type Methods = {
   "scenario.save": { params: OnWorld & SaveScenarioParams; result: Saved };
   "activity.list": { params: OnWorld & ActivityParams; result: ActivityPage };
   "activity.get": { params: OnWorld & SeqParams; result: Entry };
+  "activity.modelCall": { params: OnWorld & SeqParams; result: WholeModelRequest };
   "activity.timeline": { params: OnWorld & TimelineParams; result: Buckets };
   "activity.export": { params: OnWorld & ExportParams; result: Exported };
   "sample.play": { params: OnWorld & SampleParams; result: Empty };

@@ -123,6 +123,20 @@ impl Host {
         ambient: &mut Ambient,
         work: impl for<'js> FnOnce(&Entered<'js>) -> rquickjs::Result<T>,
     ) -> Result<T, Thrown> {
+        self.with_context(ambient, |ctx| {
+            work(&Entered {
+                ctx: ctx.clone(),
+                bridge: self.bridge.clone().restore(ctx)?,
+                behavior: self.behavior_of(ctx, tool)?,
+            })
+        })
+    }
+
+    pub(crate) fn with_context<T>(
+        &self,
+        ambient: &mut Ambient,
+        work: impl for<'js> FnOnce(&Ctx<'js>) -> rquickjs::Result<T>,
+    ) -> Result<T, Thrown> {
         self.call_state.enter(ambient);
         let result = self.context.with(|ctx| {
             // SAFETY: the context is alive, and locked by this thread.
@@ -131,16 +145,7 @@ impl Host {
                     ctx.as_raw().as_ptr(),
                 ))
             };
-            let load_and_work = || {
-                let bridge = self.bridge.clone().restore(&ctx)?;
-                let behavior = self.behavior_of(&ctx, tool)?;
-                work(&Entered {
-                    ctx: ctx.clone(),
-                    bridge,
-                    behavior,
-                })
-            };
-            load_and_work().map_err(|error| self.explain(&ctx, error))
+            work(&ctx).map_err(|error| self.explain(&ctx, error))
         });
         self.call_state.leave(ambient);
         if self.context.runtime().is_job_pending() {
@@ -290,7 +295,7 @@ impl Runtime for Host {
     }
 }
 
-fn result_json(value: &Js<'_>) -> rquickjs::Result<Result<Value, Thrown>> {
+pub(crate) fn result_json(value: &Js<'_>) -> rquickjs::Result<Result<Value, Thrown>> {
     match convert::to_json(value) {
         Ok(value) => Ok(Ok(value)),
         Err(Unfit::Value(what, path)) => Ok(Err(Thrown::NotJson(convert::describe(&what, path)))),

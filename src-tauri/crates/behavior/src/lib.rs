@@ -4,6 +4,7 @@ mod call_state;
 mod codec_call;
 mod convert;
 mod effects;
+mod grader;
 mod host;
 mod host_pool;
 mod intl;
@@ -17,6 +18,7 @@ mod verify;
 mod world_access;
 
 pub use call_state::Ambient;
+pub use grader::GraderCall;
 pub use host::{Host, THREAD_STACK_BYTES};
 pub use host_pool::HostPool;
 pub use random::{draws_between, split_mix, stream_after};

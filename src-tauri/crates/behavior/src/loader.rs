@@ -1,6 +1,7 @@
 //! Resolves and loads JavaScript modules.
 //!
-//! Behavior's are named `TOOL|path`, so that no two Tools share one, and the runtime's own `|file`.
+//! Behavior's are named `TOOL|path`, so that no two Tools share one, the graders' `$graders|path`,
+//! and the runtime's own `|file`.
 
 use std::sync::Arc;
 
@@ -14,11 +15,17 @@ use rquickjs::{
 
 static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/js");
 
+/// No Tool has this id.
+pub(crate) const GRADERS: &str = "$graders";
+
 #[derive(Clone)]
 pub(crate) struct Modules(pub Arc<Build>);
 
 pub(crate) fn find<'a>(build: &'a Build, name: &str) -> Option<&'a firedrill_model::Module> {
     let (tool, path) = name.split_once('|')?;
+    if tool == GRADERS {
+        return build.graders.modules.get(path);
+    }
     build.tool(tool)?.behavior.modules.get(path)
 }
 

@@ -6,6 +6,7 @@ mod code;
 mod data;
 mod document;
 mod folder;
+mod graders;
 mod imported;
 mod imports;
 mod install;

@@ -1,11 +1,11 @@
-//! Follows a Tool's imports from its entry module.
+//! Follows the imports of a Tool or a grader from its entry module.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     rc::Rc,
 };
 
-use firedrill_model::{Behavior, is_tool_sdk, near_miss, source::ToolFile, suggest};
+use firedrill_model::{Behavior, Module, is_tool_sdk, near_miss, source::ToolFile, suggest};
 
 use crate::{
     code::DiagnosticCode,
@@ -47,7 +47,13 @@ pub(crate) fn collect(
     if let Some(entry) = resolve_named(folder, declaration, &tool.module, &node.at("module")) {
         behavior.entry = folder.label_of(&entry);
         let keeps_state = tool.manifest.keeps_module_state != Some(false);
-        follow_imports(vec![entry], keeps_state, folder, problems, &mut behavior);
+        follow_imports(
+            vec![entry],
+            keeps_state,
+            folder,
+            problems,
+            &mut behavior.modules,
+        );
     }
     behavior
 }
@@ -65,7 +71,7 @@ pub(crate) fn collect_handlers<'a>(
         named.map(|(specifier, node)| (resolve_named(folder, declaration, specifier, node), node)),
     );
     let entries = found.iter().filter_map(|(path, _)| path.clone()).collect();
-    let exports_by_path = follow_imports(entries, false, folder, problems, behavior);
+    let exports_by_path = follow_imports(entries, false, folder, problems, &mut behavior.modules);
 
     let mut labels = Vec::new();
     for (path, node) in found {
@@ -82,7 +88,7 @@ pub(crate) fn collect_handlers<'a>(
     labels
 }
 
-fn resolve_named(
+pub(crate) fn resolve_named(
     folder: &Folder,
     declaration: &str,
     specifier: &str,
@@ -99,12 +105,12 @@ fn resolve_named(
 }
 
 /// Adds the modules at `waiting`, and all that they reach. Gives their exports, by path.
-fn follow_imports(
+pub(crate) fn follow_imports(
     mut waiting: Vec<String>,
     keeps_state: bool,
     folder: &Folder,
     problems: &Problems,
-    behavior: &mut Behavior,
+    modules: &mut BTreeMap<String, Module>,
 ) -> HashMap<String, Vec<String>> {
     let mut seen: HashSet<String> = waiting.iter().cloned().collect();
     let mut imported_names = Vec::new();
@@ -141,7 +147,7 @@ fn follow_imports(
             }
         }
 
-        behavior.modules.insert(file.label.clone(), module);
+        modules.insert(file.label.clone(), module);
         if let Some(exports) = transpiled.exports {
             exports_by_path.insert(path, exports);
         }

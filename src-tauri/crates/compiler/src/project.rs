@@ -18,7 +18,7 @@ use crate::{
     data,
     document::{Document, Node, Parsed},
     folder::Folder,
-    imported,
+    graders, imported,
     install::{self, InstalledTool},
     misnamed, paths,
     problems::Problems,
@@ -33,6 +33,8 @@ const STACK_BYTES: usize = 512 << 20;
 pub struct Compiled {
     pub build: Arc<Build>,
     pub warnings: Vec<Diagnostic>,
+    /// By id, relative to the project. A stored build has none.
+    pub drill_paths: HashMap<String, String>,
 }
 
 /// Compiles the project in `root`, writing nothing.
@@ -63,11 +65,12 @@ fn compile_on_this_thread(root: &Path) -> Result<Compiled> {
     let diagnostics = problems.finish();
     let has_errors = diagnostics.iter().any(Diagnostic::is_error);
     match build {
-        Some(mut build) if !has_errors => {
+        Some((mut build, drill_paths)) if !has_errors => {
             build.hash = json::sha256(json::text(&build));
             Ok(Compiled {
                 build: Arc::new(build),
                 warnings: diagnostics,
+                drill_paths,
             })
         }
         _ => Err(Error::project(diagnostics)),
@@ -113,7 +116,8 @@ impl<'a> ProjectReader<'a> {
     }
 
     /// Goes on past every problem that it can, so a build that it gives may still have errors.
-    fn assemble(mut self) -> Option<Build> {
+    /// Beside it are the drills' paths.
+    fn assemble(mut self) -> Option<(Build, HashMap<String, String>)> {
         let installed = self.install_tools();
         let world = self.read_world();
         self.unclaimed_paths
@@ -143,6 +147,7 @@ impl<'a> ProjectReader<'a> {
 
         let mut build = Build {
             format: BUILD_FORMAT,
+            graders: graders::collect(&drills.files, &self.project, self.problems),
             ..Build::default()
         };
         let without_aliases = &self.settings.value.disable_aliases;
@@ -191,6 +196,8 @@ impl<'a> ProjectReader<'a> {
             .into_iter()
             .map(|file| file.value.target)
             .collect();
+        let path_of = |file: &Parsed<Drill>| (file.value.id.clone(), file.document.label.clone());
+        let drill_paths = drills.files.iter().map(path_of).collect();
         build.drills = drills.into_values();
         build.suites = suites.into_values();
 
@@ -204,7 +211,7 @@ impl<'a> ProjectReader<'a> {
         for layer in layers {
             imported::rows::complete(layer, tools, layer.virtual_time_us.unwrap_or(world_start));
         }
-        Some(build)
+        Some((build, drill_paths))
     }
 
     fn read_all<T: Resource>(&self, kind: &str) -> ResourceFiles<T> {

@@ -8,7 +8,7 @@ use std::{
 
 use firedrill_model::{At, BUILD_FORMAT, Build, Code, Error, Logged, Result, json, random_hex};
 
-const BUILD_FILE: &str = "build.json";
+pub const BUILD_FILE: &str = "build.json";
 
 /// `sha256:HEX` or `HEX`, as a folder's name.
 pub fn folder_name(hash: &str) -> Result<&str> {

@@ -42,7 +42,7 @@ pub fn read_assertions(build: &Build, assertions: Vec<Value>) -> Result<Vec<Asse
 
     let check = |scope: &Scope<'_>, node: &Node<'_>, supplied: &Supplied| {
         let actors = KnownActors::of(None);
-        scope.check_assertions(node, "assertions", &supplied.assertions, &actors);
+        scope.check_assertions(node, "assertions", &supplied.assertions, &[], &actors);
     };
     let value = serde_json::json!({"assertions": assertions});
     let supplied = read_supplied(build, "assertions", value, check)?;

@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, LazyLock, Mutex},
 };
 
-use firedrill_listeners::{CallbackSender, ListenerGroup, Listening, Receiver};
+use firedrill_listeners::{CallbackSender, ListenerGroup, Listening, ModelRecording, Receiver};
 use firedrill_model::{Code, Diagnostic, Error, Result, lock};
 use firedrill_world::{World, blocking};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
@@ -34,6 +34,7 @@ pub(crate) struct OpenWorld {
     pub receivers: BTreeMap<String, Receiver>,
     pub callback_sender: CallbackSender,
     pub group: ListenerGroup,
+    pub model_recording: ModelRecording,
     /// Held during an advance, so that the next one starts from where it ends.
     pub clock: tokio::sync::Mutex<()>,
     /// Held while the builds that the world needs may change, so that its note never lacks one.
@@ -77,6 +78,7 @@ impl OpenWorld {
     ) -> Arc<Self> {
         Arc::new(Self {
             callback_sender: CallbackSender::new(world.outbox(), receivers.clone()),
+            model_recording: ModelRecording::default(),
             group: ListenerGroup {
                 root: workspace.root.clone(),
                 ..ListenerGroup::default()

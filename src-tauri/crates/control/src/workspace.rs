@@ -48,19 +48,20 @@ impl Workspace {
 
     /// Compiles and stores the source; or with `hash`, loads that earlier build. It blocks.
     pub fn build(&self, hash: Option<&str>) -> Result<Compiled> {
-        let Compiled { build, warnings } = match hash {
+        let compiled = match hash {
             Some(hash) => Compiled {
                 build: self.stored_build(hash)?,
                 warnings: Vec::new(),
+                drill_paths: Default::default(),
             },
             None => firedrill_compiler::compile(&self.root)?,
         };
         if hash.is_none() {
-            self.store_build(&build)?;
+            self.store_build(&compiled.build)?;
         }
         Ok(Compiled {
-            build: shared(build),
-            warnings,
+            build: shared(compiled.build),
+            ..compiled
         })
     }
 

@@ -19,11 +19,35 @@ use crate::{captures::Captures, results::TargetStatus};
 pub struct Invocation {
     pub schema_version: u32,
     pub run_id: String,
+    pub drill_id: String,
+    pub trial: u32,
+    /// The same for all turns of an attempt, and for no other.
+    pub session_id: String,
     pub interaction_id: String,
+    /// From 1, within the interaction.
+    pub turn: u32,
     pub actor_id: String,
     pub instruction: String,
     pub input: Option<Value>,
+    /// The attempt's earlier turns, oldest first.
+    pub history: Vec<HistoryMessage>,
     pub binding_environment: Environment,
+}
+
+/// In the form that a model takes.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct HistoryMessage {
+    pub role: Role,
+    #[ts(type = "string")]
+    pub content: Arc<str>,
+}
+
+/// The one who is given the history is the assistant.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    User,
+    Assistant,
 }
 
 /// Plays an `external` target, and gives its output or the text of its error.
@@ -31,8 +55,6 @@ pub type Agent =
     Arc<dyn Fn(AgentCall) -> BoxFuture<'static, Result<Option<Value>, String>> + Send + Sync>;
 
 pub struct AgentCall {
-    pub drill_id: String,
-    pub trial: u32,
     pub attempt: u32,
     pub invocation: Invocation,
     pub binding: Binding,

@@ -1,10 +1,13 @@
 //! One attempt: a world of its own, the timeline played against it, the verdict and the report.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use firedrill_listeners::Receiver;
 use firedrill_model::{
-    At, Code, Error, Result,
+    At, Code, Error, Result, random_hex,
     source::{Assertion, Check, Drill, Timeline},
     wall_ms,
 };
@@ -12,10 +15,14 @@ use firedrill_world::{Entry, Options, Receivers, RowChange, View, World, blockin
 
 use crate::{
     assertions::{self, Ledger},
+    captures::Captures,
     context::{AttemptSpec, RunContext},
+    model_recording,
     report::{self, AttemptReport},
     results::{Attempt, AttemptResult, REPORT_FORMAT, Verdict, attempt_folder},
+    targets::context::TargetContext,
     timeline::AttemptState,
+    usage::{Usage, calls_hash},
     verdict,
 };
 
@@ -26,6 +33,7 @@ struct Played {
     result: AttemptResult,
     entries: Vec<Entry>,
     changes: Vec<RowChange>,
+    can_replay: bool,
 }
 
 impl Played {
@@ -39,6 +47,7 @@ impl Played {
             },
             entries: Vec::new(),
             changes: Vec::new(),
+            can_replay: false,
         }
     }
 }
@@ -73,18 +82,28 @@ fn describe(error: &Error) -> String {
 
 async fn play(run: &RunContext<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Result<Played> {
     let plan = spec.drill.plan();
-    let all_assertions = [&spec.drill.assertions[..], &plan.invariants[..]].concat();
-    let world = open_world(run, spec, &plan, folder).await?;
+    let all_assertions = spec.drill.all_assertions().cloned().collect();
+    let recording = model_recording::start(run, spec).await?;
+    let capture_options = run.options.capture.unwrap_or_default();
+    let context = TargetContext {
+        run,
+        spec,
+        world: open_world(run, spec, &plan, folder).await?,
+        captures: Arc::new(Captures::new(&run.options.root, folder, capture_options)),
+        max_tool_calls: plan.max_tool_calls,
+        session_id: format!("session_{}", random_hex(12)),
+        recording,
+    };
 
-    let mut state = AttemptState::new(run, spec, world, plan, folder);
+    let mut state = AttemptState::new(context, plan);
     let timeline_error = state.play().await.err();
     let AttemptState {
-        world,
-        captures,
+        context,
         ledger,
         mut result,
         ..
     } = state;
+    let world = &context.world;
     if let Some(error) = timeline_error.clone().or_else(|| world.breakdown()) {
         result.error = Some(describe(&error));
     }
@@ -101,14 +120,19 @@ async fn play(run: &RunContext<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Res
     let concluded = world.read(move |view| conclusion.read(view)).await;
     world.close().await?;
     world.export(folder.join(report::WORLD_FILE)).await?;
-    if let Some(error) = timeline_error
-        && is_misuse(&error)
+    if let Some(error) = &timeline_error
+        && is_misuse(error)
     {
-        return Err(error);
+        return Err(error.clone());
     }
 
     let mut played = concluded?;
-    played.result.captures = captures.finish(played.verdict)?;
+    played.result.captures = context.captures.finish(played.verdict)?;
+    played.can_replay = context.recording.is_some() && timeline_error.is_none();
+    if played.can_replay {
+        let doubts = model_recording::doubts(&context, &played.result);
+        played.result.warnings.extend(doubts);
+    }
     Ok(played)
 }
 
@@ -121,7 +145,7 @@ async fn open_world(
     std::fs::create_dir_all(folder).at("create", folder)?;
     let options = Options {
         max_calls: Some(plan.max_tool_calls),
-        receivers: served_receivers(run, spec.drill, plan),
+        receivers: served_receivers(run, spec.drill),
     };
     World::start(
         spec.start.get(run, spec.drill).await?.with_seed(spec.seed),
@@ -131,11 +155,9 @@ async fn open_world(
 
 /// A callback with no receiver fails only where a drill could tell; elsewhere it would look like
 /// the agent's fault.
-fn served_receivers(run: &RunContext<'_>, drill: &Drill, plan: &Timeline) -> Receivers {
+fn served_receivers(run: &RunContext<'_>, drill: &Drill) -> Receivers {
     let counts_callbacks = drill
-        .assertions
-        .iter()
-        .chain(&plan.invariants)
+        .all_assertions()
         .any(|assertion| matches!(assertion.check, Check::CallbackCount { .. }));
     if counts_callbacks {
         return Receiver::declared(run.build);
@@ -168,6 +190,8 @@ impl Conclusion {
         self.result.state_hash = view.state_hash()?;
 
         let entries = self.ledger.entries;
+        self.result.usage = Some(Usage::of(&entries));
+        self.result.calls_hash = Some(calls_hash(&entries));
         let dropped_refusals = view.dropped_refusals();
         let verdict = verdict::decide(
             &mut self.result,
@@ -181,6 +205,7 @@ impl Conclusion {
             result: self.result,
             entries,
             changes: view.all_changes(None)?,
+            can_replay: false,
         })
     }
 }
@@ -208,7 +233,7 @@ fn report_of(
         run_id: run.id.clone(),
         build_hash: run.build.hash.clone(),
         drill_id: spec.drill.id.clone(),
-        target_id: Some(run.options.target_of(spec.drill).into()),
+        target_id: Some(spec.target.id.clone()),
         title: spec.drill.title.clone(),
         trial: spec.trial,
         seed: spec.seed,
@@ -216,6 +241,7 @@ fn report_of(
         attempt,
         entries: played.entries,
         changes: played.changes,
+        can_replay: played.can_replay,
     }
 }
 

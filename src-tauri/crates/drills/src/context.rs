@@ -5,13 +5,18 @@ use std::{path::PathBuf, sync::Arc};
 use firedrill_listeners::Interceptor;
 use firedrill_model::{
     Build, Result, Seed,
-    source::{Drill, Layer},
+    source::{Drill, Layer, Target},
 };
 use firedrill_world::{Origin, Setup, blocking};
 use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 
-use crate::{agent::Agent, options::RunOptions, report, results::Progress};
+use crate::{
+    agent::Agent,
+    options::RunOptions,
+    report::{self, RecordedRun},
+    results::Progress,
+};
 
 #[derive(Clone, Default)]
 pub struct Hooks {
@@ -32,12 +37,15 @@ pub(crate) struct RunContext<'a> {
     /// Laid over each drill's scenario.
     pub extra_layer: Option<Layer>,
     pub interceptor: Interceptor,
+    /// The run that is replayed.
+    pub recorded: Option<RecordedRun>,
 }
 
 /// Which attempt of a run this is.
 #[derive(Clone, Copy)]
 pub(crate) struct AttemptSpec<'a> {
     pub drill: &'a Drill,
+    pub target: &'a Target,
     pub trial: u32,
     pub attempt: u32,
     pub seed: Seed,

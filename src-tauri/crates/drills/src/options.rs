@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use firedrill_listeners::Receiver;
-use firedrill_model::{Environment, Seed, source::Drill};
+use firedrill_model::{Environment, Seed};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -38,14 +38,16 @@ pub struct RunOptions {
     pub allow_hosts: Option<Vec<String>>,
     /// On Linux, each agent runs in a network namespace whose only way out is the proxy.
     pub isolate: Option<bool>,
+    /// Journals each call to the model, with its prompt.
+    pub record_model: Option<bool>,
+    /// The folder of a run whose recording answers the model's calls.
+    pub replay: Option<PathBuf>,
+    /// In a replay, the live model takes over at the first request that differs.
+    pub then_live: Option<bool>,
+    /// Noted in the report, such as the prompt or the model.
+    pub labels: Option<BTreeMap<String, String>>,
     pub setup: Option<RunSetup>,
     pub capture: Option<CaptureOptions>,
-}
-
-impl RunOptions {
-    pub(crate) fn target_of<'a>(&'a self, drill: &'a Drill) -> &'a str {
-        self.target.as_ref().unwrap_or(&drill.target_id)
-    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize, TS)]

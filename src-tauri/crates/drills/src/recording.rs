@@ -50,7 +50,12 @@ fn prepares(entry: &Entry) -> bool {
         | EntryKind::Clock
         | EntryKind::Event
         | EntryKind::Reset => true,
-        EntryKind::Refused | EntryKind::Egress | EntryKind::Callback | EntryKind::Reload => false,
+        EntryKind::Refused
+        | EntryKind::Egress
+        | EntryKind::Model
+        | EntryKind::Message
+        | EntryKind::Callback
+        | EntryKind::Reload => false,
     }
 }
 

@@ -184,7 +184,7 @@ async fn repeat_call(handle: &ActorHandle, entry: &Entry) -> bool {
 fn judge(view: &View<'_>, assertions: &[Assertion]) -> Result<Judged> {
     let mut ledger = Ledger::default();
     let mut result = AttemptResult {
-        assertion_results: assertions::judge_all(assertions, view, &mut ledger)?,
+        assertion_results: assertions::judge_all(assertions, view, &[], &mut ledger)?,
         ..AttemptResult::default()
     };
     let dropped_refusals = view.dropped_refusals();

@@ -33,10 +33,25 @@ pub(crate) fn command(
     if options.isolate == Some(true) {
         command += " --isolate";
     }
+    let path_word = |path: &Path| {
+        quote(
+            &path
+                .strip_prefix(&options.root)
+                .unwrap_or(path)
+                .to_string_lossy(),
+        )
+    };
     if options.setup.is_some() {
-        let relative = folder.strip_prefix(&options.root).unwrap_or(folder);
-        let file = relative.join(SETUP_FILE);
-        command += &format!(" --setup {}", quote(&file.to_string_lossy()));
+        command += &format!(" --setup {}", path_word(&folder.join(SETUP_FILE)));
+    }
+    if options.record_model == Some(true) {
+        command += " --record-model";
+    }
+    if let Some(recording) = &options.replay {
+        command += &format!(" --replay {}", path_word(recording));
+    }
+    if options.then_live == Some(true) {
+        command += " --then-live";
     }
     for (id, receiver) in options.callbacks.iter().flatten() {
         command += &format!(" --callback-receiver {id}={}", quote(&receiver.origin));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use firedrill_model::{
-    Seed, random_hex,
+    Seed, Status, random_hex,
     source::{Drill, Task},
     wall_ms,
 };
@@ -12,7 +12,7 @@ use serde_json::Value;
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
-use crate::statistics::Statistics;
+use crate::{labels::RunLabels, statistics::Statistics, usage::Usage};
 
 /// The version of a report's files. Those of version 1 are read as they are.
 pub const REPORT_FORMAT: u32 = 2;
@@ -49,6 +49,8 @@ pub struct RunResult {
     pub verdict: Verdict,
     pub build_hash: String,
     pub shard: Option<String>,
+    #[serde(flatten)]
+    pub labels: RunLabels,
     pub started_ms: u64,
     pub duration_ms: u64,
     pub report_directory: PathBuf,
@@ -132,6 +134,10 @@ pub struct AttemptResult {
     /// What did not decide the verdict, but may explain it or cast doubt on it.
     #[serde(default)]
     pub warnings: Vec<String>,
+    /// A report of format 1 has neither of these two.
+    pub usage: Option<Usage>,
+    /// The same for attempts that called the same operations in order, with the same outcomes.
+    pub calls_hash: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -151,6 +157,36 @@ pub struct AssertionResult {
     pub row: Option<RowPointer>,
     /// For an invariant, where it first failed.
     pub checkpoint: Option<String>,
+    /// A grader's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub score: Option<f64>,
+    /// Only if it failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub cause: Option<Cause>,
+}
+
+/// What led to a failed assertion.
+#[skip_serializing_none]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct Cause {
+    /// The last few that bear on it.
+    pub calls: Vec<CausingCall>,
+    /// The model's entry just before the last of them, or before the answer.
+    pub model_seq: Option<u64>,
+    pub model_said: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct CausingCall {
+    pub seq: u64,
+    pub operation: String,
+    /// The start of their JSON.
+    pub arguments: String,
+    pub status: Status,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -165,10 +201,20 @@ pub struct RowPointer {
 #[serde(rename_all = "camelCase")]
 pub struct InteractionResult {
     pub interaction_id: String,
+    /// From 1. Each turn of a conversation has a result of its own.
+    #[serde(default = "first_turn")]
+    pub turn: u32,
+    /// The journal's last entry when the turn ended.
+    #[serde(default)]
+    pub last_seq: u64,
     pub actor_id: String,
     pub task: Task,
     pub virtual_time_us: u64,
     pub target_result: TargetResult,
+}
+
+fn first_turn() -> u32 {
+    1
 }
 
 #[skip_serializing_none]
@@ -262,7 +308,7 @@ impl Attempt {
 }
 
 impl RunResult {
-    /// It has no shard, times or paths yet.
+    /// It has no shard, labels, times or paths yet.
     pub(crate) fn new(
         run_id: String,
         build_hash: String,
@@ -285,6 +331,7 @@ impl RunResult {
             verdict,
             build_hash,
             shard: None,
+            labels: RunLabels::default(),
             started_ms: 0,
             duration_ms: 0,
             report_directory: PathBuf::new(),
@@ -322,7 +369,7 @@ pub fn attempt_folder(drill_id: &str, trial: u32, attempt: u32) -> String {
 
 impl DrillResult {
     /// `planned` is how many trials the drill should have had.
-    pub(crate) fn new(drill: &Drill, target_id: &str, trials: Vec<Trial>, planned: u32) -> Self {
+    pub(crate) fn new(drill: &Drill, target_id: &str, trials: Vec<Trial>, planned: usize) -> Self {
         let verdicts: Vec<Verdict> = trials
             .iter()
             .filter(|trial| !trial.last.unfinished)
@@ -334,7 +381,7 @@ impl DrillResult {
                 .filter(|verdict| **verdict == wanted)
                 .count()
         };
-        let unfinished = planned as usize - verdicts.len();
+        let unfinished = planned - verdicts.len();
         let best_possible = if unfinished > 0 {
             Verdict::Inconclusive
         } else {

@@ -8,7 +8,7 @@ use std::{
 };
 
 use firedrill_listeners::{Interceptor, Receiver};
-use firedrill_model::{At, Build, Logged, Result, json, lock, source::Layer, wall_ms};
+use firedrill_model::{At, Build, Error, Logged, Result, json, lock, source::Layer, wall_ms};
 use firedrill_world::blocking;
 use futures_util::{StreamExt, stream};
 use tokio::sync::Notify;
@@ -16,8 +16,9 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     context::{DrillStart, Hooks, RunContext},
+    labels::RunLabels,
     options::RunOptions,
-    report::{self, UnderWay},
+    report::{self, RecordedRun, UnderWay},
     reproduce,
     results::{DrillResult, RunResult, RunStatus, SkippedDrill, Trial, Verdict, new_run_id},
     select::{self, Selection},
@@ -31,6 +32,7 @@ const SUMMARY_PAUSE_FACTOR: u32 = 20;
 struct Run<'a> {
     context: RunContext<'a>,
     selection: Selection<'a>,
+    labels: RunLabels,
     started_ms: u64,
     ended_trials: Mutex<BTreeMap<TrialKey, Trial>>,
     trial_ended: Notify,
@@ -38,9 +40,9 @@ struct Run<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct TrialKey {
-    /// In the selection.
+    /// Both in the selection.
     drill_index: usize,
-    trial: u32,
+    trial_index: usize,
 }
 
 /// Runs the drills that `options` selects, and writes their report to a new folder in `reports`.
@@ -51,7 +53,9 @@ pub async fn run(
     hooks: &Hooks,
     reports: &Path,
 ) -> Result<RunResult> {
-    let run = Run::prepare(build, options, hooks, reports)?;
+    let recorded = read_recording(options).await?;
+    let mut run = Run::prepare(build, options, hooks, reports, recorded)?;
+    run.labels.note_commit(&options.root).await;
     let under_way = run.begin_report()?;
 
     let has_ended = CancellationToken::new();
@@ -79,6 +83,19 @@ pub async fn run(
     blocking(move || under_way.finish(result)).await
 }
 
+async fn read_recording(options: &RunOptions) -> Result<Option<RecordedRun>> {
+    let Some(folder) = &options.replay else {
+        if options.then_live == Some(true) {
+            return Err(Error::invalid(
+                "Only a replay can go on with the live model.",
+            ));
+        }
+        return Ok(None);
+    };
+    let folder = options.root.join(folder);
+    blocking(move || RecordedRun::read(&folder)).await.map(Some)
+}
+
 fn read_extra_layer(build: &Arc<Build>, options: &RunOptions) -> Result<Option<Layer>> {
     if let Some(setup) = &options.setup
         && let Some(scenario) = &setup.scenario
@@ -96,17 +113,19 @@ impl<'a> Run<'a> {
         options: &'a RunOptions,
         hooks: &'a Hooks,
         reports: &Path,
+        recorded: Option<RecordedRun>,
     ) -> Result<Self> {
         let has_agent = hooks.agent.is_some();
-        let selection = select::select(build, options, has_agent)?;
+        let selection = select::select(build, options, has_agent, recorded.as_ref())?;
         if let Some(receivers) = &options.callbacks {
             Receiver::check_all(receivers, build)?;
         }
         for selected in &selection.drills {
-            let target = build.target(options.target_of(selected.drill))?;
-            targets::interception::check(target, options)?;
+            targets::interception::check(selected.target, options)?;
         }
         let extra_layer = read_extra_layer(build, options)?;
+        let mut labels = RunLabels::of(&options.labels.clone().unwrap_or_default())?;
+        labels.replay_of = recorded.as_ref().map(|recorded| recorded.run_id.clone());
 
         let id = new_run_id();
         let folder = reports.join(&id);
@@ -119,8 +138,10 @@ impl<'a> Run<'a> {
                 folder,
                 extra_layer,
                 interceptor: Interceptor::default(),
+                recorded,
             },
             selection,
+            labels,
             started_ms: wall_ms(),
             ended_trials: Mutex::default(),
             trial_ended: Notify::new(),
@@ -143,8 +164,11 @@ impl<'a> Run<'a> {
     fn planned_trials(&self) -> Vec<TrialKey> {
         let mut keys = Vec::new();
         for (drill_index, selected) in self.selection.drills.iter().enumerate() {
-            for trial in 1..=selected.trials {
-                keys.push(TrialKey { drill_index, trial });
+            for trial_index in 0..selected.trials.len() {
+                keys.push(TrialKey {
+                    drill_index,
+                    trial_index,
+                });
             }
         }
         keys
@@ -189,8 +213,9 @@ impl<'a> Run<'a> {
         key: TrialKey,
         start: Arc<DrillStart>,
     ) -> Result<()> {
-        let drill = self.selection.drills[key.drill_index].drill;
-        if let Some(trial) = runner.play(drill, key.trial, &start).await? {
+        let selected = &self.selection.drills[key.drill_index];
+        let planned = selected.trials[key.trial_index];
+        if let Some(trial) = runner.play(selected, planned, &start).await? {
             lock(&self.ended_trials).insert(key, trial);
             self.trial_ended.notify_one();
         }
@@ -223,11 +248,11 @@ impl<'a> Run<'a> {
     fn ended_trials_of(&self, drill_index: usize) -> Vec<Trial> {
         let first = TrialKey {
             drill_index,
-            trial: 0,
+            trial_index: 0,
         };
         let last = TrialKey {
             drill_index,
-            trial: u32::MAX,
+            trial_index: usize::MAX,
         };
         lock(&self.ended_trials)
             .range(first..=last)
@@ -242,7 +267,7 @@ impl<'a> Run<'a> {
         for (drill_index, selected) in self.selection.drills.iter().enumerate() {
             let drill = selected.drill;
             let trials = self.ended_trials_of(drill_index);
-            let target_id = context.options.target_of(drill);
+            let target_id = &selected.target.id;
             if trials.is_empty() {
                 skipped.push(SkippedDrill {
                     drill_id: drill.id.clone(),
@@ -250,7 +275,12 @@ impl<'a> Run<'a> {
                     reason: "The run was cut short before a trial of it ended.".into(),
                 });
             } else {
-                drills.push(DrillResult::new(drill, target_id, trials, selected.trials));
+                drills.push(DrillResult::new(
+                    drill,
+                    target_id,
+                    trials,
+                    selected.trials.len(),
+                ));
             }
         }
 
@@ -260,6 +290,7 @@ impl<'a> Run<'a> {
             result.verdict = Verdict::Inconclusive;
         }
         result.shard.clone_from(&context.options.shard);
+        result.labels = self.labels.clone();
         result.started_ms = self.started_ms;
         result.duration_ms = wall_ms().saturating_sub(self.started_ms);
         result

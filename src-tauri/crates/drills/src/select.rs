@@ -3,12 +3,12 @@
 use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use firedrill_model::{
-    Build, Code, Error, Result,
-    source::{Drill, Suite, TargetKind},
+    Build, Code, Error, Result, Seed, counted,
+    source::{Drill, Suite, Target, TargetKind},
     suggest,
 };
 
-use crate::{options::RunOptions, results::SkippedDrill, shard::Shard};
+use crate::{options::RunOptions, report::RecordedRun, results::SkippedDrill, shard::Shard};
 
 const EXTERNAL_REASON: &str =
     "Its target is `external`, which only the `agent` function of `runDrills` can play.";
@@ -24,14 +24,23 @@ pub(crate) struct Selection<'a> {
 
 pub(crate) struct SelectedDrill<'a> {
     pub drill: &'a Drill,
-    pub trials: u32,
+    pub target: &'a Target,
+    pub trials: Vec<PlannedTrial>,
 }
 
-/// Without an agent to play them, drills with an `external` target are skipped.
+#[derive(Clone, Copy)]
+pub(crate) struct PlannedTrial {
+    pub number: u32,
+    pub seed: Seed,
+}
+
+/// Without an agent to play them, drills with an `external` target are skipped. A replay has only
+/// the drills and trials of `recorded`.
 pub(crate) fn select<'a>(
     build: &'a Build,
     options: &RunOptions,
     has_agent: bool,
+    recorded: Option<&RecordedRun>,
 ) -> Result<Selection<'a>> {
     check_range("trials", options.trials, 1..=10_000)?;
     check_range("retries", options.retries, 0..=10)?;
@@ -41,26 +50,37 @@ pub(crate) fn select<'a>(
         None => Shard::WHOLE_RUN,
     };
     let criteria = Criteria::read(build, options)?;
-    let chosen = criteria.choose(build)?;
-    if let Some(target_id) = &options.target {
-        build.target(target_id)?;
+    let suite = criteria.suite;
+    let mut chosen = Vec::new();
+    for drill in criteria.choose(build)? {
+        match recorded {
+            Some(recorded) => chosen.extend(as_recorded(build, options, drill, recorded)?),
+            None => chosen.push(as_written(build, options, drill, suite)?),
+        }
+    }
+    if let Some(recorded) = recorded
+        && chosen.is_empty()
+    {
+        return Err(Error::not_found(format!(
+            "The recording has none of the selected drills. It has: {}.",
+            recorded.drill_ids().join(", ")
+        )));
     }
 
-    let can_play = |drill: &Drill| has_agent || !is_external(build, options.target_of(drill));
-    let has_nothing_to_play = !chosen.iter().any(|drill| can_play(drill));
-    let suite = criteria.suite;
-    let trials = options.trials.or(suite.and_then(|suite| suite.trials));
+    let can_play = |selected: &SelectedDrill<'_>| {
+        has_agent || !matches!(selected.target.kind, TargetKind::External)
+    };
+    let has_nothing_to_play = !chosen.iter().any(can_play);
     let mut drills = Vec::new();
     let mut skipped = Vec::new();
-    for drill in chosen
+    for selected in chosen
         .into_iter()
         .skip(shard.number - 1)
         .step_by(shard.total)
     {
-        let target_id = options.target_of(drill);
-        if can_play(drill) {
-            let trials = trials.unwrap_or(drill.trials.count);
-            drills.push(SelectedDrill { drill, trials });
+        let (drill, target_id) = (selected.drill, &selected.target.id);
+        if can_play(&selected) {
+            drills.push(selected);
         } else if criteria.only_drill.is_some() {
             return Err(needs_agent(drill, target_id, options));
         } else {
@@ -91,9 +111,65 @@ fn check_range(name: &str, value: Option<u32>, range: RangeInclusive<u32>) -> Re
     Ok(())
 }
 
-fn is_external(build: &Build, target_id: &str) -> bool {
-    let target = build.target(target_id);
-    target.is_ok_and(|target| matches!(target.kind, TargetKind::External))
+fn as_written<'a>(
+    build: &'a Build,
+    options: &RunOptions,
+    drill: &'a Drill,
+    suite: Option<&Suite>,
+) -> Result<SelectedDrill<'a>> {
+    let count = options.trials.or(suite.and_then(|suite| suite.trials));
+    let first_seed = options.seed.or(drill.seed).unwrap_or(build.world.seed);
+    let trials = (1..=count.unwrap_or(drill.trials.count)).map(|number| PlannedTrial {
+        number,
+        seed: Seed(first_seed.0.wrapping_add(u64::from(number) - 1)),
+    });
+    Ok(SelectedDrill {
+        drill,
+        target: build.target(options.target.as_ref().unwrap_or(&drill.target_id))?,
+        trials: trials.collect(),
+    })
+}
+
+/// `None` if the recording lacks the drill.
+fn as_recorded<'a>(
+    build: &'a Build,
+    options: &RunOptions,
+    drill: &'a Drill,
+    recorded: &RecordedRun,
+) -> Result<Option<SelectedDrill<'a>>> {
+    let mut attempts = recorded.attempts_of(&drill.id);
+    let Some(first) = attempts.first() else {
+        return Ok(None);
+    };
+    let target = build.target(options.target.as_ref().unwrap_or(&first.target_id))?;
+
+    let id = &drill.id;
+    if let Some(seed) = options.seed {
+        let Some(position) = attempts.iter().position(|attempt| attempt.seed == seed) else {
+            return Err(Error::invalid(format!(
+                "No recorded trial of `{id}` has the seed {seed}."
+            )));
+        };
+        attempts.drain(..position);
+    }
+    let count = options
+        .trials
+        .map_or(attempts.len(), |count| count as usize);
+    if count > attempts.len() {
+        let trials = counted(attempts.len() as u64, "trial");
+        return Err(Error::invalid(format!(
+            "The recording has only {trials} of `{id}`."
+        )));
+    }
+    let trials = attempts[..count].iter().map(|attempt| PlannedTrial {
+        number: attempt.trial,
+        seed: attempt.seed,
+    });
+    Ok(Some(SelectedDrill {
+        drill,
+        target,
+        trials: trials.collect(),
+    }))
 }
 
 /// A drill is chosen if it meets all of these.

@@ -1,34 +1,28 @@
 //! Plays a drill's timeline in an open world: interactions, scheduled events and invariants.
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
-use firedrill_listeners::{CallbackSender, Listening};
+use firedrill_listeners::CallbackSender;
 use firedrill_model::{
     Code, Error, MAX_TIME_US, Result,
-    source::{Assertion, Interaction, Timeline},
+    source::{Assertion, Check, Interaction, Task, Timeline},
 };
-use firedrill_world::{View, World};
 
 use crate::{
     assertions::{self, Ledger},
-    captures::Captures,
     clock::Advance,
-    context::{AttemptSpec, RunContext},
-    results::{AssertionResult, AttemptResult, InteractionResult, TargetStatus, Verdict},
+    conversation::{Dialogue, OtherParty, Reply},
+    results::{AssertionResult, AttemptResult, TargetStatus, Verdict},
     targets::{self, code::TargetCode, context::TargetContext},
 };
 
 pub(crate) struct AttemptState<'a> {
-    pub world: World,
-    pub captures: Arc<Captures>,
+    pub context: TargetContext<'a>,
     pub ledger: Ledger,
     pub result: AttemptResult,
-    run: &'a RunContext<'a>,
-    spec: AttemptSpec<'a>,
     plan: Timeline,
     callback_sender: Arc<CallbackSender>,
-    /// The last interaction's, kept open so that a receiver can fetch what a callback tells it of.
-    listening: Option<Listening>,
+    dialogue: Dialogue<'a>,
     events_fired: u64,
 }
 
@@ -40,28 +34,20 @@ enum Flow {
 }
 
 impl<'a> AttemptState<'a> {
-    /// `folder` is that of the attempt's report.
-    pub fn new(
-        run: &'a RunContext<'a>,
-        spec: AttemptSpec<'a>,
-        world: World,
-        plan: Timeline,
-        folder: &Path,
-    ) -> Self {
-        let receivers = run.options.callbacks.clone().unwrap_or_default();
-        let callback_sender = CallbackSender::new(world.outbox(), receivers);
-        let capture_options = run.options.capture.unwrap_or_default();
-        let captures = Captures::new(&run.options.root, folder, capture_options);
+    pub fn new(context: TargetContext<'a>, plan: Timeline) -> Self {
+        let receivers = context.run.options.callbacks.clone().unwrap_or_default();
+        let callback_sender = CallbackSender::new(context.world.outbox(), receivers);
+        let has_conversation = plan
+            .interactions
+            .iter()
+            .any(|interaction| interaction.conversation.is_some());
         Self {
-            world,
-            captures: Arc::new(captures),
+            dialogue: Dialogue::new(has_conversation || context.recording.is_some()),
+            context,
             ledger: Ledger::default(),
             result: AttemptResult::default(),
-            run,
-            spec,
             plan,
             callback_sender: Arc::new(callback_sender),
-            listening: None,
             events_fired: 0,
         }
     }
@@ -73,15 +59,15 @@ impl<'a> AttemptState<'a> {
             played = self.play_and_judge() => played,
             never = callback_sender.run() => match never {},
         };
-        self.close_listeners().await;
+        self.dialogue.close_agent().await;
         played
     }
 
     async fn play_and_judge(&mut self) -> Result<()> {
         self.play_timeline().await?;
-        self.close_listeners().await;
+        self.dialogue.close_agent().await;
         let assertions = if self.result.error.is_none() {
-            self.spec.drill.assertions.clone()
+            self.context.spec.drill.assertions.clone()
         } else {
             Vec::new()
         };
@@ -92,18 +78,24 @@ impl<'a> AttemptState<'a> {
 
     async fn play_timeline(&mut self) -> Result<()> {
         let interactions = std::mem::take(&mut self.plan.interactions);
-        for interaction in interactions {
+        for (index, interaction) in interactions.iter().enumerate() {
             let flow = self.advance(interaction.after_start_us).await?;
             if flow == Flow::Stop {
                 return Ok(());
             }
 
-            let checkpoint = format!("after the interaction {}", interaction.id);
-            let status = self.interact(interaction).await?;
-            self.wait_for_callbacks().await?;
-            let flow = self.check_invariants(&checkpoint).await?;
-            let has_target_failed = status != TargetStatus::Completed;
-            if flow == Flow::Stop || (has_target_failed && self.plan.stop_on_target_failure) {
+            let mut other_party = OtherParty::of(&self.context, interaction)?;
+            let flow = self
+                .converse(
+                    interaction,
+                    other_party.as_mut(),
+                    interactions.get(index + 1),
+                )
+                .await;
+            if let Some(other_party) = other_party {
+                other_party.close().await;
+            }
+            if flow? == Flow::Stop {
                 return Ok(());
             }
         }
@@ -115,57 +107,115 @@ impl<'a> AttemptState<'a> {
         Ok(())
     }
 
-    /// Runs the target once, and records how that went.
-    async fn interact(&mut self, interaction: Interaction) -> Result<TargetStatus> {
-        self.close_listeners().await;
-        let virtual_time_us = self.now_us();
-        let context = TargetContext {
-            run: self.run,
-            spec: self.spec,
-            world: &self.world,
-            captures: &self.captures,
-            max_tool_calls: self.plan.max_tool_calls,
-        };
-        let interacted = targets::interact(&context, &interaction).await?;
+    /// Plays an interaction's turns. Without another party, there is one.
+    async fn converse(
+        &mut self,
+        interaction: &Interaction,
+        mut other_party: Option<&mut OtherParty<'a>>,
+        next: Option<&Interaction>,
+    ) -> Result<Flow> {
+        let mut task = interaction.task.clone();
+        for turn in 1.. {
+            let has_completed =
+                self.play_turn(interaction, turn, task).await? == TargetStatus::Completed;
+            let mut checkpoint = format!("after the interaction {}", interaction.id);
+            if other_party.is_some() {
+                checkpoint = format!("after turn {turn} of the interaction {}", interaction.id);
+            }
+            let other_party = other_party.as_deref_mut().filter(|_| has_completed);
+            if other_party.is_none() {
+                self.dismiss_agent(next).await;
+            }
+            self.wait_for_callbacks().await?;
+            let flow = self.check_invariants(&checkpoint).await?;
+            if flow == Flow::Stop || (!has_completed && self.plan.stop_on_target_failure) {
+                return Ok(Flow::Stop);
+            }
 
-        self.listening = interacted.listening;
-        if !self.has_receivers() {
-            self.close_listeners().await;
+            let Some(other_party) = other_party else {
+                return Ok(Flow::Continue);
+            };
+            let reply = self
+                .dialogue
+                .ask_other_party(&self.context, other_party, turn)
+                .await;
+            self.check_goes_on()?;
+            match reply? {
+                Reply::Say(instruction) => {
+                    task = Task {
+                        instruction,
+                        input: interaction.task.input.clone(),
+                    }
+                }
+                Reply::End => break,
+                Reply::OutOfTurns => {
+                    self.warn(format!(
+                        "The conversation `{}` was ended at its `maxTurns`, {turn}.",
+                        interaction.id
+                    ));
+                    break;
+                }
+            }
         }
-        if let Some(hint) = interacted.hint
-            && !self.result.warnings.contains(&hint)
-        {
-            self.result.warnings.push(hint);
-        }
-        if let Some(error) = &interacted.result.error
-            && TargetCode::of(error) == Some(TargetCode::NoResources)
-        {
-            return Err(Error::io(&error.message));
-        }
+        self.dismiss_agent(next).await;
+        Ok(Flow::Continue)
+    }
 
-        let status = interacted.result.status;
-        self.result.interactions.push(InteractionResult {
-            interaction_id: interaction.id,
-            actor_id: interaction.actor_id,
-            task: interaction.task,
-            virtual_time_us,
-            target_result: interacted.result,
-        });
+    /// Runs the agent once, and records how that went.
+    async fn play_turn(
+        &mut self,
+        interaction: &Interaction,
+        turn: u32,
+        task: Task,
+    ) -> Result<TargetStatus> {
+        let played = self
+            .dialogue
+            .ask_agent(&self.context, interaction, turn, task)
+            .await?;
+        if let Some(error) = &played.target_result.error {
+            if let Some(hint) = targets::hint(self.context.spec.target, error) {
+                self.warn(hint);
+            }
+            if TargetCode::of(error) == Some(TargetCode::NoResources) {
+                return Err(Error::io(&error.message));
+            }
+        }
+        let status = played.target_result.status;
+        self.result.interactions.push(played);
+        self.check_goes_on()?;
         Ok(status)
     }
 
-    fn now_us(&self) -> u64 {
-        self.world.status().now_us
+    /// Fails if the run was cancelled, or a replay has met a request that it cannot answer.
+    fn check_goes_on(&self) -> Result<()> {
+        if self.context.run.hooks.cancel.is_cancelled() {
+            return Err(cancelled());
+        }
+        let replay = self
+            .context
+            .recording
+            .as_ref()
+            .and_then(|recording| recording.replay());
+        replay.map_or(Ok(()), |replay| replay.check_goes_on())
     }
 
-    fn has_receivers(&self) -> bool {
-        let receivers = self.run.options.callbacks.as_ref();
-        receivers.is_some_and(|receivers| !receivers.is_empty())
+    fn warn(&mut self, warning: String) {
+        if !self.result.warnings.contains(&warning) {
+            self.result.warnings.push(warning);
+        }
     }
 
-    async fn close_listeners(&mut self) {
-        if let Some(listening) = self.listening.take() {
-            listening.close().await;
+    /// An agent that stays alive goes on to the `next` interaction, if that is its actor's.
+    async fn dismiss_agent(&mut self, next: Option<&Interaction>) {
+        if next.is_some_and(|next| self.dialogue.is_agent_waiting_as(&next.actor_id)) {
+            return;
+        }
+        let receivers = self.context.run.options.callbacks.as_ref();
+        if receivers.is_some_and(|receivers| !receivers.is_empty()) {
+            // Its listeners stay open, so that a receiver can fetch what a callback tells it of.
+            self.dialogue.end_agent_process().await;
+        } else {
+            self.dialogue.close_agent().await;
         }
     }
 
@@ -179,17 +229,17 @@ impl<'a> AttemptState<'a> {
     async fn unless_cancelled<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         tokio::select! {
             biased;
-            () = self.run.hooks.cancel.cancelled() => Err(cancelled()),
+            () = self.context.run.hooks.cancel.cancelled() => Err(cancelled()),
             done = work => done,
         }
     }
 
     /// Moves the clock on, and checks the invariants after each event that fires on the way.
     async fn advance(&mut self, after_start_us: u64) -> Result<Flow> {
-        let start_us = self.world.setup().start_us();
+        let start_us = self.context.world.setup().start_us();
         let to_us = start_us.saturating_add(after_start_us).min(MAX_TIME_US);
         loop {
-            let mut advance = Advance::begin(&self.world, &self.callback_sender, None);
+            let mut advance = Advance::begin(&self.context.world, &self.callback_sender, None);
             let Some(outcome) = self.unless_cancelled(advance.next_event(to_us)).await? else {
                 return Ok(Flow::Continue);
             };
@@ -208,7 +258,10 @@ impl<'a> AttemptState<'a> {
                 return Ok(Flow::Stop);
             }
 
-            let checkpoint = format!("after the scheduled event at {}", self.now_us());
+            let checkpoint = format!(
+                "after the scheduled event at {}",
+                self.context.world.status().now_us
+            );
             let flow = self.check_invariants(&checkpoint).await?;
             if flow == Flow::Stop {
                 return Ok(Flow::Stop);
@@ -222,7 +275,21 @@ impl<'a> AttemptState<'a> {
         if self.plan.invariants.is_empty() {
             return Ok(flow);
         }
-        let results = self.judge(self.plan.invariants.clone()).await?;
+        let mut invariants = self.plan.invariants.clone();
+        // One about an answer waits for that answer.
+        invariants.retain(|invariant| match &invariant.check {
+            Check::Output {
+                interaction_id,
+                turn,
+                ..
+            } => assertions::answer_of(&self.result.interactions, interaction_id.as_deref(), *turn)
+                .is_some(),
+            _ => true,
+        });
+        let results = self.judge(invariants).await?;
+        if self.result.error.is_some() {
+            flow = Flow::Stop;
+        }
         for mut result in results {
             if result.status != Verdict::Failed {
                 continue;
@@ -240,15 +307,13 @@ impl<'a> AttemptState<'a> {
     }
 
     async fn judge(&mut self, assertions: Vec<Assertion>) -> Result<Vec<AssertionResult>> {
-        // The world is read on another thread, so the ledger goes there and comes back.
-        let mut ledger = std::mem::take(&mut self.ledger);
-        let judge = move |view: &View<'_>| {
-            let results = assertions::judge_all(&assertions, view, &mut ledger)?;
-            Ok((results, ledger))
-        };
-        let (results, ledger) = self.world.read(judge).await?;
-        self.ledger = ledger;
-        Ok(results)
+        let turns = &self.result.interactions;
+        let judged = assertions::judge(&self.context, assertions, turns, &mut self.ledger).await?;
+        self.check_goes_on()?;
+        if let Some(error) = judged.broken_grader {
+            self.result.error = Some(format!("{}: {error}", Code::CannotJudge));
+        }
+        Ok(judged.results)
     }
 }
 

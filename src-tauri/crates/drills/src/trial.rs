@@ -2,13 +2,14 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use firedrill_model::{Result, Seed, source::Drill};
+use firedrill_model::Result;
 
 use crate::{
     attempt,
     context::{AttemptSpec, DrillStart, RunContext},
     reproduce,
     results::{Attempt, Progress, Trial, Verdict},
+    select::{PlannedTrial, SelectedDrill},
 };
 
 /// Plays a run's trials, and reports its progress.
@@ -32,12 +33,16 @@ impl<'a> TrialRunner<'a> {
     /// `None` if the run was cancelled before the trial began.
     pub async fn play(
         &self,
-        drill: &Drill,
-        trial: u32,
+        selected: &SelectedDrill<'_>,
+        planned: PlannedTrial,
         start: &DrillStart,
     ) -> Result<Option<Trial>> {
         let run = self.run;
-        let seed = self.seed_of(drill, trial);
+        let SelectedDrill { drill, target, .. } = *selected;
+        let PlannedTrial {
+            number: trial,
+            seed,
+        } = planned;
         let reproduce = reproduce::command(run.build, run.options, &run.folder, drill, seed);
 
         let mut attempts: Vec<Attempt> = Vec::new();
@@ -47,6 +52,7 @@ impl<'a> TrialRunner<'a> {
             }
             let spec = AttemptSpec {
                 drill,
+                target,
                 start,
                 trial,
                 attempt: number,
@@ -83,12 +89,6 @@ impl<'a> TrialRunner<'a> {
             last,
             earlier_attempts: attempts,
         }))
-    }
-
-    fn seed_of(&self, drill: &Drill, trial: u32) -> Seed {
-        let chosen = self.run.options.seed.or(drill.seed);
-        let first_seed = chosen.unwrap_or(self.run.build.world.seed);
-        Seed(first_seed.0.wrapping_add(u64::from(trial) - 1))
     }
 
     fn report_progress(&self, spec: AttemptSpec<'_>, verdict: Option<Verdict>) {

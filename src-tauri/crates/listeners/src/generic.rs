@@ -119,6 +119,7 @@ pub(crate) async fn invoke(
     context.saw_client(&client);
     let call = Call {
         client: Some(client),
+        traceparent: request.traceparent(),
         ..Call::new(operation, arguments, key)
     };
     let result = context.handle.call(call).await.result;

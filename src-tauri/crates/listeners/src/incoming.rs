@@ -1,6 +1,9 @@
 //! A request whose body is read and inflated.
 
-use axum::{body::Bytes, http::request::Parts};
+use axum::{
+    body::Bytes,
+    http::{HeaderMap, request::Parts},
+};
 use firedrill_model::shorten;
 
 pub struct Incoming {
@@ -41,7 +44,27 @@ impl Incoming {
         is_known.then(|| token.trim())
     }
 
+    pub fn traceparent(&self) -> Option<String> {
+        traceparent_in(&self.head.headers)
+    }
+
     pub fn user_agent(&self) -> String {
         shorten(self.header("user-agent").unwrap_or("unnamed client"), 120)
     }
+}
+
+pub(crate) fn traceparent_in(headers: &HeaderMap) -> Option<String> {
+    checked_traceparent(headers.get("traceparent")?.to_str().ok()?)
+}
+
+/// `None` unless it has the form that W3C Trace Context gives it.
+pub(crate) fn checked_traceparent(text: &str) -> Option<String> {
+    let fields: Vec<&str> = text.trim().split('-').take(4).collect();
+    let is_hex = |field: &&str| {
+        field
+            .bytes()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    };
+    let has_lengths = fields.iter().map(|field| field.len()).eq([2, 32, 16, 2]);
+    (has_lengths && fields.iter().all(is_hex)).then(|| fields.join("-"))
 }

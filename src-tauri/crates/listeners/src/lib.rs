@@ -22,6 +22,7 @@ mod isolation;
 mod listener;
 mod listening;
 mod mcp;
+mod models;
 mod network;
 mod per_build;
 mod proxy;
@@ -41,6 +42,10 @@ pub use interception::{InterceptOptions, Interception, Interceptor, OwnVariables
 pub use isolation::{Relay, spawn_isolated};
 pub use listening::{Listening, Placement, Ports};
 pub use mcp::answer_without_world;
+pub use models::{
+    BASE_URL_VARIABLES, ModelMessage, ModelRecording, Replay, ReplayOutcome, STAND_IN_KEY,
+    messages_of, whole_body,
+};
 pub use network::Network;
 pub use shared_port::SharedPort;
 

@@ -387,7 +387,9 @@ impl Listening {
 
     /// Returns once no token works, and the ports of its own are free.
     pub async fn close(self) {
-        drop(self.interceptions);
+        for (_, intercepting) in self.interceptions {
+            intercepting.close().await;
+        }
         let listeners = self
             .protocols
             .into_values()

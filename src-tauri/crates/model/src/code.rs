@@ -21,6 +21,20 @@ pub enum Code {
     #[strum(serialize = "listener.PORT_IN_USE")]
     PortInUse,
 
+    // Recorded calls to a model.
+    #[strum(serialize = "model.ABANDONED")]
+    ModelAbandoned,
+    #[strum(serialize = "model.CUT_SHORT")]
+    ModelCutShort,
+    #[strum(serialize = "model.FAILED")]
+    ModelFailed,
+    #[strum(serialize = "model.HTTP_ERROR")]
+    ModelHttpError,
+    #[strum(serialize = "model.REPLAY_DIFFERS")]
+    ModelReplayDiffers,
+    #[strum(serialize = "model.UNREACHABLE")]
+    ModelUnreachable,
+
     // Projects, builds, runs and reports.
     #[strum(serialize = "project.INVALID")]
     ProjectInvalid,
@@ -34,6 +48,8 @@ pub enum Code {
     RunCancelled,
     #[strum(serialize = "drills.CANNOT_JUDGE")]
     CannotJudge,
+    #[strum(serialize = "drills.OTHER_PARTY_FAILED")]
+    OtherPartyFailed,
     #[strum(serialize = "drills.NO_DRILLS")]
     NoDrills,
     #[strum(serialize = "drills.NO_DRILLS_SELECTED")]

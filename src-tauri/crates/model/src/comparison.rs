@@ -6,6 +6,7 @@ use crate::{
     json,
     pattern::Pattern,
     source::{Comparison, Operator},
+    written_numbers::names_number,
 };
 
 impl Comparison {
@@ -26,9 +27,12 @@ impl Comparison {
                 Some(options) => options.iter().any(|option| json::same(actual, option)),
                 None => false,
             },
-            (Operator::Contains, Value::String(text)) => {
-                wanted.as_str().is_some_and(|part| text.contains(part))
-            }
+            (Operator::Contains, Value::String(text)) => match wanted {
+                Value::String(part) => text.contains(part),
+                _ => wanted
+                    .as_f64()
+                    .is_some_and(|number| names_number(text, number)),
+            },
             (Operator::Contains, Value::Array(items)) => {
                 items.iter().any(|item| matches_partly(item, wanted))
             }
@@ -87,7 +91,11 @@ mod tests {
             ),
             (Operator::Matches, json!("^\\d+$"), json!("12"), json!(12)),
         ] {
-            let comparison = Comparison { operator, value };
+            let comparison = Comparison {
+                operator,
+                value,
+                value_from: None,
+            };
             assert_eq!(comparison.holds(&accepted), Ok(true), "{comparison:?}");
             assert_eq!(comparison.holds(&refused), Ok(false), "{comparison:?}");
         }

@@ -34,6 +34,8 @@ pub struct Build {
     pub targets: Vec<Target>,
     pub drills: Vec<Drill>,
     pub suites: Vec<Suite>,
+    #[serde(default, skip_serializing_if = "Graders::is_empty")]
+    pub graders: Graders,
     /// App assets by hash.
     #[serde(skip)]
     pub blobs: HashMap<String, Arc<[u8]>>,
@@ -64,6 +66,21 @@ pub struct Behavior {
     pub export_name: String,
     /// By source path.
     pub modules: BTreeMap<String, Module>,
+}
+
+/// The code of the drills' `grader.module` assertions.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Graders {
+    /// The source path of each `module`, as an assertion writes it.
+    pub entries: BTreeMap<String, String>,
+    /// By source path.
+    pub modules: BTreeMap<String, Module>,
+}
+
+impl Graders {
+    fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

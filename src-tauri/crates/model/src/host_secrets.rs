@@ -63,14 +63,21 @@ pub(crate) fn hide(secret: &str) {
     secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
 }
 
+/// Whether one of a variable's names says that it holds a key or a token.
+pub fn names_a_key(names: &[&str]) -> bool {
+    has_word(names, &KEY_NAMES)
+}
+
+fn has_word(names: &[&str], words: &[&str]) -> bool {
+    let names = names.join(" ").to_uppercase();
+    names
+        .split([' ', '_', '-'])
+        .any(|word| words.contains(&word))
+}
+
 /// A word such as `production` must stay, since hiding it would change what the agent wrote.
 fn secret_parts<'a>(names: &[&str], value: &'a str) -> Vec<&'a str> {
-    let names = names.join(" ").to_uppercase();
-    let is_named = |words: &[&str]| {
-        names
-            .split([' ', '_', '-'])
-            .any(|word| words.contains(&word))
-    };
+    let is_named = |words: &[&str]| has_word(names, words);
     let is_password = |text: &str| {
         let has_digit = text.contains(|c: char| c.is_ascii_digit());
         text.len() >= SHORTEST_SECRET

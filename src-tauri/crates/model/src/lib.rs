@@ -33,6 +33,7 @@ pub mod source;
 mod text;
 mod time;
 mod weak_cache;
+mod written_numbers;
 
 pub use ajv::compile_schema;
 pub use catalog::Catalog;
@@ -44,7 +45,7 @@ pub use diagnostic::*;
 pub use environment::{Environment, is_variable_name, own_environment};
 pub use error::*;
 pub use field::Field;
-pub use host_secrets::{KEY_SHAPES, hide_if_secret};
+pub use host_secrets::{KEY_SHAPES, hide_if_secret, names_a_key};
 pub use hosts::*;
 pub use ids::*;
 pub use logged::Logged;

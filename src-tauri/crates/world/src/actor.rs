@@ -19,7 +19,7 @@ use crate::{
 /// Calls as one actor, by one way in, and for an app, to one Tool.
 #[derive(Clone)]
 pub struct ActorHandle {
-    core: Arc<WorldCore>,
+    pub(crate) core: Arc<WorldCore>,
     /// Only the operator can change it.
     actor_id: Arc<Mutex<String>>,
     via: Via,

@@ -23,7 +23,7 @@ pub struct Draft {
     pub arguments: Option<String>,
     pub outcome: Option<String>,
     pub detail: EntryDetail,
-    started: Instant,
+    pub started: Instant,
 }
 
 impl Draft {

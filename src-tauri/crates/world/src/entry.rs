@@ -11,7 +11,10 @@ use serde_with::skip_serializing_none;
 use strum::IntoStaticStr;
 use ts_rs::TS;
 
-use crate::spaces::RowKey;
+use crate::{
+    model_calls::{ModelCall, ModelSummary},
+    spaces::RowKey,
+};
 
 /// The way in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr, TS)]
@@ -44,6 +47,10 @@ pub enum EntryKind {
     Refused,
     /// A connection to a host outside the world.
     Egress,
+    /// A recorded call to a model.
+    Model,
+    /// What the user said, or the agent answered.
+    Message,
     Event,
     Callback,
     Edit,
@@ -68,7 +75,7 @@ pub struct Entry {
     pub actor_id: Option<String>,
     pub package_id: Option<String>,
     /// The operation, or for other kinds the subject: an event, callback, fault, namespace,
-    /// request line or `HOST:PORT`.
+    /// request line, `HOST:PORT`, model or speaker.
     pub operation_id: String,
     pub status: Status,
     pub error_code: Option<String>,
@@ -80,6 +87,9 @@ pub struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub unmodelled: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub model: Option<ModelSummary>,
     /// Without those of internal namespaces.
     pub changed_rows: u64,
     pub wall_ms: u64,
@@ -112,6 +122,8 @@ pub struct EntryDetail {
     /// The MCP name that was used.
     pub called_as: Option<String>,
     pub client: Option<String>,
+    /// The W3C trace context that the call carried.
+    pub traceparent: Option<String>,
     pub fault_id: Option<String>,
     pub override_id: Option<String>,
     pub events: Option<Vec<EventTrace>>,
@@ -124,6 +136,7 @@ pub struct EntryDetail {
     /// The nearest right thing.
     pub suggestion: Option<String>,
     pub delivery: Option<DeliveryTrace>,
+    pub model: Option<Box<ModelCall>>,
     pub changes: Option<Vec<RowChange>>,
     /// How `bySubscriber` is stored.
     #[ts(skip)]
@@ -210,6 +223,12 @@ pub struct DeliveryTrace {
     pub attempt: u32,
     /// The `seq` of the entry that queued it.
     pub caused_by: u64,
+}
+
+impl Entry {
+    pub fn model_call(&self) -> Option<&ModelCall> {
+        self.detail.as_ref()?.model.as_deref()
+    }
 }
 
 impl EventTrace {

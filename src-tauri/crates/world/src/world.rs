@@ -7,6 +7,7 @@ use std::{
     time::Duration,
 };
 
+use firedrill_behavior::GraderCall;
 use firedrill_model::{
     At, Build, Error, FaultRef, Logged, MAX_TIME_US, Result, lock, random_hex, source::Layer,
 };
@@ -18,6 +19,7 @@ use crate::{
     clock::{self, Step},
     engine::{Options, WorldCore},
     entry::Via,
+    grading::{self, Graded},
     history::{
         copies::{self, ScratchCopies},
         moves,
@@ -227,6 +229,12 @@ impl World {
         let state = self.core.state();
         let cache = self.read_cache.clone();
         blocking(move || read(&View::new(&state, &cache))).await
+    }
+
+    /// Calls one of the build's graders, which can read the rows as they are now.
+    pub async fn grade(&self, call: GraderCall) -> Result<Graded> {
+        self.core.check_open()?;
+        grading::grade(self.core.state(), call).await
     }
 
     pub fn actor(&self, id: Option<&str>, via: Via) -> Result<ActorHandle> {

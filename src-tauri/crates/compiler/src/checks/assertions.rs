@@ -1,32 +1,40 @@
 //! An assertion may name only what can exist.
 
 use firedrill_model::{
-    CallbackRef, Idempotency, OperationRef, PathPattern, Pattern, Status, path_segments,
+    CallbackRef, Idempotency, OperationRef, PathPattern, Status, path_segments,
     source::{
-        Assertion, CallFilter, Check, Comparison, FieldTest, KeyPolicy, Operation, Operator,
-        OrderStep, RowSet, Writer,
+        Assertion, CallFilter, Check, Interaction, KeyPolicy, Operation, OrderStep, RowSet, Writer,
     },
 };
 
-use super::hosts;
-use super::{actors::KnownActors, possible::Subject, scope::Scope};
+use super::{
+    actors::KnownActors, conversations::check_answer_exists, hosts, possible::Subject,
+    scope::Scope, targets::check_program,
+};
 use crate::{code::DiagnosticCode, document::Node};
 
 impl<'a> Scope<'a> {
-    /// `field` is the list that holds the assertions.
+    /// `field` is the list that holds the assertions, and `plan` the drill's interactions.
     pub fn check_assertions(
         &self,
         node: &Node<'_>,
         field: &str,
         assertions: &[Assertion],
+        plan: &[Interaction],
         actors: &KnownActors<'_>,
     ) {
         for (assertion_node, assertion) in node.each(field, assertions) {
-            self.check_assertion(&assertion_node, &assertion.check, actors);
+            self.check_assertion(&assertion_node, &assertion.check, plan, actors);
         }
     }
 
-    fn check_assertion(&self, node: &Node<'_>, check: &Check, actors: &KnownActors<'_>) {
+    fn check_assertion(
+        &self,
+        node: &Node<'_>,
+        check: &Check,
+        plan: &[Interaction],
+        actors: &KnownActors<'_>,
+    ) {
         match check {
             Check::StateValue {
                 package_id,
@@ -35,7 +43,7 @@ impl<'a> Scope<'a> {
                 ..
             } => {
                 let rows = self.resolve_rows(node, package_id, namespace);
-                check_test(node, test, rows.as_ref());
+                self.check_test(node, test, rows.as_ref());
             }
             Check::StateCount {
                 package_id,
@@ -52,12 +60,12 @@ impl<'a> Scope<'a> {
                     rows.check_partial(&node.at("where"), partial);
                 }
                 for (test_node, test) in node.each("having", having) {
-                    check_test(&test_node, test, rows.as_ref());
+                    self.check_test(&test_node, test, rows.as_ref());
                 }
                 if *written_by == Some(Writer::Subscriber) {
                     self.check_has_subscriptions(&node.at("writtenBy"), package_id);
                 }
-                check_count(node, comparison);
+                self.check_count(node, comparison);
             }
             Check::StateUnchanged { except } => {
                 for (rows_node, rows) in node.each("except", except) {
@@ -70,7 +78,7 @@ impl<'a> Scope<'a> {
                 comparison,
             } => {
                 self.resolve_calls(node, operation, filter, actors);
-                check_count(node, comparison);
+                self.check_count(node, comparison);
             }
             Check::OperationArguments {
                 operation,
@@ -113,7 +121,7 @@ impl<'a> Scope<'a> {
                 if let Some(path) = path {
                     self.check_request(&node.at("path"), method.as_deref(), path);
                 }
-                check_count(node, comparison);
+                self.check_count(node, comparison);
             }
             Check::EgressCount {
                 host,
@@ -127,13 +135,13 @@ impl<'a> Scope<'a> {
                 for (host_node, host) in node.each("except", except) {
                     hosts::read_rule(&host_node, host);
                 }
-                check_count(node, comparison);
+                self.check_count(node, comparison);
             }
             Check::EventCount {
                 event, comparison, ..
             } => {
                 self.resolve_event(&node.at("event"), event);
-                check_count(node, comparison);
+                self.check_count(node, comparison);
             }
             Check::CallbackCount {
                 callback,
@@ -141,7 +149,23 @@ impl<'a> Scope<'a> {
                 ..
             } => {
                 self.check_callback(&node.at("callback"), callback);
-                check_count(node, comparison);
+                self.check_count(node, comparison);
+            }
+            Check::Output {
+                interaction_id,
+                turn,
+                test,
+            } => {
+                check_answer_exists(node, interaction_id.as_deref(), *turn, plan);
+                self.check_test(node, test, None);
+            }
+            // Its module is read with the rest of the code.
+            Check::GraderModule { .. } => {}
+            Check::GraderCommand { program, rows, .. } => {
+                check_program(node, program);
+                for (rows_node, rows) in node.each("rows", rows) {
+                    self.resolve_namespace(&rows_node, &rows.package_id, &rows.namespace);
+                }
             }
         }
     }
@@ -231,7 +255,7 @@ impl<'a> Scope<'a> {
         None
     }
 
-    fn resolve_rows(
+    pub(super) fn resolve_rows(
         &self,
         node: &Node<'_>,
         package_id: &str,
@@ -287,48 +311,4 @@ fn check_error_code(node: &Node<'_>, code: &str, operation: &Operation) {
         .map(|code| format!("tool.{code}"))
         .collect();
     node.resolve("declared error", code, &declared, String::as_str);
-}
-
-fn check_test(node: &Node<'_>, test: &FieldTest, rows: Option<&Subject<'_>>) {
-    if let Some(mistake) = comparison_mistake(&test.comparison) {
-        node.at("comparison").at("value").invalid(mistake);
-    } else if let Some(rows) = rows {
-        rows.check_test(node, test);
-    }
-}
-
-fn check_count(node: &Node<'_>, comparison: &Comparison) {
-    let comparison_node = node.at("comparison");
-    if matches!(
-        comparison.operator,
-        Operator::OneOf | Operator::Contains | Operator::Matches
-    ) {
-        let message = "A count is compared with `equals`, `not_equals`, `greater_than_or_equal` \
-                       or `less_than_or_equal`.";
-        comparison_node.at("operator").invalid(message);
-    } else if !comparison.value.is_u64() {
-        let message = "A count is compared with a whole number, 0 or more.";
-        comparison_node.at("value").invalid(message);
-    }
-}
-
-/// Why the comparison's value does not suit its operator.
-fn comparison_mistake(comparison: &Comparison) -> Option<String> {
-    let value = &comparison.value;
-    match comparison.operator {
-        Operator::GreaterThanOrEqual | Operator::LessThanOrEqual if !value.is_number() => {
-            Some("This operator needs a number.".into())
-        }
-        Operator::OneOf if value.as_array().is_none_or(Vec::is_empty) => {
-            Some("`one_of` needs a list of values.".into())
-        }
-        Operator::Matches => {
-            let Some(pattern) = value.as_str() else {
-                return Some("`matches` needs a regular expression, as text.".into());
-            };
-            let reason = Pattern::new(pattern).err()?;
-            Some(format!("This is not a regular expression: {reason}."))
-        }
-        _ => None,
-    }
 }

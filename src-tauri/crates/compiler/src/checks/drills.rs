@@ -26,8 +26,19 @@ impl<'a> Scope<'a> {
 
         let actors = KnownActors::of(layers.as_deref());
         self.check_overrides(node, &drill.tool_overrides, &actors);
-        self.check_assertions(node, "assertions", &drill.assertions, &actors);
         self.check_task_or_timeline(node, drill, &actors);
+
+        let too_long = |timeline: &Timeline| count_interactions(timeline) > MAX_INTERACTIONS;
+        let plan = if drill.timeline.as_ref().is_some_and(too_long) {
+            Vec::new()
+        } else {
+            drill.plan().interactions
+        };
+        self.check_assertions(node, "assertions", &drill.assertions, &plan, &actors);
+        if let Some(timeline) = &drill.timeline {
+            let node = node.at("timeline");
+            self.check_assertions(&node, "invariants", &timeline.invariants, &plan, &actors);
+        }
     }
 
     /// The world and the scenario that the drill starts from, if they are known.
@@ -74,6 +85,9 @@ impl<'a> Scope<'a> {
                 let message = "A drill needs `actorId` and `task`, or a `timeline`.";
                 node.error(DiagnosticCode::MissingField, message);
             }
+            if let Some(conversation) = &drill.conversation {
+                self.check_conversation(&node.at("conversation"), conversation);
+            }
             return;
         };
 
@@ -84,7 +98,15 @@ impl<'a> Scope<'a> {
             return;
         }
         check_timeline(&timeline_node, timeline, actors);
-        self.check_assertions(&timeline_node, "invariants", &timeline.invariants, actors);
+        if drill.conversation.is_some() {
+            node.at("conversation")
+                .invalid("In a timeline, a `conversation` belongs to one of the interactions.");
+        }
+        for (node, interaction) in timeline_node.each("interactions", &timeline.interactions) {
+            if let Some(conversation) = &interaction.conversation {
+                self.check_conversation(&node.at("conversation"), conversation);
+            }
+        }
     }
 
     pub(super) fn check_suite(&self, node: &Node<'_>, suite: &Suite) {
@@ -130,22 +152,29 @@ fn check_timeline(node: &Node<'_>, timeline: &Timeline, actors: &KnownActors<'_>
         check_within_horizon(&time_node, interaction.after_start_us, timeline);
     }
 
-    let mut count = interactions.len() as u64;
     for (workload_node, workload) in node.each("workloads", workloads) {
         for (id_node, id) in workload_node.each("actorIds", &workload.actor_ids) {
             actors.check(&id_node, id);
         }
         let last_us = workload.time_of(workload.occurrences);
         check_within_horizon(&workload_node.at("occurrences"), last_us, timeline);
-        let actor_count = workload.actor_ids.len() as u64;
-        count = count.saturating_add(workload.occurrences.saturating_mul(actor_count));
     }
 
+    let count = count_interactions(timeline);
     if !(1..=MAX_INTERACTIONS).contains(&count) {
         node.invalid(format!(
             "A timeline has 1 to {MAX_INTERACTIONS} interactions; this one has {count}."
         ));
     }
+}
+
+fn count_interactions(timeline: &Timeline) -> u64 {
+    let mut count = timeline.interactions.len() as u64;
+    for workload in &timeline.workloads {
+        let actor_count = workload.actor_ids.len() as u64;
+        count = count.saturating_add(workload.occurrences.saturating_mul(actor_count));
+    }
+    count
 }
 
 fn check_within_horizon(node: &Node<'_>, time_us: u64, timeline: &Timeline) {

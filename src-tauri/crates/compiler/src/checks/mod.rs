@@ -2,6 +2,8 @@
 
 pub(crate) mod actors;
 mod assertions;
+mod comparisons;
+mod conversations;
 mod drills;
 mod hosts;
 mod indexes;

@@ -55,16 +55,24 @@ impl<'a> Subject<'a> {
         }
     }
 
-    pub fn check_test(&self, node: &Node<'_>, test: &FieldTest) {
-        for length in 1..=test.path.len() {
-            let path = &test.path[..length];
+    /// Says whether the field `path` of `node` can lead anywhere.
+    pub fn check_path(&self, node: &Node<'_>, whole_path: &[Value]) -> bool {
+        for length in 1..=whole_path.len() {
+            let path = &whole_path[..length];
             if !self.schema.may_have(path) {
                 // Here the field's name is an item of a list, not a key.
                 let mut problem = self.no_such_field(path);
                 problem.is_key = false;
                 self.report(&node.at("path").at(length - 1), problem);
-                return;
+                return false;
             }
+        }
+        true
+    }
+
+    pub fn check_test(&self, node: &Node<'_>, test: &FieldTest) {
+        if !self.check_path(node, &test.path) {
+            return;
         }
         if let Some(problem) = self.comparison_problem(&test.path, &test.comparison) {
             self.report(&node.at("comparison").at("value"), problem);
@@ -128,7 +136,8 @@ impl<'a> Subject<'a> {
     }
 
     fn text_may_pass(&self, path: &[Value], comparison: &Comparison) -> bool {
-        comparison.value.is_string() && self.schema.may_pass(path, "string", comparison)
+        let value = &comparison.value;
+        (value.is_string() || value.is_number()) && self.schema.may_pass(path, "string", comparison)
     }
 
     fn value_problem(

@@ -2,7 +2,7 @@
 
 use firedrill_model::{
     OperationRef, loopback_url,
-    source::{Protocol, Target, TargetKind},
+    source::{CommandInput, Program, Protocol, Target, TargetKind},
 };
 
 use super::{hosts, scope::Scope, variables};
@@ -14,10 +14,15 @@ impl Scope<'_> {
         check_confinement(node, target);
         match &target.kind {
             TargetKind::Command {
-                working_directory, ..
+                program,
+                input,
+                stay_alive,
+                ..
             } => {
-                if let Some(path) = working_directory {
-                    check_inside_project(&node.at("workingDirectory"), path);
+                check_program(node, program);
+                if *stay_alive && *input != CommandInput::Json {
+                    node.at("input")
+                        .invalid("A command that stays alive gets each turn as a line of JSON.");
                 }
             }
             TargetKind::Module { module, .. } => check_inside_project(&node.at("module"), module),
@@ -64,6 +69,12 @@ fn check_confinement(node: &Node<'_>, target: &Target) {
     if target.isolate == Some(true) && !target.kind.is_child_process() {
         node.at("isolate")
             .invalid("Only a `command` or `module` target can be isolated.");
+    }
+}
+
+pub(super) fn check_program(node: &Node<'_>, program: &Program) {
+    if let Some(path) = &program.working_directory {
+        check_inside_project(&node.at("workingDirectory"), path);
     }
 }
 

@@ -11,8 +11,10 @@ mod tool_list;
 mod tools;
 
 pub use firedrill_drills::{
-    AssertionResult, AttemptResult, CaptureRequest, DrillCheck, DrillResult, InteractionResult,
-    Invocation, Progress, Proposals, RunOptions, RunResult, RunSetup, RunStatus, Trial, Verdict,
+    AssertionResult, AttemptResult, CaptureRequest, Cause, DrillCheck, DrillResult,
+    InteractionResult, Invocation, Progress, Proposals, RunLabels, RunOptions, RunResult, RunSetup,
+    RunStatus, Trial, Verdict,
+    compare::{self, AttemptComparison, RunComparison},
 };
 pub use firedrill_listeners::{Binding, Interception, Ports, Receiver};
 pub use firedrill_model::{

@@ -75,6 +75,8 @@ params! {
         allow_hosts: Option<Vec<String>>,
         /// The variables that the program would have had. By default this process's.
         environment: Option<Environment>,
+        /// Journals each call to the model, with its prompt.
+        record_model: Option<bool>,
     }
     WaitParams { revision: Revision }
     UnlistenParams { binding_id: String }
@@ -135,6 +137,8 @@ params! {
         run_key: Option<String>,
         /// The caller answers `agent.start` with `agent.finish`.
         agent: Option<bool>,
+        /// In place of `replay`: one of the project's runs.
+        replay_run_id: Option<String>,
     }
     CancelParams { run_key: String }
     ProposeParams { actor_id: Option<String> }
@@ -179,6 +183,15 @@ params! {
         trial: Option<u32>,
         attempt: Option<u32>,
     }
+    /// Each run by its id, or by its folder.
+    CompareParams {
+        root: PathBuf,
+        run_a: Option<String>,
+        run_b: Option<String>,
+        directory_a: Option<PathBuf>,
+        directory_b: Option<PathBuf>,
+    }
+    CompareAttemptsParams { root: PathBuf, a: ReportIds, b: ReportIds }
     LocateParams { root: PathBuf, #[serde(flatten)] ids: ReportIds }
 }
 

@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
 use firedrill_drills::{Invocation, Progress, report::RunSummary};
-use firedrill_listeners::{Binding, Client, Interception};
+use firedrill_listeners::{Binding, Client, Interception, ModelMessage};
 use firedrill_model::{Build, CallResult, Diagnostic, FaultRef, source::Actor};
 use firedrill_world::{HistoryItem, Misfit, NamespaceSummary, Revision, TimelineBucket};
 use serde::Serialize;
+use serde_json::Value;
 use ts_rs::TS;
 
 use super::tool_list::{ToolInfo, ToolList};
@@ -82,9 +83,16 @@ results! {
     Buckets { buckets: Vec<TimelineBucket> }
     Exported { entries: u64 }
     Formatted { text: String }
+    WholeModelRequest {
+        /// As the program sent it.
+        request: Value,
+        messages: Vec<ModelMessage>,
+    }
     DrillCatalog { drills: Vec<DrillInfo>, suites: Vec<Titled>, targets: Vec<TargetInfo> }
     DrillInfo {
         id: String,
+        /// Of its file, relative to the project's root.
+        path: String,
         title: Option<String>,
         tags: Vec<String>,
         target_id: String,

@@ -8,6 +8,7 @@ use firedrill_world::{blocking, verify_behavior};
 use tokio::sync::oneshot;
 use tokio_util::{sync::CancellationToken, task::task_tracker::TaskTrackerToken};
 
+use super::reports::run_folder;
 use crate::{
     api::{
         CancelParams, CaptureParams, DrillCatalog, DrillInfo, Empty, FinishParams, Kept,
@@ -82,6 +83,7 @@ impl Control {
 
         let drills = build.drills.iter().map(|drill| DrillInfo {
             id: drill.id.clone(),
+            path: compiled.drill_paths[&drill.id].clone(),
             title: drill.title.clone(),
             tags: drill.tags.clone(),
             target_id: drill.target_id.clone(),
@@ -117,6 +119,13 @@ impl Control {
         let mut options = params.options;
         let workspace = Workspace::at(&options.root)?;
         options.root.clone_from(&workspace.root);
+        if params.replay_run_id.is_some() {
+            options.replay = Some(run_folder(
+                &options.root,
+                params.replay_run_id,
+                options.replay,
+            )?);
+        }
 
         let compiled = {
             let workspace = workspace.clone();
@@ -163,8 +172,8 @@ impl Control {
         self.notify(Notification::AgentStart {
             run_key,
             invocation_id: invocation_id.clone(),
-            drill_id: call.drill_id,
-            trial: call.trial,
+            drill_id: call.invocation.drill_id.clone(),
+            trial: call.invocation.trial,
             attempt: call.attempt,
             invocation: Box::new(call.invocation),
             binding: Box::new(call.binding),

@@ -59,7 +59,9 @@ impl Control {
     pub async fn world_reload(&self, world: &str, params: ReloadParams) -> Result<Reloaded> {
         let open = self.opened(world)?;
         let workspace = open.workspace.clone();
-        let Compiled { build, warnings } = blocking(move || workspace.build(None)).await?;
+        let Compiled {
+            build, warnings, ..
+        } = blocking(move || workspace.build(None)).await?;
         verify_behavior(&build, None).await?;
 
         let own_scenario = open.world.setup().origin.scenario.clone();

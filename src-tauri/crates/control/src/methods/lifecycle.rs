@@ -200,7 +200,9 @@ impl Control {
 }
 
 async fn begin(workspace: Workspace, params: OpenParams) -> Result<Arc<OpenWorld>> {
-    let Compiled { build, warnings } = {
+    let Compiled {
+        build, warnings, ..
+    } = {
         let workspace = workspace.clone();
         let hash = params.build_hash.clone();
         blocking(move || workspace.build(hash.as_deref())).await?

@@ -6,7 +6,7 @@ use firedrill_listeners::{InterceptOptions, ListenerGroup, Listening, OwnVariabl
 use firedrill_model::{
     Error, HostRule, OperationRef, Result, lock, own_environment, source::TargetKind,
 };
-use firedrill_world::{Call, Via};
+use firedrill_world::{Call, Party, Via};
 
 use crate::{
     api::{
@@ -118,11 +118,13 @@ impl Control {
         params: InterceptParams,
     ) -> Result<Interception> {
         let allowed_hosts = params.allow_hosts.as_deref().map(HostRule::parse_all);
+        let open = self.opened(world)?;
         let options = InterceptOptions {
             allowed_hosts: allowed_hosts.transpose()?,
             variables: OwnVariables::of(&params.environment.unwrap_or_else(own_environment)),
+            party: Party::Agent,
+            recording: (params.record_model == Some(true)).then(|| open.model_recording.clone()),
         };
-        let open = self.opened(world)?;
         let mut listeners = lock(&open.listeners);
         let position = match &params.binding_id {
             Some(id) => position_of(&listeners, id)?,

@@ -2,6 +2,7 @@
 
 use std::io::{BufWriter, Write};
 
+use firedrill_listeners::{messages_of, whole_body};
 use firedrill_model::{At, Result, json};
 use firedrill_world::View;
 
@@ -50,6 +51,22 @@ impl Control {
     pub async fn activity_list(&self, world: &str, params: ActivityParams) -> Result<ActivityPage> {
         self.read(world, move |view| {
             view.activity(params.branch_id.as_deref(), &params.filter, &params.paging)
+        })
+        .await
+    }
+
+    /// The journal holds only what was new in a request. This gives all of it.
+    pub async fn activity_model_call(
+        &self,
+        world: &str,
+        params: SeqParams,
+    ) -> Result<WholeModelRequest> {
+        self.read(world, move |view| {
+            let (call, request) = view.model_call(params.seq)?;
+            Ok(WholeModelRequest {
+                request: whole_body(call.api, &request),
+                messages: messages_of(&request, &call.request.parts),
+            })
         })
         .await
     }

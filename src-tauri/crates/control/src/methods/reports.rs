@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use firedrill_drills::{ATTEMPT_PAGE, RUN_PAGE, attempt_folder, report};
+use firedrill_drills::{ATTEMPT_PAGE, RUN_PAGE, attempt_folder, compare, report};
 use firedrill_model::{At, Error, Result, is_id};
 use firedrill_world::blocking;
 
 use crate::{
     api::{
-        LocateParams, MergeReportsParams, ReportIds, ReportParams, ReportPlace, RunResult, Runs,
-        RunsParams, VerifiedReport,
+        AttemptComparison, CompareAttemptsParams, CompareParams, LocateParams, MergeReportsParams,
+        ReportIds, ReportParams, ReportPlace, RunComparison, RunResult, Runs, RunsParams,
+        VerifiedReport,
     },
     control::Control,
     workspace::Workspace,
@@ -34,6 +35,32 @@ impl Control {
         blocking(move || locate(&params.root, &params.ids)).await
     }
 
+    pub async fn runs_compare(&self, params: CompareParams) -> Result<RunComparison> {
+        blocking(move || {
+            let a = run_folder(&params.root, params.run_a, params.directory_a)?;
+            let b = run_folder(&params.root, params.run_b, params.directory_b)?;
+            compare::compare_runs(&a, &b)
+        })
+        .await
+    }
+
+    pub async fn runs_compare_attempts(
+        &self,
+        params: CompareAttemptsParams,
+    ) -> Result<AttemptComparison> {
+        if params.a.drill_id.is_none() || params.b.drill_id.is_none() {
+            return Err(unnamed_attempt());
+        }
+        blocking(move || {
+            let (a, b) = (
+                locate(&params.root, &params.a)?,
+                locate(&params.root, &params.b)?,
+            );
+            compare::compare_attempts(&a.directory, &b.directory)
+        })
+        .await
+    }
+
     /// Checks that no byte of a run's or an attempt's report has changed.
     pub async fn reports_verify(&self, params: ReportParams) -> Result<VerifiedReport> {
         let files = blocking(move || report::verify(&folder_of(params)?)).await?;
@@ -48,6 +75,23 @@ impl Control {
         };
         blocking(move || report::merge(&params.directories, &reports)).await
     }
+}
+
+/// That of a run which is named by its id, or by a folder.
+pub(super) fn run_folder(
+    root: &Path,
+    run_id: Option<String>,
+    directory: Option<PathBuf>,
+) -> Result<PathBuf> {
+    match (run_id, directory) {
+        (Some(id), None) => report::find_run(&Workspace::at(root)?.path("reports"), &id),
+        (None, Some(directory)) => report::one_run_in(&directory),
+        _ => Err(Error::invalid("Name each run by its id or by its folder.")),
+    }
+}
+
+fn unnamed_attempt() -> Error {
+    Error::invalid("An attempt is named by a drill's id, `trial` and `attempt`.")
 }
 
 fn folder_of(params: ReportParams) -> Result<PathBuf> {
@@ -77,10 +121,7 @@ fn locate(root: &Path, ids: &ReportIds) -> Result<ReportPlace> {
             let folder = attempt_folder(drill_id, trial, attempt);
             (run_directory.join(folder), ATTEMPT_PAGE)
         }
-        _ => {
-            let message = "An attempt is named by a drill's id, `trial` and `attempt`.";
-            return Err(Error::invalid(message));
-        }
+        _ => return Err(unnamed_attempt()),
     };
     if !directory.is_dir() {
         return Err(Error::not_found("The run has no such attempt."));

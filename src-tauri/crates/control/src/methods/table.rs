@@ -106,6 +106,8 @@ methods! {
         "runs.get" runs_get(ReportParams) -> RunResult;
         "runs.locate" runs_locate(LocateParams) -> ReportPlace;
         "runs.openAttempt" runs_open_attempt(AttemptParams) -> WorldInfo;
+        "runs.compare" runs_compare(CompareParams) -> RunComparison;
+        "runs.compareAttempts" runs_compare_attempts(CompareAttemptsParams) -> AttemptComparison;
         "reports.verify" reports_verify(ReportParams) -> VerifiedReport;
         "reports.merge" reports_merge(MergeReportsParams) -> RunResult;
     }
@@ -142,6 +144,7 @@ methods! {
         "scenario.save" scenario_save(SaveScenarioParams) -> Saved;
         "activity.list" activity_list(ActivityParams) -> ActivityPage;
         "activity.get" activity_get(SeqParams) -> Entry;
+        "activity.modelCall" activity_model_call(SeqParams) -> WholeModelRequest;
         "activity.timeline" activity_timeline(TimelineParams) -> Buckets;
         "activity.export" activity_export(ExportParams) -> Exported;
         "sample.play" sample_play(SampleParams) -> Empty;

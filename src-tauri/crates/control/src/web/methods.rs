@@ -15,19 +15,22 @@ pub(super) enum Effect {
 }
 
 /// These name files, or reach beyond the project's worlds.
-const REFUSED_PARAMS: [&str; 10] = [
+const REFUSED_PARAMS: [&str; 13] = [
     "root",
     "file",
     "command",
     "path",
     "reportDirectory",
     "reportDir",
+    "directoryA",
+    "directoryB",
+    "replay",
     "buildHash",
     "callbacks",
     "capture",
     "network",
 ];
-const METHODS_WITH_ROOT: [&str; 11] = [
+const METHODS_WITH_ROOT: [&str; 13] = [
     "tools.import",
     "tools.addHandler",
     "world.open",
@@ -39,18 +42,37 @@ const METHODS_WITH_ROOT: [&str; 11] = [
     "runs.list",
     "runs.get",
     "runs.openAttempt",
+    "runs.compare",
+    "runs.compareAttempts",
 ];
 
 pub(super) fn effect_of(method: &str, params: &Value) -> Result<Effect> {
     match method {
         "tools.import" if params["dryRun"] == true => Ok(Effect::Reads),
-        "activity.get" | "activity.list" | "activity.timeline" | "clock.pending"
-        | "drills.check" | "drills.list" | "drills.propose" | "environment.format"
-        | "history.diff" | "history.list" | "runs.get" | "runs.list" | "state.changes"
-        | "state.history" | "state.list" | "state.namespaces" | "storage.list"
-        | "world.bindings" | "world.describe" | "world.resumable" | "world.status" => {
-            Ok(Effect::Reads)
-        }
+        "activity.get"
+        | "activity.list"
+        | "activity.modelCall"
+        | "runs.compare"
+        | "runs.compareAttempts"
+        | "activity.timeline"
+        | "clock.pending"
+        | "drills.check"
+        | "drills.list"
+        | "drills.propose"
+        | "environment.format"
+        | "history.diff"
+        | "history.list"
+        | "runs.get"
+        | "runs.list"
+        | "state.changes"
+        | "state.history"
+        | "state.list"
+        | "state.namespaces"
+        | "storage.list"
+        | "world.bindings"
+        | "world.describe"
+        | "world.resumable"
+        | "world.status" => Ok(Effect::Reads),
         "clock.advance" | "drills.cancel" | "fault.set" | "history.switch" | "runs.openAttempt"
         | "sample.play" | "state.put" | "world.call" | "world.reset" | "world.rewind"
         | "world.undoReset" => Ok(Effect::ChangesWorld),
@@ -116,6 +138,8 @@ mod tests {
         for params in [
             json!({"root": "/project"}),
             json!({"reportDirectory": "../other"}),
+            json!({"directoryB": "../other"}),
+            json!({"replay": "../other"}),
             json!({"file": "/etc/hosts"}),
             json!({"command": ["sh"]}),
             json!(["root"]),

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::finding::Finding;
 
 /// A comparison that cannot be made is an error, since either answer might be the wrong one.
-pub(super) fn holds(comparison: &Comparison, actual: &Value) -> Result<bool> {
+pub(crate) fn holds(comparison: &Comparison, actual: &Value) -> Result<bool> {
     comparison.holds(actual).map_err(|why| {
         Error::new(
             Code::CannotJudge,
@@ -24,7 +24,9 @@ pub(super) fn show(value: &Value) -> String {
 
 /// As it follows "to": "be at least 900".
 pub(super) fn phrase(comparison: &Comparison) -> String {
-    let Comparison { operator, value } = comparison;
+    let Comparison {
+        operator, value, ..
+    } = comparison;
     let verb = match operator {
         Operator::Equals => "be",
         Operator::NotEquals => "differ from",

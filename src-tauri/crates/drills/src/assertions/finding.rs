@@ -49,6 +49,8 @@ impl Finding {
             evidence_sequences: self.evidence,
             row: self.row,
             checkpoint: None,
+            score: None,
+            cause: None,
         }
     }
 }

@@ -1,11 +1,15 @@
 //! Judges assertions against a world's state and journal, and says the result in plain language.
 
 mod calls;
-mod compare;
+pub mod cause;
+pub mod compare;
 mod egress;
 mod events;
 mod finding;
+mod graders;
+mod output;
 mod row_filter;
+mod row_value;
 mod state;
 
 use firedrill_model::{
@@ -14,8 +18,12 @@ use firedrill_model::{
 };
 use firedrill_world::{ActivityFilter, Entry, View};
 
+pub(crate) use self::output::answer_of;
 use self::{egress::EgressFilter, finding::Finding, row_filter::RowFilter};
-use crate::results::{AssertionResult, RowPointer};
+use crate::{
+    results::{AssertionResult, InteractionResult, RowPointer},
+    targets::context::TargetContext,
+};
 
 /// The journal so far, kept between checkpoints so that each entry is read once.
 #[derive(Default)]
@@ -36,22 +44,88 @@ impl Ledger {
     }
 }
 
-/// Brings `ledger` up to date first.
+pub(crate) struct Judged {
+    /// In the assertions' order, less the graders that broke.
+    pub results: Vec<AssertionResult>,
+    /// A sentence about the first of those.
+    pub broken_grader: Option<String>,
+}
+
+/// Judges the world as it is now, after the agent's `turns`.
+pub(crate) async fn judge(
+    context: &TargetContext<'_>,
+    assertions: Vec<Assertion>,
+    turns: &[InteractionResult],
+    ledger: &mut Ledger,
+) -> Result<Judged> {
+    // The world is read on another thread, so the ledger goes there and comes back.
+    let mut own_ledger = std::mem::take(ledger);
+    let own_assertions = assertions.clone();
+    let answers = output::answers_for(&assertions, turns);
+    let read = context.world.read(move |view| {
+        let results = judge_all(&own_assertions, view, &answers, &mut own_ledger)?;
+        Ok((results, own_ledger))
+    });
+    let (built_in, own_ledger) = read.await?;
+    *ledger = own_ledger;
+
+    let mut built_in = built_in.into_iter();
+    let mut judged = Judged {
+        results: Vec::new(),
+        broken_grader: None,
+    };
+    for assertion in &assertions {
+        if !graders::is_grader(&assertion.check) {
+            judged.results.extend(built_in.next());
+            continue;
+        }
+        match graders::grade(context, assertion, turns, &ledger.entries).await? {
+            Ok(result) => judged.results.push(result),
+            Err(why) => {
+                judged
+                    .broken_grader
+                    .get_or_insert(format!("The grader `{}` broke. {why}", assertion.id));
+            }
+        }
+    }
+    Ok(judged)
+}
+
+/// Judges all but graders. It brings `ledger` up to date first.
 pub(crate) fn judge_all(
     assertions: &[Assertion],
     view: &View<'_>,
+    turns: &[InteractionResult],
     ledger: &mut Ledger,
 ) -> Result<Vec<AssertionResult>> {
     ledger.catch_up(view)?;
+    let entries = &ledger.entries;
     let mut results = Vec::new();
     for assertion in assertions {
-        let finding = evaluate(&assertion.check, view, &ledger.entries)?;
-        results.push(finding.into_result(assertion));
+        let mut check = assertion.check.clone();
+        let finding = match row_value::fill_in(&mut check, view, entries)? {
+            Ok(sources) => {
+                evaluate(&check, view, turns, entries)?.map(|finding| sources.add_to(finding))
+            }
+            Err(missing) => Some(missing),
+        };
+        let Some(finding) = finding else { continue };
+        let cause = (!finding.holds).then(|| cause::of(&check, &finding.evidence, turns, entries));
+        results.push(AssertionResult {
+            cause,
+            ..finding.into_result(assertion)
+        });
     }
     Ok(results)
 }
 
-fn evaluate(check: &Check, view: &View<'_>, entries: &[Entry]) -> Result<Finding> {
+/// `None` for a grader.
+fn evaluate(
+    check: &Check,
+    view: &View<'_>,
+    turns: &[InteractionResult],
+    entries: &[Entry],
+) -> Result<Option<Finding>> {
     let finding = match check {
         Check::StateValue {
             package_id,
@@ -128,8 +202,14 @@ fn evaluate(check: &Check, view: &View<'_>, entries: &[Entry]) -> Result<Finding
             };
             egress::count(entries, &filter, comparison)?
         }
+        Check::Output {
+            interaction_id,
+            turn,
+            test,
+        } => output::check(turns, interaction_id.as_deref(), *turn, test)?,
+        Check::GraderModule { .. } | Check::GraderCommand { .. } => return Ok(None),
     };
-    Ok(finding)
+    Ok(Some(finding))
 }
 
 /// A warning for each field that `assertion` asks for and that seems not to exist.

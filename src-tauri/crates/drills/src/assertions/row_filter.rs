@@ -14,21 +14,9 @@ pub(super) struct RowFilter<'a> {
     pub written_by: Option<Writer>,
 }
 
-/// Each step of `path` is a field's name or an index.
-pub(super) fn field_at<'a>(row: &'a Value, path: &[Value]) -> Option<&'a Value> {
-    let mut value = row;
-    for step in path {
-        value = match step.as_str() {
-            Some(name) => value.get(name)?,
-            None => value.get(step.as_u64()? as usize)?,
-        };
-    }
-    Some(value)
-}
-
 /// A row that lacks the field fails the test.
 pub(super) fn passes(row: &Value, test: &FieldTest) -> Result<bool> {
-    match field_at(row, &test.path) {
+    match json::along(row, &test.path) {
         Some(actual) => compare::holds(&test.comparison, actual),
         None => Ok(false),
     }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::{
     compare,
     finding::{Finding, MAX_EVIDENCE},
-    row_filter::{RowFilter, field_at, passes},
+    row_filter::{RowFilter, passes},
 };
 use crate::results::RowPointer;
 
@@ -34,14 +34,14 @@ impl RowPointer {
         }
     }
 
-    fn covers(&self, change: &RowChange) -> bool {
+    pub(super) fn covers(&self, change: &RowChange) -> bool {
         self.package_id == change.package_id
             && self.namespace == change.namespace
             && self.row_id.as_ref().is_none_or(|id| *id == change.row_id)
     }
 }
 
-fn changes_of(entry: &Entry) -> &[RowChange] {
+pub(super) fn changes_of(entry: &Entry) -> &[RowChange] {
     match &entry.detail {
         Some(detail) => detail.changes.as_deref().unwrap_or_default(),
         None => &[],
@@ -49,7 +49,7 @@ fn changes_of(entry: &Entry) -> &[RowChange] {
 }
 
 /// The `seq` of each entry that made a change that `is_wanted`.
-fn changed_by(entries: &[Entry], is_wanted: impl Fn(&RowChange) -> bool) -> Vec<u64> {
+pub(super) fn changed_by(entries: &[Entry], is_wanted: impl Fn(&RowChange) -> bool) -> Vec<u64> {
     entries
         .iter()
         .filter(|entry| changes_of(entry).iter().any(&is_wanted))
@@ -76,7 +76,7 @@ pub(super) fn value(
     if !test.path.is_empty() {
         subject = format!("`{}` of {subject}", json::path_text(&test.path));
     }
-    let actual = row.as_ref().and_then(|row| field_at(row, &test.path));
+    let actual = row.as_ref().and_then(|row| json::along(row, &test.path));
     let actual_text = match actual {
         Some(actual) => compare::show(actual),
         None if row.is_some() => "no such field".into(),
@@ -200,7 +200,7 @@ pub(super) fn unseen_fields(
     let mut has_rows = false;
     view.each_row(&rows.package_id, &rows.namespace, |_, row| {
         has_rows = true;
-        unseen.retain(|path| field_at(row, path).is_none());
+        unseen.retain(|path| json::along(row, path).is_none());
     })?;
     if !has_rows {
         return Ok(Vec::new());

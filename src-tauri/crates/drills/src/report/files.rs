@@ -29,6 +29,9 @@ pub(crate) struct AttemptReport {
     pub attempt: Attempt,
     pub entries: Vec<Entry>,
     pub changes: Vec<RowChange>,
+    /// The model was recorded to the attempt's end.
+    #[serde(skip)]
+    pub can_replay: bool,
 }
 
 /// In a drill's folder: what its attempts' worlds lay over their scenario. Stored once, since a

@@ -15,6 +15,7 @@ use super::{
     write::write_summary,
 };
 use crate::{
+    labels::RunLabels,
     results::{RunResult, RunStatus, new_run_id},
     shard::Shard,
 };
@@ -125,6 +126,15 @@ fn join_results(build_hash: &str, runs: &[RunResult]) -> RunResult {
     let mut merged = RunResult::new(new_run_id(), build_hash.into(), status, drills, skipped);
     for run in runs {
         merged.verdict = merged.verdict.max(run.verdict);
+    }
+    // What the first shard says stands.
+    for run in runs.iter().rev() {
+        let mut labels = std::mem::take(&mut merged.labels.labels);
+        labels.extend(run.labels.labels.clone());
+        merged.labels = RunLabels {
+            labels,
+            ..run.labels.clone()
+        };
     }
     merged.started_ms = runs.iter().map(|run| run.started_ms).min().unwrap_or(0);
     merged.duration_ms = runs.iter().map(|run| run.duration_ms).max().unwrap_or(0);

@@ -3,6 +3,7 @@
 mod files;
 mod junit;
 mod merge;
+mod model_file;
 mod read;
 mod seal;
 mod write;
@@ -10,9 +11,11 @@ mod write;
 pub(crate) use files::AttemptReport;
 pub use files::{BUILD_FOLDER, WORLD_FILE};
 pub use merge::merge;
-pub(crate) use read::read_attempt;
+pub(crate) use model_file::{RecordedAttempt, RecordedRun};
 pub use read::{
-    DrillSummary, RunSummary, find_run, is_under_way, list_runs, read_layers, read_run, run_folders,
+    DrillSummary, RunSummary, find_run, is_under_way, list_runs, one_run_in, read_layers, read_run,
+    run_folders,
 };
+pub(crate) use read::{read_attempt, starting_data};
 pub use seal::verify;
 pub(crate) use write::{UnderWay, write_attempt, write_layers, write_summary};

@@ -5,12 +5,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use firedrill_compiler::store;
 use firedrill_model::{At, Code, Error, Logged, Result, is_id, source::Layer};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
 
-use super::files::{ATTEMPT_FILE, AttemptReport, LAYERS_FILE, LOCK_FILE, RUN_FILE};
-use crate::results::{REPORT_FORMAT, RESULT_VERSION, RunResult, RunStatus, SkippedDrill, Verdict};
+use super::files::{ATTEMPT_FILE, AttemptReport, BUILD_FOLDER, LAYERS_FILE, LOCK_FILE, RUN_FILE};
+use crate::{
+    labels::RunLabels,
+    results::{REPORT_FORMAT, RESULT_VERSION, RunResult, RunStatus, SkippedDrill, Verdict},
+    statistics::Statistics,
+};
 
 #[derive(Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -21,6 +26,8 @@ pub struct RunSummary {
     pub started_ms: u64,
     pub duration_ms: u64,
     pub report_directory: PathBuf,
+    #[serde(flatten)]
+    pub labels: RunLabels,
     pub drills: Vec<DrillSummary>,
     #[serde(default)]
     pub skipped: Vec<SkippedDrill>,
@@ -32,8 +39,12 @@ pub struct DrillSummary {
     pub drill_id: String,
     pub target_id: String,
     pub verdict: Verdict,
+    pub passed: usize,
+    pub failed: usize,
+    pub inconclusive: usize,
     #[serde(default)]
     pub refused_requests: u64,
+    pub statistics: Statistics,
 }
 
 /// The one field that every format has.
@@ -43,7 +54,7 @@ struct Versioned {
     schema_version: u32,
 }
 
-fn read_file<T: DeserializeOwned>(path: &Path) -> Result<T> {
+pub(super) fn read_file<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let bytes = fs::read(path).at("read", path)?;
     let damaged = |why: &str| {
         let message = format!("The report {} {why}.", path.display());
@@ -75,6 +86,38 @@ pub fn read_layers(attempt_folder: &Path) -> Result<Option<Vec<Layer>>> {
         )));
     }
     Ok(Some(read_file(&path)?))
+}
+
+/// The text of the files that hold a drill's source and starting rows.
+pub(crate) fn starting_data(drill_folder: &Path, build_hash: &str) -> Result<String> {
+    let builds = drill_folder.join("..").join(BUILD_FOLDER);
+    let build = builds
+        .join(store::folder_name(build_hash)?)
+        .join(store::BUILD_FILE);
+    let mut text = fs::read_to_string(&build).at("read", &build)?;
+    let layers = drill_folder.join(LAYERS_FILE);
+    if layers.exists() {
+        text += &fs::read_to_string(&layers).at("read", &layers)?;
+    }
+    Ok(text)
+}
+
+/// `folder` is a run's, or holds that of one run, as after `--report-dir`.
+pub fn one_run_in(folder: &Path) -> Result<PathBuf> {
+    if folder.join(RUN_FILE).is_file() {
+        return Ok(folder.into());
+    }
+    let name = folder.display();
+    match &run_folders(folder)[..] {
+        [only] => Ok(only.clone()),
+        [] => Err(Error::not_found(format!(
+            "There is no run's report in {name}."
+        ))),
+        [newest, ..] => Err(Error::invalid(format!(
+            "{name} holds several runs. Name one, such as {}.",
+            newest.display()
+        ))),
+    }
 }
 
 pub fn read_run(folder: &Path) -> Result<RunResult> {

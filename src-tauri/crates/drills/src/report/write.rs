@@ -4,22 +4,39 @@ use std::{
     collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
+    sync::LazyLock,
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use firedrill_model::{At, Result, json, source::Layer};
+use firedrill_world::Entry;
+use regex::Regex;
 use serde::Serialize;
 
 use super::{
     files::{ATTEMPT_FILE, AttemptReport, LAYERS_FILE, LOCK_FILE, RUN_FILE},
     junit,
+    model_file::{self, MODEL_FILE},
     seal::seal,
 };
 use crate::results::{ATTEMPT_PAGE, Capture, REPORT_FORMAT, RESULT_VERSION, RUN_PAGE, RunResult};
 
 const PAGE_HTML: &str = include_str!("../../assets/report.html");
 const PAGE_CSS: &str = include_str!("../../assets/report.css");
-const PAGE_JS: &str = include_str!("../../assets/report.js");
+const PAGE_MODULES: [&str; 6] = [
+    include_str!("../../assets/report-elements.js"),
+    include_str!("../../assets/report-rows.js"),
+    include_str!("../../assets/report-story.js"),
+    include_str!("../../assets/report-attempt.js"),
+    include_str!("../../assets/report-run.js"),
+    include_str!("../../assets/report.js"),
+];
+
+/// The page has one script, in which the modules need not import each other.
+static PAGE_JS: LazyLock<String> = LazyLock::new(|| {
+    let import = Regex::new("(?ms)^import .*?;$").expect("the pattern is valid");
+    import.replace_all(&PAGE_MODULES.concat(), "").into_owned()
+});
 
 /// A run that has begun to write its folder.
 pub(crate) struct UnderWay {
@@ -61,6 +78,11 @@ pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<
     report.attempt.set_folder(Path::new(""));
     report.attempt.report_directory = ".".into();
 
+    if report.can_replay {
+        write_whole(folder, MODEL_FILE, &model_file::text_of(&report))?;
+    }
+    drop_raw_answers(&mut report.entries);
+
     let mut files = BTreeMap::new();
     for capture in &report.attempt.result.captures {
         files.insert(capture.path.as_str(), data_url(capture, folder)?);
@@ -74,6 +96,18 @@ pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<
     write_whole(folder, ATTEMPT_PAGE, &render_page(&page))?;
     write_whole(folder, "junit.xml", &junit::of_attempt(&report))?;
     seal(folder)
+}
+
+/// A stream is many times as long as what it says, and only a replay needs it.
+fn drop_raw_answers(entries: &mut [Entry]) {
+    for entry in entries {
+        if let Some(detail) = &mut entry.detail
+            && let Some(call) = &mut detail.model
+            && let Some(response) = &mut call.response
+        {
+            response.body.clear();
+        }
+    }
 }
 
 pub(crate) fn write_layers(layers: &[Layer], drill_folder: &Path) -> Result<()> {
@@ -129,5 +163,5 @@ fn render_page(data: &impl Serialize) -> String {
 
 fn with_assets(html: &str) -> String {
     html.replace("/*REPORT_CSS*/", PAGE_CSS)
-        .replace("/*REPORT_JS*/", PAGE_JS)
+        .replace("/*REPORT_JS*/", &PAGE_JS)
 }

@@ -1,21 +1,21 @@
 //! `command` targets: any program, with only the variables that the target names.
 
-use std::path::Path;
-
 use firedrill_model::{
-    Environment,
-    source::{Target, TargetKind},
+    json,
+    source::{CommandInput, CommandOutput, Program, Target, TargetKind},
 };
 use tokio::process::Command;
 
 use super::{
+    access::Access,
     code::{TargetCode, path_not_found},
-    context::TargetCall,
+    context::{TargetCall, TargetContext},
     environment,
-    output::{TargetOutput, read_output},
+    live_process::LiveProcess,
+    output::{TargetOutput, read_output, read_text},
     process,
 };
-use crate::results::TargetError;
+use crate::{agent::Stop, results::TargetError};
 
 const INHERITED_VARIABLES: &[&str] = if cfg!(windows) {
     &["PATH", "PATHEXT", "SystemRoot", "ComSpec", "TEMP", "TMP"]
@@ -27,36 +27,97 @@ const HOME_HINT: &str = "A command gets only PATH and its bindings. If it needs 
     or a key, pass that with `environmentFromHost: { HOME: HOME }`.";
 
 pub(super) struct CommandTarget<'a> {
-    pub executable: &'a str,
-    pub arguments: &'a [String],
-    /// Relative to the project.
-    pub working_directory: &'a str,
-    pub environment_from_host: &'a Environment,
+    pub context: &'a TargetContext<'a>,
+    pub program: &'a Program,
+    pub access: &'a Access,
+    pub output: CommandOutput,
 }
 
 impl CommandTarget<'_> {
-    pub async fn run(&self, root: &Path, call: &TargetCall, stderr: &mut String) -> TargetOutput {
-        let command = self.command(root, call)?;
-        let exited = process::run(command, root, call, stderr).await?;
+    pub async fn run(
+        &self,
+        input: CommandInput,
+        call: &TargetCall<'_>,
+        stderr: &mut String,
+    ) -> TargetOutput {
+        let instruction = &call.invocation.instruction;
+        let (argument, stdin) = match input {
+            CommandInput::Json => (None, json::text(&call.invocation) + "\n"),
+            CommandInput::Text => (None, format!("{instruction}\n")),
+            CommandInput::Argument => (
+                Some(as_argument(instruction, &self.program.arguments)),
+                String::new(),
+            ),
+        };
+        self.run_once(argument, &stdin, &call.stop, stderr).await
+    }
+
+    pub async fn run_once(
+        &self,
+        last_argument: Option<String>,
+        stdin: &str,
+        stop: &Stop,
+        stderr: &mut String,
+    ) -> TargetOutput {
+        let mut command = self.command()?;
+        command.args(last_argument);
+        let started = process::start(command, &self.context.run.options.root, self.access)?;
+        let exited = process::run(started, stdin, stop, stderr).await?;
         if exited.status.success() {
-            return read_output(&exited.stdout);
+            return self.read(&exited.stdout);
         }
         let cause = process::error_line(stderr);
         let message = format!("The command ended with {}. {cause}", exited.status);
         Err(TargetCode::CommandFailed.error(message.trim_end()))
     }
 
-    fn command(&self, root: &Path, call: &TargetCall) -> Result<Command, TargetError> {
-        let folder = root.join(self.working_directory);
-        if !folder.is_dir() {
-            return Err(path_not_found("workingDirectory", self.working_directory));
-        }
-        let mut command = if self.executable.contains(['/', '\\']) {
-            Command::new(folder.join(self.executable))
-        } else {
-            Command::new(self.executable)
+    /// Starts `process` if there is none yet.
+    pub async fn ask_alive(
+        &self,
+        process: &mut Option<LiveProcess>,
+        call: &TargetCall<'_>,
+        stderr: &mut String,
+    ) -> TargetOutput {
+        let process = match process {
+            Some(process) => process,
+            None => {
+                let root = &self.context.run.options.root;
+                process.insert(LiveProcess::of(process::start(
+                    self.command()?,
+                    root,
+                    self.access,
+                )?))
+            }
         };
-        command.args(self.arguments).current_dir(folder);
+        let question = json::text(&call.invocation) + "\n";
+        self.read(&process.ask(&question, &call.stop, stderr).await?)
+    }
+
+    fn read(&self, printed: &[u8]) -> TargetOutput {
+        match self.output {
+            CommandOutput::Json => read_output(printed),
+            CommandOutput::Text => Ok(read_text(printed)),
+        }
+    }
+
+    fn command(&self) -> Result<Command, TargetError> {
+        let Program {
+            executable,
+            arguments,
+            working_directory,
+            environment_from_host,
+        } = self.program;
+        let working_directory = working_directory.as_deref().unwrap_or(".");
+        let folder = self.context.run.options.root.join(working_directory);
+        if !folder.is_dir() {
+            return Err(path_not_found("workingDirectory", working_directory));
+        }
+        let mut command = if executable.contains(['/', '\\']) {
+            Command::new(folder.join(executable))
+        } else {
+            Command::new(executable)
+        };
+        command.args(arguments).current_dir(folder);
 
         command.env_clear();
         for name in INHERITED_VARIABLES {
@@ -64,27 +125,39 @@ impl CommandTarget<'_> {
                 command.env(name, value);
             }
         }
-        command.envs(environment::from_host(self.environment_from_host)?);
-        command.envs(call.intercepting_variables());
-        command.envs(&call.invocation.binding_environment);
+        let recording = self.context.recording.as_ref();
+        command.envs(environment::from_host(environment_from_host, recording)?);
+        command.envs(self.access.process_variables());
+        command.envs(&self.access.binding_environment);
         Ok(command)
     }
 }
 
+/// The words may be a model's, and must never be read as an option.
+fn as_argument(instruction: &str, earlier: &[String]) -> String {
+    let has_ended_options = earlier.last().is_some_and(|argument| argument == "--");
+    if instruction.starts_with('-') && !has_ended_options {
+        format!(" {instruction}")
+    } else {
+        instruction.into()
+    }
+}
+
 /// What commonly lies behind a command that does not start, or that fails.
-pub(super) fn hint(target: &Target, error: &TargetError) -> Option<String> {
+pub(crate) fn hint(target: &Target, error: &TargetError) -> Option<String> {
     let TargetKind::Command {
-        executable,
-        environment_from_host,
-        ..
+        program, output, ..
     } = &target.kind
     else {
         return None;
     };
     match TargetCode::of(error)? {
-        TargetCode::CommandStartFailed => versioned_name_hint(executable),
-        TargetCode::CommandFailed if !environment_from_host.contains_key("HOME") => {
+        TargetCode::CommandStartFailed => versioned_name_hint(&program.executable),
+        TargetCode::CommandFailed if !program.environment_from_host.contains_key("HOME") => {
             Some(HOME_HINT.into())
+        }
+        TargetCode::InvalidOutput if *output == CommandOutput::Json => {
+            Some("If the command answers in plain text, give its target `output: text`.".into())
         }
         _ => None,
     }

@@ -1,8 +1,8 @@
 //! The variables that a target is given.
 
-use firedrill_listeners::Binding;
+use firedrill_listeners::{BASE_URL_VARIABLES, Binding, ModelRecording, STAND_IN_KEY};
 use firedrill_model::{
-    Environment, Error, Result, hide_if_secret, is_variable_name, json,
+    Environment, Error, Result, hide_if_secret, is_variable_name, json, names_a_key,
     source::{Protocol, Target},
 };
 
@@ -41,12 +41,24 @@ pub(super) fn from_binding(
 }
 
 /// Values that look like secrets are kept out of the world and the report from here on.
-pub(super) fn from_host(names: &Environment) -> Result<Environment, TargetError> {
+pub(super) fn from_host(
+    names: &Environment,
+    recording: Option<&ModelRecording>,
+) -> Result<Environment, TargetError> {
+    let needs_keys = recording.is_none_or(ModelRecording::needs_keys);
     let mut values = Environment::new();
     for (name, source) in names {
-        let Ok(value) = std::env::var(source) else {
-            let message = format!("The target needs the variable {source}, which is not set.");
-            return Err(TargetCode::MissingEnvironment.error(message));
+        let value = match std::env::var(source) {
+            Ok(value) => value,
+            // The recorder sets it.
+            Err(_) if recording.is_some() && BASE_URL_VARIABLES.contains(&name.as_str()) => {
+                continue;
+            }
+            Err(_) if !needs_keys && names_a_key(&[name, source]) => STAND_IN_KEY.into(),
+            Err(_) => {
+                let message = format!("The target needs the variable {source}, which is not set.");
+                return Err(TargetCode::MissingEnvironment.error(message));
+            }
         };
         hide_if_secret(&[name, source], &value);
         values.insert(name.clone(), value);

@@ -14,16 +14,14 @@ use crate::agent::AgentCall;
 /// How long an agent that was stopped has to add its captures.
 const AGENT_GRACE: Duration = Duration::from_secs(10);
 
-pub(super) async fn run(context: &TargetContext<'_>, call: &TargetCall) -> TargetOutput {
+pub(super) async fn run(context: &TargetContext<'_>, call: &TargetCall<'_>) -> TargetOutput {
     let agent = context.run.hooks.agent.as_ref();
     let agent = agent.expect("a drill that needs an agent is skipped without one");
-    let interception = call.interception.clone();
+    let interception = call.access.interception.clone();
     let agent_call = AgentCall {
-        drill_id: context.spec.drill.id.clone(),
-        trial: context.spec.trial,
         attempt: context.spec.attempt,
         invocation: call.invocation.clone(),
-        binding: call.binding.clone(),
+        binding: call.access.binding.clone(),
         interception: interception.expect("only a script is not intercepted"),
         captures: context.captures.clone(),
         stop: call.stop.clone(),

@@ -20,13 +20,13 @@ pub(super) async fn run(
     url: &str,
     method: Option<&str>,
     headers_from_environment: &Environment,
-    call: &TargetCall,
+    call: &TargetCall<'_>,
 ) -> TargetOutput {
     let method = method.unwrap_or("POST");
     let headers = request_headers(headers_from_environment)?;
     // Its process is running already, so it is for the agent to put the interception to use.
     let mut body = json::value(&call.invocation);
-    body["interception"] = json::value(&call.interception);
+    body["interception"] = json::value(&call.access.interception);
     let reply = client::send(method, url, headers, json::text(&body), REQUEST_TIMEOUT)
         .await
         .map_err(|why| TargetCode::HttpFailed.error(why))?;
@@ -44,7 +44,7 @@ pub(super) async fn run(
 }
 
 fn request_headers(headers_from_environment: &Environment) -> Result<HeaderMap, TargetError> {
-    let from_host = environment::from_host(headers_from_environment)?;
+    let from_host = environment::from_host(headers_from_environment, None)?;
     let mut pairs = vec![
         ("content-type", "application/json"),
         ("accept", "application/json"),

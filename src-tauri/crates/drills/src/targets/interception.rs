@@ -5,8 +5,10 @@ use firedrill_model::{
     Environment, Error, HostRule, Result, own_environment,
     source::{Target, TargetKind},
 };
+use firedrill_world::Party;
 
-use crate::{context::RunContext, options::RunOptions};
+use super::context::TargetContext;
+use crate::options::RunOptions;
 
 /// Whether the run's options can be kept for this target.
 pub(crate) fn check(target: &Target, options: &RunOptions) -> Result<()> {
@@ -27,21 +29,21 @@ pub(super) fn is_isolated(target: &Target, options: &RunOptions) -> bool {
 
 /// `None` for a script, which makes no request.
 pub(super) fn start(
-    run: &RunContext<'_>,
+    context: &TargetContext<'_>,
     target: &Target,
+    party: Party,
     listening: &mut Listening,
 ) -> Result<Option<Interception>> {
-    let root = &run.options.root;
+    let run = context.run;
     let variables = match &target.kind {
         TargetKind::Script { .. } => return Ok(None),
-        TargetKind::Command {
-            environment_from_host,
-            working_directory,
-            ..
-        } => {
-            let folder = root.join(working_directory.as_deref().unwrap_or_default());
+        TargetKind::Command { program, .. } => {
+            let folder = run
+                .options
+                .root
+                .join(program.working_directory.as_deref().unwrap_or_default());
             let mut given = Environment::from([("PWD".into(), folder.to_string_lossy().into())]);
-            for (name, source) in environment_from_host {
+            for (name, source) in &program.environment_from_host {
                 // A variable that is not set is the target's own error, when it starts.
                 given.extend(std::env::var(source).map(|value| (name.clone(), value)));
             }
@@ -52,6 +54,8 @@ pub(super) fn start(
     let options = InterceptOptions {
         allowed_hosts: allowed_hosts(target, run.options)?,
         variables,
+        party,
+        recording: context.recording.clone(),
     };
     listening.intercept(&run.interceptor, options).map(Some)
 }

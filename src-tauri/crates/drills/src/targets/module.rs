@@ -7,6 +7,7 @@ use tempfile::NamedTempFile;
 use tokio::process::Command;
 
 use super::{
+    access::Access,
     code::{TargetCode, path_not_found},
     context::{TargetCall, TargetContext},
     output::{TargetOutput, read_output},
@@ -25,7 +26,7 @@ pub(super) async fn run(
     context: &TargetContext<'_>,
     module: &str,
     export: &str,
-    call: &TargetCall,
+    call: &TargetCall<'_>,
     stderr: &mut String,
 ) -> TargetOutput {
     let root = &context.run.options.root;
@@ -37,14 +38,16 @@ pub(super) async fn run(
         TargetCode::CommandStartFailed.error(format!("Cannot make a scratch file: {error}."))
     })?;
 
-    let mut command = runner_command(&path, export, call);
+    let mut command = runner_command(&path, export, call.access);
     command
         .current_dir(root)
         .env("FIREDRILL_CAPTURE_LIST", capture_list.path())
         .env("FIREDRILL_CAPTURE", json::text(&context.captures.options));
-    let exited = process::run(command, root, call, stderr).await?;
+    let started = process::start(command, root, call.access)?;
+    let invocation = json::text(&call.invocation) + "\n";
+    let exited = process::run(started, &invocation, &call.stop, stderr).await?;
     // A module that failed keeps its captures too, and its own error comes first.
-    let captured = add_captures(context.captures, capture_list.path());
+    let captured = add_captures(&context.captures, capture_list.path());
 
     let cause = process::error_line(stderr);
     match exited.status.code() {
@@ -61,7 +64,7 @@ pub(super) async fn run(
     }
 }
 
-fn runner_command(module: &Path, export: &str, call: &TargetCall) -> Command {
+fn runner_command(module: &Path, export: &str, access: &Access) -> Command {
     // A module gets the whole environment.
     for (name, value) in std::env::vars_os() {
         hide_if_secret(&[&name.to_string_lossy()], &value.to_string_lossy());
@@ -69,9 +72,9 @@ fn runner_command(module: &Path, export: &str, call: &TargetCall) -> Command {
     let mut command = Command::new("node");
     command.args(["--input-type=module", "-e", RUNNER, "--"]);
     command.arg(module).arg(export);
-    command.envs(call.intercepting_variables());
+    command.envs(access.process_variables());
     for name in Protocol::Direct.variables() {
-        if let Some(value) = call.binding.environment.get(&name) {
+        if let Some(value) = access.binding.environment.get(&name) {
             command.env(name, value);
         }
     }

@@ -1,4 +1,4 @@
-//! A target's output: nothing, or one JSON value.
+//! A target's output: nothing, one JSON value, or text.
 
 use firedrill_model::{json, redact, shorten};
 use serde_json::Value;
@@ -33,4 +33,17 @@ pub(super) fn read_output(bytes: &[u8]) -> TargetOutput {
         "The target's output must be empty or one JSON value; logs belong on stderr. \
          It begins: {start}"
     )))
+}
+
+/// Without a terminal's colours.
+pub(super) fn read_text(bytes: &[u8]) -> Option<Value> {
+    let text = String::from_utf8_lossy(bytes);
+    // The library would drop tabs too.
+    let pieces: Vec<String> = text
+        .split('\t')
+        .map(strip_ansi_escapes::strip_str)
+        .collect();
+    let text = pieces.join("\t");
+    let text = text.trim_start_matches('\u{feff}').trim();
+    (!text.is_empty()).then(|| text.into())
 }

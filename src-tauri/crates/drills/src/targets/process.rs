@@ -1,4 +1,4 @@
-//! A target's child process, with the invocation on its stdin and bounded output.
+//! A target's child process, with its input on stdin and bounded output.
 
 use std::{
     io,
@@ -9,7 +9,7 @@ use std::{
 };
 
 use firedrill_listeners::{Relay, spawn_isolated};
-use firedrill_model::{Logged, json, redact};
+use firedrill_model::{Logged, redact};
 use futures_util::future::maybe_done;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -19,19 +19,16 @@ use tokio::{
 };
 
 use super::{
+    access::Access,
     code::TargetCode,
-    context::TargetCall,
     output::{MAX_OUTPUT_BYTES, output_too_large},
     process_tree::ProcessTree,
 };
-use crate::{
-    agent::{Invocation, Stop},
-    results::TargetError,
-};
+use crate::{agent::Stop, results::TargetError};
 
 const MAX_STDERR_BYTES: usize = 64 << 10;
 /// Between asking a process to end and ending it; also the wait for the last of its output.
-const GRACE: Duration = Duration::from_millis(300);
+pub(super) const GRACE: Duration = Duration::from_millis(300);
 
 pub(super) struct Exited {
     pub status: ExitStatus,
@@ -44,68 +41,81 @@ struct Printed {
     stderr: Vec<u8>,
 }
 
-/// Runs the process until it exits or is stopped, then ends all that it started.
-/// `stderr` is filled whether or not there is an error.
-pub(super) async fn run(
+/// All three of its pipes are ours.
+pub(super) struct Started {
+    pub child: Child,
+    pub tree: ProcessTree,
+    /// An isolated child's way out.
+    pub relay: Option<Relay>,
+}
+
+pub(super) fn start(
     mut command: Command,
     root: &Path,
-    call: &TargetCall,
-    stderr: &mut String,
-) -> Result<Exited, TargetError> {
+    access: &Access,
+) -> Result<Started, TargetError> {
     command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    let (child, tree, _relay) = start(&mut command, root, call)?;
+    let spawn = |command: &mut Command| ProcessTree::spawn(command, root);
+    let started = match access.interception.as_ref().filter(|_| access.is_isolated) {
+        Some(interception) => spawn_isolated(&mut command, &interception.local_ports, spawn).map(
+            |((child, tree), relay)| Started {
+                child,
+                tree,
+                relay: Some(relay),
+            },
+        ),
+        None => spawn(&mut command).map(|(child, tree)| Started {
+            child,
+            tree,
+            relay: None,
+        }),
+    };
+    started.map_err(|error| cannot_run(&command, &error))
+}
 
+/// Runs the process until it exits or is stopped, then ends all that it started.
+/// `stderr` is filled whether or not there is an error.
+pub(super) async fn run(
+    started: Started,
+    stdin: &str,
+    stop: &Stop,
+    stderr: &mut String,
+) -> Result<Exited, TargetError> {
     let mut printed = Printed::default();
-    let status = supervise(child, tree, call, &mut printed).await;
+    let status = supervise(started.child, started.tree, stdin, stop, &mut printed).await;
 
     *stderr = redacted_tail(&printed.stderr);
     if printed.stdout.len() > MAX_OUTPUT_BYTES {
         return Err(output_too_large());
     }
-    let status = status.map_err(|error| cannot_run(&command, &error))?;
+    let lost =
+        |error| TargetCode::CommandFailed.error(format!("Cannot wait for the process: {error}."));
     Ok(Exited {
-        status,
+        status: status.map_err(lost)?,
         stdout: printed.stdout,
     })
-}
-
-fn start(
-    command: &mut Command,
-    root: &Path,
-    call: &TargetCall,
-) -> Result<(Child, ProcessTree, Option<Relay>), TargetError> {
-    let Some(interception) = call.interception.as_ref().filter(|_| call.is_isolated) else {
-        let spawned = ProcessTree::spawn(command, root);
-        let (child, tree) = spawned.map_err(|error| cannot_run(command, &error))?;
-        return Ok((child, tree, None));
-    };
-    let isolated = spawn_isolated(command, &interception.local_ports, |command| {
-        ProcessTree::spawn(command, root)
-    });
-    match isolated {
-        Ok(((child, tree), relay)) => Ok((child, tree, Some(relay))),
-        Err(error) => Err(cannot_run(command, &error)),
-    }
 }
 
 /// Serves the child's pipes while it waits for it, since a child blocks on a pipe that is full.
 async fn supervise(
     mut child: Child,
     tree: ProcessTree,
-    call: &TargetCall,
+    stdin: &str,
+    stop: &Stop,
     printed: &mut Printed,
 ) -> io::Result<ExitStatus> {
     let too_much_output = Notify::new();
-    let writing = write_invocation(child.stdin.take(), &call.invocation);
+    let mut stderr_pipe = child.stderr.take();
+    let writing = write_input(child.stdin.take(), stdin);
     let reading_stdout = read_stdout(child.stdout.take(), &mut printed.stdout, &too_much_output);
-    let reading_stderr = read_stderr(child.stderr.take(), &mut printed.stderr);
+    let reading_stderr = read_stderr(stderr_pipe.as_mut(), &mut printed.stderr);
     let pipes = async { tokio::join!(writing, reading_stdout, reading_stderr) };
 
     let mut pipes = pin!(maybe_done(pipes));
-    let mut exit = pin!(wait_for_exit(child, tree, &call.stop, &too_much_output));
+    let mut exit = pin!(wait_for_exit(child, tree, stop, &too_much_output));
     let status = tokio::select! {
         status = &mut exit => status,
         () = &mut pipes => exit.await,
@@ -139,11 +149,10 @@ async fn wait_for_exit(
     }
 }
 
-async fn write_invocation(stdin: Option<ChildStdin>, invocation: &Invocation) {
+async fn write_input(stdin: Option<ChildStdin>, input: &str) {
     let Some(mut stdin) = stdin else { return };
-    let line = format!("{}\n", json::text(invocation));
-    // A target need not read its invocation, so a closed pipe is no error.
-    _ = stdin.write_all(line.as_bytes()).await;
+    // A target need not read its input, so a closed pipe is no error.
+    _ = stdin.write_all(input.as_bytes()).await;
 }
 
 async fn read_stdout(pipe: Option<ChildStdout>, kept: &mut Vec<u8>, too_much_output: &Notify) {
@@ -159,8 +168,8 @@ async fn read_stdout(pipe: Option<ChildStdout>, kept: &mut Vec<u8>, too_much_out
 }
 
 /// Reads to the end, so that the child never blocks, but keeps only the last part.
-async fn read_stderr(pipe: Option<ChildStderr>, kept: &mut Vec<u8>) {
-    let Some(mut pipe) = pipe else { return };
+pub(super) async fn read_stderr(pipe: Option<&mut ChildStderr>, kept: &mut Vec<u8>) {
+    let Some(pipe) = pipe else { return };
     loop {
         let bytes_read = pipe.read_buf(kept).await.or_log("read a target's stderr");
         if matches!(bytes_read, None | Some(0)) {
@@ -172,7 +181,7 @@ async fn read_stderr(pipe: Option<ChildStderr>, kept: &mut Vec<u8>) {
     }
 }
 
-fn redacted_tail(stderr: &[u8]) -> String {
+pub(super) fn redacted_tail(stderr: &[u8]) -> String {
     let text = String::from_utf8_lossy(stderr);
     let text = redact(&text);
     let start = text.floor_char_boundary(text.len().saturating_sub(MAX_STDERR_BYTES));

@@ -1,7 +1,7 @@
 //! Making an unchanged program use the proxy: its credential, variables, preloads and roots.
 
 mod files;
-mod names;
+pub(crate) mod names;
 mod own_folder;
 mod own_variables;
 mod preloads;
@@ -18,7 +18,7 @@ use std::{
 use firedrill_model::{
     At, Credential, Environment, Error, HostRule, Result, is_loopback_host, lock,
 };
-use firedrill_world::Via;
+use firedrill_world::{Party, Via};
 pub use own_variables::OwnVariables;
 pub use types::Interception;
 pub(crate) use types::WorldSide;
@@ -26,6 +26,7 @@ pub(crate) use types::WorldSide;
 use self::files::Files;
 use crate::{
     binding::Endpoint,
+    models::{ModelRecording, Recorder},
     network::Network,
     proxy::{
         ProxyPort,
@@ -39,6 +40,9 @@ pub struct InterceptOptions {
     /// `None` allows any.
     pub allowed_hosts: Option<Vec<HostRule>>,
     pub variables: OwnVariables,
+    pub party: Party,
+    /// With one, the program's calls to its model are journalled.
+    pub recording: Option<ModelRecording>,
 }
 
 /// It works until it is dropped.
@@ -46,6 +50,7 @@ pub(crate) struct Intercepting {
     pub interception: Interception,
     build_hash: String,
     files: Arc<Files>,
+    recorder: Option<Arc<Recorder>>,
     _issued: Issued,
     _session: Arc<Session>,
 }
@@ -64,6 +69,15 @@ impl Intercepting {
     pub fn is_current_for(&self, side: &WorldSide) -> bool {
         self.build_hash == side.handle.catalog().build_hash() && self.files.exist()
     }
+
+    /// Returns once the model calls that were under way are in the journal.
+    pub async fn close(self) {
+        let recorder = self.recorder.clone();
+        drop(self);
+        if let Some(recorder) = recorder {
+            recorder.stopped().await;
+        }
+    }
 }
 
 impl Interceptor {
@@ -78,10 +92,21 @@ impl Interceptor {
         options: &InterceptOptions,
     ) -> Result<Intercepting> {
         let session = self.session()?;
-        let files = session.files_for(side.handle.catalog().hosts())?;
+        let mut hosts = side.handle.catalog().hosts();
+        let mut recorder = None;
+        if let Some(recording) = options.recording.clone() {
+            let own = recorder.insert(Arc::new(Recorder::new(
+                recording,
+                &options.variables.effective,
+            )?));
+            hosts.extend(own.servers.hosts().cloned());
+            hosts.sort();
+            hosts.dedup();
+        }
+        let files = session.files_for(hosts)?;
         let credential = Credential::generate();
         let authority = session.port.origin.replace("http://", "");
-        session.intercept(files, side, options, credential, &authority)
+        session.intercept(files, side, options, recorder, credential, &authority)
     }
 
     fn session(&self) -> Result<Arc<Session>> {
@@ -108,9 +133,12 @@ pub(crate) fn start_remote(side: WorldSide, port: u16, directory: &Path) -> Resu
     let options = InterceptOptions {
         allowed_hosts: None,
         variables: OwnVariables::of_child(&Environment::new()),
+        party: Party::Agent,
+        recording: None,
     };
     let authority = network.remote_authority(session.port.number);
-    let intercepting = session.intercept(files.into(), side, &options, credential, &authority)?;
+    let intercepting =
+        session.intercept(files.into(), side, &options, None, credential, &authority)?;
 
     let script = intercepting.files.directory.join("env.sh");
     let text = shell_script::write(&intercepting.interception);
@@ -143,6 +171,7 @@ impl Session {
         files: Arc<Files>,
         side: WorldSide,
         options: &InterceptOptions,
+        recorder: Option<Arc<Recorder>>,
         credential: Credential,
         authority: &str,
     ) -> Result<Intercepting> {
@@ -150,7 +179,8 @@ impl Session {
             url: format!("http://{authority}"),
             token: credential.expose().into(),
         };
-        let keys = variables::keys(&side, &proxy.token);
+        let mut keys = variables::keys(&side, &proxy.token);
+        keys.extend(options.recording.iter().flat_map(ModelRecording::keys));
         let mut environment = variables::with_proxy(&options.variables, &proxy, &files)?;
         environment.extend(keys.clone());
 
@@ -166,13 +196,23 @@ impl Session {
             credential,
             handle: side.handle.via(Via::Proxy),
             group: side.group,
-            hosts: files.hosts.clone(),
+            hosts: side.handle.catalog().hosts(),
             authority: files.authority.clone(),
             allowed_hosts: options.allowed_hosts.clone(),
             world_ports: side.ports,
             upstream: Upstream::of(&options.variables.effective),
             routes: HostRoutes::default(),
+            party: options.party,
+            recorder: recorder.clone(),
         };
+        if let Some(recorder) = &recorder {
+            let is_in_world = |host: &str| permit.stands_in_for(host);
+            environment.extend(
+                recorder
+                    .servers
+                    .variables(&proxy.url, &proxy.token, is_in_world),
+            );
+        }
         Ok(Intercepting {
             interception: Interception {
                 proxy,
@@ -185,6 +225,7 @@ impl Session {
             },
             build_hash: permit.handle.catalog().build_hash().into(),
             files,
+            recorder,
             _issued: self.port.permits.issue(permit),
             _session: self,
         })

@@ -1,5 +1,7 @@
 //! The variables that interception reads and sets.
 
+use crate::models::BASE_URL_VARIABLES;
+
 /// These and the next are read in lower case too.
 pub const PROXY_VARIABLES: [&str; 3] = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY"];
 pub const NO_PROXY: &str = "NO_PROXY";
@@ -36,7 +38,10 @@ pub const REPLACED: &str = "FIREDRILL_REPLACED";
 
 pub fn is_about_network(name: &str) -> bool {
     let upper_case = name.to_uppercase();
-    PROXY_VARIABLES.contains(&upper_case.as_str()) || upper_case == NO_PROXY || names_roots(name)
+    PROXY_VARIABLES.contains(&upper_case.as_str())
+        || upper_case == NO_PROXY
+        || names_roots(name)
+        || BASE_URL_VARIABLES.contains(&name)
 }
 
 pub fn names_roots(name: &str) -> bool {

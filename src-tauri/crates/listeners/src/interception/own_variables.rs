@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use firedrill_model::{Environment, Logged, own_environment};
 
 use super::{names::*, preloads::Preloads};
+use crate::models::BASE_PATH;
 
 #[derive(Clone, PartialEq)]
 pub struct OwnVariables {
@@ -56,8 +57,10 @@ fn remove_interception(environment: &mut Environment) {
     let preloads = Preloads(preloads.into());
 
     for (name, value) in environment.iter_mut() {
-        let is_ours =
-            *value == proxy || value == UNPROXIED_HOSTS || Path::new(value).starts_with(&directory);
+        let is_ours = *value == proxy
+            || value == UNPROXIED_HOSTS
+            || Path::new(value).starts_with(&directory)
+            || value.contains(BASE_PATH);
         if let (Some(ours), Some(separator)) = (preloads.entry_in(name), separator_of(name)) {
             for entry in [
                 format!("{ours}{separator}"),

@@ -24,7 +24,7 @@ pub(crate) struct WorldSide {
 #[serde(rename_all = "camelCase")]
 pub struct Interception {
     pub proxy: Endpoint,
-    /// Those that Tools stand in for.
+    /// Those that Tools stand in for, and those of a model that is recorded.
     pub hosts: Vec<String>,
     /// It holds `authority.pem`, for as long as the proxy runs.
     pub directory: PathBuf,

@@ -22,7 +22,11 @@ use super::{
     handler::{Backend, McpRequest},
     message::{self, Posted},
 };
-use crate::{incoming::Incoming, refusal::Refusal, responses::bytes_of};
+use crate::{
+    incoming::{Incoming, checked_traceparent},
+    refusal::Refusal,
+    responses::bytes_of,
+};
 
 /// What the messages of one HTTP request share.
 pub(super) struct McpExchange {
@@ -78,11 +82,16 @@ impl McpExchange {
         client: String,
         mut message: Value,
     ) -> Result<Response, Refusal> {
+        let in_message = message["params"]["_meta"]["traceparent"].as_str();
+        let traceparent = in_message
+            .and_then(checked_traceparent)
+            .or_else(|| request.traceparent());
         let mcp_request = Arc::new(McpRequest {
             backend: self.backend.clone(),
             names: self.names.clone(),
             view: self.view.clone(),
             client,
+            traceparent,
             arguments: Mutex::new(message::take_arguments(&mut message)?),
             is_from_stdio: request.user_agent().starts_with("firedrill world mcp"),
             is_journalled: AtomicBool::new(false),

@@ -42,6 +42,7 @@ pub(super) struct McpRequest {
     pub names: Arc<ToolNames>,
     pub view: View,
     pub client: String,
+    pub traceparent: Option<String>,
     /// A call's arguments, which the library need not parse again.
     pub arguments: Mutex<Option<Value>>,
     /// It came through `firedrill world mcp`, whose client has no headers to repeat arguments in.
@@ -137,6 +138,7 @@ impl ServerHandler for McpRequest {
         let call = Call {
             called_as: Some(request.name.into()),
             client: Some(self.client.clone()),
+            traceparent: self.traceparent.clone(),
             ..Call::new(reference.clone(), arguments, key)
         };
 

@@ -18,6 +18,7 @@ use tokio::io::BufReader;
 use super::{
     egress::{self, Opening},
     failure::Failure,
+    model_host::{self, ModelHost},
     permit::{Permit, Permits},
     stand_in::{Caller, StandIn},
     upstream::Path,
@@ -51,6 +52,7 @@ struct Tunnel {
 
 enum FarEnd {
     World,
+    Model,
     Proxy,
     Outside(Box<dyn Stream>),
 }
@@ -74,6 +76,14 @@ pub(super) async fn serve(stream: impl Stream, permits: Arc<Permits>) {
                 continue;
             }
             FarEnd::World => {}
+            FarEnd::Model => {
+                let host = ModelHost {
+                    permits,
+                    caller: tunnel.caller,
+                    destination,
+                };
+                return host.serve_tunnel(client, &tunnel.permit).await;
+            }
             FarEnd::Outside(outside) => {
                 match egress::carry(&mut client, outside, &tunnel.permit).await {
                     Opening::Carried => return,
@@ -117,6 +127,9 @@ async fn answer_requests(
 
 impl Connection {
     async fn answer(&self, mut request: Request<Incoming>) -> Result<Response, Failure> {
+        if model_host::is_at_base_url(&request) {
+            return model_host::answer_at_base_url(&self.permits, request).await;
+        }
         let caller = self.caller_of(&request)?;
         let permit = self.permits.find(&caller.token);
         let permit = permit.ok_or_else(Failure::unknown_token)?;
@@ -129,6 +142,15 @@ impl Connection {
                 let Ok(response) = server::respond(&stand_in, request).await;
                 return Ok(response);
             }
+            if permit.records(&destination) {
+                let scheme = request.uri().scheme_str().unwrap_or("http").to_owned();
+                let host = ModelHost {
+                    permits: self.permits.clone(),
+                    caller,
+                    destination,
+                };
+                return host.answer(&scheme, request).await;
+            }
             return egress::forward(request, &destination, &permit).await;
         }
 
@@ -136,6 +158,8 @@ impl Connection {
             FarEnd::Proxy
         } else if is_inside {
             FarEnd::World
+        } else if permit.records(&destination) {
+            FarEnd::Model
         } else if request.headers().contains_key(PROBE_HEADER) {
             let nothing = async { Ok(Response::default()) };
             return egress::leave_world(&destination, &permit, nothing).await;

@@ -17,7 +17,11 @@ use tokio::{
 };
 use tokio_rustls::rustls::server::Acceptor;
 
-use super::{failure::Failure, permit::Permit, upstream::connect_to_proxy};
+use super::{
+    failure::Failure,
+    permit::Permit,
+    upstream::{connect_to_proxy, tls_for},
+};
 use crate::server::Stream;
 
 /// A connection that takes longer is listed as having left, so that a program which gives up on it
@@ -35,7 +39,7 @@ pub(super) enum Opening {
 
 /// Waits for `connecting`, if the permit allows it. The journal has the connection before the
 /// program can send anything on it.
-pub(super) async fn leave_world<T>(
+pub(crate) async fn leave_world<T>(
     destination: &Destination,
     permit: &Permit,
     connecting: impl Future<Output = Result<T, Failure>>,
@@ -55,7 +59,7 @@ pub(super) async fn leave_world<T>(
         Some(Err(failure)) => Egress::Unreachable(failure.message.clone()),
         _ => Egress::Left,
     };
-    let noted = permit.handle.note_egress(destination, egress).await;
+    let noted = permit.note_egress(destination, egress).await;
     noted.map_err(|error| Failure::new(StatusCode::SERVICE_UNAVAILABLE, error.message))?;
     match early {
         Some(connected) => connected,
@@ -65,7 +69,7 @@ pub(super) async fn leave_world<T>(
 
 async fn refuse(destination: &Destination, permit: &Permit, message: String) -> Failure {
     let egress = Egress::Refused(message.clone());
-    let noted = permit.handle.note_egress(destination, egress).await;
+    let noted = permit.note_egress(destination, egress).await;
     noted.or_log("journal a refused connection");
     Failure::new(StatusCode::FORBIDDEN, message)
 }
@@ -152,19 +156,40 @@ pub(super) async fn forward(
         None => {
             let target = request.uri().path_and_query().cloned();
             *request.uri_mut() = target.map(Uri::from).unwrap_or_default();
-            leave_world(destination, permit, path.connect_to(destination, &scheme)).await?
+            leave_world(
+                destination,
+                permit,
+                path.connect_with(destination, tls_for(&scheme)),
+            )
+            .await?
         }
     };
 
-    let unreachable = |error| Failure::unreachable(destination, error);
-    let (mut sender, connection) = http1::Builder::new()
+    let connection = speak_http(stream, destination).await?;
+    exchange(connection, request.map(Body::new), destination).await
+}
+
+pub(crate) async fn speak_http(
+    stream: Box<dyn Stream>,
+    destination: &Destination,
+) -> Result<http1::SendRequest<Body>, Failure> {
+    let (sender, connection) = http1::Builder::new()
         .preserve_header_case(true)
         .handshake(TokioIo::new(stream))
         .await
-        .map_err(unreachable)?;
+        .map_err(|error| Failure::unreachable(destination, error))?;
     tokio::spawn(connection.with_upgrades());
+    Ok(sender)
+}
+
+pub(crate) async fn exchange(
+    mut connection: http1::SendRequest<Body>,
+    mut request: Request<Body>,
+    destination: &Destination,
+) -> Result<Response, Failure> {
     let client_upgrade = hyper::upgrade::on(&mut request);
-    let mut response = sender.send_request(request).await.map_err(unreachable)?;
+    let sent = connection.send_request(request).await;
+    let mut response = sent.map_err(|error| Failure::unreachable(destination, error))?;
     if response.status() == StatusCode::SWITCHING_PROTOCOLS {
         tokio::spawn(join(client_upgrade, hyper::upgrade::on(&mut response)));
     }

@@ -8,7 +8,7 @@ use firedrill_model::Logged;
 use hyper::ext::ReasonPhrase;
 
 pub(crate) struct Failure {
-    status: StatusCode,
+    pub status: StatusCode,
     pub message: String,
 }
 

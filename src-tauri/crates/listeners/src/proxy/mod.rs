@@ -1,14 +1,17 @@
 //! An HTTP proxy in front of any number of worlds. Its credential says which world and actor.
 //!
 //! `connection` reads where a program wants to go. A host that a Tool stands in for is answered by
-//! the world (`stand_in`). Any other is noted in the journal and reached unopened (`egress`).
+//! the world (`stand_in`), and that of a recorded model by its recorder (`model_host`). Any other is
+//! noted in the journal and reached unopened (`egress`).
 
 pub(crate) mod authority;
 mod connection;
-mod egress;
-mod failure;
+pub(crate) mod egress;
+pub(crate) mod failure;
+mod model_host;
 pub(crate) mod permit;
 mod stand_in;
+mod tunnel_tls;
 pub(crate) mod upstream;
 
 use std::sync::Arc;

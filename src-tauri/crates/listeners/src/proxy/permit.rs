@@ -5,8 +5,8 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use firedrill_model::{Credential, Destination, HostRule, host_matches, lock};
-use firedrill_world::ActorHandle;
+use firedrill_model::{Credential, Destination, HostRule, Result, host_matches, lock};
+use firedrill_world::{ActorHandle, Egress, Party};
 
 use super::{
     authority::{Authority, MAX_KEPT_HOSTS},
@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     context::ListenerGroup,
+    models::Recorder,
     routes::{RouteSet, Routes},
 };
 
@@ -31,6 +32,8 @@ pub(crate) struct Permit {
     pub world_ports: Vec<u16>,
     pub upstream: Upstream,
     pub routes: HostRoutes,
+    pub party: Party,
+    pub recorder: Option<Arc<Recorder>>,
 }
 
 /// By host. A table lasts only while something holds it, and connections come and go.
@@ -58,6 +61,19 @@ impl Permit {
     pub fn is_world_listener(&self, destination: &Destination) -> bool {
         self.world_ports.contains(&destination.port)
             && self.group.network.is_own_host(&destination.host)
+    }
+
+    pub fn records(&self, destination: &Destination) -> bool {
+        let recorder = self.recorder.as_ref();
+        recorder.is_some_and(|recorder| recorder.servers.has(destination))
+    }
+
+    /// Only the agent's connections are listed, since assertions count them.
+    pub async fn note_egress(&self, destination: &Destination, egress: Egress) -> Result<()> {
+        if self.party != Party::Agent {
+            return Ok(());
+        }
+        self.handle.note_egress(destination, egress).await
     }
 
     pub fn allows(&self, destination: &Destination) -> bool {
@@ -98,6 +114,9 @@ impl Permits {
 
 impl Drop for Issued {
     fn drop(&mut self) {
-        lock(&self.permits.0).remove(&self.token);
+        let permit = lock(&self.permits.0).remove(&self.token);
+        if let Some(recorder) = permit.as_ref().and_then(|permit| permit.recorder.as_ref()) {
+            recorder.stop();
+        }
     }
 }

@@ -3,22 +3,20 @@
 use std::sync::Arc;
 
 use axum::{
-    http::{HeaderValue, header},
+    http::{HeaderValue, StatusCode, header},
     response::Response,
 };
-use firedrill_model::{Code, Destination, Logged, Status};
-use firedrill_world::Refused;
-use tokio::{
-    io::{AsyncBufRead, AsyncBufReadExt},
-    time::timeout,
-};
+use firedrill_model::Destination;
+use firedrill_world::Party;
+use tokio::io::AsyncBufRead;
 
 use super::{
     failure::Failure,
     permit::{Permit, Permits},
+    tunnel_tls,
 };
 use crate::{
-    body::{BodyReader, CLIENT_TIMEOUT},
+    body::BodyReader,
     context::ListenerContext,
     incoming::Incoming,
     refusal::Refusal,
@@ -26,15 +24,21 @@ use crate::{
     server::{Service, Stream, serve_http},
 };
 
-/// The first byte of a TLS connection.
-const TLS_HANDSHAKE: u8 = 0x16;
-
 /// Who opened a connection.
 #[derive(Clone)]
 pub(super) struct Caller {
     pub token: String,
     /// Whether the connection may carry a second request.
     pub may_reuse: bool,
+}
+
+impl Caller {
+    pub fn limit_reuse(&self, response: &mut Response) {
+        if !self.may_reuse && response.status() != StatusCode::SWITCHING_PROTOCOLS {
+            let close = HeaderValue::from_static("close");
+            response.headers_mut().insert(header::CONNECTION, close);
+        }
+    }
 }
 
 pub(super) struct StandIn {
@@ -54,30 +58,10 @@ impl StandIn {
         }
     }
 
-    /// Some clients tunnel plain HTTP too.
-    pub async fn serve_tunnel(mut self, mut client: impl Stream + AsyncBufRead, permit: &Permit) {
-        let Ok(Ok(opening)) = timeout(CLIENT_TIMEOUT, client.fill_buf()).await else {
-            return;
-        };
-        self.is_tls = opening.first() == Some(&TLS_HANDSHAKE);
-        if !self.is_tls {
-            return serve_http(client, Arc::new(self)).await;
-        }
-
-        let host = &self.destination.host;
-        let Some(authority) = &permit.authority else {
-            return report_handshake(permit, host, "no Tool had this host when it began").await;
-        };
-        let Some(acceptor) = authority.acceptor_for(host).or_log("make a certificate") else {
-            return;
-        };
-        match timeout(CLIENT_TIMEOUT, acceptor.accept(client)).await {
-            Ok(Ok(secured)) => serve_http(secured, Arc::new(self)).await,
-            // Any other kind is a client that went away, as from a connection opened in advance.
-            Ok(Err(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
-                report_handshake(permit, host, error).await;
-            }
-            _ => {}
+    pub async fn serve_tunnel(mut self, client: impl Stream + AsyncBufRead, permit: &Permit) {
+        if let Some(opened) = tunnel_tls::open(client, permit, &self.destination.host).await {
+            self.is_tls = opened.is_tls;
+            serve_http(opened.stream, Arc::new(self)).await;
         }
     }
 
@@ -120,6 +104,11 @@ impl Service for StandIn {
         let Some(permit) = self.permits.find(&self.caller.token) else {
             return Failure::unknown_token().into_response();
         };
+        if permit.party != Party::Agent {
+            let message =
+                "Only the agent has a way into the world, not a grader or the other party.";
+            return Failure::new(StatusCode::FORBIDDEN, message).into_response();
+        }
         let context = ListenerContext {
             handle: permit.handle.clone(),
             credential: permit.credential.clone(),
@@ -134,30 +123,7 @@ impl Service for StandIn {
             Ok(response) => response,
             Err(refusal) => Box::pin(refusal.record(&context, &request)).await,
         };
-        if !self.caller.may_reuse {
-            let close = HeaderValue::from_static("close");
-            response.headers_mut().insert(header::CONNECTION, close);
-        }
+        self.caller.limit_reuse(&mut response);
         response
     }
-}
-
-/// The program shows only that a certificate was wrong, so Activity says what to do.
-async fn report_handshake(permit: &Permit, host: &str, why: impl std::fmt::Display) {
-    let refused = Refused {
-        subject: format!("CONNECT {host}"),
-        status: Status::Invalid,
-        code: Code::HttpTlsFailed.into(),
-        message: format!("The program did not accept the world as {host}: {why}."),
-        suggestion: Some(
-            "It must trust the roots in SSL_CERT_FILE. If a reload added the host, start the \
-             program again."
-                .into(),
-        ),
-        package_id: None,
-        client: None,
-        exchange: None,
-        stack: None,
-    };
-    permit.handle.refuse(refused).await;
 }

@@ -1,6 +1,6 @@
 //! The way to a host outside the world: straight there, or by the user's own proxy.
 
-use std::{error::Error, sync::LazyLock, time::Duration};
+use std::{error::Error, time::Duration};
 
 use axum::http::{HeaderValue, Method, Request, Uri, header};
 use firedrill_model::{Destination, Environment, is_loopback_host};
@@ -16,22 +16,16 @@ use tokio_rustls::TlsConnector;
 use tower_service::Service;
 
 use super::failure::Failure;
-use crate::{
-    client::innermost_cause,
-    server::Stream,
-    tls::{SYSTEM_ROOTS, connector_trusting},
-};
+use crate::{client::innermost_cause, server::Stream, tls::SYSTEM_CONNECTOR};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
-
-static TLS: LazyLock<TlsConnector> = LazyLock::new(|| connector_trusting(&SYSTEM_ROOTS));
 
 type Connected = Result<Box<dyn Stream>, Box<dyn Error + Send + Sync>>;
 
 /// The proxies that a program would have used, had it not been given ours.
 pub(crate) struct Upstream(Matcher);
 
-pub(super) enum Path {
+pub(crate) enum Path {
     Direct,
     Through(Box<Intercept>),
 }
@@ -52,7 +46,7 @@ impl Upstream {
         Self(matcher.build())
     }
 
-    pub(super) fn path_to(&self, destination: &Destination, scheme: &str) -> Path {
+    pub fn path_to(&self, destination: &Destination, scheme: &str) -> Path {
         if !is_loopback_host(&destination.host)
             && let Ok(uri) = format!("{scheme}://{destination}").parse()
             && let Some(proxy) = self.0.intercept(&uri)
@@ -78,14 +72,14 @@ impl Path {
         in_time(destination, self.open_tunnel(destination)).await
     }
 
-    /// Over TLS if `scheme` is `https`.
-    pub async fn connect_to(
+    /// Over TLS, if there is a connector for it.
+    pub async fn connect_with(
         &self,
         destination: &Destination,
-        scheme: &str,
+        tls: Option<&TlsConnector>,
     ) -> Result<Box<dyn Stream>, Failure> {
         let stream = self.tunnel_to(destination).await?;
-        in_time(destination, secure_if(scheme, &destination.host, stream)).await
+        in_time(destination, secure_with(tls, &destination.host, stream)).await
     }
 
     async fn open_tunnel(&self, destination: &Destination) -> Connected {
@@ -128,19 +122,24 @@ async fn connect(uri: Uri) -> Connected {
     Ok(Box::new(connector().call(uri).await?.into_inner()))
 }
 
-async fn secure_if(scheme: &str, host: &str, stream: Box<dyn Stream>) -> Connected {
-    if scheme != "https" {
+/// The system's own, if `scheme` is `https`.
+pub(super) fn tls_for(scheme: &str) -> Option<&'static TlsConnector> {
+    (scheme == "https").then(|| &*SYSTEM_CONNECTOR)
+}
+
+async fn secure_with(tls: Option<&TlsConnector>, host: &str, stream: Box<dyn Stream>) -> Connected {
+    let Some(tls) = tls else {
         return Ok(stream);
-    }
+    };
     let name = host.to_owned().try_into()?;
-    Ok(Box::new(TLS.connect(name, stream).await?))
+    Ok(Box::new(tls.connect(name, stream).await?))
 }
 
 async fn open_proxy(proxy: &Intercept) -> Connected {
     let uri = proxy.uri();
     let stream = connect(uri.clone()).await?;
     let host = uri.host().unwrap_or_default();
-    secure_if(uri.scheme_str().unwrap_or_default(), host, stream).await
+    secure_with(tls_for(uri.scheme_str().unwrap_or_default()), host, stream).await
 }
 
 async fn ask_http_proxy(proxy: &Intercept, destination: &Destination) -> Connected {

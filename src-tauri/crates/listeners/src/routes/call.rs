@@ -22,6 +22,7 @@ pub(super) struct RouteCall {
     pub prepared: Prepared,
     pub base_url: String,
     pub client: String,
+    pub traceparent: Option<String>,
 }
 
 struct Decoded {
@@ -50,6 +51,7 @@ impl RouteCall {
         let operation = OperationRef::new(tool.id(), &route.operation_id);
         let call = Call {
             client: Some(self.client),
+            traceparent: self.traceparent,
             ..Call::new(operation, decoded.arguments, decoded.idempotency_key)
         };
         let call_fields = &invocation_fields(&call);

@@ -111,6 +111,7 @@ async fn serve(
         prepared,
         base_url: format!("{}{prefix}", context.origin_for(request)),
         client,
+        traceparent: request.traceparent(),
     };
     match context
         .handle

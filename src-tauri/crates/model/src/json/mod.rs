@@ -9,7 +9,9 @@ mod write;
 
 pub use integers::{inexact_integer, inexact_message};
 pub use json_text::JsonText;
-pub use paths::{at, at_mut, one_or_many, plain_text, pointer_step, remove_at, set_at};
+pub use paths::{
+    along, at, at_mut, items, one_or_many, plain_text, pointer_step, remove_at, set_at,
+};
 pub use read::{Outline, mend_surrogates, outline, parse, request_id};
 pub use values::{canonicalize, depth, from_f64, path_text, same, type_of};
 pub use write::{canonical_text, pretty, push_string, sha256, text, value};

@@ -60,3 +60,20 @@ pub fn one_or_many(value: &Value) -> &[Value] {
 pub fn pointer_step(key: &str) -> String {
     key.replace('~', "~0").replace('/', "~1")
 }
+
+/// Each step of `path` is a field's name or an index.
+pub fn along<'a>(root: &'a Value, path: &[Value]) -> Option<&'a Value> {
+    let mut value = root;
+    for step in path {
+        value = match step.as_str() {
+            Some(name) => value.get(name)?,
+            None => value.get(step.as_u64()? as usize)?,
+        };
+    }
+    Some(value)
+}
+
+/// Nothing, unless it is a list.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}

@@ -6,7 +6,10 @@ use serde_json::Value;
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
-use super::defaults::{one, yes};
+use super::{
+    defaults::{a_minute, one, yes},
+    target::Program,
+};
 use crate::{
     ids::{CallbackRef, EventRef, OperationRef},
     outcome::{CallbackPhase, Idempotency, Status},
@@ -126,6 +129,69 @@ pub enum Check {
         outcomes: Option<Vec<Status>>,
         comparison: Comparison,
     },
+    /// Of the agent's answer: by default the last.
+    #[serde(rename = "output")]
+    Output {
+        interaction_id: Option<String>,
+        #[schemars(range(min = 1))]
+        turn: Option<u32>,
+        #[serde(flatten)]
+        test: FieldTest,
+    },
+    /// A function of the user's own, run in the embedded engine.
+    #[serde(rename = "grader.module")]
+    GraderModule {
+        /// Relative to the project's root.
+        #[schemars(length(min = 1))]
+        module: String,
+        export: Option<String>,
+        input: Option<Value>,
+    },
+    /// A program of the user's own.
+    #[serde(rename = "grader.command")]
+    GraderCommand {
+        #[serde(flatten)]
+        program: Program,
+        #[serde(default = "a_minute")]
+        #[schemars(range(min = 1, max = 86_400_000))]
+        timeout_ms: u64,
+        input: Option<Value>,
+        /// The namespaces whose rows it is given.
+        #[serde(default)]
+        rows: Vec<NamespaceRef>,
+    },
+}
+
+impl Check {
+    pub fn comparisons_mut(&mut self) -> Vec<&mut Comparison> {
+        match self {
+            Self::StateValue { test, .. } | Self::Output { test, .. } => vec![&mut test.comparison],
+            Self::StateCount {
+                having, comparison, ..
+            } => {
+                let of_rows = having.iter_mut().map(|test| &mut test.comparison);
+                of_rows.chain([comparison]).collect()
+            }
+            Self::OperationCount { comparison, .. }
+            | Self::EventCount { comparison, .. }
+            | Self::CallbackCount { comparison, .. }
+            | Self::RequestCount { comparison, .. }
+            | Self::EgressCount { comparison, .. } => vec![comparison],
+            Self::StateUnchanged { .. }
+            | Self::OperationOrder { .. }
+            | Self::OperationArguments { .. }
+            | Self::OperationDenied { .. }
+            | Self::GraderModule { .. }
+            | Self::GraderCommand { .. } => Vec::new(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct NamespaceRef {
+    pub package_id: String,
+    pub namespace: String,
 }
 
 /// A new row belongs to the one that added it, and a starting row to any that changed it.
@@ -147,9 +213,35 @@ pub struct FieldTest {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(extend("if" = {"required": ["valueFrom"]}, "else" = {"required": ["value"]}))]
 pub struct Comparison {
     pub operator: Operator,
+    #[serde(default)]
     pub value: Value,
+    /// In place of `value`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value_from: Option<Box<RowValue>>,
+}
+
+/// A field of the one row that has `rowId` or matches `where`, as it is when the assertion is
+/// checked.
+#[skip_serializing_none]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RowValue {
+    pub package_id: String,
+    pub namespace: String,
+    #[schemars(with = "Option<rule::RowId>")]
+    pub row_id: Option<String>,
+    #[serde(rename = "where")]
+    #[schemars(with = "Option<rule::Object>")]
+    pub partial: Option<Value>,
+    #[schemars(extend("items" = {"type": ["string", "integer"]}))]
+    pub path: Vec<Value>,
+    /// Such as 100, for an amount in cents.
+    #[schemars(range(min = 1))]
+    pub divide_by: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -11,3 +11,7 @@ pub(super) fn one() -> u32 {
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
+
+pub(super) fn a_minute() -> u64 {
+    60_000
+}

@@ -8,6 +8,7 @@ use ts_rs::TS;
 
 use super::{
     assertion::Assertion,
+    conversation::Conversation,
     defaults::one,
     world::{Layer, Override},
 };
@@ -35,6 +36,7 @@ pub struct Drill {
     pub assertions: Vec<Assertion>,
     pub actor_id: Option<String>,
     pub task: Option<Task>,
+    pub conversation: Option<Conversation>,
     pub settle: Option<Settle>,
     pub timeline: Option<Timeline>,
 }
@@ -114,6 +116,7 @@ impl Default for Timeline {
     }
 }
 
+#[skip_serializing_none]
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Interaction {
@@ -124,6 +127,7 @@ pub struct Interaction {
     pub after_start_us: u64,
     pub actor_id: String,
     pub task: Task,
+    pub conversation: Option<Conversation>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -160,6 +164,7 @@ impl Workload {
                     after_start_us: self.time_of(occurrence),
                     actor_id: actor_id.clone(),
                     task: self.task.clone(),
+                    conversation: None,
                 });
             }
         }
@@ -177,6 +182,7 @@ impl Drill {
                 after_start_us: 0,
                 actor_id,
                 task,
+                conversation: self.conversation.clone(),
             });
         }
         if let Some(settle) = &self.settle {
@@ -191,6 +197,15 @@ impl Drill {
             .interactions
             .sort_by_key(|interaction| interaction.after_start_us);
         timeline
+    }
+
+    /// The invariants too.
+    pub fn all_assertions(&self) -> impl Iterator<Item = &Assertion> {
+        let invariants = self
+            .timeline
+            .iter()
+            .flat_map(|timeline| &timeline.invariants);
+        self.assertions.iter().chain(invariants)
     }
 
     /// An inline scenario with its own clock and actors replaces the world's;

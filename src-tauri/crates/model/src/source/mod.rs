@@ -3,6 +3,7 @@
 //! Their JSON Schemas are generated from these types, and check a file before it is read.
 
 mod assertion;
+mod conversation;
 mod defaults;
 mod drill;
 mod mapping;
@@ -15,6 +16,7 @@ mod tool;
 mod world;
 
 pub use assertion::*;
+pub use conversation::*;
 pub use drill::*;
 pub use mapping::*;
 pub use one_or_many::OneOrMany;

@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_with::skip_serializing_none;
 
-use super::tool::Protocol;
+use super::{
+    defaults::{a_minute, is_default},
+    tool::Protocol,
+};
 use crate::{environment::Environment, rule};
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -29,15 +32,13 @@ pub struct Target {
     pub allow_hosts: Option<Vec<String>>,
     /// On Linux, the agent runs in a network namespace whose only way out is the proxy.
     pub isolate: Option<bool>,
+    /// Journals each call to the model, with its prompt.
+    pub record_model: Option<bool>,
     #[serde(default = "a_minute")]
     #[schemars(range(min = 1, max = 86_400_000))]
     pub timeout_ms: u64,
     #[serde(flatten)]
     pub kind: TargetKind,
-}
-
-fn a_minute() -> u64 {
-    60_000
 }
 
 #[skip_serializing_none]
@@ -49,13 +50,15 @@ fn a_minute() -> u64 {
 )]
 pub enum TargetKind {
     Command {
-        #[schemars(length(min = 1))]
-        executable: String,
-        #[serde(default)]
-        arguments: Vec<String>,
-        working_directory: Option<String>,
-        #[serde(default)]
-        environment_from_host: Environment,
+        #[serde(flatten)]
+        program: Program,
+        #[serde(default, skip_serializing_if = "is_default")]
+        input: CommandInput,
+        #[serde(default, skip_serializing_if = "is_default")]
+        output: CommandOutput,
+        /// One process plays every turn, each a line on its stdin and a line on its stdout.
+        #[serde(default, skip_serializing_if = "is_default")]
+        stay_alive: bool,
     },
     Http {
         url: String,
@@ -73,6 +76,40 @@ pub enum TargetKind {
         #[serde(default)]
         steps: Vec<ScriptStep>,
     },
+}
+
+/// A command line, which is run with no shell.
+#[skip_serializing_none]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Program {
+    #[schemars(length(min = 1))]
+    pub executable: String,
+    #[serde(default)]
+    pub arguments: Vec<String>,
+    pub working_directory: Option<String>,
+    #[serde(default)]
+    pub environment_from_host: Environment,
+}
+
+/// How a command gets its task: the invocation on stdin, the instruction on stdin, or the
+/// instruction as its last argument.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum CommandInput {
+    #[default]
+    Json,
+    Text,
+    Argument,
+}
+
+/// What a command prints as its answer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum CommandOutput {
+    #[default]
+    Json,
+    Text,
 }
 
 impl TargetKind {

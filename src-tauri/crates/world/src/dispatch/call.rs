@@ -12,6 +12,7 @@ pub struct Call {
     /// The MCP name that was used.
     pub called_as: Option<String>,
     pub client: Option<String>,
+    pub traceparent: Option<String>,
 }
 
 impl Call {
@@ -22,6 +23,7 @@ impl Call {
             idempotency_key,
             called_as: None,
             client: None,
+            traceparent: None,
         }
     }
 }

@@ -85,6 +85,7 @@ pub fn dispatch(
     draft.detail.exchange = exchange(&result, draft.detail.replay_of.is_some());
     draft.detail.called_as = call.called_as;
     draft.detail.client = call.client;
+    draft.detail.traceparent = call.traceparent;
     Ok(Called {
         seq: context.record(draft, edits)?,
         result,

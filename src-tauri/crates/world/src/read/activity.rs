@@ -28,7 +28,8 @@ const ENTRY_COLUMNS: &str = "
         WHEN error_code IS NULL THEN FALSE
         WHEN error_code = 'framework.HTTP_NOT_MODELLED' THEN TRUE
         ELSE outcome -> '$.error.details.unmodelled' IS 'true'
-    END";
+    END,
+    iif(kind = 'model', json_remove(detail -> 'model', '$.request', '$.response', '$.reply'), NULL)";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -67,6 +68,7 @@ fn read_entry(seq: u64, row: &Row<'_>) -> rusqlite::Result<Entry> {
         preview: shorten(row.get_ref(11)?.as_str()?, 160),
         reply_lost: row.get::<_, bool>(12)?.then_some(true),
         unmodelled: row.get::<_, bool>(13)?.then_some(true),
+        model: json_column(row, 14)?,
         detail: None,
     })
 }

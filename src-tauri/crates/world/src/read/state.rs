@@ -249,6 +249,20 @@ impl View<'_> {
         Ok(())
     }
 
+    /// It fails if the namespace is not declared.
+    pub fn all_rows(&self, package_id: &str, namespace: &str) -> Result<Vec<Row>> {
+        self.space_name(package_id, namespace)?;
+        let mut rows = Vec::new();
+        self.each_row(package_id, namespace, |row_id, value| {
+            rows.push(Row {
+                row_id: row_id.into(),
+                value: value.clone(),
+                mark: None,
+            });
+        })?;
+        Ok(rows)
+    }
+
     /// Of every Tool's rows.
     pub fn state_hash(&self) -> Result<String> {
         let rows = &self.state.now.rows;

@@ -1,0 +1,13 @@
+//! Two runs compared drill by drill, and two attempts call by call.
+
+mod align;
+mod attempts;
+mod runs;
+mod sameness;
+mod significance;
+mod trace;
+mod types;
+
+pub use attempts::compare_attempts;
+pub use runs::compare_runs;
+pub use types::*;

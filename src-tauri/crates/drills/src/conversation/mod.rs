@@ -1,0 +1,146 @@
+//! The agent's turns in an attempt, and what is said in them.
+
+mod history;
+mod other_party;
+
+use firedrill_model::{
+    Result, json,
+    source::{Interaction, Task},
+};
+use firedrill_world::{Party, Speaker, Via};
+use serde_json::Value;
+
+use self::history::History;
+pub(crate) use self::other_party::{OtherParty, Reply};
+use crate::{
+    agent::Role,
+    results::InteractionResult,
+    targets::{Player, Turn, context::TargetContext},
+};
+
+pub(crate) struct Dialogue<'a> {
+    /// That of the latest interaction, until it is closed.
+    agent: Option<Player<'a>>,
+    history: History,
+    last_words: String,
+    /// Whether the journal gets what is said.
+    is_narrated: bool,
+}
+
+impl<'a> Dialogue<'a> {
+    pub fn new(is_narrated: bool) -> Self {
+        Self {
+            agent: None,
+            history: History::default(),
+            last_words: String::new(),
+            is_narrated,
+        }
+    }
+
+    /// The first turn of an interaction has fresh credentials, unless the agent has stayed alive.
+    pub async fn ask_agent(
+        &mut self,
+        context: &TargetContext<'a>,
+        interaction: &Interaction,
+        turn: u32,
+        task: Task,
+    ) -> Result<InteractionResult> {
+        let actor_id = &interaction.actor_id;
+        if turn == 1 && !self.is_agent_waiting_as(actor_id) {
+            self.close_agent().await;
+        }
+        let virtual_time_us = context.world.status().now_us;
+        self.narrate(context, actor_id, Speaker::User, &task.instruction)
+            .await?;
+
+        let agent = match &mut self.agent {
+            Some(agent) => agent,
+            none => none.insert(Player::open(
+                context,
+                context.spec.target,
+                actor_id,
+                Party::Agent,
+            )?),
+        };
+        let asked = Turn {
+            interaction_id: &interaction.id,
+            number: turn,
+            task: &task,
+            history: self.history.for_agent(),
+        };
+        let target_result = agent.play(context, asked).await;
+
+        let path = interaction
+            .conversation
+            .as_ref()
+            .map_or(&[][..], |own| &own.path);
+        self.last_words = words_of(target_result.output.as_ref(), path);
+        self.history.add(Role::User, &task.instruction);
+        self.history.add(Role::Assistant, &self.last_words);
+        self.narrate(context, actor_id, Speaker::Agent, &self.last_words)
+            .await?;
+        Ok(InteractionResult {
+            interaction_id: interaction.id.clone(),
+            turn,
+            last_seq: context.world.status().revision.last_seq,
+            actor_id: actor_id.clone(),
+            task,
+            virtual_time_us,
+            target_result,
+        })
+    }
+
+    /// Its reply to the agent's answer in `turn`.
+    pub async fn ask_other_party(
+        &self,
+        context: &TargetContext<'_>,
+        other_party: &mut OtherParty<'_>,
+        turn: u32,
+    ) -> Result<Reply> {
+        other_party
+            .reply(context, turn, self.last_words.clone(), &self.history)
+            .await
+    }
+
+    async fn narrate(
+        &self,
+        context: &TargetContext<'_>,
+        actor_id: &str,
+        speaker: Speaker,
+        words: &str,
+    ) -> Result<()> {
+        if !self.is_narrated || words.is_empty() {
+            return Ok(());
+        }
+        let handle = context.world.actor(Some(actor_id), Via::World)?;
+        handle.note_message(speaker, words.into()).await
+    }
+
+    pub fn is_agent_waiting_as(&self, actor_id: &str) -> bool {
+        self.agent
+            .as_ref()
+            .is_some_and(|agent| agent.is_waiting_as(actor_id))
+    }
+
+    /// Its listeners stay open.
+    pub async fn end_agent_process(&mut self) {
+        if let Some(agent) = &mut self.agent {
+            agent.end_process().await;
+        }
+    }
+
+    pub async fn close_agent(&mut self) {
+        if let Some(agent) = self.agent.take() {
+            agent.close().await;
+        }
+    }
+}
+
+/// An output that has nothing at `path` is taken whole, so that the story shows what it was.
+pub(crate) fn words_of(output: Option<&Value>, path: &[Value]) -> String {
+    let words = output.map(|output| json::along(output, path).unwrap_or(output));
+    words
+        .filter(|words| !words.is_null())
+        .map(json::plain_text)
+        .unwrap_or_default()
+}

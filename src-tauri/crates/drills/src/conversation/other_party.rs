@@ -1,0 +1,117 @@
+//! Who answers the agent: a script of replies, or a target of its own.
+
+use firedrill_model::{
+    Code, Error, Result, json,
+    source::{Comparison, Conversation, Interaction, Task},
+};
+use firedrill_world::Party;
+
+use super::history::History;
+use crate::{
+    assertions::compare::holds,
+    targets::{Player, Turn, context::TargetContext},
+};
+
+pub(crate) struct OtherParty<'a> {
+    interaction: Interaction,
+    conversation: Conversation,
+    /// `None` for a script.
+    player: Option<Player<'a>>,
+}
+
+pub(crate) enum Reply {
+    Say(String),
+    End,
+    /// The agent may not answer again.
+    OutOfTurns,
+}
+
+impl<'a> OtherParty<'a> {
+    /// `None` if the interaction is no conversation.
+    pub fn of(context: &TargetContext<'a>, interaction: &Interaction) -> Result<Option<Self>> {
+        let Some(conversation) = interaction.conversation.clone() else {
+            return Ok(None);
+        };
+        let mut player = None;
+        if let Some(id) = &conversation.target_id {
+            let target = context.run.build.target(id)?;
+            player = Some(Player::open(
+                context,
+                target,
+                &interaction.actor_id,
+                Party::User,
+            )?);
+        }
+        Ok(Some(Self {
+            interaction: interaction.clone(),
+            conversation,
+            player,
+        }))
+    }
+
+    /// `words` are the agent's answer in `turn`.
+    pub(super) async fn reply(
+        &mut self,
+        context: &TargetContext<'_>,
+        turn: u32,
+        words: String,
+        history: &History,
+    ) -> Result<Reply> {
+        let is_last = turn >= self.conversation.max_turns;
+        let Some(player) = &mut self.player else {
+            return Ok(match self.scripted_reply(&words)? {
+                Some(_) if is_last => Reply::OutOfTurns,
+                Some(reply) => Reply::Say(reply),
+                None => Reply::End,
+            });
+        };
+        if is_last {
+            return Ok(Reply::OutOfTurns);
+        }
+
+        let turn = Turn {
+            interaction_id: &self.interaction.id,
+            number: turn,
+            task: &Task {
+                instruction: words,
+                input: self.conversation.input.clone(),
+            },
+            history: history.for_other_party(),
+        };
+        let result = player.play(context, turn).await;
+        if let Some(error) = result.error {
+            let id = self.conversation.target_id.as_deref().unwrap_or_default();
+            let message = format!("The other party, `{id}`, failed. {}", error.message);
+            return Err(Error::new(Code::OtherPartyFailed, message));
+        }
+        let reply = result.output.filter(|output| !output.is_null());
+        let reply = reply.as_ref().map(json::plain_text).unwrap_or_default();
+        let end_when = self.conversation.end_when.as_ref();
+        if reply.trim().is_empty() || suits(end_when, &reply)? == Some(true) {
+            return Ok(Reply::End);
+        }
+        Ok(Reply::Say(reply))
+    }
+
+    fn scripted_reply(&mut self, words: &str) -> Result<Option<String>> {
+        for reply in &mut self.conversation.replies {
+            if reply.times > 0 && suits(reply.when.as_ref(), words)? != Some(false) {
+                reply.times -= 1;
+                return Ok(Some(reply.say.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    pub async fn close(self) {
+        if let Some(player) = self.player {
+            player.close().await;
+        }
+    }
+}
+
+fn suits(comparison: Option<&Comparison>, words: &str) -> Result<Option<bool>> {
+    comparison
+        .map(|comparison| holds(comparison, &words.into()))
+        .transpose()
+}

@@ -1,0 +1,85 @@
+//! Whether an attempt's model is recorded or replayed, and what casts doubt on that.
+
+use firedrill_listeners::{ModelRecording, Replay};
+use firedrill_model::{Result, counted, source::TargetKind};
+use firedrill_world::blocking;
+
+use crate::{
+    context::{AttemptSpec, RunContext},
+    report::RecordedAttempt,
+    results::{AttemptResult, TargetStatus},
+    targets::context::TargetContext,
+};
+
+const NOTHING_RECORDED: &str = "No call to a model was recorded. If the agent's is not at OpenAI \
+    or Anthropic, set OPENAI_BASE_URL or ANTHROPIC_BASE_URL to it, and let the agent read that.";
+
+pub(crate) async fn start(
+    run: &RunContext<'_>,
+    spec: AttemptSpec<'_>,
+) -> Result<Option<ModelRecording>> {
+    if let Some(recorded) = recorded_attempt(run, spec) {
+        let path = recorded.path.clone();
+        let then_live = run.options.then_live == Some(true);
+        let replay = blocking(move || Replay::new(RecordedAttempt::read_calls(&path)?, then_live));
+        return Ok(Some(ModelRecording::of_attempt(Some(replay.await?))));
+    }
+    // A replay needs every party's calls, so one target that asks is enough.
+    let plan = spec.drill.plan();
+    let conversations = plan
+        .interactions
+        .iter()
+        .filter_map(|interaction| interaction.conversation.as_ref());
+    let other_parties = conversations
+        .filter_map(|conversation| run.build.target(conversation.target_id.as_ref()?).ok());
+    let is_asked_for = run.options.record_model == Some(true)
+        || other_parties
+            .chain([spec.target])
+            .any(|target| target.record_model == Some(true));
+    Ok(is_asked_for.then(|| ModelRecording::of_attempt(None)))
+}
+
+fn recorded_attempt<'a>(
+    run: &'a RunContext<'_>,
+    spec: AttemptSpec<'_>,
+) -> Option<&'a RecordedAttempt> {
+    run.recorded.as_ref()?.attempt(&spec.drill.id, spec.trial)
+}
+
+/// Warnings about an attempt that was recorded to its end.
+pub(crate) fn doubts(context: &TargetContext<'_>, result: &AttemptResult) -> Vec<String> {
+    let replay = context.recording.as_ref().and_then(ModelRecording::replay);
+    let Some((replay, recorded)) = replay.zip(recorded_attempt(context.run, context.spec)) else {
+        let is_script = matches!(context.spec.target.kind, TargetKind::Script { .. });
+        let has_completed = result
+            .interactions
+            .iter()
+            .any(|turn| turn.target_result.status == TargetStatus::Completed);
+        let has_no_call = result.usage.is_some_and(|usage| usage.model_calls == 0);
+        let is_surprising = has_no_call && has_completed && !is_script;
+        return Vec::from_iter(is_surprising.then(|| NOTHING_RECORDED.into()));
+    };
+
+    let outcome = replay.outcome();
+    if let Some(difference) = outcome.difference {
+        return vec![format!(
+            "{difference} The live model answered from there on."
+        )];
+    }
+    let mut doubts = Vec::new();
+    if outcome.unused_calls > 0 {
+        let calls = counted(outcome.unused_calls as u64, "call");
+        doubts.push(format!(
+            "The replay ended with {calls} of the recording unused."
+        ));
+    }
+    if recorded.state_hash != result.state_hash {
+        doubts.push("The replay ended with other rows than the recorded run did.".into());
+    }
+    for request in outcome.unrecorded_requests {
+        doubts.push(format!(
+            "The replay refused `{request}`, which is never recorded."
+        ));
+    }
+    doubts
+}

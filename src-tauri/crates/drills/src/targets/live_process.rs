@@ -1,0 +1,169 @@
+//! A command that stays alive: each turn is a line on its stdin, and a line on its stdout.
+
+use firedrill_listeners::Relay;
+use firedrill_model::{Logged, redact, shorten};
+use futures_util::FutureExt;
+use tokio::{
+    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
+    process::{Child, ChildStderr, ChildStdin, ChildStdout},
+    time::{sleep, timeout},
+};
+
+use super::{
+    code::TargetCode,
+    output::{MAX_OUTPUT_BYTES, output_too_large},
+    process::{GRACE, Started, error_line, read_stderr, redacted_tail},
+    process_tree::ProcessTree,
+};
+use crate::{agent::Stop, results::TargetError};
+
+pub(super) struct LiveProcess {
+    child: Child,
+    tree: ProcessTree,
+    stdin: ChildStdin,
+    stdout: BufReader<ChildStdout>,
+    stderr: ChildStderr,
+    has_answered: bool,
+    _relay: Option<Relay>,
+}
+
+impl LiveProcess {
+    pub fn of(
+        Started {
+            mut child,
+            tree,
+            relay,
+        }: Started,
+    ) -> Self {
+        Self {
+            stdin: child.stdin.take().expect("stdin is piped"),
+            stdout: BufReader::new(child.stdout.take().expect("stdout is piped")),
+            stderr: child.stderr.take().expect("stderr is piped"),
+            child,
+            tree,
+            has_answered: false,
+            _relay: relay,
+        }
+    }
+
+    /// `stderr` gets what the process has written there since its last answer.
+    pub async fn ask(
+        &mut self,
+        question: &str,
+        stop: &Stop,
+        stderr: &mut String,
+    ) -> Result<Vec<u8>, TargetError> {
+        self.check_is_silent()?;
+        let mut logged = Vec::new();
+        let line = self.exchange(question, stop, &mut logged).await;
+        let last_logs = read_stderr(Some(&mut self.stderr), &mut logged);
+        if line.is_some() {
+            last_logs.now_or_never();
+        } else {
+            timeout(GRACE, last_logs)
+                .await
+                .or_log("read the last of a target's output");
+        }
+        *stderr = redacted_tail(&logged);
+
+        self.has_answered = true;
+        match line {
+            Some(line) if line.len() > MAX_OUTPUT_BYTES => Err(output_too_large()),
+            Some(line) => Ok(line),
+            None => Err(self.ended_unasked(stderr)),
+        }
+    }
+
+    /// A second line would be taken for the next answer, and every later turn would be one behind.
+    fn check_is_silent(&mut self) -> Result<(), TargetError> {
+        if self.has_answered
+            && let Some(Ok(unread)) = self.stdout.fill_buf().now_or_never()
+            && !unread.trim_ascii().is_empty()
+        {
+            let start = shorten(&redact(String::from_utf8_lossy(unread).trim()), 200);
+            return Err(TargetCode::InvalidOutput.error(format!(
+                "A command that stays alive prints one line a turn; logs belong on stderr. \
+                 After its last answer it printed: {start}"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Serves all three pipes at once, since a child blocks on one that is full.
+    async fn exchange(
+        &mut self,
+        question: &str,
+        stop: &Stop,
+        logged: &mut Vec<u8>,
+    ) -> Option<Vec<u8>> {
+        let Self {
+            child,
+            stdin,
+            stdout,
+            stderr,
+            ..
+        } = self;
+        let asking = async {
+            // A process that has ended shows that by giving no answer.
+            let writing = stdin.write_all(question.as_bytes());
+            let (written, ()) = tokio::join!(writing, read_stderr(Some(stderr), logged));
+            written.or_log("write to a target");
+            std::future::pending().await
+        };
+        // One of its own children could keep stdout open for ever.
+        let exited = async {
+            child.wait().await.or_log("wait for a target");
+            sleep(GRACE).await;
+        };
+        tokio::select! {
+            line = read_line(stdout) => line,
+            () = asking => None,
+            () = exited => None,
+            _ = stop.stopped() => None,
+        }
+    }
+
+    fn ended_unasked(&mut self, stderr: &str) -> TargetError {
+        let ending = match self.child.try_wait() {
+            Ok(Some(status)) => format!("ended with {status}"),
+            _ => "closed its stdout".into(),
+        };
+        let message = format!(
+            "The command {ending} before it answered. {}",
+            error_line(stderr)
+        );
+        TargetCode::CommandFailed.error(message.trim_end())
+    }
+
+    /// The end of its stdin tells it that the conversation is over.
+    pub async fn end(mut self) {
+        drop(self.stdin);
+        if timeout(GRACE, self.child.wait()).await.is_err() {
+            self.tree.ask_to_end();
+            timeout(GRACE, self.child.wait())
+                .await
+                .or_log("wait for a target to end");
+        }
+        // Kills whatever still runs.
+        drop(self.tree);
+        self.child.wait().await.or_log("wait for a target");
+    }
+}
+
+/// The next line that is not blank. `None` at the end.
+async fn read_line(stdout: &mut BufReader<ChildStdout>) -> Option<Vec<u8>> {
+    loop {
+        let mut line = Vec::new();
+        let mut limited = stdout.take(MAX_OUTPUT_BYTES as u64 + 1);
+        let length = limited
+            .read_until(b'\n', &mut line)
+            .await
+            .or_log("read a target's stdout")?;
+        if length == 0 {
+            return None;
+        }
+        if !line.trim_ascii().is_empty() {
+            return Some(line);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! A target with its credentials, which plays one turn after another.
+
+use firedrill_listeners::Listening;
+use firedrill_model::{
+    Result,
+    source::{Target, TargetKind, Task},
+};
+use firedrill_world::Party;
+
+use super::{
+    access::Access,
+    command::CommandTarget,
+    context::{TargetCall, TargetContext},
+    external, http,
+    limits::Limits,
+    live_process::LiveProcess,
+    module,
+    output::TargetOutput,
+    script,
+};
+use crate::{
+    agent::{HistoryMessage, Invocation, Stop},
+    results::{TargetResult, TargetStatus},
+};
+
+pub(crate) struct Player<'a> {
+    target: &'a Target,
+    access: Access,
+    /// `None` once the target had to be stopped.
+    listening: Option<Listening>,
+    /// That of a command which stays alive.
+    process: Option<LiveProcess>,
+}
+
+pub(crate) struct Turn<'a> {
+    pub interaction_id: &'a str,
+    pub number: u32,
+    pub task: &'a Task,
+    pub history: Vec<HistoryMessage>,
+}
+
+impl<'a> Player<'a> {
+    pub fn open(
+        context: &TargetContext<'_>,
+        target: &'a Target,
+        actor_id: &str,
+        party: Party,
+    ) -> Result<Self> {
+        let (access, listening) = Access::open(context, target, actor_id, party)?;
+        Ok(Self {
+            target,
+            access,
+            listening: Some(listening),
+            process: None,
+        })
+    }
+
+    /// Whether its process is alive, and waits for another turn as this actor.
+    pub fn is_waiting_as(&self, actor_id: &str) -> bool {
+        self.process.is_some() && self.access.handle.actor_id() == actor_id
+    }
+
+    pub async fn play(&mut self, context: &TargetContext<'_>, turn: Turn<'_>) -> TargetResult {
+        let invocation = Invocation {
+            schema_version: 1,
+            run_id: context.run.id.clone(),
+            drill_id: context.spec.drill.id.clone(),
+            trial: context.spec.trial,
+            session_id: context.session_id.clone(),
+            interaction_id: turn.interaction_id.into(),
+            turn: turn.number,
+            actor_id: self.access.handle.actor_id(),
+            instruction: turn.task.instruction.clone(),
+            input: turn.task.input.clone(),
+            history: turn.history,
+            binding_environment: self.access.binding_environment.clone(),
+        };
+        let call = TargetCall {
+            access: &self.access,
+            invocation,
+            stop: Stop::default(),
+        };
+        let limits = Limits {
+            context,
+            timeout_ms: self.target.timeout_ms,
+            party: self.access.party,
+        };
+
+        let mut stderr = String::new();
+        let running = run(context, self.target, &call, &mut self.process, &mut stderr);
+        let ending = limits.run(running, &call.stop, &mut self.listening).await;
+        let result = ending.into_result(stderr);
+        if result.status != TargetStatus::Completed {
+            self.end_process().await;
+        }
+        result
+    }
+
+    pub async fn end_process(&mut self) {
+        if let Some(process) = self.process.take() {
+            process.end().await;
+        }
+    }
+
+    pub async fn close(mut self) {
+        self.end_process().await;
+        if let Some(listening) = self.listening {
+            listening.close().await;
+        }
+    }
+}
+
+async fn run(
+    context: &TargetContext<'_>,
+    target: &Target,
+    call: &TargetCall<'_>,
+    process: &mut Option<LiveProcess>,
+    stderr: &mut String,
+) -> TargetOutput {
+    match &target.kind {
+        TargetKind::Command {
+            program,
+            input,
+            output,
+            stay_alive,
+        } => {
+            let command = CommandTarget {
+                context,
+                program,
+                access: call.access,
+                output: *output,
+            };
+            if *stay_alive {
+                command.ask_alive(process, call, stderr).await
+            } else {
+                command.run(*input, call, stderr).await
+            }
+        }
+        TargetKind::Module { module, export } => {
+            let export = export.as_deref().unwrap_or("default");
+            module::run(context, module, export, call, stderr).await
+        }
+        TargetKind::Http {
+            url,
+            method,
+            headers_from_environment,
+        } => {
+            let request = http::run(url, method.as_deref(), headers_from_environment, call);
+            unless_stopped(&call.stop, request).await
+        }
+        TargetKind::Script { steps } => {
+            let calls = script::run(&call.access.handle, steps, call.invocation.input.as_ref());
+            unless_stopped(&call.stop, calls).await
+        }
+        TargetKind::External => external::run(context, call).await,
+    }
+}
+
+async fn unless_stopped(stop: &Stop, work: impl Future<Output = TargetOutput>) -> TargetOutput {
+    tokio::select! {
+        biased;
+        _ = stop.stopped() => Ok(None),
+        output = work => output,
+    }
+}
