@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _socket
 import errno
+import os
 
 from . import names, routes, tunnels
 
@@ -76,12 +77,22 @@ def getpeername(self: _socket.socket) -> Any:
 
 def checking_requests(real_send: Callable[..., Any]) -> Callable[..., Any]:
     def send(self: _socket.socket, data: Any, *flags: int) -> Any:
-        if isinstance(data, (bytes, bytearray)) and data.startswith(REQUEST_STARTS) and routes.is_active():
-            check_request(self, bytes(data[:8192]))
-            check_model_is_recorded(self)
+        if routes.is_active() and starts_a_request(data):
+            try:
+                check_request(self, bytes(data[:8192]))
+                reroute_to_recorder(self)
+            except ConnectionRefusedError:
+                # Some clients pass over an error in sending, and wait for the answer.
+                _socket.socket.shutdown(self, _socket.SHUT_RDWR)
+                raise
         return real_send(self, data, *flags)
 
     return send
+
+
+def starts_a_request(data: Any) -> bool:
+    is_bytes = isinstance(data, (bytes, bytearray)) or (isinstance(data, memoryview) and data.ndim == 1)
+    return is_bytes and bytes(data[:8]).startswith(REQUEST_STARTS)
 
 
 def check_request(sock: _socket.socket, request: bytes) -> None:
@@ -108,11 +119,24 @@ def check_request(sock: _socket.socket, request: bytes) -> None:
         raise routes.refusal(name, f"a Tool stands in for it, and this connection leads to {host}:{port} instead")
 
 
-def check_model_is_recorded(sock: _socket.socket) -> None:
-    """Stops a request on a connection to the model that a client kept from before the block."""
+def reroute_to_recorder(sock: _socket.socket) -> None:
+    """A client may have kept a connection to the model from before the block. It is given a tunnel in its place."""
     route = routes.own_route()
-    if route and route.models and tunnels.is_tcp(sock):
-        host, port = _socket.socket.getpeername(sock)[:2]
-        if tunnels.model_at(route, host, port):
-            reason = "this pooled connection was opened outside the intercept() block, so it is not recorded. Try again"
-            raise routes.refusal(f"{host}:{port}", reason)
+    if not route or not route.models or not tunnels.is_tcp(sock):
+        return
+    peer = _socket.socket.getpeername(sock)
+    model = tunnels.model_at(route, *peer[:2])
+    if not model:
+        return
+    route.check_open(model[0])
+    # An event loop would go on watching the old connection, and Windows cannot swap one.
+    if sock.gettimeout() == 0 or os.name == "nt":
+        raise routes.refusal(model[0], "this pooled connection was opened outside the intercept() block. Try again")
+    fresh = _socket.socket(sock.family)
+    try:
+        fresh.settimeout(sock.gettimeout())
+        fresh.setsockopt(_socket.IPPROTO_TCP, _socket.TCP_NODELAY, 1)
+        tunnels.Tunnel(route, *model, peer).open(fresh)
+        os.dup2(fresh.fileno(), sock.fileno(), inheritable=False)
+    finally:
+        fresh.close()
