@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
 import { beforeAll, expect, test } from "vitest";
+import { PAY, pays, record, replay } from "../models/support.ts";
 import { launchBrowser, newPage } from "../support/browser.ts";
-import { scratchDir } from "../support/index.ts";
+import { run, scratchDir } from "../support/index.ts";
 import { cents, Drills, doing, is, look, pay } from "./support.ts";
 
 let browser: Browser;
@@ -136,4 +137,93 @@ test("trials that were all inconclusive give no pass rate", async () => {
   const page = await open((await new Drills().sending("d", ["POST /api/payouts"]).run(["--trials", "2"])).reportIndex);
   const text = await page.getByRole("article").innerText();
   expect([text.includes("2 inconclusive trials"), text.includes("%")]).toEqual([true, false]);
+});
+
+const TRACEPARENT = "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01";
+
+test("one click leads from a failed assertion to the model's words, its call and the rows", async () => {
+  const words = 'It may have been lost, so <b>once</b> `more`.</script><img src=x onerror="document.title=1">';
+  const lookAtAda = { name: "look", arguments: { id: "ada" } };
+  const { trial } = await record(pays({ api: "openai.responses", headers: { traceparent: TRACEPARENT } }), [
+    { toolCalls: [PAY, ...Array(210).fill(lookAtAda)] },
+    { reasoning: "No receipt came.", text: words, toolCalls: [PAY], tokens: { input: 1200, output: 7, cached: 900 } },
+    { refusal: "I cannot discuss that." },
+  ]);
+  const page = await open(alone(trial.htmlReport));
+  expect(await page.locator("header").innerText()).toContain("3 model calls · 1,400 tokens in, 47 out");
+  expect(await page.locator(".entry").first().innerText()).toMatch(/User\s+Pay Bo one dollar\./);
+
+  const failure = region(page, "Assertions").getByRole("article");
+  expect(await failure.innerText()).toMatch(/Calls.*bank\.transfers\.create.*bank\.transfers\.create.*Model said/s);
+  await failure.getByRole("link", { name: /It may have been lost/ }).click();
+  const said = page.locator(".entry:target");
+  expect(await said.locator("dd").allTextContents()).toEqual([
+    "No receipt came.",
+    words,
+    `pay ${JSON.stringify(PAY.arguments)}`,
+  ]);
+  expect(await said.innerText()).toContain("1,200 tokens in, 7 out");
+  const call = page.locator(".entry:target + .entry");
+  expect(await call.innerText()).toMatch(/bank\.transfers\.create.*changed bank\.accounts bo.*cents\s+150\s+250/s);
+  for (const shown of [said, call]) {
+    const { y, height } = (await shown.boundingBox())!;
+    expect([y >= 0, y + height <= page.viewportSize()!.height]).toEqual([true, true]);
+  }
+  for (const shown of [said, call]) {
+    await shown.locator("summary").click();
+    await expect.poll(() => shown.innerText()).toContain(TRACEPARENT);
+  }
+  expect(await page.locator(".model").last().innerText()).toMatch(/Refused\s+I cannot discuss that\./);
+  expect(await page.locator("img, b").count()).toBe(0);
+});
+
+test("a model's error is in the story", async () => {
+  const { trial } = await record(pays({ stream: true }), [{ text: "Let me see", cut: true }]);
+  const page = await open(trial.htmlReport);
+  expect(await page.locator(".model").innerText()).toMatch(/model\.CUT_SHORT.*Said\s+Let.*Error/s);
+});
+
+test("a conversation reads turn by turn, and a grader gives its score and reason", async () => {
+  const judge = (id: string) => ({ id, kind: "grader.module", module: "judge.js", input: id });
+  const drills = new Drills().shell(
+    "d",
+    `read -r said; printf 'You said:\\n%s' "$said"`,
+    { input: "text", output: "text" },
+    { conversation: { replies: [{ say: "Thanks." }] }, assertions: [judge("kind"), judge("brief")] },
+  );
+  drills.project.write(
+    "judge.js",
+    `export default ({ input }) =>
+      input === "kind" ? { pass: true, score: 0.9, reason: "Warm." } : { pass: false, score: 0, reason: "It echoes." };`,
+  );
+  const page = await open((await drills.trial("d")).htmlReport);
+  expect(await page.locator(".message .words").allInnerTexts()).toEqual([
+    "Do the job.",
+    "You said:\nDo the job.",
+    "Thanks.",
+    "You said:\nThanks.",
+  ]);
+  expect(await region(page, "Agent").innerText()).toMatch(/turn 1.*turn 2.*User\s+Thanks\.\s+Agent\s+You said:/s);
+  expect(await region(page, "Assertions").innerText()).toMatch(/brief\s+score 0\s.*It echoes\..*score 0\.9.*Warm\./s);
+});
+
+test("the index has the run's labels, commit and usage, and what it replays", async () => {
+  const drills = pays();
+  const git = (...args: string[]) =>
+    run("git", ["-c", "user.name=A", "-c", "user.email=a@example.test", ...args], { cwd: drills.project.root });
+  await git("init");
+  await git("add", ".");
+  await git("commit", "--message=Start");
+  const commit = (await git("rev-parse", "--short=12", "HEAD")).stdout.trim();
+  const recorded = await record(drills, [{ toolCalls: [PAY] }, { text: "Paid." }], ["--label", "prompt=<b>v2</b>"]);
+  const page = await open(recorded.run.reportIndex);
+  expect(await page.getByRole("listitem").allInnerTexts()).toEqual(["prompt <b>v2</b>", `commit ${commit}`]);
+  expect(await page.locator("header").innerText()).toContain("2 model calls · 200 tokens in, 40 out");
+
+  drills.project.write("firedrill.json", `${drills.project.read("firedrill.json")}\n`);
+  const replayed = await open((await replay(drills, recorded.run.reportDirectory)).run.reportIndex);
+  expect(await replayed.getByRole("list").innerText()).toContain("with uncommitted changes");
+  expect(await replayed.getByRole("listitem").last().innerText()).toBe(`replay of ${recorded.run.runId}`);
+  await replayed.getByRole("link").click();
+  await expect.poll(() => replayed.locator(".model").first().innerText()).toContain("replayed");
 });

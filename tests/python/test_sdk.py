@@ -11,7 +11,15 @@ from types import UnionType
 from urllib.request import urlopen
 
 import pytest
-from firedrill_desktop import CaptureFile, FiredrillError, ToolCallError, create_local_world, run_drills, types
+from firedrill_desktop import (
+    CaptureFile,
+    FiredrillError,
+    ToolCallError,
+    compare_runs,
+    create_local_world,
+    run_drills,
+    types,
+)
 
 PAY = {"from": "ada", "to": "bo", "cents": 100}
 
@@ -273,7 +281,7 @@ def assert_fits(value, hint):
             assert_fits(item, arguments[0])
     elif origin is typing.Literal:
         assert value in arguments
-    elif origin is UnionType:
+    elif origin in (UnionType, typing.Union):
         if value is not None:
             assert_fits(value, arguments[0])
     elif hint is not typing.Any:
@@ -290,6 +298,36 @@ def test_the_declared_types_fit_the_cores_answers(world, play, bank):
     without_agent = run_drills(bank.root)
     assert "pays-twice" in [drill["drillId"] for drill in without_agent["skipped"]]
     assert_fits(without_agent, types.RunResult)
+
+
+def test_runs_are_compared_by_their_results_folders_or_ids(play, bank):
+    good, bad = play(pay, labels={"prompt": "v1"}), play(lambda context: None)
+    compared = compare_runs(good, bad)
+    assert (compared["regressed"], compared["a"]["labels"]) == (True, {"prompt": "v1"})
+    assert compared["drills"][0]["firstDifference"]["a"]["operation"] == "bank.transfers.create"
+    assert_fits(compared, types.RunComparison)
+    assert compare_runs(good["runId"], Path(bad["reportDirectory"]), root=bank.root) == compared
+
+
+def test_an_agent_gets_its_session_its_turn_and_the_earlier_turns(play, bank):
+    with (bank.root / "firedrill/drills/pays-twice.drill.yaml").open("a") as drill:
+        drill.write("\nconversation: { replies: [{ say: Bo. }] }\n")
+    seen = []
+    play(lambda context: seen.append(context) or "Whom?", trials=2)
+    asked, answered, other_trial, _ = seen
+    assert asked.session_id == answered.session_id != other_trial.session_id
+    assert (asked.turn, asked.history, answered.turn, answered.task.instruction) == (1, [], 2, "Bo.")
+    assert [message["content"] for message in answered.history] == [asked.task.instruction, "Whom?"]
+
+
+def test_progress_comes_on_the_callers_thread_and_its_exception_ends_the_run(play):
+    seen = []
+    play(pay, trials=2, on_progress=lambda progress: seen.append((progress, threading.current_thread())))
+    assert [progress["verdict"] for progress, _ in seen] == [None, "passed", None, "passed"]
+    assert {thread for _, thread in seen} == {threading.current_thread()}
+    assert_fits(seen[0][0], types.Progress)
+    with pytest.raises(ZeroDivisionError):
+        play(lambda context: context.signal.wait(), on_progress=lambda progress: 1 / 0)
 
 
 def test_the_fixture_gives_each_test_a_fresh_world(bank):

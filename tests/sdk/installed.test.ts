@@ -44,6 +44,10 @@ test("the npm package of the SDK alone installs, type-checks and runs a drill", 
   expect(
     await must("node", "-e", 'import("firedrill-desktop/playwright").then((m) => console.log(m.openApp.name))'),
   ).toBe("openApp\n");
+  // Vitest is not installed here.
+  expect(
+    await must("node", "-e", 'import("firedrill-desktop/vitest").then((m) => console.log(m.toPassDrill.name))'),
+  ).toBe("toPassDrill\n");
 });
 
 test("the wheel of the SDK alone installs into an empty environment and runs a drill", async () => {

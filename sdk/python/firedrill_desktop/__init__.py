@@ -2,6 +2,7 @@
 
 from ._binding import App, Binding, Connection, DirectWorld, Endpoint, ToolCallError
 from ._capture import Capture, CaptureFile
+from ._compare import compare_runs
 from ._control import FiredrillError
 from ._drills import AgentContext, DrillBinding, Task, run_drills
 from ._history import WorldHistory
@@ -25,6 +26,7 @@ __all__ = [
     "ToolCallError",
     "WorldBinding",
     "WorldHistory",
+    "compare_runs",
     "create_local_world",
     "intercept",
     "run_drills",

@@ -111,6 +111,10 @@ class Control:
 
     def request(self, method: str, /, **params: Any) -> Any:
         """Parameters that are None are left out, and those that are NULL are sent as null."""
+        return self.send(method, **params).result()
+
+    def send(self, method: str, /, **params: Any) -> Future[Any]:
+        """As `request`, without waiting for the answer."""
         if self.is_inherited:
             message = "This world belongs to the process that opened it. After os.fork(), open another."
             raise FiredrillError("control.ENDED", message)
@@ -122,7 +126,7 @@ class Control:
                 raise FiredrillError(*self._ended)
             reply = self._waiting[request_id] = Future()
         self._outgoing.put(f"{line}\n".encode())
-        return reply.result()
+        return reply
 
     def close(self) -> None:
         if self.is_inherited:

@@ -4,17 +4,18 @@ import json
 import os
 import threading
 import traceback
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any, cast
 
 from ._binding import Binding
 from ._capture import Capture, CaptureFile
 from ._control import Control, FiredrillError, StrPath
 from ._intercept import Interception, intercept, outside_blocks
-from .types import CaptureOptions, Receiver, RunResult
+from .types import CaptureOptions, Message, Progress, Receiver, RunResult
 
 # How long a stopped agent gets to return before the run goes on without it.
 GRACE_SECONDS = 2
@@ -36,7 +37,10 @@ class DrillBinding(Binding):
 
 @dataclass(frozen=True)
 class AgentContext:
-    """`signal` is set on the target's timeout. `root` is the project's folder."""
+    """`signal` is set on the target's timeout. `root` is the project's folder.
+
+    `session_id` is the same in every turn of an attempt, and in no other attempt. `history` has its earlier turns.
+    """
 
     task: Task
     binding: DrillBinding
@@ -47,6 +51,9 @@ class AgentContext:
     trial: int
     attempt: int
     interaction_id: str
+    session_id: str
+    turn: int
+    history: list[Message]
 
     def attach(self, path: StrPath, media_type: str | None = None, name: str | None = None) -> None:
         """Keeps a file in the report, whatever the capture policy."""
@@ -77,6 +84,12 @@ def run_drills(
     capture: CaptureOptions | None = None,
     allow_hosts: Sequence[str] | None = None,
     isolate: bool | None = None,
+    labels: Mapping[str, str] | None = None,
+    record_model: bool | None = None,
+    replay: StrPath | None = None,
+    replay_run_id: str | None = None,
+    then_live: bool | None = None,
+    on_progress: Callable[[Progress], object] | None = None,
     executable: StrPath | None = None,
 ) -> RunResult:
     """Runs drills and returns what `firedrill run --json` prints. A failed drill is a verdict, not an exception.
@@ -84,9 +97,12 @@ def run_drills(
     `agent` plays `external` targets, each interaction on a thread of its own. It may be `async`.
     Its requests to the hosts that Tools stand in for reach the trial's world.
     Without it, their drills are listed under `skipped`.
+    `on_progress` is called on this thread, as each attempt starts and ends.
     """
     project = Path(os.path.abspath(root))
     playing: dict[str, Interaction] = {}
+    # None means that the run has ended.
+    progress: SimpleQueue[Progress | None] = SimpleQueue()
 
     def notified(method: str, params: dict[str, Any]) -> None:
         if method == "agent.start" and agent:
@@ -94,13 +110,16 @@ def run_drills(
             threading.Thread(target=interaction.play, args=[agent], name="firedrill-agent", daemon=True).start()
         elif method == "agent.cancel" and params["invocationId"] in playing:
             playing[params["invocationId"]].stop()
+        elif method == "run.progress" and on_progress:
+            del params["runKey"]
+            progress.put(cast(Progress, params))
 
     with outside_blocks():
         control = Control(executable)
     with closing(control):
         control.on_notification = notified
         try:
-            result = control.request(
+            reply = control.send(
                 "drills.run",
                 root=str(project),
                 agent=agent is not None,
@@ -121,11 +140,19 @@ def run_drills(
                 capture=capture,
                 allowHosts=allow_hosts,
                 isolate=isolate,
+                labels=dict(labels) if labels else None,
+                recordModel=record_model,
+                replay=replay and os.path.abspath(replay),
+                replayRunId=replay_run_id,
+                thenLive=then_live,
             )
+            reply.add_done_callback(lambda _: progress.put(None))
+            while on_progress and (latest := progress.get()):
+                on_progress(latest)
+            return cast(RunResult, reply.result())
         finally:
             for interaction in list(playing.values()):
                 interaction.stop()
-    return cast(RunResult, result)
 
 
 class Interaction:
@@ -148,6 +175,9 @@ class Interaction:
             trial=start["trial"],
             attempt=start["attempt"],
             interaction_id=invocation["interactionId"],
+            session_id=invocation["sessionId"],
+            turn=invocation["turn"],
+            history=invocation["history"],
         )
 
     def play(self, agent: Agent) -> None:

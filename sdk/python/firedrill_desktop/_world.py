@@ -66,10 +66,13 @@ class LocalWorld:
 
     @contextmanager
     def intercept(
-        self, actor_id: str | None = None, *, allow_hosts: Sequence[str] | None = None
+        self, actor_id: str | None = None, *, allow_hosts: Sequence[str] | None = None, record_model: bool = False
     ) -> Iterator[Interception]:
         """As `WorldBinding.intercept`, on a binding that lasts as long as the block."""
-        with self.listen(actor_id, shared=True) as binding, binding.intercept(allow_hosts=allow_hosts) as interception:
+        with (
+            self.listen(actor_id, shared=True) as binding,
+            binding.intercept(allow_hosts=allow_hosts, record_model=record_model) as interception,
+        ):
             yield interception
 
     def call(
@@ -212,13 +215,20 @@ class WorldBinding(Binding):
         self._handle = handle
         self._is_closed = False
 
-    def intercept(self, *, allow_hosts: Sequence[str] | None = None) -> AbstractContextManager[Interception]:
+    def intercept(
+        self, *, allow_hosts: Sequence[str] | None = None, record_model: bool = False
+    ) -> AbstractContextManager[Interception]:
         """For a `with` block, in which requests to the hosts that Tools stand in for reach the world, as this actor.
 
         Other hosts are listed in the journal. With `allow_hosts`, all but those are refused.
+        With `record_model`, the block's calls to its model are journalled between its calls to the Tools.
         """
         given = self._handle.request(
-            "world.intercept", bindingId=self._id, allowHosts=allow_hosts, environment=users_environment()
+            "world.intercept",
+            bindingId=self._id,
+            allowHosts=allow_hosts,
+            recordModel=record_model or None,
+            environment=users_environment(),
         )
         return intercept(given)
 

@@ -20,6 +20,20 @@ class Receiver(TypedDict):
     secret: NotRequired[str]
 
 
+class Message(TypedDict):
+    role: Literal["user", "assistant"]
+    content: str
+
+
+class Progress(TypedDict):
+    drillId: str
+    trial: int
+    attempt: int
+    verdict: Verdict | None  # None when the attempt has just started.
+    finishedTrials: int
+    totalTrials: int
+
+
 class CallError(TypedDict):
     schemaVersion: int
     code: str
@@ -60,6 +74,8 @@ class Entry(TypedDict):
     status: Status
     errorCode: str | None
     replyLost: NotRequired[bool]  # The call ended as `status` says, but its caller got `detail["lostReply"]`.
+    unmodelled: NotRequired[bool]
+    model: NotRequired[dict[str, Any]]  # For a model's call. All of it is in `detail["model"]`.
     changedRows: int
     wallMs: int
     virtualTimeUs: int
@@ -136,6 +152,19 @@ class RowChange(TypedDict):
     internal: NotRequired[bool]
 
 
+class CauseCall(TypedDict):
+    seq: int
+    operation: str
+    arguments: str  # JSON, cut if it is long.
+    status: Status
+
+
+class Cause(TypedDict):
+    calls: list[CauseCall]
+    modelSeq: NotRequired[int]  # The model's entry just before the last of those calls.
+    modelSaid: NotRequired[str]
+
+
 class AssertionResult(TypedDict):
     assertionId: str
     kind: str
@@ -149,6 +178,8 @@ class AssertionResult(TypedDict):
     evidenceSequences: list[int]
     row: dict[str, Any] | None
     checkpoint: str | None  # For an invariant, where it first failed.
+    score: NotRequired[float]  # A grader's.
+    cause: NotRequired[Cause]
 
 
 class TargetResult(TypedDict):
@@ -160,6 +191,8 @@ class TargetResult(TypedDict):
 
 class InteractionResult(TypedDict):
     interactionId: str
+    turn: int
+    lastSeq: int  # The journal's end when this turn ended.
     actorId: str
     task: dict[str, Any]
     virtualTimeUs: int
@@ -174,8 +207,17 @@ class KeptCapture(TypedDict):
     bytes: int
 
 
+class Usage(TypedDict):
+    calls: int
+    modelCalls: int
+    inputTokens: int
+    outputTokens: int
+
+
 class AttemptResult(TypedDict):
     stateHash: str
+    callsHash: str
+    usage: Usage | None
     assertionResults: list[AssertionResult]
     interactions: list[InteractionResult]
     captures: list[KeptCapture]
@@ -238,6 +280,10 @@ class RunResult(TypedDict):
     verdict: Verdict
     buildHash: str
     shard: str | None
+    labels: dict[str, str]
+    gitCommit: str | None
+    gitDirty: bool
+    replayOf: str | None  # A run's id.
     startedMs: int
     durationMs: int
     reportDirectory: str
@@ -245,3 +291,96 @@ class RunResult(TypedDict):
     junitReport: str
     drills: list[DrillResult]
     skipped: list[SkippedDrill]
+
+
+class ComparedRun(TypedDict):
+    runId: str
+    startedMs: int
+    labels: dict[str, str]
+    gitCommit: str | None
+    gitDirty: bool
+    replayOf: str | None
+    reportDirectory: str
+
+
+class TypicalTrial(TypedDict):
+    trial: int
+    attempt: int
+    verdict: Verdict
+
+
+class DrillSide(TypedDict):
+    targetId: str
+    passed: int
+    failed: int
+    inconclusive: int
+    passRate: float
+    interval: list[float]
+    mean: dict[str, float]  # The keys of `Usage`, for a trial.
+    typical: TypicalTrial | None
+
+
+class FailureCount(TypedDict):
+    failed: int
+    judged: int
+
+
+class AssertionChange(TypedDict):
+    assertionId: str
+    a: FailureCount | None
+    b: FailureCount | None
+    message: str | None
+
+
+class ComparedCall(TypedDict):
+    seq: int
+    number: int  # From 1, among the calls.
+    operation: str
+    arguments: Any
+    status: Status
+    errorCode: str | None
+    replyLost: bool
+    idempotency: str | None
+    changedRows: int
+    modelSeq: int | None
+    modelSaid: str | None
+
+
+class Difference(TypedDict):
+    path: str
+    a: NotRequired[Any]  # Absent if that side lacks it.
+    b: NotRequired[Any]
+
+
+class Step(TypedDict):
+    a: ComparedCall | None
+    b: ComparedCall | None
+    differences: list[Difference]
+
+
+class RowDifference(TypedDict):
+    packageId: str
+    namespace: str
+    a: RowChange | None  # None if that trial left the row alone, or made none like it.
+    b: RowChange | None
+    differences: list[Difference]
+
+
+class DrillComparison(TypedDict):
+    drillId: str
+    change: Literal["regressed", "improved", "unchanged", "added", "removed", "unknown"]
+    a: DrillSide | None
+    b: DrillSide | None
+    pValue: float | None
+    significant: bool
+    assertions: list[AssertionChange]
+    firstDifference: Step | None  # Of the two typical trials.
+    rows: list[RowDifference]
+    moreRows: int
+
+
+class RunComparison(TypedDict):
+    a: ComparedRun
+    b: ComparedRun
+    regressed: bool
+    drills: list[DrillComparison]

@@ -5,7 +5,7 @@ import { inspect } from "node:util";
 import { type InterceptedBinding, toBinding } from "./binding.ts";
 import { type CaptureFile, type CaptureHandle, Captures } from "./capture.ts";
 import { Control, type LaunchOptions } from "./control.ts";
-import type { JsonValue, Notification, RunParams, RunResult } from "./generated/control.ts";
+import type { Invocation, JsonValue, Notification, RunParams, RunResult } from "./generated/control.ts";
 import { intercept, withoutInterception } from "./intercept.ts";
 
 export type AgentContext = {
@@ -23,6 +23,12 @@ export type AgentContext = {
   trial: number;
   attempt: number;
   interactionId: string;
+  /** The same in every turn of an attempt, and in no other attempt. Keep a conversation's memory under it. */
+  sessionId: string;
+  /** From 1, within the interaction. */
+  turn: number;
+  /** The attempt's earlier turns, ready to hand to a model. */
+  history: Invocation["history"];
 };
 
 /** Plays an `external` target, intercepted. What it returns is the target's output; a throw fails the trial. */
@@ -50,7 +56,8 @@ const GRACE_MS = 1000;
 export async function runDrills(options: RunDrillsOptions = {}): Promise<RunResult> {
   const { executable, agent, signal, onProgress, ...selection } = options;
   signal?.throwIfAborted();
-  const run = { ...selection, root: resolve(selection.root ?? "."), runKey: "run" };
+  const replay = selection.replay && resolve(selection.replay);
+  const run = { ...selection, root: resolve(selection.root ?? "."), replay, runKey: "run" };
   const control = withoutInterception(() => new Control(executable));
   const playing = new Map<string, { stop: AbortController; done: Promise<unknown> }>();
 
@@ -89,6 +96,9 @@ async function play(control: Control, run: RunParams, start: Start, agent: Agent
     trial,
     attempt,
     interactionId: invocation.interactionId,
+    sessionId: invocation.sessionId,
+    turn: invocation.turn,
+    history: invocation.history,
   };
 
   const failures: unknown[] = [];

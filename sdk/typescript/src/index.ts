@@ -7,6 +7,7 @@ export {
   type ToolFunctionOptions,
 } from "./binding.ts";
 export type { CaptureDriver, CaptureFile, CaptureHandle } from "./capture.ts";
+export { type CompareOptions, compareRuns } from "./compare.ts";
 export { FiredrillError } from "./control.ts";
 export { type Agent, type AgentContext, type Progress, type RunDrillsOptions, runDrills } from "./drills.ts";
 export type {
@@ -18,15 +19,19 @@ export type {
   CaptureOptions,
   Connection,
   Diagnostic,
+  DrillComparison,
   DrillResult,
   Entry,
   Interception,
+  Invocation,
   JsonValue,
+  ModelCall,
   OperationRef,
   Outcome,
   Point,
   Row,
   RowChange,
+  RunComparison,
   RunResult,
   RunStatus,
   SkippedDrill,

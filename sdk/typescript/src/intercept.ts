@@ -11,6 +11,8 @@ type Callbacks = {
 export type InterceptOptions = {
   /** The only other hosts that the callback may connect to. Without it, all may be reached. */
   allowHosts?: string[];
+  /** Journals the callback's calls to its model, between its calls to the Tools. */
+  recordModel?: boolean;
 };
 
 let callbacks: Callbacks | undefined;

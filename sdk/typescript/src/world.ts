@@ -61,10 +61,11 @@ export class LocalWorld {
     };
     const interceptAsActor = async <T>(
       callback: (binding: InterceptedBinding) => T,
-      { allowHosts }: InterceptOptions = {},
+      { allowHosts, recordModel }: InterceptOptions = {},
     ): Promise<Awaited<T>> => {
       const environment = process.env as Record<string, string>;
-      const interception = await this.#handle.request("world.intercept", { bindingId, allowHosts, environment });
+      const params = { bindingId, allowHosts, recordModel, environment };
+      const interception = await this.#handle.request("world.intercept", params);
       return intercept(interception, () => callback({ ...binding, interception }));
     };
     return { ...binding, intercept: interceptAsActor, close };
@@ -73,11 +74,11 @@ export class LocalWorld {
   /** A binding's `intercept`, on a binding that lasts as long as the callback. */
   async intercept<T>(
     callback: (binding: InterceptedBinding) => T,
-    { actorId, allowHosts }: InterceptOptions & Pick<Params<"world.listen">, "actorId"> = {},
+    { actorId, ...options }: InterceptOptions & Pick<Params<"world.listen">, "actorId"> = {},
   ): Promise<Awaited<T>> {
     const binding = await this.listen({ actorId, shared: true });
     try {
-      return await binding.intercept(callback, { allowHosts });
+      return await binding.intercept(callback, options);
     } finally {
       await binding.close();
     }

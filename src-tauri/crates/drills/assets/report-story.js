@@ -71,7 +71,7 @@ function modelRow(/** @type {Api.Entry} */ entry, /** @type {Api.ModelCall} */ c
     Thought: reply.reasoning && el("div", "quiet", words(reply.reasoning)),
     Said: reply.text && words(reply.text),
     Refused: reply.refusal && el("div", "warning", words(reply.refusal)),
-    "Asked for": asked.length > 0 && el("div", "", ...asked),
+    Asked: asked.length > 0 && el("div", "", ...asked),
     Error: error && el("div", "failed", words(error)),
   });
   return el(
