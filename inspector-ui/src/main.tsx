@@ -8,6 +8,8 @@ import "./styles/overlays.css";
 import "./styles/views.css";
 import "./styles/history.css";
 import "./styles/import.css";
+import "./styles/conversation.css";
+import "./styles/runs.css";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
 import { launch } from "./app/session";

@@ -8,6 +8,7 @@ import { Inspector, Session, useChromium } from "./inspector.ts";
 import { intercepted, interceptedBank } from "./interception.ts";
 import { Relay } from "./relay.ts";
 import type { Screen } from "./screen.ts";
+import { commitAll, openTeller } from "./talking.ts";
 
 useChromium();
 
@@ -343,6 +344,70 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     await see("stale-link", "This link no longer works");
   });
 
+  test("what the model said", async () => {
+    const { ui, project, ask } = await openTeller(look);
+    const see = checker(ui, look);
+    await ask("Send Bo 100 cents.");
+    await see("story", "Bo has the 100 cents.");
+    await ui.row("bank.transfers.create").click();
+    await see("story-call", "The model, before this call");
+    await ui.press("Show #4");
+    await see("story-model", /Reasoning.*earlier messages/);
+    await ui.press(/earlier messages$/);
+    await ui.press("As it was sent");
+    await ui.press(/^As it came/);
+    await see("story-request", "chat.completion");
+    await ui.row("User").click();
+    await see("story-message", "World clock");
+
+    project.write("prompts.json", ["Be hasty."]);
+    await ui.go("Drills");
+    await ui.press("Record the model");
+    await ui.press("Label");
+    await ui.write("Key", "prompt");
+    await ui.write("Value", "hasty");
+    await see("label", "Label the next runs");
+    await ui.press("Add");
+    await ui.press("Run pay-bo");
+    await see("cause", "Model said");
+    await ui.press(/Trial 1/);
+    await ui.region("Conversation").scrollIntoViewIfNeeded();
+    await see("conversation", "2 turns");
+    await ui.press("Back to the run");
+    project.write("prompts.json", ["Be careful."]);
+    await ui.press("Replay");
+    await see("replay-differs", "Replay, then go live");
+    await ui.press(/Trial 1/);
+    await ui.tab("Activity");
+    await ui.row("Replay differs").click();
+    await see("replay-differs-entry", "model.REPLAY_DIFFERS");
+  });
+
+  test("runs and attempts compared", async () => {
+    const { ui, project, record } = await openTeller(look);
+    const see = checker(ui, look);
+    await commitAll(project);
+    await record(["hasty"]);
+    await record(["careful"], 3);
+    await record(["generous", "careful", "generous"]);
+    await ui.go("Drills");
+    await see("plot", "1 of 3 trials passed");
+    await ui.press("Last result");
+    await see("mixed-run", "Compare a pass with a failure");
+    await ui.press("Compare runs");
+    await see("two-runs", "could be chance");
+    await ui.region("pay-bo").locator(".pairs").scrollIntoViewIfNeeded();
+    await see("two-runs-rows", "rows differ");
+    await ui.press("Side by side: pay-bo");
+    await see("side-by-side", "They part at call 2");
+    await ui.page.getByRole("tab", { name: /^Rows that differ/ }).click();
+    await see("side-by-side-rows", "bank.accounts/bo");
+    await ui.tab("Answers and assertions");
+    await see("side-by-side-answers", "Assertions of B");
+    await ui.press("Change B…");
+    await see("choose-attempt", "Trial 3");
+  });
+
   test("Connect, World and Drills", async () => {
     const { ui, see, dismiss } = await openDemo();
     await ui.agent.call("mail.messages.get", { id: "m_double_charge" });
@@ -356,7 +421,7 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     await ui.press("Run naive-agent");
     await see("run", "Expected");
     await ui.press(/Trial 1/);
-    await see("attempt", "Interactions");
+    await see("attempt", "Conversation");
     await ui.page
       .getByRole("button", { name: /^#\d+$/ })
       .first()

@@ -37,7 +37,7 @@ test("a suite shows its pass rate, and past results are listed", async () => {
   await ui.shows("2 of 2 trials passed: 100% (95% interval 34% to 100%)", ui.region("pays"));
   await ui.press(/^failed pays-twice/);
   await ui.press(/Trial 1/);
-  await ui.shows("Retry a lost reply", ui.region("Interactions"));
+  await ui.shows("Retry a lost reply", ui.region("Conversation"));
 });
 
 test("a run shows its progress, outlives the view, and can be cancelled", async () => {

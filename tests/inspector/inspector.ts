@@ -1,10 +1,11 @@
 import type { BrowserContextOptions, Page } from "playwright-core";
 import { type Control, ControlFailure, Listeners, Project, type Reply, send, World } from "../support/index.ts";
+import type { Env } from "../support/process.ts";
 import { blankPage, Screen } from "./screen.ts";
 
 export { useChromium } from "./screen.ts";
 
-type ServeOptions = { project?: Project; actorId?: string | null; scenario?: string; flags?: string[] };
+type ServeOptions = { project?: Project; actorId?: string | null; scenario?: string; flags?: string[]; env?: Env };
 
 /** A running `firedrill serve --web`. */
 export class Session {
@@ -22,9 +23,9 @@ export class Session {
   }
 
   /** By default: the bank, listening as its teller. */
-  static async start({ project = Project.copy(), actorId = "teller", scenario, flags = [] }: ServeOptions = {}) {
+  static async start({ project = Project.copy(), actorId = "teller", scenario, flags = [], env }: ServeOptions = {}) {
     const chosen = [...(actorId ? ["--actor", actorId] : []), ...(scenario ? ["--scenario", scenario] : [])];
-    const serve = project.start(["serve", "--web", "--no-open", "--json", ...chosen, ...flags]);
+    const serve = project.start(["serve", "--web", "--no-open", "--json", ...chosen, ...flags], { env });
     const ready = JSON.parse(await serve.line());
     if (!ready.inspectorUrl) throw new Error(`serve did not start: ${JSON.stringify(ready)}`);
     return new Session(project, ready.inspectorUrl, () => serve.stop());
@@ -65,8 +66,8 @@ export class Inspector extends Screen {
   }
 
   static async open(options: ServeOptions & BrowserContextOptions = {}): Promise<Inspector> {
-    const { project, actorId, scenario, flags, ...context } = options;
-    return Inspector.on(await Session.start({ project, actorId, scenario, flags }), context);
+    const { project, actorId, scenario, flags, env, ...context } = options;
+    return Inspector.on(await Session.start({ project, actorId, scenario, flags, env }), context);
   }
 
   static async on(session: Session, context: BrowserContextOptions = {}, link = session.link): Promise<Inspector> {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { SECOND_THOUGHTS, startTeller } from "../inspector/talking.ts";
 import { launchBrowser, newPage } from "../support/browser.ts";
 import { Project } from "../support/index.ts";
 import { connectMcp, resultJson } from "../support/mcp.ts";
@@ -76,4 +77,18 @@ test("what the sample agent did is saved as a drill, which then passes", async (
   await window.press("Show drills");
   await window.press("Run mine");
   await window.shows("1 of 1 drill passed");
+});
+
+test("a regressed run is set beside a good one, and leads to the model's words", async () => {
+  const { project, record } = await startTeller();
+  await record(["careful"]);
+  await record(["hasty"]);
+  const window = await AppWindow.open(await Desktop.start(), ["--root", project.root, "--actor", "teller"]);
+  await window.press("Drills", "Views");
+  await window.click('//*[@role="toolbar"]/button[2]');
+  await window.press("Compare runs");
+  await window.press("Side by side");
+  await window.shows(SECOND_THOUGHTS, ".step");
+  await window.click('//*[@aria-label="The selected step"]//button[starts-with(., "Show #")]');
+  await window.shows(/Said.*send it again.*Messages sent/, "aside");
 });

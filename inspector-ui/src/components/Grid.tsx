@@ -17,6 +17,8 @@ export type Column<T> = {
   /** Left out while the grid is narrower than this. */
   needs?: number;
   numeric?: boolean;
+  /** The ids of the columns just after it, whose room this row's cell takes. */
+  covers?(row: T): string[] | undefined;
   cell(row: T): ReactNode;
 };
 
@@ -164,13 +166,25 @@ export function Grid<T>(props: Props<T>) {
 }
 
 function RowCells<T>({ row, columns, width }: { row: T; columns: Column<T>[]; width: number }): ReactNode {
-  return columns
-    .filter(({ needs = 0 }) => width >= needs)
-    .map((column) => (
-      <div key={column.id} role="gridcell" className={column.numeric ? "numeric" : undefined}>
-        {column.cell(row)}
-      </div>
-    ));
+  const shown = columns.filter(({ needs = 0 }) => width >= needs);
+  const covered = shown.flatMap((column) => column.covers?.(row) ?? []);
+  return shown
+    .filter(({ id }) => !covered.includes(id))
+    .map((column) => {
+      const covers = column.covers?.(row);
+      const span = covers && 1 + shown.filter(({ id }) => covers.includes(id)).length;
+      return (
+        <div
+          key={column.id}
+          role="gridcell"
+          className={column.numeric ? "numeric" : undefined}
+          aria-colspan={span}
+          style={span ? { gridColumn: `span ${span}` } : undefined}
+        >
+          {column.cell(row)}
+        </div>
+      );
+    });
 }
 const Cells = memo(RowCells) as typeof RowCells;
 

@@ -31,17 +31,19 @@ export function isBranch(value: JsonValue): value is Branch {
   return typeof value === "object" && value !== null && Object.keys(value).length > 0;
 }
 
-/** The first `step` items, and a button for each further `step`. */
+/** The `first` items, and a button for each further `step`. */
 export function Some<T>({
   items,
   step,
+  first = step,
   children,
 }: {
   items: T[];
   step: number;
+  first?: number;
   children(item: T, at: number): ReactNode;
 }) {
-  const [shown, setShown] = useState(step);
+  const [shown, setShown] = useState(first);
   const hidden = items.length - shown;
   return (
     <>

@@ -35,6 +35,15 @@ export function parseExact(text: string): JsonValue {
   return value;
 }
 
+/** Undefined for text that is no JSON, or that would not be shown as it was written. */
+export function parseIfExact(text: string): JsonValue | undefined {
+  try {
+    return parseExact(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** One readable line for a table cell or a folded node, at most about `room` characters. */
 export function summarise(value: JsonValue | undefined, room = 160, nested = false): string {
   if (value === undefined) return "";

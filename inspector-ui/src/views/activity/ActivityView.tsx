@@ -84,8 +84,8 @@ function Entries({ feed, filtered }: { feed: Feed; filtered: boolean }) {
         count={total}
         rowAt={feed.rowAt}
         keyOf={({ seq }) => seq}
-        classOf={({ status, unmodelled, wallMs }) =>
-          `${unmodelled ? "unmodelled" : status} ${Date.now() - wallMs < FRESH_MS ? "fresh" : ""}`
+        classOf={({ kind, status, unmodelled, wallMs }) =>
+          `${kind === "message" ? "message" : ""} ${unmodelled ? "unmodelled" : status} ${Date.now() - wallMs < FRESH_MS ? "fresh" : ""}`
         }
         selected={selected}
         onSelect={(entry) => place.patch({ selected: entry?.seq ?? null })}
@@ -151,7 +151,8 @@ function NothingYet() {
   return (
     <Empty icon={Activity} title="No activity yet" actions={actions}>
       Every call from an agent or an app appears here as it happens, with what it changed. Start your own, unchanged,
-      with <code className="nowrap">firedrill world exec -- COMMAND</code>.
+      with <code className="nowrap">firedrill world exec -- COMMAND</code>, and add{" "}
+      <code className="nowrap">--record-model</code> to see what its model said.
       {hasSampleAgent && " The sample agent is a script, and needs nothing installed."}
     </Empty>
   );

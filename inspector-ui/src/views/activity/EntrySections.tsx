@@ -6,16 +6,21 @@ import { JsonSection, JsonTree, Some } from "../../components/JsonTree";
 import { Badge, Facts, Section } from "../../components/layout";
 import { Prose } from "../../components/Markdown";
 import { ErrorBody, StatusLabel } from "../../components/Outcome";
-import type { Entry, EventTrace, Exchange, HttpMessage, JsonValue, RowChange } from "../../host/api";
+import type { Entry, EventTrace, Exchange, HttpMessage, RowChange } from "../../host/api";
 import { elapsed, plural, virtualTime, wallTime } from "../../lib/format";
-import { parseExact } from "../../lib/json";
+import { parseIfExact } from "../../lib/json";
 import { useWorld } from "../../world/context";
 import { EntryOutcome, VIAS } from "./labels";
+import { MessageSections } from "./MessageSections";
+import { ModelBefore } from "./ModelBefore";
+import { ModelSections } from "./ModelSections";
 import { UnmodelledSection } from "./UnmodelledSection";
 
 /** Everything the journal holds about one entry; what went wrong comes first. */
 export function EntrySections({ entry }: { entry: Entry }) {
   const { arguments: input, outcome, changes = [], events = [], console: lines = [], ...detail } = entry.detail ?? {};
+  if (detail.model) return <ModelSections entry={entry} call={detail.model} />;
+  if (entry.kind === "message") return <MessageSections entry={entry} />;
   return (
     <>
       <Summary entry={entry} />
@@ -35,6 +40,7 @@ export function EntrySections({ entry }: { entry: Entry }) {
           <pre className="code">{detail.stack}</pre>
         </Section>
       )}
+      {(entry.kind === "operation" || entry.kind === "refused") && <ModelBefore call={entry} />}
       {input !== undefined && (
         <JsonSection title={entry.kind === "operation" ? "Arguments" : "Payload"} value={input} />
       )}
@@ -148,6 +154,7 @@ function Summary({ entry }: { entry: Entry }) {
           ],
           ["Delivery", delivery && `${delivery.phase.replaceAll("_", " ")}, attempt ${delivery.attempt}`],
           ["Queued by", delivery && link(delivery.causedBy)],
+          ["Traceparent", detail.traceparent && <code>{detail.traceparent}</code>],
         ]}
       />
     </div>
@@ -257,7 +264,7 @@ function HttpSections({ exchange: { method, url, request, status, response } }: 
 }
 
 function Message({ title, line, message }: { title: string; line: string; message?: HttpMessage }) {
-  const json = message && parsed(message.body);
+  const json = message && parseIfExact(message.body);
   return (
     <Section title={title}>
       <pre className="code">
@@ -268,12 +275,4 @@ function Message({ title, line, message }: { title: string; line: string; messag
       {json !== undefined && <JsonTree value={json} unfold={0} />}
     </Section>
   );
-}
-
-function parsed(body: string): JsonValue | undefined {
-  try {
-    return parseExact(body);
-  } catch {
-    return undefined;
-  }
 }

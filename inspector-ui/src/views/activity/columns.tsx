@@ -2,7 +2,10 @@ import type { ReactNode } from "react";
 import type { Column } from "../../components/Grid";
 import type { Entry } from "../../host/api";
 import { count, elapsed, wallTime } from "../../lib/format";
-import { EntryName, EntryOutcome, EntryPreview, VIAS } from "./labels";
+import { EntryName, EntryOutcome, EntryPreview, isSpoken, VIAS } from "./labels";
+import { SpokenCell } from "./SpokenCell";
+
+const ONLY_FOR_CALLS = ["outcome", "via", "actor", "preview", "rows"];
 
 /** `digits` is the length of the highest entry number. `mark` goes after an entry's outcome. */
 export function entryColumns(digits: number, mark?: (entry: Entry) => ReactNode): Column<Entry>[] {
@@ -26,7 +29,9 @@ export function entryColumns(digits: number, mark?: (entry: Entry) => ReactNode)
       title: "Operation",
       width: 228,
       grow: 2,
-      cell: (entry) => <EntryName entry={entry} />,
+      covers: (entry) => (isSpoken(entry) ? ONLY_FOR_CALLS : undefined),
+      cell: (entry) =>
+        isSpoken(entry) ? <SpokenCell entry={entry} mark={mark?.(entry)} /> : <EntryName entry={entry} />,
     },
     {
       id: "outcome",

@@ -1,14 +1,18 @@
 import {
   Ban,
+  Bot,
   Clock,
   LogOut,
   type LucideIcon,
+  MessageSquare,
   Pencil,
   Radio,
   RefreshCw,
   RotateCcw,
   ShieldBan,
+  Sparkles,
   Unplug,
+  User,
   Webhook,
   Zap,
 } from "lucide-react";
@@ -32,6 +36,8 @@ export const VIAS: Record<Via, string> = {
 
 export const KINDS: Record<EntryKind, { text: string; icon?: LucideIcon }> = {
   operation: { text: "Call" },
+  message: { text: "Message", icon: MessageSquare },
+  model: { text: "Model", icon: Sparkles },
   refused: { text: "Refused", icon: Ban },
   egress: { text: "Left the world", icon: LogOut },
   event: { text: "Event", icon: Radio },
@@ -43,10 +49,23 @@ export const KINDS: Record<EntryKind, { text: string; icon?: LucideIcon }> = {
   reload: { text: "Reload", icon: RefreshCw },
 };
 
+const MODEL_NAMES = { agent: "Model", user: "User's model", grader: "Grader's model" };
+
+export function isSpoken({ kind }: Entry): boolean {
+  return kind === "message" || kind === "model";
+}
+
+/** Whose words a message or a model's entry holds. */
+export function speakerOf({ kind, operationId, model }: Entry): { icon: LucideIcon; name: string } {
+  if (kind === "model") return { icon: Sparkles, name: MODEL_NAMES[model?.party ?? "agent"] };
+  return operationId === "user" ? { icon: User, name: "User" } : { icon: Bot, name: "Agent" };
+}
+
 /** A call's canonical name; for any other entry, its kind and subject. */
 export function EntryName({ entry }: { entry: Entry }) {
   const { kind, packageId, operationId } = entry;
   if (kind === "egress") return <EgressName entry={entry} />;
+  if (isSpoken(entry)) return <SpeakerName entry={entry} />;
   const { text, icon: Icon } = KINDS[kind];
   const owned = packageId !== null && kind !== "refused" && operationId !== "" && operationId !== packageId;
   return (
@@ -57,6 +76,17 @@ export function EntryName({ entry }: { entry: Entry }) {
         {owned && <span className="muted">{packageId}.</span>}
         {operationId.toLowerCase() === kind ? "" : operationId || packageId}
       </span>
+    </span>
+  );
+}
+
+function SpeakerName({ entry }: { entry: Entry }) {
+  const { icon: Icon, name } = speakerOf(entry);
+  return (
+    <span className="entry-name">
+      <Icon size={14} />
+      <span className="entry-kind">{name} </span>
+      {entry.kind === "model" && <span className="clip mono">{entry.operationId}</span>}
     </span>
   );
 }
@@ -87,6 +117,7 @@ export function EntryOutcome({ entry: { kind, status, errorCode, preview, replyL
   if (unmodelled) return <UnmodelledLabel />;
   if (kind === "egress") return <StatusLabel status={status} text={egressLabels(status).outcome} />;
   if (kind === "callback" && status === "ok") return <StatusLabel status={status} text={preview.replaceAll("`", "")} />;
+  if (errorCode === "model.HTTP_ERROR") return <StatusLabel status={status} text="HTTP error" />;
   const words = errorCode
     ?.replace(/^\w+\.(HTTP_|TOOL_)?|OPERATION_/g, "")
     .replaceAll("_", " ")

@@ -39,7 +39,8 @@ export function ConnectView() {
     return (
       <Empty icon={Cable} title="Nothing is listening" actions={choose}>
         Listeners serve one actor. Choose who your agent is, then start it unchanged with{" "}
-        <code className="nowrap">firedrill world exec -- COMMAND</code>.
+        <code className="nowrap">firedrill world exec -- COMMAND</code>. With{" "}
+        <code className="nowrap">--record-model</code>, Activity also shows what its model said.
       </Empty>
     );
   }

@@ -11,8 +11,10 @@ import { useReturns } from "../../lib/hooks";
 import { usePart, useStore } from "../../lib/store";
 import { useWorld } from "../../world/context";
 import type { DrillSession } from "./DrillSession";
+import { PassRatePlot } from "./PassRatePlot";
+import { RunSettings } from "./RunSettings";
 import { SaveDrillDialog } from "./SaveDrillDialog";
-import { describeRefusals, lastResult } from "./summaries";
+import { describeRefusals, historyOf, lastResult } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
 const TRIALS: [string, string][] = [
@@ -66,6 +68,7 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
         <span className="grow" />
         {saveButton("quiet")}
       </div>
+      <RunSettings drills={drills} />
       <Scroll label="All drills">
         <div className="page">
           {error && <Failure error={error} />}
@@ -77,7 +80,7 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
                 const refusals = describeRefusals(last?.drill.refusedRequests ?? 0);
                 const external = !runnable.includes(shownTarget);
                 return (
-                  <div key={id} className="card-row">
+                  <div key={id} className="card-row drill">
                     {last ? (
                       <VerdictIcon verdict={last.drill.verdict} />
                     ) : (
@@ -100,7 +103,7 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
                       <LinkButton
                         className="nowrap"
                         title={wallDate(last.run.startedMs)}
-                        onClick={() => drills.place.patch({ run: last.run.runId })}
+                        onClick={() => drills.showRun(last.run.runId)}
                       >
                         Last result
                       </LinkButton>
@@ -114,6 +117,11 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
                         Run
                       </Button>
                     )}
+                    <PassRatePlot
+                      drillId={id}
+                      history={historyOf(runs, id, shownTarget)}
+                      onOpen={(runId) => drills.showRun(runId)}
+                    />
                   </div>
                 );
               })}

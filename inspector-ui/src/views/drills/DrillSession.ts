@@ -2,10 +2,11 @@ import { notify, reportFailure } from "../../components/Toasts";
 import type { Attempt, ControlError, Notification, RunParams } from "../../host/api";
 import { control, toControlError } from "../../host/control";
 import { onHostEvent } from "../../host/events";
-import type { ReportId } from "../../host/types";
 import { PAGE_ID, uniqueId } from "../../lib/ids";
 import { Store } from "../../lib/store";
 import { OpenWorld } from "../../world/OpenWorld";
+import { newSideBySidePlace, type SideBySidePlace } from "../compare/place";
+import type { AttemptRef } from "./attempts";
 import { describeRun } from "./summaries";
 
 type Progress = Extract<Notification, { method: "run.progress" }>["params"];
@@ -17,17 +18,38 @@ export type Running = {
   cancelling: boolean;
   active: Progress[];
 };
-export type AttemptId = Required<ReportId>;
-export type OpenAttempt = { world: OpenWorld; id: AttemptId; attempt: Attempt; label: string };
-/** `run` is a run's id; null is the list of drills. `runsEnded` changes whenever the list of runs has. */
-type Place = { run: string | null; attempt: OpenAttempt | null; error: ControlError | null; runsEnded: number };
+type Judged = Pick<Attempt, "verdict" | "result">;
+export type OpenAttempt = { world: OpenWorld; id: AttemptRef; attempt: Judged; label: string };
+export type RunPair = { runA: string; runB: string };
+export type AttemptPair = { a: AttemptRef; b: AttemptRef; place: Store<SideBySidePlace> };
+/** Each of the first four lies over those before it, which are there again when it is closed. */
+type Place = {
+  /** A run's id; null is the list of drills. */
+  run: string | null;
+  runPair: RunPair | null;
+  attemptPair: AttemptPair | null;
+  attempt: OpenAttempt | null;
+  error: ControlError | null;
+  /** Changes whenever the list of runs has. */
+  runsEnded: number;
+};
+type RunChoice = Pick<RunParams, "drill" | "suite" | "trials" | "target" | "recordModel" | "replayRunId" | "thenLive">;
 
 /** A project's drill in progress, whichever tab started it, and its open attempt. Both outlive the Drills view. */
 export class DrillSession {
   readonly running = new Store<Running | null>(null);
-  readonly place = new Store<Place>({ run: null, attempt: null, error: null, runsEnded: 0 });
+  readonly place = new Store<Place>({
+    run: null,
+    runPair: null,
+    attemptPair: null,
+    attempt: null,
+    error: null,
+    runsEnded: 0,
+  });
   /** What the user chose in place of each drill's own. */
   readonly overrides = new Store<Pick<RunParams, "trials" | "target">>({});
+  /** These hold for every run that is started here. */
+  readonly settings = new Store({ recordModel: false, labels: {} as Record<string, string> });
   private readonly stops: (() => void)[];
   private closed = false;
 
@@ -45,14 +67,14 @@ export class DrillSession {
     ];
   }
 
-  async run(choice: Pick<RunParams, "drill" | "suite" | "trials" | "target">): Promise<void> {
+  async run(choice: RunChoice): Promise<void> {
     if (this.running.value) return;
     const runKey = uniqueId();
     this.running.set(justStarted(runKey));
     this.place.patch({ error: null });
-    void this.showAttempt(null);
+    this.showRun(this.place.value.run);
     try {
-      const run = await control("drills.run", { root: this.root, runKey, ...choice });
+      const run = await control("drills.run", { root: this.root, runKey, ...this.settings.value, ...choice });
       this.place.patch({ run: run.runId });
       this.tellIfUnseen(describeRun(run), run.verdict !== "passed");
     } catch (thrown) {
@@ -64,10 +86,11 @@ export class DrillSession {
   }
 
   private tellIfUnseen(text: string, warning: boolean): void {
-    const inView = this.world.nav.view.value === "drills" && !this.place.value.attempt;
+    const { run, runPair, attemptPair, attempt } = this.place.value;
+    const inView = this.world.nav.view.value === "drills" && !runPair && !attemptPair && !attempt;
     if (this.closed || inView) return;
     const show = () => {
-      void this.showAttempt(null);
+      this.showRun(run);
       this.world.nav.view.set("drills");
     };
     notify({ text, warning, action: { label: "Show", run: show }, topic: "run" });
@@ -104,10 +127,21 @@ export class DrillSession {
     await control("drills.cancel", { runKey: running.runKey }).catch(reportFailure);
   }
 
+  /** With null, the list of drills. */
+  showRun(run: string | null): void {
+    void this.showAttempt(null);
+    this.place.patch({ run, runPair: null, attemptPair: null });
+  }
+
+  compareAttempts(a: AttemptRef, b: AttemptRef): void {
+    void this.showAttempt(null);
+    this.place.patch({ attemptPair: { a, b, place: newSideBySidePlace() } });
+  }
+
   /** Resolves to the attempt's world, or to null if it could not be opened. */
-  async openAttempt(id: AttemptId, attempt: Attempt, label: string): Promise<OpenWorld | null> {
+  async openAttempt(id: AttemptRef, attempt: Judged, label: string): Promise<OpenWorld | null> {
     try {
-      const info = await control("runs.openAttempt", id);
+      const info = await control("runs.openAttempt", { root: this.root, ...id });
       const world = new OpenWorld(info, true);
       await this.showAttempt({ world, id, attempt, label });
       return world;
@@ -125,11 +159,9 @@ export class DrillSession {
 
   /** After these runs' reports have been removed. */
   forgetRuns(runIds: string[]): void {
-    const { run, runsEnded } = this.place.value;
-    if (run !== null && runIds.includes(run)) {
-      void this.showAttempt(null);
-      this.place.patch({ run: null });
-    }
+    const { run, runPair, attemptPair, attempt, runsEnded } = this.place.value;
+    const inUse = [run, runPair?.runA, runPair?.runB, attemptPair?.a.runId, attemptPair?.b.runId, attempt?.id.runId];
+    if (runIds.some((runId) => inUse.includes(runId))) this.showRun(null);
     this.place.patch({ runsEnded: runsEnded + 1 });
   }
 

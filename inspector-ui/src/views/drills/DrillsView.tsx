@@ -6,51 +6,57 @@ import { useControl } from "../../host/useControl";
 import { elapsed, plural, wallDate } from "../../lib/format";
 import { useReturns } from "../../lib/hooks";
 import { useStore } from "../../lib/store";
+import { RunComparisonPage } from "../compare/RunComparisonPage";
+import { SideBySidePage } from "../compare/SideBySidePage";
 import { AttemptView } from "./AttemptView";
 import { Catalog } from "./Catalog";
 import type { DrillSession } from "./DrillSession";
 import { RunPage } from "./RunPage";
-import { CUT_SHORT, caveats, runTitle } from "./summaries";
+import { CUT_SHORT, caveats, MOST_RUNS, runMarks, runTitle } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
-const MOST_RUNS = 200;
-
 export function DrillsView({ drills }: { drills: DrillSession }) {
-  const { run, attempt, runsEnded } = useStore(drills.place);
+  const { attemptPair, attempt, runsEnded } = useStore(drills.place);
   const runs =
     useControl("runs.list", { root: drills.root, limit: MOST_RUNS }, runsEnded + useReturns()).data?.runs ?? [];
   return (
     <div className="view">
       <RunProgress drills={drills} />
-      {attempt ? (
-        <AttemptView key={attempt.world.id.worldInstanceId} {...attempt} onClose={() => drills.showAttempt(null)} />
-      ) : (
-        <div className="split">
-          <SideList label="Drills and results" className="roomy">
-            <SideItem current={run === null} onClick={() => drills.place.patch({ run: null })}>
-              <FlaskConical size={14} />
-              All drills
-            </SideItem>
-            <div className="side-group">{runs.length > 0 ? "Results" : "No results yet"}</div>
-            {runs.map((each) => (
-              <SideItem
-                key={each.runId}
-                current={each.runId === run}
-                onClick={() => drills.place.patch({ run: each.runId })}
-              >
-                <PastRun run={each} />
-              </SideItem>
-            ))}
-          </SideList>
-          {run ? <RunPage key={run} drills={drills} runId={run} /> : <Catalog drills={drills} runs={runs} />}
-        </div>
-      )}
+      {attempt && <AttemptView key={attempt.world.id.worldInstanceId} {...attempt} drills={drills} />}
+      {!attempt && attemptPair && <SideBySidePage {...attemptPair} drills={drills} runs={runs} />}
+      {!attempt && !attemptPair && <Runs drills={drills} runs={runs} />}
+    </div>
+  );
+}
+
+/** The list of runs, beside the drills, one run or two. */
+function Runs({ drills, runs }: { drills: DrillSession; runs: RunSummary[] }) {
+  const { run, runPair } = useStore(drills.place);
+  const current = runPair ? runPair.runB : run;
+  return (
+    <div className="split">
+      <SideList label="Drills and results" className="roomy">
+        <SideItem current={current === null} onClick={() => drills.showRun(null)}>
+          <FlaskConical size={14} />
+          All drills
+        </SideItem>
+        <div className="side-group">{runs.length > 0 ? "Results" : "No results yet"}</div>
+        {runs.map((each) => (
+          <SideItem key={each.runId} current={each.runId === current} onClick={() => drills.showRun(each.runId)}>
+            <PastRun run={each} />
+          </SideItem>
+        ))}
+      </SideList>
+      {runPair && <RunComparisonPage {...runPair} drills={drills} runs={runs} />}
+      {!runPair && run && <RunPage key={run} drills={drills} runId={run} runs={runs} />}
+      {!runPair && !run && <Catalog drills={drills} runs={runs} />}
     </div>
   );
 }
 
 function PastRun({ run }: { run: RunSummary }) {
   const notes = [CUT_SHORT[run.status], ...caveats(run)].filter(Boolean).join(", ");
+  const marks = runMarks(run).join(" · ");
   return (
     <>
       <VerdictIcon verdict={run.verdict} />
@@ -59,6 +65,11 @@ function PastRun({ run }: { run: RunSummary }) {
         <small className="clip">
           {wallDate(run.startedMs)} · {elapsed(run.durationMs * 1e3)}
         </small>
+        {marks && (
+          <small className="clip" title={marks}>
+            {marks}
+          </small>
+        )}
         {notes && (
           <small className="clip warn" title={notes}>
             {notes}

@@ -1,20 +1,20 @@
-import { ChevronRight, CircleSlash, FileText, Play } from "lucide-react";
-import { Button, CopyButton } from "../../components/Button";
+import { CircleSlash, FileText, GitCompare, Repeat } from "lucide-react";
+import { Button, LinkButton } from "../../components/Button";
 import { Failure } from "../../components/Diagnostics";
-import { Some } from "../../components/JsonTree";
 import { Card, Scroll } from "../../components/layout";
 import { Prose } from "../../components/Markdown";
 import { reportFailure } from "../../components/Toasts";
-import type { Attempt, DrillResult } from "../../host/api";
+import type { RunResult, RunSummary } from "../../host/api";
 import { host } from "../../host/host";
 import type { ReportId } from "../../host/types";
 import { useControl } from "../../host/useControl";
-import { elapsed, plural, wallDate } from "../../lib/format";
+import { elapsed, wallDate } from "../../lib/format";
 import { usePart } from "../../lib/store";
-import type { OpenWorld } from "../../world/OpenWorld";
-import { Assertions, TargetProblems, Warnings } from "./AttemptResult";
+import { hasRecording } from "./attempts";
+import { DrillCard } from "./DrillCard";
 import type { DrillSession } from "./DrillSession";
-import { describeRefusals, describeRun, describeTrials, finishedTrials } from "./summaries";
+import { RunMarks } from "./RunMarks";
+import { describeRun, neighbourOf } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
 export function ReportButton({ report }: { report: ReportId }) {
@@ -25,24 +25,49 @@ export function ReportButton({ report }: { report: ReportId }) {
   );
 }
 
-export function RunPage({ drills, runId }: { drills: DrillSession; runId: string }) {
+export function RunPage({ drills, runId, runs }: { drills: DrillSession; runId: string; runs: RunSummary[] }) {
   const { root } = drills;
   const { data: run, error } = useControl("runs.get", { root, runId });
+  const busy = usePart(drills.running, Boolean);
   if (!run) return <div className="grow padded">{error && <Failure error={error} />}</div>;
+  const neighbour = neighbourOf(runs, run);
+  function compareWith(other: RunSummary) {
+    const isOlder = other.startedMs <= (run?.startedMs ?? 0);
+    drills.place.patch({ runPair: isOlder ? { runA: other.runId, runB: runId } : { runA: runId, runB: other.runId } });
+  }
   return (
     <div className="list">
-      <div className="page-head">
+      <div className="page-head run-head">
         <VerdictIcon verdict={run.verdict} size={26} />
         <div className="grow">
           <h2>{describeRun(run)}</h2>
           <p className="muted">
             {wallDate(run.startedMs)}, took {elapsed(run.durationMs * 1e3)}
           </p>
+          <RunMarks run={run} />
         </div>
-        <ReportButton report={{ root, runId }} />
+        <div className="row">
+          {run.drills.some(hasRecording) && (
+            <Button
+              icon={Repeat}
+              disabled={busy}
+              title="Run the agent again, with the model's answers taken from this run. It needs no key."
+              onClick={() => drills.run({ replayRunId: runId })}
+            >
+              Replay
+            </Button>
+          )}
+          {neighbour && (
+            <Button icon={GitCompare} onClick={() => compareWith(neighbour)}>
+              Compare runs
+            </Button>
+          )}
+          <ReportButton report={{ root, runId }} />
+        </div>
       </div>
       <Scroll label="Result of the run">
         <div className="page">
+          <ReplayNote drills={drills} run={run} runs={runs} />
           {run.drills
             .toSorted((a, b) => Number(a.verdict === "passed") - Number(b.verdict === "passed"))
             .map((drill) => (
@@ -69,92 +94,33 @@ export function RunPage({ drills, runId }: { drills: DrillSession; runId: string
   );
 }
 
-function DrillCard({ drills, runId, drill }: { drills: DrillSession; runId: string; drill: DrillResult }) {
-  const { drillId, targetId, title, verdict, trials } = drill;
+/** A replay that stopped can be played again, this time with the live model for what the recording lacks. */
+function ReplayNote({ drills, run, runs }: { drills: DrillSession; run: RunResult; runs: RunSummary[] }) {
   const busy = usePart(drills.running, Boolean);
-  const attempts = trials.flatMap((trial) =>
-    [...trial.earlierAttempts, trial].map((attempt) => {
-      const name = `Trial ${trial.trial}${trial.earlierAttempts.length > 0 ? `, attempt ${attempt.attempt}` : ""}`;
-      const open = async (then: (world: OpenWorld) => void) => {
-        const id = { root: drills.root, runId, drillId, trial: trial.trial, attempt: attempt.attempt };
-        const world = await drills.openAttempt(id, attempt, `${drillId} · target ${targetId} · ${name}`);
-        if (world) then(world);
-      };
-      return { attempt, trial, name, open };
-    }),
-  );
-  const firstFailure = attempts.find(({ attempt }) => attempt.verdict !== "passed" && !attempt.unfinished);
-  const refusals = describeRefusals(drill.refusedRequests);
-  const rate = describeTrials(drill);
-  const warnings = [...new Set(attempts.flatMap(({ attempt }) => attempt.result.warnings))];
+  const { replayOf } = run;
+  if (replayOf === null) return null;
+  const original = runs.find(({ runId }) => runId === replayOf);
+  const hasStopped = run.drills.some(({ inconclusive }) => inconclusive > 0);
   return (
-    <section className="card" aria-label={drillId}>
-      <div className="card-title">
-        <VerdictIcon verdict={verdict} />
-        <div className="grow">
-          <h2>{title ?? drillId}</h2>
-          <p className="muted">
-            Target {targetId}
-            {refusals && <span className="warn"> · {refusals}</span>}
-          </p>
-          {rate && <p className="muted">{rate}</p>}
-        </div>
-        {firstFailure && (
-          <CopyButton variant="quiet" title={firstFailure.trial.reproduce} text={firstFailure.trial.reproduce}>
-            Copy command
-          </CopyButton>
+    <div className="note row">
+      <p className="grow">
+        A replay of{" "}
+        {original ? (
+          <LinkButton onClick={() => drills.showRun(replayOf)}>the run of {wallDate(original.startedMs)}</LinkButton>
+        ) : (
+          <code>{replayOf}</code>
         )}
+        .
+      </p>
+      {original && hasStopped && (
         <Button
-          icon={Play}
-          label={`Run again: ${drillId}`}
           disabled={busy}
-          onClick={() =>
-            drills.run({
-              drill: drillId,
-              target: targetId,
-              trials: finishedTrials(drill) + drill.unfinished,
-            })
-          }
+          title="From the first request that differs, the real model is called, with your key"
+          onClick={() => drills.run({ replayRunId: replayOf, thenLive: true })}
         >
-          Run again
+          Replay, then go live
         </Button>
-      </div>
-      <Warnings warnings={warnings} />
-      {firstFailure && (
-        <>
-          <TargetProblems result={firstFailure.attempt.result} />
-          <Assertions
-            results={firstFailure.attempt.result.assertionResults.filter(({ status }) => status === "failed")}
-            inWorld={firstFailure.open}
-          />
-        </>
       )}
-      <Some items={attempts} step={5}>
-        {({ attempt, trial, name, open }) => (
-          <button
-            key={name}
-            type="button"
-            className="card-row"
-            onClick={() => open((world) => world.nav.view.set("drills"))}
-          >
-            <VerdictIcon verdict={attempt.verdict} size={13} />
-            <span>{name}</span>
-            <span className="grow muted">
-              {describeAttempt(attempt)} · seed {trial.seed}
-            </span>
-            <span className="muted">{elapsed(attempt.durationMs * 1e3)}</span>
-            <ChevronRight size={14} />
-          </button>
-        )}
-      </Some>
-    </section>
+    </div>
   );
-}
-
-function describeAttempt({ unfinished, result: { assertionResults, refusedRequests } }: Attempt): string {
-  if (unfinished) return "Did not finish";
-  const passed = assertionResults.filter(({ status }) => status === "passed").length;
-  const held =
-    assertionResults.length > 0 ? `${passed} of ${plural(assertionResults.length, "assertion")} held` : "Not judged";
-  return [held, describeRefusals(refusedRequests)].filter(Boolean).join(" · ");
 }

@@ -1,5 +1,8 @@
-import type { DrillResult, DrillSummary, RunResult, RunStatus, RunSummary } from "../../host/api";
-import { count, percent, plural } from "../../lib/format";
+import type { DrillResult, DrillSummary, RunResult, RunStatus, RunSummary, Verdict } from "../../host/api";
+import { count, percent, plural, wallDate } from "../../lib/format";
+
+/** As many as `runs.list` gives. */
+export const MOST_RUNS = 200;
 
 /** Why a run did not come to its end. */
 export const CUT_SHORT: Record<RunStatus, string | null> = {
@@ -18,7 +21,7 @@ export function caveats({ drills, skipped }: RunResult | RunSummary): string[] {
   return [...(skipped.length > 0 ? [`${count(skipped.length)} skipped`] : []), ...(refused ? [refused] : [])];
 }
 
-export function finishedTrials({ passed, failed, inconclusive }: DrillResult): number {
+export function finishedTrials({ passed, failed, inconclusive }: Pick<DrillResult, Verdict>): number {
   return passed + failed + inconclusive;
 }
 
@@ -41,7 +44,7 @@ export function describeTrials(drill: DrillResult): string | null {
   if (finished > 1) {
     const { passRate, interval, passPowK } = statistics;
     sentences.push(
-      `${passed} of ${finished} trials passed: ${percent(passRate)} (95% interval ${interval.map(percent).join(" to ")}).`,
+      `${passed} of ${finished} trials passed: ${percent(passRate)} (${describeInterval(interval)}).`,
       `pass^${passPowK.length} is ${percent(passPowK.at(-1) ?? 0)}.`,
     );
   } else if (finished === 1 && unfinished > 0) {
@@ -52,11 +55,7 @@ export function describeTrials(drill: DrillResult): string | null {
 }
 
 /** The newest result of a drill with this target. Another target's verdict says nothing about it. */
-export function lastResult(
-  runs: RunSummary[],
-  drillId: string,
-  targetId: string,
-): { run: RunSummary; drill: DrillSummary } | null {
+export function lastResult(runs: RunSummary[], drillId: string, targetId: string): DrillInRun | null {
   for (const run of runs) {
     const drill = run.drills.find((each) => each.drillId === drillId && each.targetId === targetId);
     if (drill) return { run, drill };
@@ -69,4 +68,43 @@ export function runTitle(run: RunSummary): string {
   const chosen = [...run.drills, ...run.skipped];
   const [only] = chosen.length === 1 ? chosen : [];
   return only ? `${only.drillId} · ${only.targetId}` : plural(chosen.length, "drill");
+}
+
+export type RunOrigin = Pick<RunResult, "labels" | "gitCommit" | "gitDirty">;
+
+export function describeCommit({ gitCommit, gitDirty }: RunOrigin): string | null {
+  return gitCommit && `${gitCommit.slice(0, 7)}${gitDirty ? " with changes" : ""}`;
+}
+
+/** What tells one run of the same drills from another: its labels, then its commit. */
+export function runMarks(run: RunOrigin): string[] {
+  const commit = describeCommit(run);
+  return [...Object.entries(run.labels).map(([key, value]) => `${key}=${value}`), ...(commit ? [commit] : [])];
+}
+
+/** A run in one line, for choosing it among others. */
+export function runLine(run: RunSummary): string {
+  return [wallDate(run.startedMs), runTitle(run), run.verdict, ...runMarks(run)].join(" · ");
+}
+
+export function describeInterval([low, high]: [number, number]): string {
+  return `95% interval ${percent(low)} to ${percent(high)}`;
+}
+
+export type DrillInRun = { run: RunSummary; drill: DrillSummary };
+
+/** The runs in which a drill, with this target, finished a trial. Oldest first. */
+export function historyOf(runs: RunSummary[], drillId: string, targetId: string): DrillInRun[] {
+  return runs.toReversed().flatMap((run) => {
+    const drill = run.drills.find((each) => each.drillId === drillId && each.targetId === targetId);
+    return drill && finishedTrials(drill) > 0 ? [{ run, drill }] : [];
+  });
+}
+
+/** What a run is compared with at first: the one before it that shares a drill, or else the nearest after it. */
+export function neighbourOf(runs: RunSummary[], run: RunResult): RunSummary | undefined {
+  const drillIds = new Set(run.drills.map(({ drillId }) => drillId));
+  const others = runs.filter(({ runId }) => runId !== run.runId);
+  const alike = others.filter(({ drills }) => drills.some(({ drillId }) => drillIds.has(drillId)));
+  return alike.find(({ startedMs }) => startedMs <= run.startedMs) ?? alike.at(-1) ?? others[0];
 }
