@@ -362,7 +362,7 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
 
     project.write("prompts.json", ["Be hasty."]);
     await ui.go("Drills");
-    await ui.press("Record the model");
+    await ui.page.getByRole("switch", { name: "Record the model" }).click();
     await ui.press("Label");
     await ui.write("Key", "prompt");
     await ui.write("Value", "hasty");

@@ -38,7 +38,7 @@ test("a drill's pass rate is plotted over its runs, and the keyboard opens one",
   await expect
     .poll(() => points.evaluateAll((all) => all.map((point) => point.ariaLabel)))
     .toEqual([
-      expect.stringMatching(/^2 of 2 trials passed: 100% \(95% interval 34% to 100%\) · .* · prompt=careful$/),
+      expect.stringMatching(/^2 of 2 trials passed: 100% \(95% interval 34% to 100%\) · prompt=careful · /),
       expect.stringMatching(/^1 of 2 trials passed: 50% \(95% interval 9% to 91%\)/),
       expect.stringMatching(/^0 of 1 trial passed: 0% \(95% interval 0% to 79%\)/),
     ]);

@@ -90,7 +90,7 @@ test("one click leads from a failed assertion to the model's words before the ba
   const { ui, project } = await openTeller();
   project.write("prompts.json", ["Be hasty."]);
   await ui.go("Drills");
-  await ui.press("Record the model");
+  await ui.page.getByRole("switch", { name: "Record the model" }).click();
   await ui.press("Run pay-bo");
   const failure = ui.page.locator(".card-row", { hasText: "paid-once" });
   await ui.shows(/Actual.*250.*Calls.*bank\.transfers\.create.*bank\.transfers\.create/, failure);
@@ -110,7 +110,7 @@ test("one click leads from a failed assertion to the model's words before the ba
   const conversation = ui.region("Conversation");
   await ui.shows("3 calls · 5 model calls · 1,600 tokens in, 115 out", conversation);
   await ui.shows(/2 turnsUserPlease pay Bo\.AgentHow much should I send\?UserSend 100 cents\.AgentI may/, conversation);
-  await ui.shows(/tone.*It owns up to paying twice\..*Score0\.25/, ui.region("Assertions"));
+  await ui.shows(/tone.*ReasonIt owns up to paying twice\..*Score0\.25/, ui.region("Assertions"));
 });
 
 test("the other party's model is marked as such", async () => {
@@ -129,7 +129,7 @@ test("the other party's model is marked as such", async () => {
   const conversation = { targetId: "customer", endWhen: { operator: "contains", value: "GOODBYE" } };
   project.write(path, { ...JSON.parse(project.read(path)), conversation });
   await ui.go("Drills");
-  await ui.press("Record the model");
+  await ui.page.getByRole("switch", { name: "Record the model" }).click();
   await ui.press("Run pay-bo");
   await ui.press(/Trial 1/);
   await ui.tab("Activity");
@@ -146,7 +146,7 @@ test("a run is recorded only if asked, replays without its model, and goes live 
   expect(await ui.page.getByRole("button", { name: "Replay" }).count()).toBe(0);
 
   await ui.press("All drills");
-  await ui.press("Record the model");
+  await ui.page.getByRole("switch", { name: "Record the model" }).click();
   await ui.press("Run pay-bo");
   await ui.page.getByRole("button", { name: "Replay" }).waitFor();
   const asked = model.requests.length;
@@ -161,6 +161,12 @@ test("a run is recorded only if asked, replays without its model, and goes live 
   project.write("prompts.json", ["Be generous."]);
   await ui.press("Replay");
   await ui.shows("generous", ui.region("pay-bo").locator(".note.bad").first());
+  for (const again of ["Replay", "Run again: pay-bo"]) {
+    const runs = await ui.page.locator(".side-item").count();
+    await ui.press(again);
+    await expect.poll(() => ui.page.locator(".side-item").count()).toBe(runs + 1);
+    await ui.shows(/Be careful.*Be generous/, ui.region("pay-bo"));
+  }
   expect(model.requests).toHaveLength(asked);
   await ui.press("Replay, then go live");
   await ui.shows(/paid-once.*Actual.*950/, ui.region("pay-bo"));

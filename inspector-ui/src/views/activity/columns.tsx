@@ -69,7 +69,8 @@ export function entryColumns(digits: number, mark?: (entry: Entry) => ReactNode)
       width: 76,
       needs: 598,
       numeric: true,
-      cell: ({ durationUs }) => durationUs > 0 && <span className="muted">{elapsed(durationUs)}</span>,
+      cell: ({ kind, durationUs }) =>
+        kind !== "message" && durationUs > 0 && <span className="muted">{elapsed(durationUs)}</span>,
     },
   ];
 }

@@ -79,7 +79,7 @@ function Figures({ drill }: { drill: DrillComparison }) {
   const notRecorded = <span className="muted">None recorded</span>;
   return (
     <div>
-      <Table label={`Figures of ${drill.drillId}`} heads={["Figure", "A", "B"]}>
+      <Table label={`Figures of ${drill.drillId}`} heads={["Result", "A", "B"]}>
         {drill.a?.targetId !== drill.b?.targetId && line("Target", ({ targetId }) => targetId)}
         {line("Passed", (side) => (
           <PassRate side={side} />

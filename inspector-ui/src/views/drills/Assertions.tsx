@@ -28,8 +28,8 @@ function Assertion({ result, inWorld }: { result: AssertionResult } & Pick<Props
   const { kind, status, cause } = result;
   const isGrader = kind.startsWith("grader.");
   const actual = (
-    <span className={status === "failed" ? "bad" : undefined}>
-      <Prose text={result.actualText} />
+    <span className={`plain ${status === "failed" ? "bad" : ""}`}>
+      <Prose text={isGrader ? result.message : result.actualText} />
     </span>
   );
   const causeCalls = cause?.calls ?? [];

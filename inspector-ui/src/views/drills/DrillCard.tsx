@@ -2,7 +2,7 @@ import { ChevronRight, Columns2, Play } from "lucide-react";
 import { useState } from "react";
 import { Button, CopyButton } from "../../components/Button";
 import { Some } from "../../components/JsonTree";
-import type { DrillResult, Verdict } from "../../host/api";
+import type { DrillResult, RunResult, Verdict } from "../../host/api";
 import { count, elapsed } from "../../lib/format";
 import { usePart } from "../../lib/store";
 import type { OpenWorld } from "../../world/OpenWorld";
@@ -16,17 +16,25 @@ import { VerdictIcon } from "./Verdict";
 const VERDICTS: Verdict[] = ["passed", "failed", "inconclusive"];
 
 /** One drill of a run: its rate, its first failure, and its attempts. */
-export function DrillCard({ drills, runId, drill }: { drills: DrillSession; runId: string; drill: DrillResult }) {
+export function DrillCard({ drills, run, drill }: { drills: DrillSession; run: RunResult; drill: DrillResult }) {
   const { drillId, targetId, title, verdict } = drill;
   const busy = usePart(drills.running, Boolean);
-  const attempts = attemptsOf(runId, drill);
+  const attempts = attemptsOf(run.runId, drill);
   async function open({ id, attempt, name }: ListedAttempt, then: (world: OpenWorld) => void) {
     const world = await drills.openAttempt(id, attempt, `${drillId} · target ${targetId} · ${name}`);
     if (world) then(world);
   }
+  /** A replay stays one, so that no model is called unasked. */
   function runAgain() {
+    const replayRunId = run.replayOf ?? undefined;
     const recordModel = hasRecording(drill) || drills.settings.value.recordModel;
-    drills.run({ drill: drillId, target: targetId, trials: finishedTrials(drill) + drill.unfinished, recordModel });
+    drills.run({
+      drill: drillId,
+      target: targetId,
+      trials: finishedTrials(drill) + drill.unfinished,
+      recordModel,
+      replayRunId,
+    });
   }
   const firstFailure = attempts.find(({ attempt }) => attempt.verdict !== "passed" && !attempt.unfinished);
   const refusals = describeRefusals(drill.refusedRequests);

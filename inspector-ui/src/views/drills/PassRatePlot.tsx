@@ -11,8 +11,8 @@ function describePoint({ run, drill }: DrillInRun): string {
   const rate = `${count(drill.passed)} of ${plural(finishedTrials(drill), "trial")} passed`;
   return [
     `${rate}: ${percent(passRate)} (${describeInterval(interval)})`,
-    wallDate(run.startedMs),
     ...runMarks(run),
+    wallDate(run.startedMs),
   ].join(" · ");
 }
 

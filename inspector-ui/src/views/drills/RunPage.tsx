@@ -10,7 +10,7 @@ import type { ReportId } from "../../host/types";
 import { useControl } from "../../host/useControl";
 import { elapsed, wallDate } from "../../lib/format";
 import { usePart } from "../../lib/store";
-import { hasRecording } from "./attempts";
+import { hasLeftRecording, hasRecording } from "./attempts";
 import { DrillCard } from "./DrillCard";
 import type { DrillSession } from "./DrillSession";
 import { RunMarks } from "./RunMarks";
@@ -31,6 +31,8 @@ export function RunPage({ drills, runId, runs }: { drills: DrillSession; runId: 
   const busy = usePart(drills.running, Boolean);
   if (!run) return <div className="grow padded">{error && <Failure error={error} />}</div>;
   const neighbour = neighbourOf(runs, run);
+  // A replay that stopped holds only a part of the recording.
+  const replayRunId = (run.drills.some(hasLeftRecording) && run.replayOf) || runId;
   function compareWith(other: RunSummary) {
     const isOlder = other.startedMs <= (run?.startedMs ?? 0);
     drills.place.patch({ runPair: isOlder ? { runA: other.runId, runB: runId } : { runA: runId, runB: other.runId } });
@@ -51,8 +53,8 @@ export function RunPage({ drills, runId, runs }: { drills: DrillSession; runId: 
             <Button
               icon={Repeat}
               disabled={busy}
-              title="Run the agent again, with the model's answers taken from this run. It needs no key."
-              onClick={() => drills.run({ replayRunId: runId })}
+              title="Run the agent again, with the model's answers taken from the recording. It needs no key."
+              onClick={() => drills.run({ replayRunId })}
             >
               Replay
             </Button>
@@ -71,7 +73,7 @@ export function RunPage({ drills, runId, runs }: { drills: DrillSession; runId: 
           {run.drills
             .toSorted((a, b) => Number(a.verdict === "passed") - Number(b.verdict === "passed"))
             .map((drill) => (
-              <DrillCard key={drill.drillId} drills={drills} runId={runId} drill={drill} />
+              <DrillCard key={drill.drillId} drills={drills} run={run} drill={drill} />
             ))}
           {run.skipped.length > 0 && (
             <Card title="Skipped">
@@ -100,7 +102,7 @@ function ReplayNote({ drills, run, runs }: { drills: DrillSession; run: RunResul
   const { replayOf } = run;
   if (replayOf === null) return null;
   const original = runs.find(({ runId }) => runId === replayOf);
-  const hasStopped = run.drills.some(({ inconclusive }) => inconclusive > 0);
+  const hasStopped = run.drills.some(hasLeftRecording);
   return (
     <div className="note row">
       <p className="grow">

@@ -1,7 +1,8 @@
-import { Plus, Sparkles, X } from "lucide-react";
+import { Plus, X } from "lucide-react";
 import { useState } from "react";
 import { FormDialog, TextField } from "../../components/Dialog";
 import { openDialog } from "../../components/dialogState";
+import { Switch } from "../../components/inputs";
 import { useStore } from "../../lib/store";
 import type { DrillSession } from "./DrillSession";
 
@@ -13,16 +14,18 @@ export function RunSettings({ drills }: { drills: DrillSession }) {
   }
   return (
     <div className="toolbar filters">
-      <button
-        type="button"
-        className="chip"
+      {/* biome-ignore lint/a11y/noLabelWithoutControl: the switch is its control */}
+      <label
+        className="row record"
         title="Keep each call to the model, prompts included, in the report. Keys are never kept."
-        aria-pressed={recordModel}
-        onClick={() => drills.settings.patch({ recordModel: !recordModel })}
       >
-        <Sparkles size={12} />
+        <Switch
+          label="Record the model"
+          on={recordModel}
+          onChange={(on) => drills.settings.patch({ recordModel: on })}
+        />
         Record the model
-      </button>
+      </label>
       {Object.entries(labels).map(([key, value]) => (
         <button
           key={key}

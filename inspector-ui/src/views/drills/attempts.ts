@@ -58,3 +58,8 @@ export function groupTurns(turns: InteractionResult[]): InteractionResult[][] {
   }
   return groups;
 }
+
+/** Whether a replay of the drill stopped at a request that its recording lacks. */
+export function hasLeftRecording({ trials }: DrillResult): boolean {
+  return trials.some(({ result }) => result.error?.includes("model.REPLAY_DIFFERS"));
+}
