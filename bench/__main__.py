@@ -5,7 +5,7 @@ import os
 import platform
 from pathlib import Path
 
-from . import data, directory, forks, github, kills, proxy, queries, reports, tables
+from . import compare, data, directory, forks, github, kills, proxy, queries, recording, reports, tables
 from .load import CONNECTIONS
 from .measures import Settings
 
@@ -13,12 +13,14 @@ from .measures import Settings
 OWN_TABLES = {
     "scale": tables.scale,
     "proxy": proxy.proxy,
+    "recording": recording.recording,
     "fork": forks.fork,
     "worlds": forks.worlds,
     "spread": forks.spread,
     "pages": queries.pages,
     "search": queries.search,
     "reports": reports.reports,
+    "compare": compare.compare,
     "kills": kills.kills,
     "github": github.github,
     "data": data.data,
@@ -37,7 +39,7 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=100, help="trials of the drill (default: 100)")
     parser.add_argument("--calls", type=int, default=1_000_000, help="journal length for `scale` (default: 1000000)")
     parser.add_argument(
-        "--shrink", type=int, default=1, metavar="N", help="divide the sizes of the rows from `fork` on by N"
+        "--shrink", type=int, default=1, metavar="N", help="divide the sizes of the rows from `recording` on by N"
     )
     parser.add_argument(
         "--descriptions", type=Path, metavar="ARCHIVE", help="a tar archive with openapi/github.json, for `github`"
