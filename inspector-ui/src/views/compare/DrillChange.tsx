@@ -48,7 +48,7 @@ export function DrillChange({ drill, runIds, onSideBySide }: Props) {
           <h3 className="pair-title">
             {firstDifference ? describeParting(firstDifference) : "The calls are the same"}{" "}
             <span className="muted">
-              · typical trials: {a.trial} of A, {b.trial} of B
+              · in A's trial {a.trial} and B's trial {b.trial}, which are typical
             </span>
           </h3>
           {firstDifference && <StepPair step={firstDifference} />}

@@ -43,10 +43,10 @@ export function UnchangedAgent({ published }: { published: boolean }) {
           Any other host, such as the model's, is really reached, and Activity lists it as having left the world.
         </p>
         <p className="muted">
-          <Prose text="With `--record-model` before the `--`, Activity also shows what the user and the model said. That stores the prompts with the world, but never a key." />
+          <Prose text="`--allow-host NAME` refuses all but those named. On Linux, `--isolate` also stops a client that ignores proxies." />
         </p>
         <p className="muted">
-          <Prose text="`--allow-host NAME` refuses all but those named. On Linux, `--isolate` also stops a client that ignores proxies." />
+          <Prose text="With `--record-model` before the `--`, Activity also shows what the user and the model said. That stores the prompts with the world, but never a key." />
         </p>
       </div>
     </Card>

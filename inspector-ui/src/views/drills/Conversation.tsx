@@ -44,7 +44,11 @@ function Turn({ turn: { turn, task, targetResult } }: { turn: InteractionResult 
           </p>
         )}
         {status === "completed" && output === undefined && <p className="muted">No answer</p>}
-        {typeof output === "string" ? <Words text={output} /> : output !== undefined && <JsonTree value={output} />}
+        {typeof output === "string" ? (
+          <Words text={output} />
+        ) : (
+          output !== undefined && <JsonTree value={output} unfold={0} />
+        )}
         {stderr && <pre className="code">{stderr}</pre>}
       </Speech>
     </div>

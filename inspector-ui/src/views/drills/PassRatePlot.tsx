@@ -11,6 +11,7 @@ function describePoint({ run, drill }: DrillInRun): string {
   const rate = `${count(drill.passed)} of ${plural(finishedTrials(drill), "trial")} passed`;
   return [
     `${rate}: ${percent(passRate)} (${describeInterval(interval)})`,
+    ...(drill.inconclusive > 0 ? [`${count(drill.inconclusive)} inconclusive`] : []),
     ...runMarks(run),
     wallDate(run.startedMs),
   ].join(" · ");
