@@ -3,7 +3,7 @@ target:
   id: python
   kind: command
   executable: python3
-  arguments: [-B, agents/python/agent.py]
+  arguments: [-B, agents/python/support.py]
   input: argument
   output: text
   bindings: [http]
