@@ -10,7 +10,10 @@ const blocks = ["drills", "sdks", "browser-agents"].flatMap((page) =>
     ([, language, code], index) => ({ name: `${page}_${index}`.replace("-", "_"), language, code }),
   ),
 );
-const examples = blocks.filter(({ code }) => /from "?firedrill.desktop|firedrill_world/.test(code));
+// The one in TypeScript is for Vitest, and tests/sdk/vitest.test.ts runs it.
+const examples = blocks.filter(
+  ({ language, code }) => language !== "ts" && /from "?firedrill.desktop|firedrill_world/.test(code),
+);
 
 let project: Project;
 beforeAll(async () => {

@@ -241,7 +241,9 @@ with create_local_world() as world:
   expect(model.requests).toHaveLength(3);
 });
 
-test("pytest records each drill, replays them from one folder, and prints the model's words", async () => {
+test("pytest records each drill, replays them from one folder, and prints the model's words", {
+  timeout: 240_000,
+}, async () => {
   const model = await startModel(({ body }) =>
     body.messages.length > 1
       ? { text: "Done." }

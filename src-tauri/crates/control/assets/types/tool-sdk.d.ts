@@ -316,12 +316,12 @@ declare module "@firedrill-run/tool-sdk" {
     rowId: string;
     before: JsonObject | null;
     after: JsonObject | null;
-    /** It is in a namespace of a Tool's own bookkeeping. */
-    internal?: boolean;
   }
 
   /** What a grader is given. */
   export interface GraderContext<Input = Checked, Output = Checked> {
+    drillId: string;
+    trial: number;
     /** The assertion's `input`. */
     input: Input;
     /** The agent's last answer. */
