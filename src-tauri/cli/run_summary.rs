@@ -26,6 +26,9 @@ pub fn summary(run: &RunResult) -> String {
         text += &format!("{INDENT}{}\n", skipped.reason);
     }
     text += &format!("\nThe run {}: {}.\n", ending(run), verdict_counts(run));
+    if let Some(recorded) = &run.labels.replay_of {
+        text += &format!("The model's answers were replayed from {recorded}.\n");
+    }
     text += &format!("Report: {}", run.report_index.display());
     text
 }

@@ -12,7 +12,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// The earlier run: its folder, a folder that holds only it, or its id
+    /// The earlier run: its folder, a folder whose newest run it is, or its id
     run_a: PathBuf,
     /// The run that is judged beside it
     run_b: PathBuf,
@@ -34,7 +34,14 @@ pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCod
         directory_a,
         directory_b,
     };
-    let comparison = Control::new().runs_compare(params).await?;
+    let comparison = match Control::new().runs_compare(params).await {
+        Ok(comparison) => comparison,
+        Err(error) => {
+            output.fail(&error);
+            // A script takes 1 for a regression.
+            return Ok(ExitCode::from(2));
+        }
+    };
 
     let text = if flags.markdown {
         markdown(&comparison)

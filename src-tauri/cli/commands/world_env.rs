@@ -39,9 +39,15 @@ pub async fn print(finder: &WorldFinder, flags: Flags, output: &Output) -> Resul
     let mut environment = Environment::new();
     if flags.intercept {
         let mut operator = Operator::connect(finder).await?;
-        environment = intercept(&mut operator, flags.allow_host, false)
-            .await?
-            .environment;
+        environment = intercept(
+            &mut operator,
+            InterceptParams {
+                allow_hosts: flags.allow_host,
+                ..InterceptParams::default()
+            },
+        )
+        .await?
+        .environment;
     } else if flags.recipe.is_empty() {
         environment.clone_from(&binding.environment);
     }
@@ -68,17 +74,12 @@ pub async fn print(finder: &WorldFinder, flags: Flags, output: &Output) -> Resul
 /// For a program that has this process's variables.
 pub async fn intercept(
     operator: &mut Operator,
-    allow_hosts: Option<Vec<String>>,
-    record_model: bool,
+    mut params: InterceptParams,
 ) -> Result<Interception> {
     let mut environment = own_environment();
     environment.insert("PWD".into(), current_folder().to_string_lossy().into());
-    let params = InterceptParams {
-        binding_id: Some(operator.binding.binding_id.clone()),
-        allow_hosts,
-        environment: Some(environment),
-        record_model: Some(record_model),
-    };
+    params.environment = Some(environment);
+    params.binding_id = Some(operator.binding.binding_id.clone());
     let answer = operator.request("world.intercept", params).await?;
     serde_json::from_value(answer)
         .map_err(|error| Error::io(format!("The world's answer cannot be read: {error}.")))

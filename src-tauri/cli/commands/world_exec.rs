@@ -9,6 +9,7 @@ use std::{
 use firedrill_control::{
     Error, Operator, Result,
     agent::{AGENT_VARIABLE, WorldFinder},
+    api::InterceptParams,
 };
 use serde_json::json;
 
@@ -35,7 +36,13 @@ pub struct Flags {
 
 pub async fn run(finder: &WorldFinder, flags: Flags) -> Result<ExitCode> {
     let mut operator = Operator::connect(finder).await?;
-    let interception = intercept(&mut operator, flags.allow_host, flags.record_model).await?;
+    let params = InterceptParams {
+        allow_hosts: flags.allow_host,
+        record_model: Some(flags.record_model),
+        isolated: Some(flags.isolate),
+        ..InterceptParams::default()
+    };
+    let interception = intercept(&mut operator, params).await?;
     let binding = &operator.binding;
     if interception.hosts.is_empty() && flags.recipe.is_empty() && io::stderr().is_terminal() {
         note("No Tool of this world declares `hosts`, so requests to real hosts reach them.");

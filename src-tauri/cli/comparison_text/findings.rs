@@ -122,6 +122,23 @@ pub fn details(drill: &DrillComparison) -> Vec<Detail> {
         return Vec::new();
     };
     let mut details = Vec::new();
+    for (name, side) in [("A", a), ("B", b)] {
+        if let Some(typical) = &side.typical
+            && let Some(reason) = &typical.reason
+        {
+            let heading = vec![
+                words(format!(
+                    "Trial {} of {name} did not end well: ",
+                    typical.trial
+                )),
+                data(reason),
+            ];
+            details.push(Detail {
+                heading,
+                items: Vec::new(),
+            });
+        }
+    }
     if !drill.assertions.is_empty() {
         details.push(Detail {
             heading: vec![words("Assertions that changed:")],
@@ -183,7 +200,7 @@ fn parting(step: &Step, a: &DrillSide, b: &DrillSide) -> Detail {
     let mut items = Vec::new();
     for (name, call) in [("A", &step.a), ("B", &step.b)] {
         let Some(call) = call else {
-            items.push(vec![words(format!("{name}: no such call"))]);
+            items.push(vec![words(format!("{name}: no call at this point"))]);
             continue;
         };
         items.push(call_line(name, call));

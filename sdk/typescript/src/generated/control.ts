@@ -81,6 +81,10 @@ checkpoint: string | null,
  */
 score?: number,
 /**
+ * The end of what a grader wrote to its console or its stderr.
+ */
+log?: string,
+/**
  * Only if it failed.
  */
 cause?: Cause, };
@@ -617,7 +621,11 @@ environment?: { [key in string]: string },
 /**
  * Journals each call to the model, with its prompt.
  */
-recordModel?: boolean, };
+recordModel?: boolean,
+/**
+ * The program will be isolated, so `allowHosts` holds for a model on this machine too.
+ */
+isolated?: boolean, };
 /**
  * What a program needs to reach a world in place of the real hosts. It holds credentials, so it
  * has no `Debug`.
@@ -1364,7 +1372,11 @@ unfinished: boolean, startedMs: number, durationMs: number, reportDirectory: str
  * One with the commonest sequence of calls. Where the rates differ, it is among the better run's
  * passes, or the worse run's failures.
  */
-export type TypicalTrial = { trial: number, attempt: number, verdict: Verdict, };
+export type TypicalTrial = { trial: number, attempt: number, verdict: Verdict,
+/**
+ * Why it was inconclusive, or its target failed.
+ */
+reason: string | null, };
 export type UnlistenParams = { bindingId: string, };
 export type Upload = {
 /**

@@ -1,6 +1,6 @@
 //! Calls a drill's grader function.
 
-use rquickjs::{Exception, Function, Value as Js};
+use rquickjs::{Exception, Function, Value as Js, function::Opt};
 use serde_json::Value;
 
 use crate::{
@@ -33,12 +33,14 @@ impl Host {
                 return Err(Exception::throw_type(ctx, &message));
             };
 
-            let rows = move |ctx, package_id: String, namespace: String| match read_rows(
-                &package_id,
-                &namespace,
-            ) {
-                Ok(json) => rquickjs::Ctx::json_parse(&ctx, json),
-                Err(why) => Err(Exception::throw_message(&ctx, &why)),
+            let rows = move |ctx, package_id: String, namespace: Opt<String>| {
+                let namespace = namespace
+                    .0
+                    .ok_or_else(|| "`rows` takes a Tool's id and a namespace.".to_owned());
+                match namespace.and_then(|namespace| read_rows(&package_id, &namespace)) {
+                    Ok(json) => rquickjs::Ctx::json_parse(&ctx, json),
+                    Err(why) => Err(Exception::throw_message(&ctx, &why)),
+                }
             };
             let subject: rquickjs::Object = ctx.json_parse(call.subject.as_str())?.get()?;
             subject.set("rows", Function::new(ctx.clone(), rows)?)?;

@@ -226,7 +226,7 @@ fn resolve_import(
     let resolved = if specifier.text.starts_with('.') {
         resolve_path(folder, importer_path, &specifier.text)
     } else {
-        let help = "Behavior has no files, sockets or packages. \
+        let help = "The embedded engine has no files, sockets or packages. \
                     Import relative files and `@firedrill-run/tool-sdk` only.";
         Err(Unresolved {
             message: format!("`{}` cannot be imported.", specifier.text),

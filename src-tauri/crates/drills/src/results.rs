@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use firedrill_model::{
-    Seed, Status, random_hex,
+    Seed, Status, json, random_hex,
     source::{Drill, Task},
     wall_ms,
 };
@@ -161,6 +161,10 @@ pub struct AssertionResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub score: Option<f64>,
+    /// The end of what a grader wrote to its console or its stderr.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub log: Option<String>,
     /// Only if it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -211,6 +215,21 @@ pub struct InteractionResult {
     pub task: Task,
     pub virtual_time_us: u64,
     pub target_result: TargetResult,
+    /// Where its conversation finds the words in the output.
+    #[serde(skip)]
+    pub(crate) words_path: Vec<Value>,
+}
+
+impl InteractionResult {
+    /// An output that has nothing at the path is taken whole, so that the story shows what it was.
+    pub(crate) fn words(&self) -> String {
+        let output = self.target_result.output.as_ref();
+        let words = output.map(|output| json::along(output, &self.words_path).unwrap_or(output));
+        words
+            .filter(|words| !words.is_null())
+            .map(json::plain_text)
+            .unwrap_or_default()
+    }
 }
 
 fn first_turn() -> u32 {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use firedrill_listeners::CallbackSender;
 use firedrill_model::{
-    Code, Error, MAX_TIME_US, Result,
+    Code, Error, MAX_TIME_US, Result, json,
     source::{Assertion, Check, Interaction, Task, Timeline},
 };
 
@@ -65,6 +65,7 @@ impl<'a> AttemptState<'a> {
 
     async fn play_and_judge(&mut self) -> Result<()> {
         self.play_timeline().await?;
+        self.dismiss_agent(None).await;
         self.dialogue.close_agent().await;
         let assertions = if self.result.error.is_none() {
             self.context.spec.drill.assertions.clone()
@@ -173,12 +174,25 @@ impl<'a> AttemptState<'a> {
             .ask_agent(&self.context, interaction, turn, task)
             .await?;
         if let Some(error) = &played.target_result.error {
-            if let Some(hint) = targets::hint(self.context.spec.target, error) {
+            if let Some(hint) = targets::hint(
+                self.context.spec.target,
+                error,
+                self.result.interactions.is_empty(),
+            ) {
                 self.warn(hint);
             }
             if TargetCode::of(error) == Some(TargetCode::NoResources) {
                 return Err(Error::io(&error.message));
             }
+        }
+        if let Some(output) = &played.target_result.output
+            && json::along(output, &played.words_path).is_none()
+        {
+            let path = json::path_text(&played.words_path);
+            self.warn(format!(
+                "An answer to `{}` has no `{path}`, where its conversation looks for the words.",
+                interaction.id
+            ));
         }
         let status = played.target_result.status;
         self.result.interactions.push(played);
@@ -210,11 +224,12 @@ impl<'a> AttemptState<'a> {
         if next.is_some_and(|next| self.dialogue.is_agent_waiting_as(&next.actor_id)) {
             return;
         }
+        self.dialogue
+            .end_agent_process(self.result.interactions.last_mut())
+            .await;
+        // Otherwise its listeners stay open, so that a receiver can fetch what a callback tells it of.
         let receivers = self.context.run.options.callbacks.as_ref();
-        if receivers.is_some_and(|receivers| !receivers.is_empty()) {
-            // Its listeners stay open, so that a receiver can fetch what a callback tells it of.
-            self.dialogue.end_agent_process().await;
-        } else {
+        if receivers.is_none_or(|receivers| receivers.is_empty()) {
             self.dialogue.close_agent().await;
         }
     }
@@ -310,8 +325,13 @@ impl<'a> AttemptState<'a> {
         let turns = &self.result.interactions;
         let judged = assertions::judge(&self.context, assertions, turns, &mut self.ledger).await?;
         self.check_goes_on()?;
-        if let Some(error) = judged.broken_grader {
-            self.result.error = Some(format!("{}: {error}", Code::CannotJudge));
+        let broken = judged.broken_graders.join(" ");
+        // An agent that crashed has failed, whatever a grader would have said of its missing answer.
+        let has_agent_failed = turns.iter().any(|turn| turn.target_result.error.is_some());
+        if has_agent_failed && !broken.is_empty() {
+            self.warn(broken);
+        } else if !broken.is_empty() {
+            self.result.error = Some(format!("{}: {broken}", Code::CannotJudge));
         }
         Ok(judged.results)
     }

@@ -29,7 +29,7 @@ pub fn suggest<S: AsRef<str>>(
     name: &str,
     candidates: impl IntoIterator<Item = S>,
 ) -> Option<String> {
-    const SHOWN: usize = 12;
+    const SHOWN: usize = 16;
     let candidates: Vec<S> = candidates.into_iter().collect();
     if let Some(near) = near_miss(name, candidates.iter().map(AsRef::as_ref)) {
         return Some(format!("Did you mean `{near}`?"));

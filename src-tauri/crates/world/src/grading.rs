@@ -6,7 +6,7 @@ use std::{
 };
 
 use firedrill_behavior::{Ambient, GraderCall, Host, Period, Thrown, TimeLimit};
-use firedrill_model::{Code, Error, Result, json, lock};
+use firedrill_model::{Code, ConsoleLine, Error, Result, json, lock};
 use serde_json::Value;
 use tokio::sync::oneshot;
 
@@ -16,8 +16,11 @@ use crate::{
     world_state::WorldState,
 };
 
-/// What the function returned, or how it broke.
-pub type Graded = Result<Value, Thrown>;
+pub struct Graded {
+    /// What the function returned, or how it broke.
+    pub result: Result<Value, Thrown>,
+    pub console: Vec<ConsoleLine>,
+}
 
 pub(crate) async fn grade(state: Arc<WorldState>, call: GraderCall) -> Result<Graded> {
     workers::check_behavior_may_start()?;
@@ -56,9 +59,12 @@ impl Grading {
                 .map_err(|error| error.message)
         };
         time_limit.begin();
-        let graded = host.grade(&self.call, read_rows, &mut ambient);
+        let result = host.grade(&self.call, read_rows, &mut ambient);
         time_limit.end();
-        Ok(graded)
+        Ok(Graded {
+            result,
+            console: ambient.console,
+        })
     }
 
     fn answer(&self, graded: Result<Graded>) {
@@ -81,7 +87,10 @@ impl Task for Grading {
 
     fn abandon_turn(self: Arc<Self>, _: &TimeLimit, _: Period) -> bool {
         let stack = String::new();
-        self.answer(Ok(Err(Thrown::TimedOut { stack })));
+        self.answer(Ok(Graded {
+            result: Err(Thrown::TimedOut { stack }),
+            console: Vec::new(),
+        }));
         true
     }
 }

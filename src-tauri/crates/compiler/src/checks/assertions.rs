@@ -3,7 +3,8 @@
 use firedrill_model::{
     CallbackRef, Idempotency, OperationRef, PathPattern, Status, path_segments,
     source::{
-        Assertion, CallFilter, Check, Interaction, KeyPolicy, Operation, OrderStep, RowSet, Writer,
+        Assertion, CallFilter, Check, Interaction, KeyPolicy, Operation, Operator, OrderStep,
+        RowSet, Writer,
     },
 };
 
@@ -158,6 +159,11 @@ impl<'a> Scope<'a> {
             } => {
                 check_answer_exists(node, interaction_id.as_deref(), *turn, plan);
                 self.check_test(node, test, None);
+                if test.comparison.operator == Operator::Contains && test.comparison.value == "" {
+                    node.at("comparison")
+                        .at("value")
+                        .invalid("Every answer contains the empty text.");
+                }
             }
             // Its module is read with the rest of the code.
             Check::GraderModule { .. } => {}

@@ -13,7 +13,12 @@ impl Scope<'_> {
     pub(super) fn check_test(&self, node: &Node<'_>, test: &FieldTest, rows: Option<&Subject<'_>>) {
         let comparison_node = node.at("comparison");
         if let Some(source) = &test.comparison.value_from {
-            self.check_row_value(&comparison_node, &test.comparison, source);
+            let needed_type = match test.comparison.operator {
+                Operator::GreaterThanOrEqual | Operator::LessThanOrEqual => Some("number"),
+                Operator::OneOf => Some("array"),
+                _ => None,
+            };
+            self.check_row_value(&comparison_node, &test.comparison, source, needed_type);
             if let Some(rows) = rows {
                 rows.check_path(node, &test.path);
             }
@@ -34,14 +39,20 @@ impl Scope<'_> {
                            `greater_than_or_equal` or `less_than_or_equal`.";
             comparison_node.at("operator").invalid(message);
         } else if let Some(source) = &comparison.value_from {
-            self.check_row_value(&comparison_node, comparison, source);
+            self.check_row_value(&comparison_node, comparison, source, Some("number"));
         } else if !comparison.value.is_u64() {
             let message = "A count is compared with a whole number, 0 or more.";
             comparison_node.at("value").invalid(message);
         }
     }
 
-    fn check_row_value(&self, node: &Node<'_>, comparison: &Comparison, source: &RowValue) {
+    fn check_row_value(
+        &self,
+        node: &Node<'_>,
+        comparison: &Comparison,
+        source: &RowValue,
+        needed_type: Option<&str>,
+    ) {
         if !comparison.value.is_null() {
             node.at("value")
                 .invalid("A comparison has `value` or `valueFrom`, not both.");
@@ -60,7 +71,11 @@ impl Scope<'_> {
         let Some(rows) = self.resolve_rows(&node, &source.package_id, &source.namespace) else {
             return;
         };
-        rows.check_path(&node, &source.path);
+        if rows.check_path(&node, &source.path)
+            && let Some(needed) = source.divide_by.map(|_| "number").or(needed_type)
+        {
+            rows.check_type(&node.at("path"), &source.path, needed);
+        }
         if let Some(partial) = &source.partial {
             rows.check_partial(&node.at("where"), partial);
         }

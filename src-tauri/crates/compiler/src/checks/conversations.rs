@@ -1,6 +1,6 @@
 //! A conversation's other party, and the answers that an assertion can name.
 
-use firedrill_model::source::{Comparison, Conversation, Interaction, TargetKind};
+use firedrill_model::source::{Comparison, Conversation, Interaction, Operator, TargetKind};
 
 use super::{comparisons::value_mistake, scope::Scope};
 use crate::{code::DiagnosticCode, document::Node};
@@ -49,6 +49,12 @@ fn check_on_words(node: &Node<'_>, comparison: Option<&Comparison>) {
     if comparison.value_from.is_some() {
         node.at("valueFrom")
             .invalid("Only an assertion can take its value from a row.");
+    } else if matches!(
+        comparison.operator,
+        Operator::GreaterThanOrEqual | Operator::LessThanOrEqual
+    ) {
+        node.at("operator")
+            .invalid("Words are text, and this operator compares numbers.");
     } else if let Some(mistake) = value_mistake(comparison) {
         node.at("value").invalid(mistake);
     }

@@ -70,6 +70,18 @@ impl<'a> Subject<'a> {
         true
     }
 
+    /// `needed` is one of JSON Schema's types.
+    pub fn check_type(&self, node: &Node<'_>, path: &[Value], needed: &str) {
+        if !self.schema.may_be_a(path, needed) {
+            let what = if needed == "array" {
+                "a list"
+            } else {
+                &format!("a {needed}")
+            };
+            self.report(node, self.never(path, what, None));
+        }
+    }
+
     pub fn check_test(&self, node: &Node<'_>, test: &FieldTest) {
         if !self.check_path(node, &test.path) {
             return;

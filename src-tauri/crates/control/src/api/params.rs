@@ -77,6 +77,8 @@ params! {
         environment: Option<Environment>,
         /// Journals each call to the model, with its prompt.
         record_model: Option<bool>,
+        /// The program will be isolated, so `allowHosts` holds for a model on this machine too.
+        isolated: Option<bool>,
     }
     WaitParams { revision: Revision }
     UnlistenParams { binding_id: String }

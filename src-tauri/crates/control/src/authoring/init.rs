@@ -77,7 +77,7 @@ fn copy_template(edits: &mut Edits, template: &Folder) -> Result<()> {
         }
         edits.create(&path, bytes)?;
     }
-    Ok(())
+    editor::add_tsconfig(edits, "firedrill")
 }
 
 /// The one that can see the packs' starter rows.

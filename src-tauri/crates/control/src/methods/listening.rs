@@ -123,6 +123,7 @@ impl Control {
             allowed_hosts: allowed_hosts.transpose()?,
             variables: OwnVariables::of(&params.environment.unwrap_or_else(own_environment)),
             party: Party::Agent,
+            is_isolated: params.isolated == Some(true),
             recording: (params.record_model == Some(true)).then(|| open.model_recording.clone()),
         };
         let mut listeners = lock(&open.listeners);

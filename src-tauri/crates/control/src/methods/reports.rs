@@ -85,7 +85,7 @@ pub(super) fn run_folder(
 ) -> Result<PathBuf> {
     match (run_id, directory) {
         (Some(id), None) => report::find_run(&Workspace::at(root)?.path("reports"), &id),
-        (None, Some(directory)) => report::one_run_in(&directory),
+        (None, Some(directory)) => report::run_in(&directory),
         _ => Err(Error::invalid("Name each run by its id or by its folder.")),
     }
 }

@@ -50,6 +50,7 @@ impl Finding {
             row: self.row,
             checkpoint: None,
             score: None,
+            log: None,
             cause: None,
         }
     }

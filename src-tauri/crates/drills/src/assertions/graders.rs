@@ -4,19 +4,25 @@ use firedrill_model::{
     Result, json, redact, shorten,
     source::{Assertion, Check, NamespaceRef},
 };
-use firedrill_world::{Entry, GraderCall};
+use firedrill_world::{Entry, GraderCall, Thrown};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::{cause, compare, finding::Finding};
 use crate::{
-    conversation::words_of,
-    results::{AssertionResult, InteractionResult},
+    results::{AssertionResult, InteractionResult, TargetResult},
     targets::{self, context::TargetContext},
     usage::{agent_model_call, calls_in},
 };
 
 const MAX_REASON_CHARACTERS: usize = 4000;
+const MAX_LOG_BYTES: usize = 2000;
+
+struct Said {
+    /// What the grader gave, or a sentence about how it broke.
+    given: Result<Value, String>,
+    log: String,
+}
 
 /// A judge may say more, which is passed over.
 #[derive(Debug, PartialEq, Deserialize)]
@@ -52,30 +58,14 @@ pub(super) async fn grade(
         changes.retain(|change| change["internal"] != true);
     }
 
-    let given = match &assertion.check {
+    let said = match &assertion.check {
         Check::GraderModule {
             module,
             export,
             input,
         } => {
             subject["input"] = json::value(input);
-            let call = GraderCall {
-                path: context
-                    .run
-                    .build
-                    .graders
-                    .entries
-                    .get(module)
-                    .unwrap_or(module)
-                    .clone(),
-                export: export.as_deref().unwrap_or("default").into(),
-                subject: json::text(&subject),
-            };
-            context
-                .world
-                .grade(call)
-                .await?
-                .map_err(|thrown| thrown.to_string())
+            call_module(context, module, export.as_deref(), &subject).await?
         }
         Check::GraderCommand {
             program,
@@ -87,18 +77,71 @@ pub(super) async fn grade(
             subject["rows"] = read_rows(context, rows.clone()).await?.into();
             let actor_id = turns.last().map(|turn| turn.actor_id.as_str());
             let stdin = json::text(&subject) + "\n";
-            let result =
-                targets::grader::run(context, program, *timeout_ms, actor_id, &stdin).await?;
-            match result.error {
-                Some(error) => Err(error.message),
-                None => Ok(result.output.unwrap_or_default()),
-            }
+            said_by_command(
+                targets::grader::run(context, program, *timeout_ms, actor_id, &stdin).await?,
+            )
         }
         _ => unreachable!("only a grader is graded"),
     };
-    Ok(given
-        .and_then(read_grade)
-        .map(|grade| result_of(grade, assertion, turns, entries)))
+
+    let log = redact(said.log.trim_end());
+    let log = &log[log.floor_char_boundary(log.len().saturating_sub(MAX_LOG_BYTES))..];
+    Ok(match said.given.and_then(read_grade) {
+        Ok(grade) => Ok(AssertionResult {
+            log: (!log.is_empty()).then(|| log.into()),
+            ..result_of(grade, assertion, turns, entries)
+        }),
+        Err(why) if log.is_empty() => Err(why),
+        Err(why) => Err(format!("{why} Its log ends:\n{log}")),
+    })
+}
+
+async fn call_module(
+    context: &TargetContext<'_>,
+    module: &String,
+    export: Option<&str>,
+    subject: &Value,
+) -> Result<Said> {
+    let call = GraderCall {
+        path: context
+            .run
+            .build
+            .graders
+            .entries
+            .get(module)
+            .unwrap_or(module)
+            .clone(),
+        export: export.unwrap_or("default").into(),
+        subject: json::text(subject),
+    };
+    let graded = context.world.grade(call).await?;
+    let given = graded.result.map_err(|thrown| match thrown {
+        Thrown::TimedOut { .. } => "It was stopped after 5 seconds.".into(),
+        other => redact(&other.to_string()).into_owned(),
+    });
+    Ok(Said {
+        given,
+        log: graded
+            .console
+            .into_iter()
+            .map(|line| line.text + "\n")
+            .collect(),
+    })
+}
+
+fn said_by_command(result: TargetResult) -> Said {
+    let printed = result.output.unwrap_or_default();
+    let parsed = printed
+        .as_str()
+        .and_then(|text| json::parse(text.as_bytes()).ok());
+    let given = match result.error {
+        Some(error) => Err(error.message.replacen("The target", "The command", 1)),
+        None => Ok(parsed.unwrap_or(printed)),
+    };
+    Said {
+        given,
+        log: result.stderr.unwrap_or_default(),
+    }
 }
 
 /// What was said, in order, with the recorded model's words between each question and its answer.
@@ -113,8 +156,8 @@ fn transcript(turns: &[InteractionResult], entries: &[Entry]) -> Vec<Value> {
                 transcript.push(json!({"role": "model", "content": reply.words(), "toolCalls": reply.tool_calls}));
             }
         }
-        if let Some(output) = &turn.target_result.output {
-            transcript.push(json!({"role": "assistant", "content": words_of(Some(output), &[])}));
+        if turn.target_result.output.is_some() {
+            transcript.push(json!({"role": "assistant", "content": turn.words()}));
         }
     }
     transcript
@@ -178,13 +221,14 @@ fn result_of(
 ) -> AssertionResult {
     let reason = grade.reason.filter(|reason| !reason.trim().is_empty());
     let reason = reason.map(|reason| shorten(&redact(&reason), MAX_REASON_CHARACTERS));
-    let verdict = if grade.pass { "a pass" } else { "a fail" };
+    let mut verdict = if grade.pass { "a pass" } else { "a fail" }.to_owned();
+    verdict.extend(grade.score.map(|score| format!(" with the score {score}")));
     let finding = Finding {
         holds: grade.pass,
         expected_text: "a pass from the grader".into(),
         actual_text: match &reason {
             Some(reason) => format!("{verdict}: {reason}"),
-            None => verdict.into(),
+            None => verdict,
         },
         expected: true.into(),
         actual: grade.pass.into(),

@@ -47,8 +47,8 @@ impl Ledger {
 pub(crate) struct Judged {
     /// In the assertions' order, less the graders that broke.
     pub results: Vec<AssertionResult>,
-    /// A sentence about the first of those.
-    pub broken_grader: Option<String>,
+    /// A sentence about each of those.
+    pub broken_graders: Vec<String>,
 }
 
 /// Judges the world as it is now, after the agent's `turns`.
@@ -72,7 +72,7 @@ pub(crate) async fn judge(
     let mut built_in = built_in.into_iter();
     let mut judged = Judged {
         results: Vec::new(),
-        broken_grader: None,
+        broken_graders: Vec::new(),
     };
     for assertion in &assertions {
         if !graders::is_grader(&assertion.check) {
@@ -83,8 +83,8 @@ pub(crate) async fn judge(
             Ok(result) => judged.results.push(result),
             Err(why) => {
                 judged
-                    .broken_grader
-                    .get_or_insert(format!("The grader `{}` broke. {why}", assertion.id));
+                    .broken_graders
+                    .push(format!("The grader `{}` broke. {why}", assertion.id));
             }
         }
     }

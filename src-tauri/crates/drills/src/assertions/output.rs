@@ -2,10 +2,11 @@
 
 use firedrill_model::{
     Result, json,
-    source::{Assertion, Check, FieldTest},
+    source::{Assertion, Check, Comparison, FieldTest, Operator},
 };
+use serde_json::Value;
 
-use super::{compare, finding::Finding, row_filter::passes};
+use super::{compare, finding::Finding};
 use crate::results::InteractionResult;
 
 /// The last turn that fits.
@@ -48,17 +49,24 @@ pub(super) fn check(
 ) -> Result<Finding> {
     let played = answer_of(turns, interaction_id, turn);
     let output = played.and_then(|played| played.target_result.output.as_ref());
-    let actual = output.and_then(|output| json::along(output, &test.path));
+    let path = match played {
+        Some(played) if test.path.is_empty() => &played.words_path,
+        _ => &test.path,
+    };
+    let comparison = &test.comparison;
+    let actual = output.and_then(|output| json::along(output, path));
     let actual_text = match (actual, output) {
-        (Some(actual), _) => compare::show(actual),
+        (Some(actual), _) => {
+            compare::show(actual) + &path_hint(actual, comparison).unwrap_or_default()
+        }
         (None, Some(output)) => format!("no such field in {}", compare::show(output)),
         (None, None) if played.is_some() => "no answer".into(),
         (None, None) => "no such turn".into(),
     };
 
     let mut subject = "the agent's answer".to_owned();
-    if !test.path.is_empty() {
-        subject = format!("`{}` of {subject}", json::path_text(&test.path));
+    if !path.is_empty() {
+        subject = format!("`{}` of {subject}", json::path_text(path));
     }
     if let Some(id) = interaction_id {
         subject += &format!(" to `{id}`");
@@ -67,8 +75,11 @@ pub(super) fn check(
         subject += &format!(" in turn {turn}");
     }
     Ok(Finding {
-        holds: match output {
-            Some(output) => passes(output, test)?,
+        holds: match actual {
+            Some(actual) => compare::holds(
+                comparison,
+                as_number(actual, comparison).as_ref().unwrap_or(actual),
+            )?,
             None => false,
         },
         expected_text: format!("{subject} to {}", compare::phrase(&test.comparison)),
@@ -78,4 +89,28 @@ pub(super) fn check(
         evidence: Vec::new(),
         row: None,
     })
+}
+
+/// A command that answers in text cannot give a number in any other way.
+fn as_number(actual: &Value, comparison: &Comparison) -> Option<Value> {
+    let wants_number = json::one_or_many(&comparison.value)
+        .iter()
+        .all(Value::is_number);
+    if !wants_number || comparison.operator == Operator::Contains {
+        return None;
+    }
+    json::from_f64(actual.as_str()?.trim().parse().ok()?)
+}
+
+fn path_hint(actual: &Value, comparison: &Comparison) -> Option<String> {
+    if !matches!(comparison.operator, Operator::Contains | Operator::Matches) {
+        return None;
+    }
+    let (name, _) = actual
+        .as_object()?
+        .iter()
+        .find(|(_, field)| field.is_string())?;
+    Some(format!(
+        ", which is not text (name a field with `path`, such as [{name}])"
+    ))
 }

@@ -1,8 +1,18 @@
 //! Pairs the items of two lists, by their indexes.
 
-use std::collections::{HashMap, VecDeque};
+use std::{
+    collections::{HashMap, VecDeque},
+    ops::Range,
+};
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+/// Aligning costs the product of two lengths, so long lists are taken this many items at a time.
+const WINDOW: usize = 1000;
+/// Of the items of one kind, so many are tried as a partner.
+const MAX_TRIED: usize = 20;
+/// Any pair costs less than leaving both of its items alone.
+const COST_ALONE: u32 = 3;
+const COST_SAME_KIND: u32 = 2;
+const COST_OTHER_KIND: u32 = 5;
 
 pub(super) type Pair = (Option<usize>, Option<usize>);
 
@@ -14,48 +24,110 @@ pub(super) struct Keys {
     pub rough: Vec<String>,
 }
 
-/// Keeps both orders. Like items pair first, then those of one kind, then whatever takes the same
-/// place.
+/// Keeps both orders, and changes as little as it can.
 pub(super) fn in_order(a: &Keys, b: &Keys) -> Vec<Pair> {
+    let (length_a, length_b) = (a.exact.len(), b.exact.len());
     let mut pairs = Vec::new();
-    for stretch in capture_diff_slices(Algorithm::Myers, &a.exact, &b.exact) {
-        let (tag, in_a, in_b) = stretch.as_tag_tuple();
-        if tag != DiffTag::Replace {
-            pairs.extend(side_by_side(in_a, in_b));
+    let mut next = (0, 0);
+    while next != (length_a, length_b) {
+        let is_alike = next.0 < length_a && b.exact.get(next.1) == Some(&a.exact[next.0]);
+        if is_alike {
+            pairs.push((Some(next.0), Some(next.1)));
+            next = (next.0 + 1, next.1 + 1);
             continue;
         }
-        for inner in capture_diff_slices(
-            Algorithm::Myers,
-            &a.rough[in_a.clone()],
-            &b.rough[in_b.clone()],
-        ) {
-            let of_a = inner.old_range().map(|index| in_a.start + index);
-            let of_b = inner.new_range().map(|index| in_b.start + index);
-            pairs.extend(side_by_side(of_a, of_b));
+        let in_a = next.0..length_a.min(next.0 + WINDOW);
+        let in_b = next.1..length_b.min(next.1 + WINDOW);
+        let mut found = cheapest_pairs(a, b, in_a.clone(), in_b.clone());
+        // A window's end is forced to meet the other's, so only its start is trusted.
+        if (in_a.end, in_b.end) != (length_a, length_b) {
+            found.truncate(WINDOW / 2);
+        }
+        for (of_a, of_b) in found {
+            next = (
+                next.0 + usize::from(of_a.is_some()),
+                next.1 + usize::from(of_b.is_some()),
+            );
+            pairs.push((of_a, of_b));
         }
     }
     pairs
 }
 
-/// Like items pair first, and then those of one kind, wherever they are.
-pub(super) fn in_any_order(a: &Keys, b: &Keys) -> Vec<Pair> {
+fn cheapest_pairs(a: &Keys, b: &Keys, in_a: Range<usize>, in_b: Range<usize>) -> Vec<Pair> {
+    let (rows, columns) = (in_a.len(), in_b.len());
+    let cost_of_pair = |row: usize, column: usize| {
+        let (of_a, of_b) = (in_a.start + row, in_b.start + column);
+        if a.rough[of_a] != b.rough[of_b] {
+            COST_OTHER_KIND
+        } else if a.exact[of_a] != b.exact[of_b] {
+            COST_SAME_KIND
+        } else {
+            0
+        }
+    };
+
+    // The cost of aligning all that is left, from each row and column on.
+    let mut left = vec![vec![0; columns + 1]; rows + 1];
+    for row in (0..=rows).rev() {
+        for column in (0..=columns).rev() {
+            left[row][column] = if row == rows || column == columns {
+                (rows - row + columns - column) as u32 * COST_ALONE
+            } else {
+                let alone = COST_ALONE + left[row + 1][column].min(left[row][column + 1]);
+                alone.min(cost_of_pair(row, column) + left[row + 1][column + 1])
+            };
+        }
+    }
+
+    let mut pairs = Vec::new();
+    let (mut row, mut column) = (0, 0);
+    while (row, column) != (rows, columns) {
+        let (of_a, of_b) = (Some(in_a.start + row), Some(in_b.start + column));
+        let cost = left[row][column];
+        if row < rows
+            && column < columns
+            && cost == cost_of_pair(row, column) + left[row + 1][column + 1]
+        {
+            pairs.push((of_a, of_b));
+            (row, column) = (row + 1, column + 1);
+        } else if row < rows && cost == COST_ALONE + left[row + 1][column] {
+            pairs.push((of_a, None));
+            row += 1;
+        } else {
+            pairs.push((None, of_b));
+            column += 1;
+        }
+    }
+    pairs
+}
+
+/// Like items pair first, wherever they are. Each of the rest then takes the nearest of its kind, by
+/// `distance`.
+pub(super) fn in_any_order(
+    a: &Keys,
+    b: &Keys,
+    distance: impl Fn(usize, usize) -> usize,
+) -> Vec<Pair> {
     let mut partners: Vec<Option<usize>> = vec![None; a.exact.len()];
     let mut is_taken = vec![false; b.exact.len()];
-    for (keys_a, keys_b) in [(&a.exact, &b.exact), (&a.rough, &b.rough)] {
+    for (keys_a, keys_b, most_tried) in [(&a.exact, &b.exact, 1), (&a.rough, &b.rough, MAX_TRIED)] {
         let mut free: HashMap<&String, VecDeque<usize>> = HashMap::new();
-        for (index, key) in keys_b
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| !is_taken[*index])
-        {
-            free.entry(key).or_default().push_back(index);
+        for (index, key) in keys_b.iter().enumerate() {
+            if !is_taken[index] {
+                free.entry(key).or_default().push_back(index);
+            }
         }
-        for (partner, key) in partners.iter_mut().zip(keys_a) {
-            if partner.is_none()
-                && let Some(index) = free.get_mut(key).and_then(VecDeque::pop_front)
+        for (of_a, key) in keys_a.iter().enumerate() {
+            if partners[of_a].is_none()
+                && let Some(free) = free.get_mut(key)
             {
-                *partner = Some(index);
-                is_taken[index] = true;
+                let nearest = (0..free.len().min(most_tried))
+                    .min_by_key(|place| distance(of_a, free[*place]));
+                if let Some(of_b) = nearest.and_then(|place| free.remove(place)) {
+                    partners[of_a] = Some(of_b);
+                    is_taken[of_b] = true;
+                }
             }
         }
     }
@@ -67,13 +139,6 @@ pub(super) fn in_any_order(a: &Keys, b: &Keys) -> Vec<Pair> {
         .filter(|index| !is_taken[*index])
         .map(|index| (None, Some(index)));
     with_a.chain(only_b).collect()
-}
-
-fn side_by_side(
-    mut a: impl Iterator<Item = usize>,
-    mut b: impl Iterator<Item = usize>,
-) -> impl Iterator<Item = Pair> {
-    std::iter::from_fn(move || Some((a.next(), b.next())).filter(|pair| *pair != (None, None)))
 }
 
 #[cfg(test)]
@@ -114,10 +179,26 @@ mod tests {
     }
 
     #[test]
+    fn a_changed_call_among_many_alike_keeps_its_place() {
+        let polls = |count: usize| "g1 ".repeat(count);
+        let b = format!("{}g2 {}g3 {}", polls(9), polls(1200), polls(9));
+        let pairs = paired(in_order, &polls(1220), &b);
+        let changed = pairs
+            .split(' ')
+            .enumerate()
+            .filter(|(_, pair)| *pair != "g1/g1");
+        assert_eq!(Vec::from_iter(changed), [(9, "g1/g2"), (1210, "g1/g3")]);
+    }
+
+    #[test]
     fn rows_pair_whatever_their_order() {
         assert_eq!(
-            paired(in_any_order, "r1 r2 m1", "x1 r2 r3"),
-            "r1/r3 r2/r2 m1/- -/x1"
+            paired(
+                |a, b| in_any_order(a, b, |_, of_b| 9 - of_b),
+                "r1 r2 m1",
+                "x1 r2 r3 r4"
+            ),
+            "r1/r4 r2/r2 m1/- -/x1 -/r3"
         );
     }
 }

@@ -1,6 +1,6 @@
 //! Two attempts side by side: their calls, and the rows that they left.
 
-use std::{collections::HashSet, path::Path};
+use std::path::Path;
 
 use firedrill_model::{Result, json};
 use firedrill_world::RowChange;
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{
     align::{self, Keys},
-    sameness::{Sides, fingerprint},
+    sameness::{Origin, Sides, fingerprint},
     trace::Trace,
     types::{AttemptComparison, ComparedCall, Difference, RowDifference, Step},
 };
@@ -17,19 +17,13 @@ const MAX_ROWS: usize = 100;
 
 /// Each folder is an attempt's.
 pub fn compare_attempts(a: &Path, b: &Path) -> Result<AttemptComparison> {
-    Ok(compare(Trace::read(a)?, Trace::read(b)?, &Fields::new()))
+    Ok(compare(Trace::read(a)?, Trace::read(b)?))
 }
 
-/// Fields, each with its operation or namespace.
-pub(super) type Fields = HashSet<(String, String)>;
-
-/// The fields in `varying` are no differences.
-pub(super) fn compare(a: Trace, b: Trace, varying: &Fields) -> AttemptComparison {
+fn compare(a: Trace, b: Trace) -> AttemptComparison {
     let sides = Sides { a: &a, b: &b };
-    let steps = steps(&sides, varying);
-    let mut rows = rows(&sides, varying);
-    let more_rows = rows.len().saturating_sub(MAX_ROWS);
-    rows.truncate(MAX_ROWS);
+    let steps = steps(&sides);
+    let (rows, more_rows) = first_rows(rows(&sides));
     AttemptComparison {
         first_difference: steps.iter().position(|step| !step.is_same()),
         steps,
@@ -40,32 +34,14 @@ pub(super) fn compare(a: Trace, b: Trace, varying: &Fields) -> AttemptComparison
     }
 }
 
-/// The fields in which two attempts differ.
-pub(super) fn differing_fields(a: &Trace, b: &Trace) -> Fields {
-    let (sides, none) = (Sides { a, b }, Fields::new());
-    let mut fields = Fields::new();
-    for step in steps(&sides, &none) {
-        let Some(call) = step.a else { continue };
-        fields.extend(
-            step.differences
-                .into_iter()
-                .map(|found| (call.operation.clone(), found.path)),
-        );
-    }
-    for row in rows(&sides, &none) {
-        let Some((change, _)) = row.a.zip(row.b) else {
-            continue;
-        };
-        fields.extend(
-            row.differences
-                .into_iter()
-                .map(|found| (namespace_of(&change), found.path)),
-        );
-    }
-    fields
+/// As many as a comparison lists, and how many more there are.
+pub(super) fn first_rows(mut rows: Vec<RowDifference>) -> (Vec<RowDifference>, usize) {
+    let more = rows.len().saturating_sub(MAX_ROWS);
+    rows.truncate(MAX_ROWS);
+    (rows, more)
 }
 
-fn steps(sides: &Sides<'_, Trace>, varying: &Fields) -> Vec<Step> {
+pub(super) fn steps(sides: &Sides<'_, Trace>) -> Vec<Step> {
     let keys = |trace: &Trace| Keys {
         exact: trace
             .calls
@@ -83,7 +59,7 @@ fn steps(sides: &Sides<'_, Trace>, varying: &Fields) -> Vec<Step> {
         let a = in_a.map(|index| sides.a.calls[index].clone());
         let b = in_b.map(|index| sides.b.calls[index].clone());
         let differences = match (&a, &b) {
-            (Some(a), Some(b)) => call_differences(sides, a, b, varying),
+            (Some(a), Some(b)) => call_differences(sides, a, b),
             _ => Vec::new(),
         };
         steps.push(Step { a, b, differences });
@@ -95,7 +71,6 @@ fn call_differences(
     sides: &Sides<'_, Trace>,
     a: &ComparedCall,
     b: &ComparedCall,
-    varying: &Fields,
 ) -> Vec<Difference> {
     let compared = |call: &ComparedCall| {
         if a.operation != b.operation {
@@ -109,33 +84,25 @@ fn call_differences(
             "idempotency": call.idempotency,
         })
     };
-    let mut differences = sides.differences(Some(&compared(a)), Some(&compared(b)));
-    differences.retain(|found| !varying.contains(&(a.operation.clone(), found.path.clone())));
-    differences
+    sides.differences(Some(&compared(a)), Some(&compared(b)))
 }
 
-fn rows(sides: &Sides<'_, Trace>, varying: &Fields) -> Vec<RowDifference> {
+pub(super) fn rows(sides: &Sides<'_, Trace>) -> Vec<RowDifference> {
+    let (changes_a, changes_b) = (&sides.a.changes, &sides.b.changes);
+    let distance = |of_a: usize, of_b: usize| {
+        row_differences(sides, Some(&changes_a[of_a]), Some(&changes_b[of_b])).len()
+    };
     let mut rows = Vec::new();
-    for (in_a, in_b) in align::in_any_order(&row_keys(sides.a), &row_keys(sides.b)) {
-        let a = in_a.map(|index| &sides.a.changes[index]);
-        let b = in_b.map(|index| &sides.b.changes[index]);
-        let Some(either) = a.or(b) else { continue };
-
-        let mut differences = Vec::new();
-        // A row that only one side made or deleted has no fields to set beside each other.
-        let (left_a, left_b) = (row_left(a, either), row_left(b, either));
-        if left_a.is_some() && left_b.is_some() {
-            differences = sides.differences(left_a, left_b);
-            differences.retain(|found| {
-                !varying.contains(&(namespace_of(either), found.path.clone()))
-                    && !is_own_id(found, a, b)
-            });
-        }
-        let is_same = a.is_some()
-            && b.is_some()
-            && left_a.is_some() == left_b.is_some()
-            && differences.is_empty();
-        if !is_same {
+    for (in_a, in_b) in align::in_any_order(&row_keys(sides.a), &row_keys(sides.b), distance) {
+        let a = in_a.map(|index| &changes_a[index]);
+        let b = in_b.map(|index| &changes_b[index]);
+        let differences = row_differences(sides, a, b);
+        let ended_alike = a
+            .zip(b)
+            .is_some_and(|(a, b)| a.after.is_some() == b.after.is_some());
+        if let Some(either) = a.or(b)
+            && !(ended_alike && differences.is_empty())
+        {
             rows.push(RowDifference {
                 package_id: either.package_id.clone(),
                 namespace: either.namespace.clone(),
@@ -146,6 +113,39 @@ fn rows(sides: &Sides<'_, Trace>, varying: &Fields) -> Vec<RowDifference> {
         }
     }
     rows
+}
+
+/// A row that only one side made or deleted has no fields to set beside each other.
+fn row_differences(
+    sides: &Sides<'_, Trace>,
+    a: Option<&RowChange>,
+    b: Option<&RowChange>,
+) -> Vec<Difference> {
+    let (Some(left_a), Some(left_b)) = (row_left(a, b), row_left(b, a)) else {
+        return Vec::new();
+    };
+    let mut differences = sides.differences(Some(left_a), Some(left_b));
+    let Some((a, b)) = a.zip(b) else {
+        return differences;
+    };
+
+    if sides.a.made_row(&a.row_id).is_some() && sides.b.made_row(&b.row_id).is_some() {
+        // Like rows may have been made in another order, and so have ids that do not correspond.
+        let is_id_of = |value: &Option<Value>, change: &RowChange| {
+            value
+                .as_ref()
+                .is_some_and(|value| json::plain_text(value) == change.row_id)
+        };
+        differences.retain(|found| {
+            !(is_id_of(&found.a, a)
+                && is_id_of(&found.b, b)
+                && found.path.to_lowercase().ends_with("id"))
+        });
+    } else {
+        let id_of = |change: &RowChange| json!({"rowId": change.row_id});
+        differences.splice(..0, sides.differences(Some(&id_of(a)), Some(&id_of(b))));
+    }
+    differences
 }
 
 /// A starting row pairs only with itself, and a new one with any new one of its namespace.
@@ -171,22 +171,11 @@ fn row_keys(trace: &Trace) -> Keys {
 }
 
 /// The row as an attempt left it. With no `change` of its own, it is as `other` found it.
-fn row_left<'a>(change: Option<&'a RowChange>, other: &'a RowChange) -> Option<&'a Value> {
+fn row_left<'a>(change: Option<&'a RowChange>, other: Option<&'a RowChange>) -> Option<&'a Value> {
     match change {
         Some(change) => change.after.as_ref(),
-        None => other.before.as_ref(),
+        None => other?.before.as_ref(),
     }
-}
-
-/// Like rows may have been made in another order, and so have ids that do not correspond.
-fn is_own_id(found: &Difference, a: Option<&RowChange>, b: Option<&RowChange>) -> bool {
-    let is_id_of = |value: &Option<Value>, change: Option<&RowChange>| {
-        value
-            .as_ref()
-            .zip(change)
-            .is_some_and(|(value, change)| json::plain_text(value) == change.row_id)
-    };
-    found.path == "id" && is_id_of(&found.a, a) && is_id_of(&found.b, b)
 }
 
 fn namespace_of(change: &RowChange) -> String {

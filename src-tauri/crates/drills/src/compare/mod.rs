@@ -7,6 +7,7 @@ mod sameness;
 mod significance;
 mod trace;
 mod types;
+mod typical;
 
 pub use attempts::compare_attempts;
 pub use runs::compare_runs;

@@ -1,22 +1,22 @@
 //! Two runs, drill by drill. Their summaries say nearly all; only a few attempts are read.
 
 use std::{
-    cmp::{Ordering, Reverse},
-    collections::{BTreeMap, BTreeSet, HashMap},
+    cmp::Ordering,
+    collections::{BTreeMap, BTreeSet},
     path::Path,
 };
 
 use firedrill_model::Result;
 
 use super::{
-    attempts::{self, Fields, differing_fields},
+    attempts::first_rows,
     significance::{self, Tally},
-    trace::Trace,
     types::*,
+    typical::{alike_trials, parting, put_shared_seed_first},
 };
 use crate::{
     report,
-    results::{DrillResult, RunResult, Trial, Verdict},
+    results::{AttemptResult, DrillResult, RunResult, Trial, Verdict},
     usage::{Usage, calls_hash},
 };
 
@@ -109,16 +109,9 @@ fn compare_drill(
     comparison.a = Some(side(a, &alike_a));
     comparison.b = Some(side(b, &alike_b));
 
-    if let Some((first_a, first_b)) = alike_a.first().zip(alike_b.first()) {
-        let (trace_a, trace_b) = (read_trace(first_a)?, read_trace(first_b)?);
-        let varying = &varying_fields(&trace_a, &alike_a)? & &varying_fields(&trace_b, &alike_b)?;
-        let mut typical = attempts::compare(trace_a, trace_b, &varying);
-        comparison.first_difference = typical
-            .first_difference
-            .map(|index| typical.steps.swap_remove(index));
-        comparison.rows = typical.rows;
-        comparison.more_rows = typical.more_rows;
-    }
+    let parting = parting(&alike_a, &alike_b)?;
+    comparison.first_difference = parting.first_difference;
+    (comparison.rows, comparison.more_rows) = first_rows(parting.rows);
     Ok(comparison)
 }
 
@@ -126,46 +119,6 @@ fn tally(drill: &DrillResult) -> Tally {
     Tally {
         passed: drill.passed,
         failed: drill.failed,
-    }
-}
-
-fn read_trace(trial: &Trial) -> Result<Trace> {
-    Trace::read(&trial.last.report_directory)
-}
-
-/// The largest group of trials with one verdict and one sequence of calls.
-fn alike_trials(drill: &DrillResult, verdict: Option<Verdict>) -> Vec<&Trial> {
-    let mut groups: BTreeMap<(Verdict, &Option<String>), Vec<&Trial>> = BTreeMap::new();
-    for trial in &drill.trials {
-        if verdict.is_none_or(|wanted| trial.last.verdict == wanted) {
-            let key = (trial.last.verdict, &trial.last.result.calls_hash);
-            groups.entry(key).or_default().push(trial);
-        }
-    }
-    let largest = groups
-        .into_values()
-        .max_by_key(|group| (group.len(), Reverse(group[0].trial)));
-    largest.unwrap_or_default()
-}
-
-/// With one seed, the two worlds draw the same ids.
-fn put_shared_seed_first(a: &mut [&Trial], b: &mut [&Trial]) {
-    let in_b: HashMap<u64, usize> = b
-        .iter()
-        .enumerate()
-        .map(|(index, trial)| (trial.seed.0, index))
-        .collect();
-    if let Some(index) = a.iter().position(|trial| in_b.contains_key(&trial.seed.0)) {
-        b.swap(0, in_b[&a[index].seed.0]);
-        a.swap(0, index);
-    }
-}
-
-/// What differs even between the typical trial, the first of `alike`, and another of them.
-fn varying_fields(typical: &Trace, alike: &[&Trial]) -> Result<Fields> {
-    match alike.get(1) {
-        Some(other) => Ok(differing_fields(typical, &read_trace(other)?)),
-        None => Ok(Fields::new()),
     }
 }
 
@@ -195,8 +148,20 @@ fn side(drill: &DrillResult, alike: &[&Trial]) -> DrillSide {
             trial: trial.trial,
             attempt: trial.last.attempt,
             verdict: trial.last.verdict,
+            reason: reason_of(&trial.last.result),
         }),
     }
+}
+
+fn reason_of(result: &AttemptResult) -> Option<String> {
+    let mut errors = result
+        .interactions
+        .iter()
+        .filter_map(|turn| turn.target_result.error.as_ref());
+    result
+        .error
+        .clone()
+        .or_else(|| Some(errors.next()?.message.clone()))
 }
 
 #[derive(Default)]

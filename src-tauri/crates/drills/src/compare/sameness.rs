@@ -3,7 +3,7 @@
 use std::{collections::HashSet, sync::LazyLock};
 
 use firedrill_model::json;
-use jiff::Timestamp;
+use jiff::{Timestamp, fmt::rfc2822};
 use regex::Regex;
 use serde_json::Value;
 
@@ -12,15 +12,23 @@ use super::types::Difference;
 const MAX_DIFFERENCES: usize = 50;
 /// A time may have been cut to whole seconds.
 const ROUNDING_MS: u64 = 1000;
+const MINUTE_MS: i64 = 60_000;
+const YEAR_MS: u64 = 366 * 86_400_000;
 /// From 2001 to 2286, in seconds.
 const EPOCH_SECONDS: std::ops::Range<f64> = 1e9..1e10;
 
-/// A time, or the shape of an id: a UUID, a ULID, hex digits, or letters and digits after a prefix.
+/// A time; or the shape of an id: a UUID, a ULID, hex digits, or letters and digits after a prefix;
+/// or a word in capitals, which counts as an id only if it is a new row's.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?x-u)
-        (?<time> \d{4}-\d\d-\d\d [T\x20] \d\d:\d\d:\d\d (?:\.\d+)? (?:Z|[+-]\d\d:?\d\d)? )
-        | (?i: [0-9a-f]{8} (?:-[0-9a-f]{4}){3} -[0-9a-f]{12} )
-        | \b (?: [0-9A-HJKMNP-TV-Z]{26} | [0-9a-f]{16,64} | (?:[a-z]+_)+ [A-Za-z0-9]{10,64} (?:_[A-Za-z0-9]+)* ) \b";
+        (?i: [0-9a-f]{8} (?:-[0-9a-f]{4}){3} -[0-9a-f]{12} )
+        | (?<time>
+            \d{4}-\d\d-\d\d [T\x20] \d\d:\d\d:\d\d (?:\.\d+)? (?:Z|[+-]\d\d:?\d\d)?
+            | [A-Z][a-z]{2},\x20 \d\d?\x20 [A-Z][a-z]{2}\x20 \d{4}\x20 \d\d:\d\d:\d\d\x20 (?:GMT|[+-]\d{4})
+            | \b \d{10} (?:\d{3}|\.\d+)? \b
+        )
+        | \b (?: [0-9A-HJKMNP-TV-Z]{26} | [0-9a-f]{16,64} | (?:[a-z]+_)+ [A-Za-z0-9]{10,64} (?:_[A-Za-z0-9]+)* ) \b
+        | \b (?<word> [A-Z][A-Z0-9]{7,24} ) \b";
     Regex::new(pattern).expect("the pattern is valid")
 });
 
@@ -148,6 +156,8 @@ impl<T: Origin> Sides<'_, T> {
         TOKEN.split(a).eq(TOKEN.split(b))
             && tokens.all(|(a, b)| match (a.name("time"), b.name("time")) {
                 _ if a[0] == b[0] => true,
+                _ if self.is_same_row(&a[0], &b[0]) => true,
+                _ if a.name("word").or(b.name("word")).is_some() => false,
                 (None, None) => self.is_same_id(&a[0], &b[0]),
                 _ => self.is_same_time(written_ms(&a[0]), written_ms(&b[0])),
             })
@@ -155,7 +165,7 @@ impl<T: Origin> Sides<'_, T> {
 
     fn is_same_id(&self, a: &str, b: &str) -> bool {
         if self.a.made_row(a).is_some() || self.b.made_row(b).is_some() {
-            return self.is_same_row(a, b);
+            return false;
         }
         let prefix = |id: &'_ str| id.split_once('_').map(|(prefix, _)| prefix.to_owned());
         prefix(a) == prefix(b)
@@ -165,12 +175,17 @@ impl<T: Origin> Sides<'_, T> {
     }
 
     /// Each was read from the wall clock if they lie equally far from their attempts' starts. A
-    /// time that the agent chose, such as a meeting's, does not.
+    /// time that the agent chose, such as a meeting's, does not, or is on a whole minute.
     fn is_same_time(&self, a: Option<i64>, b: Option<i64>) -> bool {
         let Some((a, b)) = a.zip(b) else { return false };
+        if a % MINUTE_MS == 0 && b % MINUTE_MS == 0 {
+            return false;
+        }
         let after_a = a - self.a.started_ms() as i64;
         let after_b = b - self.b.started_ms() as i64;
-        after_a.abs_diff(after_b) <= self.a.duration_ms().max(self.b.duration_ms()) + ROUNDING_MS
+        after_a.unsigned_abs() <= YEAR_MS
+            && after_a.abs_diff(after_b)
+                <= self.a.duration_ms().max(self.b.duration_ms()) + ROUNDING_MS
     }
 }
 
@@ -198,9 +213,15 @@ fn epoch_ms(number: f64) -> Option<i64> {
 
 /// Only differences matter, so a time with no zone may be read in any.
 fn written_ms(text: &str) -> Option<i64> {
-    let time = text
-        .parse::<Timestamp>()
-        .or_else(|_| format!("{text}Z").parse())
+    if let Ok(number) = text.parse() {
+        return epoch_ms(number);
+    }
+    let with_no_zone = |_| format!("{text}Z").parse();
+    let as_in_mail = |_| rfc2822::DateTimeParser::new().parse_timestamp(text);
+    let time: Timestamp = text
+        .parse()
+        .or_else(with_no_zone)
+        .or_else(as_in_mail)
         .ok()?;
     Some(time.as_millisecond())
 }
@@ -271,6 +292,11 @@ mod tests {
                 json!("At 2027-01-15T08:10:00.100Z."),
             ),
             (json!("2027-01-22 09:00:01"), json!("2027-01-22 09:10:02")),
+            (json!("refund-1800000001500"), json!("refund-1800000600020")),
+            (
+                json!("Fri, 15 Jan 2027 08:00:01 GMT"),
+                json!("Fri, 15 Jan 2027 08:10:02 GMT"),
+            ),
             (json!([1_800_000_001]), json!([1_800_000_600])),
             (json!(1_800_000_001_500_u64), json!(1_800_000_600_020_u64)),
         ] {
@@ -292,6 +318,9 @@ mod tests {
             (json!("2027-01-20T10:00:00Z"), json!("2027-01-20T11:00:00Z")),
             (json!(1_800_400_000), json!(1_800_403_600)),
             (json!("SGVsbG8gTWF5YSwgJDQ4"), json!("SGVsbG8gTWF5YSwgJDEy")),
+            (json!("2027-01-20T10:00:00Z"), json!("2027-01-20T10:10:00Z")),
+            (json!(2_000_000_001), json!(2_000_000_601)),
+            (json!("Use X7K2M9Q4P1"), json!("Use B3N8R5T2W6")),
             (json!({"note": null}), json!({})),
         ] {
             assert!(differs(a.clone(), b), "{a}");

@@ -96,6 +96,8 @@ pub struct TypicalTrial {
     pub trial: u32,
     pub attempt: u32,
     pub verdict: Verdict,
+    /// Why it was inconclusive, or its target failed.
+    pub reason: Option<String>,
 }
 
 #[derive(Serialize, TS)]
@@ -139,7 +141,7 @@ pub struct ComparedAttempt {
 }
 
 /// Two calls that take the same place, or one that only one side made.
-#[derive(Serialize, TS)]
+#[derive(Clone, Serialize, TS)]
 pub struct Step {
     pub a: Option<ComparedCall>,
     pub b: Option<ComparedCall>,
@@ -172,7 +174,7 @@ pub struct ComparedCall {
 
 /// A side is left out if it lacks the field.
 #[skip_serializing_none]
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, TS)]
 #[ts(optional_fields)]
 pub struct Difference {
     pub path: String,
@@ -181,7 +183,7 @@ pub struct Difference {
 }
 
 /// A side is null if that attempt left the row alone, or made none like it.
-#[derive(Serialize, TS)]
+#[derive(Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct RowDifference {
     pub package_id: String,

@@ -4,11 +4,10 @@ mod history;
 mod other_party;
 
 use firedrill_model::{
-    Result, json,
+    Result,
     source::{Interaction, Task},
 };
 use firedrill_world::{Party, Speaker, Via};
-use serde_json::Value;
 
 use self::history::History;
 pub(crate) use self::other_party::{OtherParty, Reply};
@@ -70,24 +69,24 @@ impl<'a> Dialogue<'a> {
         };
         let target_result = agent.play(context, asked).await;
 
-        let path = interaction
-            .conversation
-            .as_ref()
-            .map_or(&[][..], |own| &own.path);
-        self.last_words = words_of(target_result.output.as_ref(), path);
-        self.history.add(Role::User, &task.instruction);
-        self.history.add(Role::Assistant, &self.last_words);
-        self.narrate(context, actor_id, Speaker::Agent, &self.last_words)
-            .await?;
-        Ok(InteractionResult {
+        let conversation = interaction.conversation.as_ref();
+        let mut played = InteractionResult {
             interaction_id: interaction.id.clone(),
             turn,
-            last_seq: context.world.status().revision.last_seq,
+            last_seq: 0,
             actor_id: actor_id.clone(),
             task,
             virtual_time_us,
             target_result,
-        })
+            words_path: conversation.map(|own| own.path.clone()).unwrap_or_default(),
+        };
+        self.last_words = played.words();
+        self.history.add(Role::User, &played.task.instruction);
+        self.history.add(Role::Assistant, &self.last_words);
+        self.narrate(context, actor_id, Speaker::Agent, &self.last_words)
+            .await?;
+        played.last_seq = context.world.status().revision.last_seq;
+        Ok(played)
     }
 
     /// Its reply to the agent's answer in `turn`.
@@ -122,10 +121,10 @@ impl<'a> Dialogue<'a> {
             .is_some_and(|agent| agent.is_waiting_as(actor_id))
     }
 
-    /// Its listeners stay open.
-    pub async fn end_agent_process(&mut self) {
-        if let Some(agent) = &mut self.agent {
-            agent.end_process().await;
+    /// Its listeners stay open. What it does as it ends is added to its `last` turn.
+    pub async fn end_agent_process(&mut self, last: Option<&mut InteractionResult>) {
+        if let Some((agent, last)) = self.agent.as_mut().zip(last) {
+            agent.end_process(&mut last.target_result).await;
         }
     }
 
@@ -134,13 +133,4 @@ impl<'a> Dialogue<'a> {
             agent.close().await;
         }
     }
-}
-
-/// An output that has nothing at `path` is taken whole, so that the story shows what it was.
-pub(crate) fn words_of(output: Option<&Value>, path: &[Value]) -> String {
-    let words = output.map(|output| json::along(output, path).unwrap_or(output));
-    words
-        .filter(|words| !words.is_null())
-        .map(json::plain_text)
-        .unwrap_or_default()
 }

@@ -5,11 +5,12 @@ use firedrill_model::{
     source::{Comparison, Conversation, Interaction, Task},
 };
 use firedrill_world::Party;
+use serde_json::Value;
 
 use super::history::History;
 use crate::{
     assertions::compare::holds,
-    targets::{Player, Turn, context::TargetContext},
+    targets::{self, Player, Turn, context::TargetContext},
 };
 
 pub(crate) struct OtherParty<'a> {
@@ -49,15 +50,15 @@ impl<'a> OtherParty<'a> {
         }))
     }
 
-    /// `words` are the agent's answer in `turn`.
+    /// `words` are the agent's answer in the turn `number`.
     pub(super) async fn reply(
         &mut self,
         context: &TargetContext<'_>,
-        turn: u32,
+        number: u32,
         words: String,
         history: &History,
     ) -> Result<Reply> {
-        let is_last = turn >= self.conversation.max_turns;
+        let is_last = number >= self.conversation.max_turns;
         let Some(player) = &mut self.player else {
             return Ok(match self.scripted_reply(&words)? {
                 Some(_) if is_last => Reply::OutOfTurns,
@@ -71,7 +72,7 @@ impl<'a> OtherParty<'a> {
 
         let turn = Turn {
             interaction_id: &self.interaction.id,
-            number: turn,
+            number,
             task: &Task {
                 instruction: words,
                 input: self.conversation.input.clone(),
@@ -79,13 +80,26 @@ impl<'a> OtherParty<'a> {
             history: history.for_other_party(),
         };
         let result = player.play(context, turn).await;
-        if let Some(error) = result.error {
-            let id = self.conversation.target_id.as_deref().unwrap_or_default();
-            let message = format!("The other party, `{id}`, failed. {}", error.message);
-            return Err(Error::new(Code::OtherPartyFailed, message));
+        let id = self.conversation.target_id.as_deref().unwrap_or_default();
+        let failure = |why: &str| {
+            let message = format!("The other party, `{id}`, failed. {why}");
+            Error::new(Code::OtherPartyFailed, message.trim_end())
+        };
+        if let Some(error) = &result.error {
+            let hint = targets::hint(context.run.build.target(id)?, error, number == 1);
+            return Err(failure(&format!(
+                "{} {}",
+                error.message,
+                hint.unwrap_or_default()
+            )));
         }
-        let reply = result.output.filter(|output| !output.is_null());
-        let reply = reply.as_ref().map(json::plain_text).unwrap_or_default();
+        let reply = match result.output.unwrap_or_default() {
+            Value::Null => String::new(),
+            Value::Object(_) | Value::Array(_) => {
+                return Err(failure("Its answer must be text, not an object or a list."));
+            }
+            words => json::plain_text(&words),
+        };
         let end_when = self.conversation.end_when.as_ref();
         if reply.trim().is_empty() || suits(end_when, &reply)? == Some(true) {
             return Ok(Reply::End);

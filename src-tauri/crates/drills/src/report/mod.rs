@@ -13,8 +13,8 @@ pub use files::{BUILD_FOLDER, WORLD_FILE};
 pub use merge::merge;
 pub(crate) use model_file::{RecordedAttempt, RecordedRun};
 pub use read::{
-    DrillSummary, RunSummary, find_run, is_under_way, list_runs, one_run_in, read_layers, read_run,
-    run_folders,
+    DrillSummary, RunSummary, find_run, is_under_way, list_runs, read_layers, read_run,
+    run_folders, run_in,
 };
 pub(crate) use read::{read_attempt, starting_data};
 pub use seal::verify;

@@ -69,7 +69,7 @@ impl RecordedAttempt {
     }
 }
 
-/// The last attempt of each trial. Their calls stay on disk until they are played.
+/// The last attempt of each trial, from each drill's newest run. Their calls stay on disk until they are played.
 pub(crate) struct RecordedRun {
     pub run_id: String,
     /// By drill, and then by trial.
@@ -92,9 +92,12 @@ impl RecordedRun {
                 found.push(RecordedAttempt { path, ..attempt });
             }
         }
-        found.sort_by_key(|recorded| recorded.attempt);
+        // Runs' ids sort by age.
+        found.sort_by(|left, right| {
+            (&left.run_id, left.attempt).cmp(&(&right.run_id, right.attempt))
+        });
 
-        let Some(run_id) = found.first().map(|first| first.run_id.clone()) else {
+        let Some(run_id) = found.last().map(|newest| newest.run_id.clone()) else {
             return Err(Error::invalid(format!(
                 "{name} has no recording of a model. Make one with `firedrill run --record-model`."
             )));
@@ -102,16 +105,12 @@ impl RecordedRun {
         let mut attempts: BTreeMap<String, BTreeMap<u32, RecordedAttempt>> = BTreeMap::new();
         for recorded in found {
             let trials = attempts.entry(recorded.drill_id.clone()).or_default();
-            // The shards of a merged run differ in their ids, but share no drill.
             if trials
                 .values()
                 .next()
-                .is_some_and(|other| other.run_id != recorded.run_id)
+                .is_some_and(|earlier| earlier.run_id != recorded.run_id)
             {
-                return Err(Error::invalid(format!(
-                    "{name} has several runs of `{}`. Name the folder of one.",
-                    recorded.drill_id
-                )));
+                trials.clear();
             }
             trials.insert(recorded.trial, recorded);
         }

@@ -56,16 +56,18 @@ struct Versioned {
 
 pub(super) fn read_file<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let bytes = fs::read(path).at("read", path)?;
+    // A recording is committed, and so may have been through an editor.
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let damaged = |why: &str| {
         let message = format!("The report {} {why}.", path.display());
         Error::new(Code::ReportDamaged, message)
     };
-    if let Ok(versioned) = serde_json::from_slice::<Versioned>(&bytes)
+    if let Ok(versioned) = serde_json::from_slice::<Versioned>(bytes)
         && versioned.schema_version > REPORT_FORMAT
     {
         return Err(damaged("was made by a newer release of Firedrill"));
     }
-    serde_json::from_slice(&bytes).map_err(|error| damaged(&format!("cannot be read: {error}")))
+    serde_json::from_slice(bytes).map_err(|error| damaged(&format!("cannot be read: {error}")))
 }
 
 pub(crate) fn read_attempt(folder: &Path) -> Result<AttemptReport> {
@@ -102,22 +104,18 @@ pub(crate) fn starting_data(drill_folder: &Path, build_hash: &str) -> Result<Str
     Ok(text)
 }
 
-/// `folder` is a run's, or holds that of one run, as after `--report-dir`.
-pub fn one_run_in(folder: &Path) -> Result<PathBuf> {
+/// `folder` is a run's, or holds runs, as after `--report-dir`. Of those it means the newest.
+pub fn run_in(folder: &Path) -> Result<PathBuf> {
     if folder.join(RUN_FILE).is_file() {
         return Ok(folder.into());
     }
-    let name = folder.display();
-    match &run_folders(folder)[..] {
-        [only] => Ok(only.clone()),
-        [] => Err(Error::not_found(format!(
-            "There is no run's report in {name}."
-        ))),
-        [newest, ..] => Err(Error::invalid(format!(
-            "{name} holds several runs. Name one, such as {}.",
-            newest.display()
-        ))),
-    }
+    let missing = || {
+        Error::not_found(format!(
+            "There is no run's report in `{}`.",
+            folder.display()
+        ))
+    };
+    run_folders(folder).into_iter().next().ok_or_else(missing)
 }
 
 pub fn read_run(folder: &Path) -> Result<RunResult> {

@@ -26,6 +26,10 @@ const INHERITED_VARIABLES: &[&str] = if cfg!(windows) {
 const HOME_HINT: &str = "A command gets only PATH and its bindings. If it needs HOME for a login, \
     or a key, pass that with `environmentFromHost: { HOME: HOME }`.";
 
+const LINE_HINT: &str = "A command that stays alive prints each answer on one line and flushes it \
+    (in Python, `flush=True`), without waiting for the end of its stdin.";
+const TEXT_HINT: &str = "If the command answers in plain text, give its target `output: text`.";
+
 pub(super) struct CommandTarget<'a> {
     pub context: &'a TargetContext<'a>,
     pub program: &'a Program,
@@ -66,7 +70,9 @@ impl CommandTarget<'_> {
         if exited.status.success() {
             return self.read(&exited.stdout);
         }
-        let cause = process::error_line(stderr);
+        // Many programs print their errors where they print their answers.
+        let printed = read_text(&exited.stdout).filter(|_| stderr.trim().is_empty());
+        let cause = process::error_line(printed.as_deref().unwrap_or(stderr));
         let message = format!("The command ended with {}. {cause}", exited.status);
         Err(TargetCode::CommandFailed.error(message.trim_end()))
     }
@@ -96,7 +102,7 @@ impl CommandTarget<'_> {
     fn read(&self, printed: &[u8]) -> TargetOutput {
         match self.output {
             CommandOutput::Json => read_output(printed),
-            CommandOutput::Text => Ok(read_text(printed)),
+            CommandOutput::Text => Ok(read_text(printed).map(Into::into)),
         }
     }
 
@@ -144,20 +150,25 @@ fn as_argument(instruction: &str, earlier: &[String]) -> String {
 }
 
 /// What commonly lies behind a command that does not start, or that fails.
-pub(crate) fn hint(target: &Target, error: &TargetError) -> Option<String> {
+pub(crate) fn hint(target: &Target, error: &TargetError, is_first_turn: bool) -> Option<String> {
     let TargetKind::Command {
-        program, output, ..
+        program,
+        output,
+        stay_alive,
+        ..
     } = &target.kind
     else {
         return None;
     };
+    let has_home = program.environment_from_host.contains_key("HOME");
     match TargetCode::of(error)? {
         TargetCode::CommandStartFailed => versioned_name_hint(&program.executable),
-        TargetCode::CommandFailed if !program.environment_from_host.contains_key("HOME") => {
-            Some(HOME_HINT.into())
+        TargetCode::CommandFailed if is_first_turn && !has_home => Some(HOME_HINT.into()),
+        TargetCode::Timeout | TargetCode::InvalidOutput if *stay_alive && is_first_turn => {
+            Some(LINE_HINT.into())
         }
-        TargetCode::InvalidOutput if *output == CommandOutput::Json => {
-            Some("If the command answers in plain text, give its target `output: text`.".into())
+        TargetCode::InvalidOutput if !stay_alive && *output == CommandOutput::Json => {
+            Some(TEXT_HINT.into())
         }
         _ => None,
     }

@@ -45,7 +45,7 @@ pub(super) fn from_host(
     names: &Environment,
     recording: Option<&ModelRecording>,
 ) -> Result<Environment, TargetError> {
-    let needs_keys = recording.is_none_or(ModelRecording::needs_keys);
+    let needs_keys = recording.is_none_or(ModelRecording::reaches_model);
     let mut values = Environment::new();
     for (name, source) in names {
         let value = match std::env::var(source) {

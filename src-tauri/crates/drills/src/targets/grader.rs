@@ -9,7 +9,7 @@ use firedrill_world::Party;
 use super::{access::Access, command::CommandTarget, context::TargetContext, limits::Limits};
 use crate::{agent::Stop, results::TargetResult};
 
-/// `subject` goes to its stdin. Its model's calls are journalled under `actor_id`.
+/// `subject` goes to its stdin, and its output is text. Its model's calls are journalled under `actor_id`.
 pub(crate) async fn run(
     context: &TargetContext<'_>,
     program: &Program,
@@ -17,7 +17,7 @@ pub(crate) async fn run(
     actor_id: Option<&str>,
     subject: &str,
 ) -> Result<TargetResult> {
-    let output = CommandOutput::Json;
+    let output = CommandOutput::Text;
     let target = Target {
         id: "grader".into(),
         bindings: Vec::new(),

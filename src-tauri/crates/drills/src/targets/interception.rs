@@ -55,6 +55,7 @@ pub(super) fn start(
         allowed_hosts: allowed_hosts(target, run.options)?,
         variables,
         party,
+        is_isolated: is_isolated(target, run.options),
         recording: context.recording.clone(),
     };
     listening.intercept(&run.interceptor, options).map(Some)

@@ -78,13 +78,8 @@ impl LiveProcess {
     fn check_is_silent(&mut self) -> Result<(), TargetError> {
         if self.has_answered
             && let Some(Ok(unread)) = self.stdout.fill_buf().now_or_never()
-            && !unread.trim_ascii().is_empty()
         {
-            let start = shorten(&redact(String::from_utf8_lossy(unread).trim()), 200);
-            return Err(TargetCode::InvalidOutput.error(format!(
-                "A command that stays alive prints one line a turn; logs belong on stderr. \
-                 After its last answer it printed: {start}"
-            )));
+            return check_is_blank(unread);
         }
         Ok(())
     }
@@ -135,19 +130,48 @@ impl LiveProcess {
         TargetCode::CommandFailed.error(message.trim_end())
     }
 
-    /// The end of its stdin tells it that the conversation is over.
-    pub async fn end(mut self) {
+    /// The end of its stdin tells it that the conversation is over. It fails if the process has
+    /// printed more lines than it had turns. `stderr` gets the last that it wrote there.
+    pub async fn end(mut self, stderr: &mut String) -> Result<(), TargetError> {
         drop(self.stdin);
-        if timeout(GRACE, self.child.wait()).await.is_err() {
-            self.tree.ask_to_end();
-            timeout(GRACE, self.child.wait())
-                .await
-                .or_log("wait for a target to end");
+        let mut logged = Vec::new();
+        let ending = async {
+            if timeout(GRACE, self.child.wait()).await.is_err() {
+                self.tree.ask_to_end();
+                timeout(GRACE, self.child.wait())
+                    .await
+                    .or_log("wait for a target to end");
+            }
+            // Kills whatever still runs.
+            drop(self.tree);
+            self.child.wait().await.or_log("wait for a target");
+        };
+        let reading = async {
+            tokio::join!(
+                read_line(&mut self.stdout),
+                read_stderr(Some(&mut self.stderr), &mut logged)
+            )
+        };
+        // A process that escaped the tree could keep a pipe open for ever.
+        let ((), read) = tokio::join!(ending, timeout(GRACE * 3, reading));
+
+        *stderr = redacted_tail(&logged);
+        match read {
+            Ok((Some(extra_line), ())) => check_is_blank(&extra_line),
+            _ => Ok(()),
         }
-        // Kills whatever still runs.
-        drop(self.tree);
-        self.child.wait().await.or_log("wait for a target");
     }
+}
+
+fn check_is_blank(unasked: &[u8]) -> Result<(), TargetError> {
+    if unasked.trim_ascii().is_empty() {
+        return Ok(());
+    }
+    let start = shorten(&redact(String::from_utf8_lossy(unasked).trim()), 200);
+    Err(TargetCode::InvalidOutput.error(format!(
+        "A command that stays alive prints one line a turn; logs belong on stderr. After its last \
+         answer it printed: {start}"
+    )))
 }
 
 /// The next line that is not blank. `None` at the end.

@@ -35,15 +35,25 @@ pub(super) fn read_output(bytes: &[u8]) -> TargetOutput {
     )))
 }
 
-/// Without a terminal's colours.
-pub(super) fn read_text(bytes: &[u8]) -> Option<Value> {
-    let text = String::from_utf8_lossy(bytes);
-    // The library would drop tabs too.
-    let pieces: Vec<String> = text
-        .split('\t')
-        .map(strip_ansi_escapes::strip_str)
-        .collect();
-    let text = pieces.join("\t");
-    let text = text.trim_start_matches('\u{feff}').trim();
-    (!text.is_empty()).then(|| text.into())
+/// As a terminal would leave it, without colours. `None` if that is nothing.
+pub(super) fn read_text(bytes: &[u8]) -> Option<String> {
+    let mut text = String::new();
+    for line in String::from_utf8_lossy(bytes)
+        .trim_start_matches('\u{feff}')
+        .lines()
+    {
+        // A spinner writes over its line.
+        let last_written = line
+            .trim_end_matches('\r')
+            .rsplit('\r')
+            .next()
+            .unwrap_or_default();
+        // The library would drop tabs too.
+        let pieces: Vec<String> = last_written
+            .split('\t')
+            .map(strip_ansi_escapes::strip_str)
+            .collect();
+        text += &(pieces.join("\t") + "\n");
+    }
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
 }

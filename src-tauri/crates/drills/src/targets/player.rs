@@ -2,7 +2,7 @@
 
 use firedrill_listeners::Listening;
 use firedrill_model::{
-    Result,
+    Logged, Result,
     source::{Target, TargetKind, Task},
 };
 use firedrill_world::Party;
@@ -89,21 +89,38 @@ impl<'a> Player<'a> {
         let mut stderr = String::new();
         let running = run(context, self.target, &call, &mut self.process, &mut stderr);
         let ending = limits.run(running, &call.stop, &mut self.listening).await;
-        let result = ending.into_result(stderr);
+        let mut result = ending.into_result(stderr);
         if result.status != TargetStatus::Completed {
-            self.end_process().await;
+            self.end_process(&mut result).await;
         }
         result
     }
 
-    pub async fn end_process(&mut self) {
-        if let Some(process) = self.process.take() {
-            process.end().await;
+    /// What it does as it ends is added to the result of its `last` turn.
+    pub async fn end_process(&mut self, last: &mut TargetResult) {
+        let Some(process) = self.process.take() else {
+            return;
+        };
+        let mut stderr = String::new();
+        if let Err(error) = process.end(&mut stderr).await
+            && last.error.is_none()
+        {
+            last.status = TargetStatus::Failed;
+            last.error = Some(error);
+        }
+        if !stderr.is_empty() {
+            last.stderr.get_or_insert_default().push_str(&stderr);
         }
     }
 
-    pub async fn close(mut self) {
-        self.end_process().await;
+    pub async fn close(self) {
+        if let Some(process) = self.process {
+            process
+                .end(&mut String::new())
+                .await
+                .map_err(|error| error.message)
+                .or_log("end a target");
+        }
         if let Some(listening) = self.listening {
             listening.close().await;
         }

@@ -232,4 +232,6 @@ fn names_error(line: &str) -> bool {
     ["Error", "Exception", "error", "panic"]
         .iter()
         .any(|ending| first_word.ends_with(ending))
+        // As Node names a subclass.
+        || line[first_word.len()..].starts_with(" [Error]:")
 }

@@ -41,6 +41,8 @@ pub struct InterceptOptions {
     pub allowed_hosts: Option<Vec<HostRule>>,
     pub variables: OwnVariables,
     pub party: Party,
+    /// The program will have no way out but the proxy.
+    pub is_isolated: bool,
     /// With one, the program's calls to its model are journalled.
     pub recording: Option<ModelRecording>,
 }
@@ -134,6 +136,7 @@ pub(crate) fn start_remote(side: WorldSide, port: u16, directory: &Path) -> Resu
         allowed_hosts: None,
         variables: OwnVariables::of_child(&Environment::new()),
         party: Party::Agent,
+        is_isolated: false,
         recording: None,
     };
     let authority = network.remote_authority(session.port.number);
@@ -203,6 +206,7 @@ impl Session {
             upstream: Upstream::of(&options.variables.effective),
             routes: HostRoutes::default(),
             party: options.party,
+            is_isolated: options.is_isolated,
             recorder: recorder.clone(),
         };
         if let Some(recorder) = &recorder {

@@ -116,7 +116,7 @@ impl LiveModel {
         });
         let connecting = path.connect_with(&destination, tls);
         // Unrecorded, the program would have reached this machine directly and unlisted.
-        let stream = if is_loopback_host(&destination.host) {
+        let stream = if is_loopback_host(&destination.host) && !permit.is_isolated {
             connecting.await?
         } else {
             egress::leave_world(&destination, permit, connecting).await?

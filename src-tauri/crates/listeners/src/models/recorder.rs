@@ -38,7 +38,11 @@ impl Recorder {
     pub fn new(recording: ModelRecording, environment: &Environment) -> Result<Self> {
         let recorded_hosts = recording.replay().map(|replay| replay.hosts());
         Ok(Self {
-            servers: ModelServers::of(environment, &recorded_hosts.unwrap_or_default())?,
+            servers: ModelServers::of(
+                environment,
+                &recorded_hosts.unwrap_or_default(),
+                recording.reaches_model(),
+            )?,
             recording,
             live: LiveModel::new(environment),
             unanswered_words: Mutex::default(),

@@ -29,14 +29,14 @@ impl ModelRecording {
         self.replay.as_deref()
     }
 
-    /// Otherwise no request will reach the model.
-    pub fn needs_keys(&self) -> bool {
+    /// Whether a request may go to the live model.
+    pub fn reaches_model(&self) -> bool {
         self.replay().is_none_or(Replay::may_go_live)
     }
 
     /// The variables that take the place of the model's keys.
     pub(crate) fn keys(&self) -> Environment {
-        if self.needs_keys() {
+        if self.reaches_model() {
             Environment::new()
         } else {
             stand_in_keys()

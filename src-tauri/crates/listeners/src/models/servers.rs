@@ -15,16 +15,27 @@ pub(crate) const BASE_PATH: &str = "/firedrill-model/";
 
 pub(crate) struct ModelServers {
     /// In the order of [`BASE_URL_VARIABLES`].
-    base_urls: Vec<Url>,
+    base_urls: Vec<BaseUrl>,
     /// Those whose connections the proxy opens.
     destinations: Vec<Destination>,
     /// Plain base URLs on this machine or at an address. Only a preload sends these to the proxy.
     addresses: Vec<Destination>,
 }
 
+struct BaseUrl {
+    url: Url,
+    /// Whether the program gets one of ours in its place.
+    is_replaced: bool,
+}
+
 impl ModelServers {
-    /// `recorded_hosts` are those that a replay has calls to.
-    pub fn of(environment: &Environment, recorded_hosts: &[String]) -> Result<Self> {
+    /// `recorded_hosts` are those that a replay has calls to. Unless `may_forward`, no request
+    /// goes on to a server.
+    pub fn of(
+        environment: &Environment,
+        recorded_hosts: &[String],
+        may_forward: bool,
+    ) -> Result<Self> {
         let mut base_urls = Vec::new();
         let mut destinations = Vec::new();
         let mut addresses = Vec::new();
@@ -37,7 +48,10 @@ impl ModelServers {
                 None if url.scheme() == "http" => addresses.push(destination_of(&url)),
                 None => {}
             }
-            base_urls.push(url);
+            // A program may have a default of its own, or a dotenv file. Ours would take its place,
+            // and send that server's key to the vendor.
+            let is_replaced = environment.contains_key(variable) || !may_forward;
+            base_urls.push(BaseUrl { url, is_replaced });
         }
         for host in recorded_hosts {
             let url = Url::parse(&format!("https://{host}"));
@@ -74,8 +88,8 @@ impl ModelServers {
             let addresses = Vec::from_iter(self.addresses.iter().map(ToString::to_string));
             variables.insert(ADDRESSES_VARIABLE.into(), addresses.join(","));
         }
-        for (index, url) in self.base_urls.iter().enumerate() {
-            if !is_in_world(url.host_str().unwrap_or_default()) {
+        for (index, BaseUrl { url, is_replaced }) in self.base_urls.iter().enumerate() {
+            if *is_replaced && !is_in_world(url.host_str().unwrap_or_default()) {
                 let rest = url[Position::BeforePath..].trim_end_matches('/');
                 let own_url = format!("{origin}{BASE_PATH}{token}/{index}{rest}");
                 variables.insert(BASE_URL_VARIABLES[index].into(), own_url);
@@ -87,7 +101,7 @@ impl ModelServers {
     /// Where a request is meant to go. `rest` follows the token in one of our base URLs.
     pub fn url_for(&self, rest: &str) -> Option<Url> {
         let (index, path) = rest.split_once('/')?;
-        let base_url = self.base_urls.get(index.parse::<usize>().ok()?)?;
+        let base_url = &self.base_urls.get(index.parse::<usize>().ok()?)?.url;
         Url::parse(&format!("{}/{path}", &base_url[..Position::BeforePath])).ok()
     }
 }
@@ -125,12 +139,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_variable_that_the_user_left_unset_stays_so_unless_nothing_is_forwarded() {
+        let servers = ModelServers::of(&Environment::new(), &[], true).unwrap();
+        assert_eq!(servers.variables("", "T", |_| false), Environment::new());
+    }
+
+    #[test]
     fn a_request_to_our_base_url_goes_where_the_user_s_led() {
         let own = [(
             "OPENAI_BASE_URL".into(),
             "https://llm.corp.test:8443/openai/v1/".into(),
         )];
-        let servers = ModelServers::of(&own.into(), &[]).unwrap();
+        let servers = ModelServers::of(&own.into(), &[], false).unwrap();
         let variables = servers.variables("http://127.0.0.1:9", "T", |_| false);
         for (variable, path, meant) in [
             (

@@ -33,6 +33,7 @@ pub(crate) struct Permit {
     pub upstream: Upstream,
     pub routes: HostRoutes,
     pub party: Party,
+    pub is_isolated: bool,
     pub recorder: Option<Arc<Recorder>>,
 }
 

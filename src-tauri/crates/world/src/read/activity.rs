@@ -29,7 +29,11 @@ const ENTRY_COLUMNS: &str = "
         WHEN error_code = 'framework.HTTP_NOT_MODELLED' THEN TRUE
         ELSE outcome -> '$.error.details.unmodelled' IS 'true'
     END,
-    iif(kind = 'model', json_remove(detail -> 'model', '$.request', '$.response', '$.reply'), NULL)";
+    iif(kind = 'model', json_object(
+        'party', detail -> '$.model.party',
+        'replayed', detail -> '$.model.replayed',
+        'tokens', detail -> '$.model.tokens'
+    ), NULL)";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]

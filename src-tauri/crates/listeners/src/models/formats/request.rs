@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firedrill_model::json;
+use firedrill_model::{REDACTED, json};
 use firedrill_world::{ModelApi, ModelReply, ModelRequest, ModelToolCall};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -41,7 +41,8 @@ pub(crate) fn read_request(api: ModelApi, body: &[u8]) -> ModelRequest {
             .insert("unreadableBody".into(), Arc::new(json::sha256(body).into()));
         return request;
     };
-    for (name, value) in fields {
+    for (name, mut value) in fields {
+        blank_keys(&name, &mut value);
         match value {
             Value::Array(messages) if name == messages_field(api) && !messages.is_empty() => {
                 request.messages = messages.into_iter().map(Arc::new).collect();
@@ -54,7 +55,25 @@ pub(crate) fn read_request(api: ModelApi, body: &[u8]) -> ModelRequest {
     request
 }
 
-/// As the program sent it, but for the order of its fields.
+/// A body can have keys too: a gateway's, and those of MCP servers that the vendor is to call.
+fn blank_keys(name: &str, value: &mut Value) {
+    match (name, value) {
+        ("api_key", key) => *key = REDACTED.into(),
+        ("tools" | "mcp_servers", Value::Array(servers)) => {
+            for field in ["authorization", "authorization_token", "headers"] {
+                for key in servers
+                    .iter_mut()
+                    .filter_map(|server| server.get_mut(field))
+                {
+                    *key = REDACTED.into();
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+/// As the program sent it, but for its keys and the order of its fields.
 pub fn whole_body(api: ModelApi, request: &ModelRequest) -> Value {
     let mut body = json::value(&request.fields);
     if !request.messages.is_empty() {
@@ -124,6 +143,18 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn keys_in_a_body_are_not_kept() {
+        let body = json!({
+            "api_key": "hush",
+            "tools": [{"type": "mcp", "authorization": "hush", "headers": {"x-key": "hush"}}, {"name": "pay"}],
+            "mcp_servers": [{"authorization_token": "hush"}],
+        });
+        let request = read_request(ModelApi::OpenAiResponses, body.to_string().as_bytes());
+        let kept = json::text(&request.fields);
+        assert!(!kept.contains("hush") && kept.contains("pay"), "{kept}");
+    }
 
     #[test]
     fn each_api_s_messages_read_alike() {

@@ -101,7 +101,10 @@ impl Replay {
     pub fn check_goes_on(&self) -> Result<()> {
         match &lock(&self.state).difference {
             Some(difference) if !self.then_live => {
-                Err(Error::new(Code::ModelReplayDiffers, difference))
+                let message = format!(
+                    "{difference} Record it again, or go on with the live model: --then-live."
+                );
+                Err(Error::new(Code::ModelReplayDiffers, message))
             }
             _ => Ok(()),
         }
