@@ -150,7 +150,7 @@ test("a run's report and an attempt's open in a new tab, which cannot reach the 
   await index.getByText("pays-twice").first().waitFor();
   expect(await index.evaluate(() => [window.opener, window.origin])).toEqual([null, "null"]);
   await ui.press(/Trial 1/);
-  await ui.shows("Interactions");
+  await ui.shows("Conversation");
   const attempt = await ui.opens("Open report");
   await attempt.getByText("paid-once").first().waitFor();
   expect(attempt.url()).not.toBe(index.url());

@@ -93,6 +93,17 @@ test("two runs are compared, down to the model's words before the call at which 
   await ui.shows("1 of 1 drill regressed");
 });
 
+test("a comparison says why a run's trials were not judged", async () => {
+  const { ui, project, record } = await openTeller();
+  await record(["careful"]);
+  project.write("tone.ts", 'export default () => { throw new Error("No judge today."); };');
+  await record(["careful"]);
+  await ui.go("Drills");
+  await ui.press("Last result");
+  await ui.press("Compare runs");
+  await ui.shows(/1 inconclusive.*B, trial 1: .*No judge today/, ui.region("pay-bo"));
+});
+
 test("any attempt is set beside any other", async () => {
   const { ui, record } = await openTeller();
   const careful = await record(["careful"], 2);

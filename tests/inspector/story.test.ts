@@ -110,7 +110,10 @@ test("one click leads from a failed assertion to the model's words before the ba
   const conversation = ui.region("Conversation");
   await ui.shows("3 calls · 5 model calls · 1,600 tokens in, 115 out", conversation);
   await ui.shows(/2 turnsUserPlease pay Bo\.AgentHow much should I send\?UserSend 100 cents\.AgentI may/, conversation);
-  await ui.shows(/tone.*ReasonIt owns up to paying twice\..*Score0\.25/, ui.region("Assertions"));
+  await ui.shows(
+    /tone.*ReasonIt owns up to paying twice\..*Score0\.25Log.*It read 25 characters/,
+    ui.region("Assertions"),
+  );
 });
 
 test("the other party's model is marked as such", async () => {

@@ -43,6 +43,7 @@ console.log(messages.at(-1).content);
 const GRADER = `
 export default ({ output }: { output: string }) => {
   const pass = !output.includes("twice");
+  console.log("It read", output.length, "characters.");
   return { pass, score: pass ? 1 : 0.25, reason: pass ? "It is brief and sure." : "It owns up to paying twice." };
 };
 `;

@@ -42,6 +42,7 @@ export function DrillChange({ drill, runIds, onSideBySide }: Props) {
         )}
       </div>
       <Figures drill={drill} />
+      <TypicalProblems drill={drill} />
       {drill.assertions.length > 0 && <ChangedAssertions drill={drill} />}
       {a && b && (
         <div>
@@ -92,6 +93,25 @@ function Figures({ drill }: { drill: DrillComparison }) {
             inputTokens > 0 ? `${mean(inputTokens)} in, ${mean(outputTokens)} out` : notRecorded,
           )}
       </Table>
+    </div>
+  );
+}
+
+/** Why a typical trial was inconclusive, or its agent failed. No assertion tells that. */
+function TypicalProblems({ drill }: { drill: DrillComparison }) {
+  if (!drill.a?.typical?.reason && !drill.b?.typical?.reason) return null;
+  return (
+    <div className="section">
+      {SIDES.map((side) => {
+        const typical = drill[side]?.typical;
+        return (
+          typical?.reason && (
+            <p key={side} className="note bad plain">
+              {side.toUpperCase()}, trial {typical.trial}: <Prose text={typical.reason} />
+            </p>
+          )
+        );
+      })}
     </div>
   );
 }

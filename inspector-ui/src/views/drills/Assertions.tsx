@@ -55,6 +55,7 @@ function Assertion({ result, inWorld }: { result: AssertionResult } & Pick<Props
             ["Expected", !isGrader && <Prose text={result.expectedText} />],
             [isGrader ? "Reason" : "Actual", actual],
             ["Score", result.score],
+            ["Log", result.log && <Words className="mono muted" text={result.log} />],
             ["Evidence", showsEvidence && <Evidence result={evidence} inWorld={inWorld} />],
             ["Calls", cause && causeCalls.length > 0 && <CauseCalls cause={cause} inWorld={inWorld} />],
             ["Model said", cause?.modelSeq !== undefined && <ModelSaid cause={cause} inWorld={inWorld} />],
