@@ -63,6 +63,13 @@ test("three commands replay both agents, and point at the second refund with the
     arguments: { charge: "ch_maya_1" },
     modelSaid: expect.stringContaining("No charge in the list is refunded"),
   });
+  // Both wrote the same reply, under different ids. Only the twin caused a second receipt.
+  const onlyInTwin = drill.rows.filter(({ packageId, a }: any) => packageId === "mail" && a === null);
+  expect(onlyInTwin).toMatchObject([{ b: { after: { subject: "Your refund receipt" } } }]);
+
+  // Run again, the commands compare the newest runs.
+  await shell(project, commands[0]!);
+  expect((await shell(project, commands[2]!)).code).toBe(1);
 });
 
 test("the recordings are two files, with nothing of the machine that made them", () => {
