@@ -180,3 +180,13 @@ test.each([
   await expect.poll(() => watching.stderr).toContain("Watching for changes");
   expect(project.read("runs.log").length).toBeLessThanOrEqual(mostRuns);
 });
+
+test("a long run shows its progress on a stderr that is no terminal, in plain lines", async () => {
+  const { project } = new Drills().drill("a").shell("b", "until [ -e go ]; do sleep 0.1; done");
+  const running = project.start(["run", "--json"]);
+  await expect.poll(() => running.stderr, { timeout: 40_000 }).toMatch(/^\[1\/2\] b, trial 1\n/m);
+  project.write("go", "");
+  const { stdout, stderr } = await running.finished;
+  expect(JSON.parse(stdout).verdict).toBe("passed");
+  expect(stderr).not.toContain("\r");
+});

@@ -32,6 +32,51 @@ export const notices = (id: string, comparison: object) => ({
   comparison,
 });
 
+export const says = (id: string, comparison: object, more = {}) => ({ id, kind: "output", comparison, ...more });
+
+/** A comparison with a field of an account. */
+export const fromAccount = (operator: string, source: object) => ({
+  operator,
+  valueFrom: { packageId: "bank", namespace: "accounts", path: ["cents"], ...source },
+});
+
+/** An interaction of a timeline. */
+export const asking = (id: string, more = {}) => ({
+  id,
+  afterStartUs: 0,
+  actorId: "teller",
+  task: { instruction: `Ask ${id}.` },
+  ...more,
+});
+
+/**
+ * A command target whose answer is what `body` returns. That has `invocation`, `call(operation, arguments)`, which
+ * resolves to the outcome, and `pay(cents, to)`.
+ */
+export const program = (body: string, more = {}) => ({
+  kind: "command",
+  executable: "node",
+  arguments: [
+    "--input-type=module",
+    "-e",
+    `const { FIREDRILL_HTTP_URL: url, FIREDRILL_HTTP_TOKEN: token } = process.env;
+    const headers = { authorization: "Bearer " + token, "content-type": "application/json" };
+    const call = async (name, input, idempotencyKey) => {
+      const request = { method: "POST", headers, body: JSON.stringify({ arguments: input, idempotencyKey }) };
+      return (await (await fetch(url + "/v1/operations/" + name.replace(".", "/"), request)).json()).outcome;
+    };
+    const pay = (cents, to = "bo") => call("bank.transfers.create", { from: "ada", to, cents }, crypto.randomUUID());
+    const answer = async (invocation) => { ${body} };
+    for await (const line of (await import("node:readline")).createInterface(process.stdin)) {
+      console.log(JSON.stringify((await answer(JSON.parse(line))) ?? null));
+    }`,
+  ],
+  ...more,
+});
+
+/** A command target that answers with its instruction. */
+export const ECHO = { kind: "command", executable: "cat", input: "text", output: "text" };
+
 /** Steps of the `script` target. */
 export const look = (id: string) => ({ ...GET, arguments: { id } });
 export const pay = (idempotencyKey: string, cents: number, more = {}) => ({
@@ -108,6 +153,11 @@ export class Drills {
     return this;
   }
 
+  withHost(host: string): this {
+    this.project.edit(BANK, "  connections:", `  hosts: [${host}]\n  connections:`);
+    return this;
+  }
+
   withLostReplies(): this {
     this.project.edit(BANK, "after_commit", "lost_reply");
     return this;
@@ -141,6 +191,17 @@ export const readJson = (path: string): any => JSON.parse(readFileSync(path, "ut
 
 export const checks = (trial: Trial): Record<string, AssertionResult> =>
   Object.fromEntries(trial.result.assertionResults.map((result) => [result.assertionId, result]));
+
+export const statuses = (trial: Trial) =>
+  Object.fromEntries(trial.result.assertionResults.map(({ assertionId, status }) => [assertionId, status]));
+
+/** Each turn as what was said, and the answer. */
+export const turns = (trial: Trial): any[][] =>
+  trial.result.interactions.map(({ task, targetResult }) => [task.instruction, targetResult.output]);
+
+/** Each drill's first trial. */
+export const firstTrials = (run: RunResult): Record<string, Trial> =>
+  Object.fromEntries(run.drills.map(({ drillId, trials }) => [drillId, trials[0]]));
 
 export const verdicts = (run: RunResult) =>
   Object.fromEntries(run.drills.map(({ drillId, verdict }) => [drillId, verdict]));

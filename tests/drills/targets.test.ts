@@ -42,7 +42,7 @@ describe("command", () => {
     const intercepting = /PROXY$|PRELOADS?$|^NODE_OPTIONS$|^PYTHONPATH$|^FIREDRILL_(HOSTS|INTERCEPTION_DIR|REPLACED)$/i;
     const names = Object.keys(output.env).filter((name) => !intercepting.test(name));
     expect(output.env.FIREDRILL_REPLACED).toBe("{}");
-    expect(names.sort()).toEqual([...bound, "FIREDRILL_PROCESS_MARK", "MODEL", "PATH"].sort());
+    expect(names.sort()).toEqual([...bound, "FIREDRILL_PROCESS_MARK", "FIREDRILL_SESSION_ID", "MODEL", "PATH"].sort());
     expect(output.env).toMatchObject({ MODEL: "small", SERVER: output.env.FIREDRILL_MCP_URL });
     expect(output.invocation).toMatchObject({ schemaVersion: 1, interactionId: "task", actorId: "teller" });
     expect(output.invocation).toMatchObject({ instruction: "Grüß 花子.", input: [1] });

@@ -101,3 +101,17 @@ test("its source gives the same verdicts with today's packs", async () => {
     JSON.stringify(json.diagnostics),
   ).toEqual(["careful-agent passed", "double-charge passed", "naive-agent failed", "viewer-cannot-refund passed"]);
 });
+
+test("its report is compared with a run of today", async () => {
+  const compare = async (...args: string[]) => {
+    const { runId } = (await project.json(["run", "double-charge", ...args])).json;
+    return (await project.json(["compare", REPORT, runId])).json;
+  };
+  expect(await compare("--build-hash", BUILD)).toMatchObject({
+    a: { labels: {}, gitCommit: null },
+    drills: [{ change: "unchanged", a: { mean: { calls: 9 } }, firstDifference: null, rows: [] }],
+  });
+  const [drill] = (await compare("--target", "claims-only")).drills;
+  expect(drill).toMatchObject({ change: "regressed", firstDifference: { a: { operation: expect.any(String) } } });
+  expect(drill.rows).toContainEqual(expect.objectContaining({ namespace: "refunds", b: null }));
+});
