@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Project, REPO, run } from "../support/index.ts";
+import { startModel } from "../support/model.ts";
 import {
   asking,
   cents,
@@ -71,6 +72,26 @@ test("a module and a command are shown the same transcript, calls and rows", asy
     rows: { "notices.sent": [{ rowId: "n1", value: { cents: 5 } }] },
   });
   expect(drills.project.read("env.txt")).not.toMatch(/^FIREDRILL_\w+_(URL|TOKEN)=/m);
+});
+
+test("a recorded model's words are in the transcript, between a question and its answer", async () => {
+  const model = await startModel([{ text: "I will look.", toolCalls: [{ name: "look", arguments: { id: "bo" } }] }]);
+  const agent = program(
+    `const body = JSON.stringify({ model: "scripted", messages: [{ role: "user", content: invocation.instruction }] });
+    await (await fetch(process.env.OPENAI_BASE_URL + "/chat/completions", { method: "POST", body })).json();
+    return "Done.";`,
+    { recordModel: true, allowHosts: [] },
+  );
+  const drills = graded(
+    "export default ({ transcript }: any) => ({ pass: false, reason: JSON.stringify(transcript) });",
+  );
+  const trial = await drills.agent("d", agent, { assertions: [inModule("mine")] }).trial("d", { env: model.env });
+  expect(JSON.parse(checks(trial).mine.message)).toMatchObject([
+    { role: "user" },
+    { role: "model", content: "I will look.", toolCalls: [{ name: "look", arguments: '{"id":"bo"}' }] },
+    { role: "assistant", content: "Done." },
+  ]);
+  expect(checks(trial).mine.cause?.modelSaid).toBe("I will look.");
 });
 
 test("a grade is a verdict, with a score and a reason if it likes", async () => {
