@@ -82,6 +82,9 @@ pub fn rate(side: Option<&DrillSide>) -> String {
     let Some(side) = side else {
         return "not run".into();
     };
+    if side.passed + side.failed == 0 {
+        return format!("not judged, with {} inconclusive", side.inconclusive);
+    }
     let trials = side.passed + side.failed + side.inconclusive;
     let mut text = format!("{}/{trials} ({})", side.passed, percent(side.pass_rate));
     if side.inconclusive > 0 {

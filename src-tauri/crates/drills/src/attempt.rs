@@ -107,6 +107,10 @@ async fn play(run: &RunContext<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Res
     if let Some(error) = timeline_error.clone().or_else(|| world.breakdown()) {
         result.error = Some(describe(&error));
     }
+    result.error = result
+        .error
+        .take()
+        .or_else(|| model_recording::why_unsound(&context, &result));
     let unfinished = timeline_error
         .as_ref()
         .is_some_and(|error| error.code == Code::RunCancelled);

@@ -3,6 +3,7 @@
 mod agent;
 mod assertions;
 mod attempt;
+mod batches;
 mod captures;
 pub mod clock;
 pub mod compare;

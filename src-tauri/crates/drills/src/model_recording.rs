@@ -13,6 +13,8 @@ use crate::{
 
 const NOTHING_RECORDED: &str = "No call to a model was recorded. If the agent's is not at OpenAI \
     or Anthropic, set OPENAI_BASE_URL or ANTHROPIC_BASE_URL to it, and let the agent read that.";
+const PASSED_BY: &str = "The agent asked the replay for none of its recorded calls, so it may have \
+    reached a live model. Set OPENAI_BASE_URL or ANTHROPIC_BASE_URL as it was for the recording.";
 
 pub(crate) async fn start(
     run: &RunContext<'_>,
@@ -44,6 +46,23 @@ fn recorded_attempt<'a>(
     spec: AttemptSpec<'_>,
 ) -> Option<&'a RecordedAttempt> {
     run.recorded.as_ref()?.attempt(&spec.drill.id, spec.trial)
+}
+
+/// A sentence about why a replay's verdict would not be about the agent and its recording.
+pub(crate) fn why_unsound(context: &TargetContext<'_>, result: &AttemptResult) -> Option<String> {
+    let outcome = context.recording.as_ref()?.replay()?.outcome();
+    let has_crashed = result
+        .interactions
+        .iter()
+        .any(|turn| turn.target_result.error.is_some());
+    if !has_crashed {
+        return outcome.was_passed_by.then(|| PASSED_BY.into());
+    }
+    Some(format!(
+        "The agent failed after the replay refused `{}`, which is never recorded. With \
+         --then-live, such requests reach the server.",
+        outcome.unrecorded_requests.first()?
+    ))
 }
 
 /// Warnings about an attempt that was recorded to its end.

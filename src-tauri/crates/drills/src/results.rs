@@ -136,7 +136,7 @@ pub struct AttemptResult {
     pub warnings: Vec<String>,
     /// A report of format 1 has neither of these two.
     pub usage: Option<Usage>,
-    /// The same for attempts that called the same operations in order, with the same outcomes.
+    /// The same for attempts that called the same operations, with the same outcomes.
     pub calls_hash: Option<String>,
 }
 

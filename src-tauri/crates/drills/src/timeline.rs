@@ -175,6 +175,7 @@ impl<'a> AttemptState<'a> {
             .await?;
         if let Some(error) = &played.target_result.error {
             if let Some(hint) = targets::hint(
+                &self.context,
                 self.context.spec.target,
                 error,
                 self.result.interactions.is_empty(),

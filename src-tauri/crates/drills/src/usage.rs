@@ -33,7 +33,7 @@ impl Usage {
     }
 }
 
-pub(crate) fn calls_in(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
+fn calls_in(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
     entries
         .iter()
         .filter(|entry| entry.kind == EntryKind::Operation)
@@ -43,9 +43,11 @@ pub(crate) fn agent_model_call(entry: &Entry) -> Option<&ModelCall> {
     entry.model_call().filter(|call| call.party == Party::Agent)
 }
 
-/// The same for attempts that called the same operations in the same order, with the same outcomes.
+/// The same for attempts that called the same operations with the same outcomes, in any order.
 pub(crate) fn calls_hash(entries: &[Entry]) -> String {
     let outline = calls_in(entries).map(|call| (name_of(call), &call.error_code, call.reply_lost));
-    let hash = json::sha256(json::text(&Vec::from_iter(outline)));
+    let mut outline = Vec::from_iter(outline);
+    outline.sort();
+    let hash = json::sha256(json::text(&outline));
     hash[hash.len() - 16..].into()
 }

@@ -127,7 +127,7 @@ fn too_large() -> Refusal {
     )
 }
 
-fn inflate(encoding: &str, bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
+pub(crate) fn inflate(encoding: &str, bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
     let reader: Box<dyn Read> = match encoding.to_lowercase().as_str() {
         "gzip" | "x-gzip" => Box::new(flate2::read::MultiGzDecoder::new(bytes)),
         "deflate" => Box::new(flate2::read::ZlibDecoder::new(bytes)),

@@ -16,7 +16,10 @@ impl Scope<'_> {
             let needed_type = match test.comparison.operator {
                 Operator::GreaterThanOrEqual | Operator::LessThanOrEqual => Some("number"),
                 Operator::OneOf => Some("array"),
-                _ => None,
+                Operator::Equals | Operator::NotEquals => {
+                    rows.and_then(|rows| rows.only_type_at(&test.path))
+                }
+                Operator::Contains | Operator::Matches => None,
             };
             self.check_row_value(&comparison_node, &test.comparison, source, needed_type);
             if let Some(rows) = rows {

@@ -70,6 +70,16 @@ impl<'a> Subject<'a> {
         true
     }
 
+    /// `None` unless the value can only be a number, or only text.
+    pub fn only_type_at(&self, path: &[Value]) -> Option<&'static str> {
+        let mut possible = vec!["number", "string", "boolean", "array", "object"];
+        possible.retain(|name| self.schema.may_be_a(path, name));
+        match possible[..] {
+            [only @ ("number" | "string")] => Some(only),
+            _ => None,
+        }
+    }
+
     /// `needed` is one of JSON Schema's types.
     pub fn check_type(&self, node: &Node<'_>, path: &[Value], needed: &str) {
         if !self.schema.may_be_a(path, needed) {

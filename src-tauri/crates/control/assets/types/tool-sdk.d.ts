@@ -297,8 +297,6 @@ declare module "@firedrill-run/tool-sdk" {
   }
 
   export interface GraderCall extends OperationRef {
-    /** Its place in the journal. */
-    seq: number;
     actorId: string;
     arguments: Checked;
     status: Outcome["status"];

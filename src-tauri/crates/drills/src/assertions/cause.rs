@@ -44,6 +44,17 @@ pub(super) fn of(
     if let Some(counted) = writers_of_counted_rows(check, entries) {
         suspects = counted;
     }
+    // Nothing wrote the row, so the write may have gone to its neighbour.
+    if let Check::StateValue {
+        package_id,
+        namespace,
+        ..
+    } = check
+        && suspects.is_empty()
+    {
+        let rows = RowPointer::of_namespace(package_id, namespace);
+        suspects.extend(changed_by(entries, |change| rows.covers(change)));
+    }
     let is_suspect = |entry: &&Entry| {
         suspects.contains(&entry.seq) && (entry.kind == EntryKind::Operation || is_refusal(entry))
     };

@@ -10,9 +10,10 @@ use serde_json::{Map, Value, json};
 
 use super::{cause, compare, finding::Finding};
 use crate::{
+    batches::batches,
     results::{AssertionResult, InteractionResult, TargetResult},
     targets::{self, context::TargetContext},
-    usage::{agent_model_call, calls_in},
+    usage::agent_model_call,
 };
 
 const MAX_REASON_CHARACTERS: usize = 4000;
@@ -51,7 +52,7 @@ pub(super) async fn grade(
         "trial": context.spec.trial,
         "output": turns.last().and_then(|turn| turn.target_result.output.as_ref()),
         "transcript": transcript(turns, entries),
-        "calls": Vec::from_iter(calls_in(entries).map(shown_call)),
+        "calls": shown_calls(entries),
         "changes": context.world.read(|view| view.all_changes(None)).await?,
     });
     if let Some(changes) = subject["changes"].as_array_mut() {
@@ -163,10 +164,22 @@ fn transcript(turns: &[InteractionResult], entries: &[Entry]) -> Vec<Value> {
     transcript
 }
 
+/// The same in a replay as in its recording, since a judge may put them in its prompt.
+fn shown_calls(entries: &[Entry]) -> Vec<Value> {
+    let mut all = Vec::new();
+    for batch in batches(entries) {
+        let mut calls: Vec<Value> = batch.calls.iter().copied().map(shown_call).collect();
+        if batch.is_parallel() {
+            calls.sort_by_cached_key(json::text);
+        }
+        all.extend(calls);
+    }
+    all
+}
+
 fn shown_call(entry: &Entry) -> Value {
     let detail = entry.detail.as_ref();
     json!({
-        "seq": entry.seq,
         "packageId": entry.package_id,
         "operationId": entry.operation_id,
         "actorId": entry.actor_id,

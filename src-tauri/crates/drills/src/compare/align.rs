@@ -24,8 +24,36 @@ pub(super) struct Keys {
     pub rough: Vec<String>,
 }
 
+/// Keeps both orders, except that within each of its `unordered` stretches, `b` follows `a`.
+pub(super) fn in_sequence(a: &Keys, b: &Keys, unordered: &[Range<usize>]) -> Vec<Pair> {
+    let mut places_in_a: HashMap<&String, VecDeque<usize>> = HashMap::new();
+    for (index, key) in a.exact.iter().enumerate() {
+        places_in_a.entry(key).or_default().push_back(index);
+    }
+    // An item that `a` lacks stays behind the one before it.
+    let mut ranks = Vec::new();
+    for key in &b.exact {
+        let place = places_in_a.get_mut(key).and_then(VecDeque::pop_front);
+        ranks.push(place.or(ranks.last().copied()).unwrap_or(0));
+    }
+    let mut order: Vec<usize> = (0..ranks.len()).collect();
+    for stretch in unordered {
+        order[stretch.clone()].sort_by_key(|index| ranks[*index]);
+    }
+
+    let reordered = |keys: &[String]| order.iter().map(|index| keys[*index].clone()).collect();
+    let b = Keys {
+        exact: reordered(&b.exact),
+        rough: reordered(&b.rough),
+    };
+    let pairs = in_order(a, &b).into_iter();
+    pairs
+        .map(|(of_a, of_b)| (of_a, of_b.map(|index| order[index])))
+        .collect()
+}
+
 /// Keeps both orders, and changes as little as it can.
-pub(super) fn in_order(a: &Keys, b: &Keys) -> Vec<Pair> {
+fn in_order(a: &Keys, b: &Keys) -> Vec<Pair> {
     let (length_a, length_b) = (a.exact.len(), b.exact.len());
     let mut pairs = Vec::new();
     let mut next = (0, 0);
@@ -188,6 +216,19 @@ mod tests {
             .enumerate()
             .filter(|(_, pair)| *pair != "g1/g1");
         assert_eq!(Vec::from_iter(changed), [(9, "g1/g2"), (1210, "g1/g3")]);
+    }
+
+    #[test]
+    fn only_calls_whose_order_is_chance_may_swap() {
+        let pair_up = |a: &Keys, b: &Keys| in_sequence(a, b, &[0..2, 2..3, 3..4]);
+        assert_eq!(
+            paired(pair_up, "g1 h1 r1 m1", "h1 g1 r2 m1"),
+            "g1/g1 h1/h1 r1/r2 m1/m1"
+        );
+        assert_eq!(
+            paired(pair_up, "g1 h1 r1 m1", "g1 h1 m1 r1"),
+            "g1/g1 h1/h1 r1/- m1/m1 -/r1"
+        );
     }
 
     #[test]

@@ -55,7 +55,7 @@ pub(super) fn steps(sides: &Sides<'_, Trace>) -> Vec<Step> {
             .collect(),
     };
     let mut steps = Vec::new();
-    for (in_a, in_b) in align::in_order(&keys(sides.a), &keys(sides.b)) {
+    for (in_a, in_b) in align::in_sequence(&keys(sides.a), &keys(sides.b), &sides.b.unordered) {
         let a = in_a.map(|index| sides.a.calls[index].clone());
         let b = in_b.map(|index| sides.b.calls[index].clone());
         let differences = match (&a, &b) {

@@ -3,11 +3,12 @@
 use std::{
     cell::OnceCell,
     collections::{HashMap, HashSet},
+    ops::Range,
     path::{Path, PathBuf},
 };
 
 use firedrill_model::{Logged, Result};
-use firedrill_world::{EntryKind, RowChange};
+use firedrill_world::{Entry, RowChange};
 use serde_json::Value;
 
 use super::{
@@ -16,6 +17,7 @@ use super::{
 };
 use crate::{
     assertions::cause::ModelWords,
+    batches::batches,
     refusals::name_of,
     report::{self, AttemptReport},
 };
@@ -23,6 +25,8 @@ use crate::{
 pub(super) struct Trace {
     pub attempt: ComparedAttempt,
     pub calls: Vec<ComparedCall>,
+    /// Stretches of `calls` whose order says nothing: reads in a row, or calls asked for at once.
+    pub unordered: Vec<Range<usize>>,
     /// Since the start, without internal rows.
     pub changes: Vec<RowChange>,
     started_ms: u64,
@@ -38,11 +42,12 @@ pub(super) struct Trace {
 impl Trace {
     pub fn read(folder: &Path) -> Result<Self> {
         let mut report = report::read_attempt(folder)?;
-        let calls = calls_of(&report);
+        let (calls, unordered) = calls_of(&report);
         let made_ids = made_ids(&report);
         report.changes.retain(|change| change.internal.is_none());
         Ok(Self {
             calls,
+            unordered,
             made_ids,
             changes: report.changes,
             started_ms: report.attempt.started_ms,
@@ -85,32 +90,41 @@ impl Origin for Trace {
     }
 }
 
-fn calls_of(report: &AttemptReport) -> Vec<ComparedCall> {
+fn calls_of(report: &AttemptReport) -> (Vec<ComparedCall>, Vec<Range<usize>>) {
     let mut calls = Vec::new();
-    let mut words = None;
-    for entry in &report.entries {
-        words = ModelWords::of(entry).or(words);
-        if entry.kind != EntryKind::Operation {
-            continue;
+    let mut unordered = Vec::new();
+    for batch in batches(&report.entries) {
+        let words = batch.asked_in.and_then(ModelWords::of);
+        let can_swap = |left: &&Entry, right: &&Entry| {
+            batch.is_parallel() || left.changed_rows + right.changed_rows == 0
+        };
+        for stretch in batch.calls.chunk_by(can_swap) {
+            unordered.push(calls.len()..calls.len() + stretch.len());
+            for entry in stretch {
+                calls.push(compared_call(entry, calls.len() + 1, words.as_ref()));
+            }
         }
-        let detail = entry.detail.as_ref();
-        calls.push(ComparedCall {
-            seq: entry.seq,
-            number: calls.len() + 1,
-            operation: name_of(entry),
-            arguments: detail
-                .and_then(|detail| detail.arguments.clone())
-                .unwrap_or_default(),
-            status: entry.status,
-            error_code: entry.error_code.clone(),
-            reply_lost: entry.reply_lost == Some(true),
-            idempotency: detail.and_then(|detail| detail.idempotency),
-            changed_rows: entry.changed_rows,
-            model_seq: words.as_ref().map(|words| words.seq),
-            model_said: words.as_ref().and_then(|words| words.said.clone()),
-        });
     }
-    calls
+    (calls, unordered)
+}
+
+fn compared_call(entry: &Entry, number: usize, words: Option<&ModelWords>) -> ComparedCall {
+    let detail = entry.detail.as_ref();
+    ComparedCall {
+        seq: entry.seq,
+        number,
+        operation: name_of(entry),
+        arguments: detail
+            .and_then(|detail| detail.arguments.clone())
+            .unwrap_or_default(),
+        status: entry.status,
+        error_code: entry.error_code.clone(),
+        reply_lost: entry.reply_lost == Some(true),
+        idempotency: detail.and_then(|detail| detail.idempotency),
+        changed_rows: entry.changed_rows,
+        model_seq: words.map(|words| words.seq),
+        model_said: words.and_then(|words| words.said.clone()),
+    }
 }
 
 fn made_ids(report: &AttemptReport) -> HashMap<String, String> {

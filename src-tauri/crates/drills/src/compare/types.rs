@@ -89,7 +89,7 @@ pub struct MeanUsage {
     pub output_tokens: f64,
 }
 
-/// One with the commonest sequence of calls. Where the rates differ, it is among the better run's
+/// One with the commonest set of calls. Where the rates differ, it is among the better run's
 /// passes, or the worse run's failures.
 #[derive(Serialize, TS)]
 pub struct TypicalTrial {

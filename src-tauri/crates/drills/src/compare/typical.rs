@@ -16,7 +16,7 @@ use super::{
 };
 use crate::results::{DrillResult, Trial, Verdict};
 
-/// The largest group of trials with one verdict and one sequence of calls.
+/// The largest group of trials with one verdict and one set of calls.
 pub(super) fn alike_trials(drill: &DrillResult, verdict: Option<Verdict>) -> Vec<&Trial> {
     let mut groups: BTreeMap<(Verdict, &Option<String>), Vec<&Trial>> = BTreeMap::new();
     for trial in &drill.trials {

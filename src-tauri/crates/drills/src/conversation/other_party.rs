@@ -86,7 +86,7 @@ impl<'a> OtherParty<'a> {
             Error::new(Code::OtherPartyFailed, message.trim_end())
         };
         if let Some(error) = &result.error {
-            let hint = targets::hint(context.run.build.target(id)?, error, number == 1);
+            let hint = targets::hint(context, context.run.build.target(id)?, error, number == 1);
             return Err(failure(&format!(
                 "{} {}",
                 error.message,

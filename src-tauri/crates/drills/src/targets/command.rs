@@ -1,7 +1,8 @@
 //! `command` targets: any program, with only the variables that the target names.
 
+use firedrill_listeners::BASE_URL_VARIABLES;
 use firedrill_model::{
-    json,
+    hide_if_secret, json,
     source::{CommandInput, CommandOutput, Program, Target, TargetKind},
 };
 use tokio::process::Command;
@@ -131,6 +132,13 @@ impl CommandTarget<'_> {
                 command.env(name, value);
             }
         }
+        // Without these, the key for the user's own server would go to the vendor.
+        for name in BASE_URL_VARIABLES {
+            if let Ok(value) = std::env::var(name) {
+                hide_if_secret(&[name], &value);
+                command.env(name, value);
+            }
+        }
         let recording = self.context.recording.as_ref();
         command.envs(environment::from_host(environment_from_host, recording)?);
         command.envs(self.access.process_variables());
@@ -150,7 +158,12 @@ fn as_argument(instruction: &str, earlier: &[String]) -> String {
 }
 
 /// What commonly lies behind a command that does not start, or that fails.
-pub(crate) fn hint(target: &Target, error: &TargetError, is_first_turn: bool) -> Option<String> {
+pub(crate) fn hint(
+    context: &TargetContext<'_>,
+    target: &Target,
+    error: &TargetError,
+    is_first_turn: bool,
+) -> Option<String> {
     let TargetKind::Command {
         program,
         output,
@@ -160,10 +173,15 @@ pub(crate) fn hint(target: &Target, error: &TargetError, is_first_turn: bool) ->
     else {
         return None;
     };
-    let has_home = program.environment_from_host.contains_key("HOME");
+    let has_reached_model = context
+        .recording
+        .as_ref()
+        .is_some_and(|recording| recording.has_calls());
+    let may_lack_login =
+        is_first_turn && !has_reached_model && !program.environment_from_host.contains_key("HOME");
     match TargetCode::of(error)? {
         TargetCode::CommandStartFailed => versioned_name_hint(&program.executable),
-        TargetCode::CommandFailed if is_first_turn && !has_home => Some(HOME_HINT.into()),
+        TargetCode::CommandFailed if may_lack_login => Some(HOME_HINT.into()),
         TargetCode::Timeout | TargetCode::InvalidOutput if *stay_alive && is_first_turn => {
             Some(LINE_HINT.into())
         }

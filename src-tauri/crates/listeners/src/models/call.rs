@@ -24,7 +24,7 @@ use futures_util::{
     stream,
 };
 use tokio::sync::{mpsc, oneshot};
-use url::Url;
+use url::{Position, Url};
 
 use super::{
     formats::{AnswerReader, error_response, latest_user_words, read_request},
@@ -239,7 +239,7 @@ impl RecordedCall {
         let mut call = ModelCall {
             api: self.api,
             party: self.permit.party,
-            host: self.url.host_str().unwrap_or_default().into(),
+            host: self.url[Position::BeforeHost..Position::AfterPort].into(),
             streamed: request
                 .fields
                 .get("stream")

@@ -58,7 +58,8 @@ impl Recorder {
         url: Url,
         request: Request<Incoming>,
     ) -> Response {
-        let api = api_at(url.path()).filter(|_| request.method() == Method::POST);
+        let api =
+            api_at(url.path(), request.headers()).filter(|_| request.method() == Method::POST);
         let Some(api) = api else {
             return self.pass_on(&permit, &url, request).await;
         };

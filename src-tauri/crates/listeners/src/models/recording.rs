@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use firedrill_model::Environment;
+use firedrill_model::{Environment, lock};
 use firedrill_world::PartWriter;
 
 use super::{replay::Replay, servers::stand_in_keys};
@@ -27,6 +27,10 @@ impl ModelRecording {
 
     pub fn replay(&self) -> Option<&Replay> {
         self.replay.as_deref()
+    }
+
+    pub fn has_calls(&self) -> bool {
+        !lock(&self.parts).is_empty()
     }
 
     /// Whether a request may go to the live model.

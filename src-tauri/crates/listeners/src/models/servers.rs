@@ -13,6 +13,7 @@ const VENDOR_URLS: [&str; 2] = ["https://api.openai.com/v1", "https://api.anthro
 /// Our own base URLs go on with the proxy's token, the variable's index, and the user's path.
 pub(crate) const BASE_PATH: &str = "/firedrill-model/";
 
+#[derive(Default)]
 pub(crate) struct ModelServers {
     /// In the order of [`BASE_URL_VARIABLES`].
     base_urls: Vec<BaseUrl>,
@@ -36,33 +37,41 @@ impl ModelServers {
         recorded_hosts: &[String],
         may_forward: bool,
     ) -> Result<Self> {
-        let mut base_urls = Vec::new();
-        let mut destinations = Vec::new();
-        let mut addresses = Vec::new();
+        let mut servers = Self::default();
         for (variable, vendor_url) in BASE_URL_VARIABLES.into_iter().zip(VENDOR_URLS) {
             let own_url = environment.get(variable).map_or(vendor_url, String::as_str);
             let url = parse(variable, own_url)?;
-            destinations.extend(named_destination(&parse(variable, vendor_url)?));
-            match named_destination(&url) {
-                Some(destination) => destinations.push(destination),
-                None if url.scheme() == "http" => addresses.push(destination_of(&url)),
-                None => {}
-            }
+            servers.add(&parse(variable, vendor_url)?);
+            servers.add(&url);
             // A program may have a default of its own, or a dotenv file. Ours would take its place,
             // and send that server's key to the vendor.
             let is_replaced = environment.contains_key(variable) || !may_forward;
-            base_urls.push(BaseUrl { url, is_replaced });
+            servers.base_urls.push(BaseUrl { url, is_replaced });
         }
+        // A program that names its server in code must not get past a replay.
         for host in recorded_hosts {
-            let url = Url::parse(&format!("https://{host}"));
-            destinations.extend(url.ok().as_ref().and_then(named_destination));
+            for url in ["http", "https"]
+                .map(|scheme| Url::parse(&format!("{scheme}://{host}")))
+                .iter()
+                .flatten()
+            {
+                servers.add(url);
+            }
         }
-        addresses.dedup();
-        Ok(Self {
-            base_urls,
-            destinations,
-            addresses,
-        })
+        Ok(servers)
+    }
+
+    fn add(&mut self, url: &Url) {
+        let destination = destination_of(url);
+        if self.has(&destination) {
+            return;
+        }
+        // The session's authority vouches for no address, and a program reaches this machine directly.
+        if matches!(url.host(), Some(Host::Domain(_))) && !is_loopback_host(&destination.host) {
+            self.destinations.push(destination);
+        } else if url.scheme() == "http" {
+            self.addresses.push(destination);
+        }
     }
 
     pub fn hosts(&self) -> impl Iterator<Item = &String> {
@@ -127,13 +136,6 @@ pub(super) fn destination_of(url: &Url) -> Destination {
     Destination::new(url.host_str().unwrap_or_default(), port)
 }
 
-/// The session's authority vouches for no address, and a program reaches this machine directly.
-fn named_destination(url: &Url) -> Option<Destination> {
-    let destination = destination_of(url);
-    let is_named = matches!(url.host(), Some(Host::Domain(_)));
-    (is_named && !is_loopback_host(&destination.host)).then_some(destination)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -142,6 +144,17 @@ mod tests {
     fn a_variable_that_the_user_left_unset_stays_so_unless_nothing_is_forwarded() {
         let servers = ModelServers::of(&Environment::new(), &[], true).unwrap();
         assert_eq!(servers.variables("", "T", |_| false), Environment::new());
+    }
+
+    #[test]
+    fn a_replay_answers_at_the_servers_of_its_recording() {
+        let recorded = ["localhost:11434".into(), "llm.corp.test".into()];
+        let servers = ModelServers::of(&Environment::new(), &recorded, false).unwrap();
+        assert!(servers.has(&Destination::new("llm.corp.test", 443)));
+        assert_eq!(
+            servers.variables("", "T", |_| false)[ADDRESSES_VARIABLE],
+            "localhost:11434"
+        );
     }
 
     #[test]

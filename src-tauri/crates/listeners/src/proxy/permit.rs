@@ -67,6 +67,7 @@ impl Permit {
     pub fn records(&self, destination: &Destination) -> bool {
         let recorder = self.recorder.as_ref();
         recorder.is_some_and(|recorder| recorder.servers.has(destination))
+            && !self.is_world_listener(destination)
     }
 
     /// Only the agent's connections are listed, since assertions count them.

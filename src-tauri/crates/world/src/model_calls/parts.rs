@@ -53,6 +53,10 @@ impl Default for PartWriter {
 }
 
 impl PartWriter {
+    pub fn is_empty(&self) -> bool {
+        self.numbers.is_empty()
+    }
+
     pub fn store(&mut self, request: ModelRequest) -> StoredRequest {
         let mut stored = StoredRequest {
             writer: self.id.clone(),

@@ -14,6 +14,7 @@ use super::parts::StoredRequest;
 pub struct ModelCall {
     pub api: ModelApi,
     pub party: Party,
+    /// With its port, unless that is the usual one.
     pub host: String,
     pub streamed: bool,
     /// A recording answered it.

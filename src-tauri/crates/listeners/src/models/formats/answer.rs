@@ -6,7 +6,7 @@ use firedrill_world::{ModelApi, ModelReply, ModelResponse, Tokens};
 use serde_json::Value;
 
 use super::{anthropic, chat, content::Said, events::EventSplitter, responses};
-use crate::models::call::MAX_BODY_BYTES;
+use crate::{body::inflate, models::call::MAX_BODY_BYTES};
 
 /// The others, such as cookies and an organization's id, are not stored.
 const KEPT_HEADERS: [&str; 4] = [
@@ -26,6 +26,8 @@ pub(crate) struct AnswerReader {
     headers: Vec<(String, String)>,
     received: Vec<u8>,
     is_too_large: bool,
+    /// A server may compress its answer though it was asked not to. That is read at its end.
+    encoding: Option<String>,
     /// Only for a stream.
     events: Option<EventSplitter>,
     said: Said,
@@ -53,6 +55,9 @@ impl AnswerReader {
             headers: kept.collect(),
             received: Vec::new(),
             is_too_large: false,
+            encoding: value_of("content-encoding")
+                .filter(|name| *name != "identity")
+                .map(String::from),
             events: is_stream.then(EventSplitter::default),
             said: Said::default(),
         }
@@ -64,6 +69,9 @@ impl AnswerReader {
             return;
         }
         self.received.extend_from_slice(chunk);
+        if self.encoding.is_some() {
+            return;
+        }
         let Some(events) = &mut self.events else {
             return;
         };
@@ -89,6 +97,10 @@ impl AnswerReader {
 
     /// `keys` are those of the request, which an error may quote.
     pub fn finish(mut self, keys: &[&str]) -> Answer {
+        if let Some(encoding) = self.encoding.take() {
+            let compressed = std::mem::take(&mut self.received);
+            self.feed(&inflate(&encoding, &compressed).unwrap_or_default());
+        }
         let is_readable = self.events.is_some() || self.read_whole();
         let without_keys = |mut text: String| {
             for key in keys.iter().filter(|key| key.len() >= SHORTEST_KEY) {

@@ -18,6 +18,8 @@ use self::difference::{comparable_parts, comparable_request, first_difference};
 use crate::client;
 
 const MAX_NAMED_REQUESTS: usize = 5;
+/// The OpenAI Agents SDK sends its traces here by default, and goes on without them.
+const TRACES_PATH: &str = "/traces/ingest";
 
 pub struct Replay {
     then_live: bool,
@@ -29,6 +31,7 @@ pub struct Replay {
 struct State {
     unused: Vec<Recorded>,
     played: usize,
+    has_agent_asked: bool,
     difference: Option<String>,
     unrecorded_requests: BTreeSet<String>,
 }
@@ -53,6 +56,8 @@ pub struct ReplayOutcome {
     /// A sentence about the first request that the recording lacked.
     pub difference: Option<String>,
     pub unused_calls: usize,
+    /// The recording has calls of the agent's, and none was asked for.
+    pub was_passed_by: bool,
     /// Request lines of other APIs, which were refused.
     pub unrecorded_requests: Vec<String>,
 }
@@ -115,6 +120,8 @@ impl Replay {
         ReplayOutcome {
             difference: state.difference.clone(),
             unused_calls: state.unused.len(),
+            was_passed_by: !state.has_agent_asked
+                && state.unused.iter().any(|call| call.party == Party::Agent),
             unrecorded_requests: state.unrecorded_requests.iter().cloned().collect(),
         }
     }
@@ -129,6 +136,7 @@ impl Replay {
     pub(super) fn play(&self, party: Party, api: ModelApi, request: &ModelRequest) -> Played {
         let request = comparable_request(request);
         let mut state = lock(&self.state);
+        state.has_agent_asked |= party == Party::Agent;
         if state.difference.is_none() {
             let is_same = |call: &Recorded| {
                 call.party == party
@@ -156,7 +164,7 @@ impl Replay {
         let line = format!("{method} {}", shorten(path, 100));
         let message = format!("Firedrill is replaying the model, and does not record `{line}`.");
         let requests = &mut lock(&self.state).unrecorded_requests;
-        if requests.len() < MAX_NAMED_REQUESTS {
+        if requests.len() < MAX_NAMED_REQUESTS && !path.ends_with(TRACES_PATH) {
             requests.insert(line);
         }
         Some(message)
