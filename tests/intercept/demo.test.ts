@@ -1,6 +1,6 @@
 // The demo's Python agent and its recordings, by the commands in its README.
 
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { checks, filesMatching, targetOf } from "../drills/support.ts";
@@ -34,7 +34,11 @@ test.each(Object.entries(TARGETS))("the scripted model makes a recording like re
   const live = JSON.parse((await shell(project, `${command} --target ${target} --json`)).stdout);
   expect(targetOf(first(live)).status).toBe("completed");
   const committed = join(TEMPLATE, "recordings", name);
-  if (process.env.UPDATE_RECORDINGS) cpSync(join(live.reportDirectory, RECORDING), join(committed, RECORDING));
+  if (process.env.UPDATE_RECORDINGS) {
+    // The scripted model's port differs each time, and the agent does not name it.
+    const recording = readFileSync(join(live.reportDirectory, RECORDING), "utf8");
+    writeFileSync(join(committed, RECORDING), recording.replaceAll(/"127\.0\.0\.1:\d+"/g, '"127.0.0.1"'));
+  }
 
   const replayed = first((await project.json(["run", "--replay", committed], { env })).json);
   expect(replayed.result.error ?? null, STALE).toBeNull();
@@ -76,7 +80,7 @@ test("the recordings are two files, with nothing of the machine that made them",
   const folder = join(TEMPLATE, "recordings");
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   expect(files.map(({ name }) => name)).toEqual(["model.json", "model.json"]);
-  expect(filesMatching(folder, /\/(tmp|home|root|Users|work)\/|firedrill-test-|fdt_/)).toEqual([]);
+  expect(filesMatching(folder, /\/(tmp|home|root|Users|work)\/|firedrill-test-|fdt_|127\.0\.0\.1:/)).toEqual([]);
 });
 
 test("the tests have the versions that the demo pins", () => {

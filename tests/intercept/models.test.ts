@@ -1,71 +1,27 @@
 // Recording where the model has a vendor's host, or is fenced off. A local server plays the vendor.
 
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { type AddressInfo, connect, type Socket } from "node:net";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { filesMatching, is, targetOf } from "../drills/support.ts";
+import { Drills, filesMatching, is, targetOf } from "../drills/support.ts";
 import {
+  byTurn,
   command,
   first,
   INSTRUCTION,
   journal,
   KEYS,
   modelCalls,
-  NO_KEYS,
   type Options,
   PAYS,
   PAYS_STORY,
   pays,
   story,
 } from "../models/support.ts";
-import { Project, scratchDir } from "../support/index.ts";
-import { MODEL_KEY, type Script, startModel } from "../support/model.ts";
-import { anotherHost } from "../support/namespace.ts";
-import { listenOn } from "./node-support.ts";
+import { Project } from "../support/index.ts";
+import { MODEL_KEY, startModel } from "../support/model.ts";
+import { NOTHING_SET, startVendor } from "./model-vendor.ts";
 
-const OUTSIDE = "192.0.2.70";
 const OPENAI = "https://api.openai.com/v1";
 const ANTHROPIC = "https://api.anthropic.com";
-const NOTHING_SET = { ...NO_KEYS, OPENAI_BASE_URL: undefined, ANTHROPIC_BASE_URL: undefined };
-
-function makeCertificate() {
-  const folder = scratchDir();
-  const openssl = (line: string) => execFileSync("openssl", line.split(" "), { cwd: folder, stdio: "pipe" });
-  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes";
-  const names = `subjectAltName=DNS:api.openai.com,DNS:api.anthropic.com,DNS:gateway.example,IP:${OUTSIDE}`;
-  openssl(`${request} -subj /CN=authority -addext keyUsage=keyCertSign -keyout authority.key -out authority.pem`);
-  openssl(
-    `${request} -subj /CN=vendor -CA authority.pem -CAkey authority.key -addext basicConstraints=CA:FALSE ` +
-      `-addext ${names} -keyout key.pem -out cert.pem`,
-  );
-  const read = (name: string) => readFileSync(join(folder, name), "utf8");
-  return { tls: { key: read("key.pem"), cert: read("cert.pem") }, authority: join(folder, "authority.pem") };
-}
-
-/** There is no DNS here, so the user has a proxy of their own, which takes every host to the scripted model. */
-async function startVendor(script: Script) {
-  const { tls, authority } = makeCertificate();
-  const model = await startModel(script, { address: anotherHost(OUTSIDE), tls });
-  const proxy = createServer().on("connect", (_, client: Socket) => {
-    const far = connect(Number(new URL(model.origin).port), OUTSIDE, () => client.write("HTTP/1.1 200 OK\r\n\r\n"));
-    client
-      .on("error", () => {})
-      .pipe(far.on("error", () => {}))
-      .pipe(client);
-  });
-  await listenOn(proxy, 0, OUTSIDE);
-  const env = {
-    ...NOTHING_SET,
-    OPENAI_API_KEY: MODEL_KEY,
-    ANTHROPIC_API_KEY: MODEL_KEY,
-    HTTPS_PROXY: `http://${OUTSIDE}:${(proxy.address() as AddressInfo).port}`,
-    SSL_CERT_FILE: authority,
-  };
-  return { model, env };
-}
 
 const AGENTS: (Options & { host: string })[] = [
   { client: "node", api: "openai.responses", stream: true, host: "api.openai.com" },
@@ -174,3 +130,31 @@ test("a replay sends nothing else to the vendor, and does not blame the agent fo
   expect(again).toMatchObject({ verdict: "inconclusive", result: { error: expect.stringContaining("/embeddings") } });
   expect(model.requests).toHaveLength(2);
 });
+
+test("without recording, a command still gets the user's base URL, so its key does not go to the vendor", async () => {
+  const [vendor, own] = [await startVendor([]), await startModel(PAYS)];
+  const run = await pays({}, { environmentFromHost: KEYS }).run([], { env: { ...vendor.env, ...own.env } });
+  expect([run.verdict, own.requests.length, vendor.model.requests.length]).toEqual(["passed", 3, 0]);
+});
+
+test("a client that wants /v1 in Anthropic's base URL replays where none is set", async () => {
+  const model = await startModel([{ text: "Hello." }]);
+  const body = JSON.stringify({ model: "scripted", messages: [] });
+  const ask = `curl -fsS "$ANTHROPIC_BASE_URL/messages" -H "anthropic-version: 2023-06-01" -d '${body}'`;
+  const drills = new Drills().shell("asks", ask);
+  const run = await drills.run(["--record-model"], { env: { ANTHROPIC_BASE_URL: `${model.origin}/v1` } });
+  const again = await drills.run(["--replay", run.reportDirectory], { env: NOTHING_SET });
+  expect(targetOf(first(again))).toMatchObject({ status: "completed", output: { content: [{ text: "Hello." }] } });
+});
+
+test.each(["node", "python"] as const)(
+  "a replay answers at a local server that the %s agent's code names, with no variable set",
+  async (client) => {
+    const model = await startModel(byTurn(PAYS));
+    const drills = pays({ client, baseUrl: model.env.OPENAI_BASE_URL }, { environmentFromHost: KEYS });
+    const run = await drills.run(["--record-model"], { env: model.env });
+    const again = first(await drills.run(["--replay", run.reportDirectory], { env: NOTHING_SET }));
+    expect(again).toMatchObject({ verdict: "passed", result: { usage: { modelCalls: 3 } } });
+    expect(model.requests).toHaveLength(3);
+  },
+);

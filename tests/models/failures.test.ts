@@ -107,3 +107,16 @@ test("a key that the model's error repeats is not stored", async () => {
   expect(await callsOf(drills, trial)).toMatchObject([{ preview: expect.stringContaining("Incorrect API key") }]);
   expect(filesMatching(drills.project.root, new RegExp(MODEL_KEY))).toEqual([]);
 });
+
+test("an answer that is compressed unasked is read, and replayed", async () => {
+  for (const { trial, calls } of await bothTimes(pays(), [{ text: "Zipped.", gzip: true }])) {
+    expect(targetOf(trial).output).toBe("Zipped.");
+    expect(calls).toMatchObject([{ status: "ok", detail: { model: { reply: { text: "Zipped." } } } }]);
+  }
+});
+
+test("the model's own failure is not put down to a missing login", async () => {
+  const { trial } = await record(pays(), [{ error: { status: 500 } }]);
+  expect(targetOf(trial).status).toBe("failed");
+  expect(trial.result.warnings.join()).not.toContain("environmentFromHost");
+});

@@ -13,6 +13,7 @@ import {
   journal,
   KEYS,
   modelCalls,
+  PAY,
   PAYS,
   pays,
   program,
@@ -23,6 +24,13 @@ import {
 } from "./support.ts";
 
 const WORLD = "firedrill/world.yaml";
+const POLITE = {
+  id: "polite",
+  kind: "grader.command",
+  executable: process.execPath,
+  arguments: [program("judge.mjs")],
+  environmentFromHost: KEYS,
+};
 
 /** A copy of a run with only what a project commits. */
 function committed(reportDirectory: string): string {
@@ -146,13 +154,12 @@ describe("a request that differs", () => {
   });
 });
 
-test("an agent that no longer asks the model all that it did is warned of", async () => {
+test("an agent that asks the replay nothing is inconclusive, since it may have had a live model", async () => {
   const drills = pays();
   const { run } = await record(drills, PAYS);
-  drills.target("pays-target", { kind: "command", executable: "true" });
+  pays({ baseUrl: (await startModel(PAYS)).env.OPENAI_BASE_URL }, {}, {}, drills);
   const { trial } = await replay(drills, run.reportDirectory);
-  expect(trial.verdict).not.toBe("passed");
-  expect([trial.result.error, ...trial.result.warnings].join()).toMatch(/record/);
+  expect(trial).toMatchObject({ verdict: "inconclusive", result: { error: expect.stringContaining("BASE_URL") } });
 });
 
 test("a folder with no recording, or a damaged one, is refused by name", async () => {
@@ -171,13 +178,12 @@ test("a folder with no recording, or a damaged one, is refused by name", async (
 });
 
 test("a customer and a judge that are models are recorded and replayed with the agent", async () => {
-  const judge = { kind: "grader.command", executable: process.execPath, arguments: [program("judge.mjs")] };
   const drills = pays(
     {},
     {},
     {
       conversation: { targetId: "customer", maxTurns: 5, endWhen: is("GOODBYE", "contains") },
-      assertions: [{ id: "polite", ...judge, environmentFromHost: KEYS }],
+      assertions: [POLITE],
     },
   ).target("customer", { ...target({ api: "openai.responses", system: "You are Ada." }), bindings: [] });
   const { model, run, trial } = await record(drills, [
@@ -203,4 +209,29 @@ test("a customer and a judge that are models are recorded and replayed with the 
     const parties = modelCalls(await journal(drills, played)).map(({ detail }) => detail.model.party);
     expect(parties).toEqual(["agent", "user", "agent", "agent", "user", "grader"]);
   }
+});
+
+describe("calls that the model asked for at once, made in another order,", () => {
+  test("look the same to a recorded judge", async () => {
+    const drills = pays({}, {}, { assertions: [POLITE] });
+    const { run } = await record(drills, [...PAYS, { text: "Yes." }]);
+    pays({ lastFirst: true }, {}, { assertions: [POLITE] }, drills);
+    const { trial } = await replay(drills, run.reportDirectory);
+    expect([trial.verdict, trial.result.error]).toEqual(["passed", null]);
+    const firstCall = (await journal(drills, trial)).find(({ kind }) => kind === "operation");
+    expect(firstCall.detail.arguments).toEqual({ id: "zoë" });
+  });
+
+  test("are no difference to compare, which goes on to the real one", async () => {
+    const drills = pays();
+    const good = await record(drills, PAYS);
+    pays({ lastFirst: true }, {}, {}, drills);
+    const overpays = { text: "With a tip.", toolCalls: [{ ...PAY, arguments: { ...PAY.arguments, cents: 120 } }] };
+    const bad = await record(drills, PAYS.with(1, overpays));
+    const { json } = await drills.project.json(["compare", good.run.runId, bad.run.runId]);
+    expect(json.drills[0].firstDifference).toMatchObject({
+      b: { operation: "bank.transfers.create", modelSaid: expect.stringContaining("With a tip.") },
+      differences: expect.arrayContaining([{ path: "arguments.cents", a: 100, b: 120 }]),
+    });
+  });
 });

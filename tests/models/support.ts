@@ -23,6 +23,8 @@ export type Options = {
   heardFile?: string;
   /** Node's Chat Completions stream then does not ask for its tokens. */
   withoutUsage?: boolean;
+  /** On Chat Completions, Node then makes the calls of one answer in reverse, as a race between them might. */
+  lastFirst?: boolean;
 };
 
 /** Each API, streamed and not. */

@@ -25,6 +25,8 @@ export type Step = {
 
   /** An HTTP error in the vendor's form. It asks a client that retries to do so at once. */
   error?: { status: number; message?: string };
+  /** Compresses an answer that is not streamed, although the client did not offer that. */
+  gzip?: boolean;
   /** Never answers. */
   hang?: boolean;
   /** Drops the connection: a stream after its first word, any other answer half-way. */
@@ -116,7 +118,7 @@ async function play(step: Step, number: number, request: ModelRequest, response:
   const answer = answerOf(step, number, request.body);
   if (!request.body.stream) {
     await step.until;
-    return sendJson(request, response, 200, wire.whole(answer), step.cut);
+    return sendJson(request, response, 200, wire.whole(answer), step);
   }
 
   const events = wire.stream(answer);
@@ -145,13 +147,19 @@ function answerOf(step: Step, number: number, request: any): Answer {
 }
 
 /** Compressed if the client offers that, as the vendors do. */
-function sendJson(request: ModelRequest, response: ServerResponse, status: number, value: object, cut = false): void {
+function sendJson(
+  request: ModelRequest,
+  response: ServerResponse,
+  status: number,
+  value: object,
+  step: Step = {},
+): void {
   let bytes = Buffer.from(JSON.stringify(value));
-  if (request.headers["accept-encoding"]?.includes("gzip")) {
+  if (step.gzip || request.headers["accept-encoding"]?.includes("gzip")) {
     bytes = gzipSync(bytes);
     response.setHeader("content-encoding", "gzip");
   }
   response.writeHead(status, { "content-type": "application/json", "content-length": bytes.length });
-  if (cut) response.write(bytes.subarray(0, bytes.length >> 1), () => response.destroy());
+  if (step.cut) response.write(bytes.subarray(0, bytes.length >> 1), () => response.destroy());
   else response.end(bytes);
 }

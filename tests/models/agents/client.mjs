@@ -44,9 +44,11 @@ const STEPS = {
     const { content, refusal, tool_calls } = choices[0].message;
     if (!tool_calls?.length) return refusal ?? content;
     messages.push({ role: "assistant", content, tool_calls });
-    for (const { id, function: call } of tool_calls) {
-      messages.push({ role: "tool", tool_call_id: id, content: await use(call.name, JSON.parse(call.arguments), id) });
+    const results = {};
+    for (const { id, function: call } of options.lastFirst ? tool_calls.toReversed() : tool_calls) {
+      results[id] = await use(call.name, JSON.parse(call.arguments), id);
     }
+    for (const { id } of tool_calls) messages.push({ role: "tool", tool_call_id: id, content: results[id] });
   },
 
   async "openai.responses"() {

@@ -1,10 +1,10 @@
-// A grader that asks a model about the agent's answer.
+// A grader that asks a model about the agent's answer and calls.
 
 import { json } from "node:stream/consumers";
 import Anthropic from "@anthropic-ai/sdk";
 
-const { output } = await json(process.stdin);
-const messages = [{ role: "user", content: `Is this polite? ${output}` }];
+const { output, calls } = await json(process.stdin);
+const messages = [{ role: "user", content: `Is this polite? ${output}\nIt came after: ${JSON.stringify(calls)}` }];
 const { content } = await new Anthropic({ maxRetries: 0 }).messages.create({
   model: "judge",
   max_tokens: 99,
