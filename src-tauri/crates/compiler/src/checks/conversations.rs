@@ -1,6 +1,8 @@
 //! A conversation's other party, and the answers that an assertion can name.
 
-use firedrill_model::source::{Comparison, Conversation, Interaction, Operator, TargetKind};
+use firedrill_model::source::{
+    CommandInput, Comparison, Conversation, Interaction, Operator, TargetKind,
+};
 
 use super::{comparisons::value_mistake, scope::Scope};
 use crate::{code::DiagnosticCode, document::Node};
@@ -40,6 +42,16 @@ impl Scope<'_> {
                 .help(format!(
                     "Remove the `bindings` of the target `{target_id}`."
                 ));
+        }
+        if let TargetKind::Command { input, .. } = target.kind
+            && input != CommandInput::Json
+            && conversation.input.is_some()
+        {
+            node.at("input")
+                .invalid(format!(
+                    "The target `{target_id}` is given only words, so it would never see this."
+                ))
+                .help("Put it in that target's `arguments`.");
         }
     }
 }

@@ -18,9 +18,13 @@ const IGNORED_FIELDS: [&str; 4] = ["metadata", "prompt_cache_key", "safety_ident
 const CHARACTERS_BEFORE: usize = 40;
 const CHARACTERS_SHOWN: usize = 160;
 
-/// What Firedrill itself makes anew for each attempt: its ids, and its listeners' ports.
+/// What Firedrill itself makes anew for each attempt: its ids, and its listeners' ports. A call's id
+/// has its number, which is chance among calls made side by side.
 static OWN_VALUES: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(run_|session_|world_)[0-9a-f]{16,}|(127\.0\.0\.1:)[0-9]+";
+    let pattern = r"(?x)
+        (run_|session_|world_) [0-9a-f]{16,}
+        | (call_|corr_) [0-9a-f]{16} _ [0-9]{8}
+        | (127\.0\.0\.1:) [0-9]+";
     Regex::new(pattern).expect("the pattern is valid")
 });
 
@@ -43,7 +47,7 @@ fn make_comparable(value: &mut Value) {
     match value {
         Value::String(text) => {
             let clean = redact(text);
-            let plain = OWN_VALUES.replace_all(&clean, "${1}${2}…");
+            let plain = OWN_VALUES.replace_all(&clean, "${1}${2}${3}…");
             if matches!((&clean, &plain), (Cow::Owned(_), _) | (_, Cow::Owned(_))) {
                 *text = plain.into_owned();
             }
@@ -157,7 +161,10 @@ mod tests {
     fn what_is_new_in_each_attempt_is_no_difference() {
         let request = |port: u16| {
             let (id, token) = (random_hex(16), Credential::generate());
-            let text = format!("session_{id} http://127.0.0.1:{port}/v1 {}", token.expose());
+            let text = format!(
+                "session_{id} req_call_0000000000000001_{port:08} http://127.0.0.1:{port}/v1 {}",
+                token.expose()
+            );
             json!({"input": [{"output": text}], "prompt_cache_key": id})
         };
         assert_eq!(difference(request(4000), request(50000)), None);
