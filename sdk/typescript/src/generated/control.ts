@@ -121,7 +121,7 @@ warnings: Array<string>,
  */
 usage: Usage | null,
 /**
- * The same for attempts that called the same operations in order, with the same outcomes.
+ * The same for attempts that called the same operations, with the same outcomes.
  */
 callsHash: string | null, };
 export type Auth = { "kind": "bearer", schemes: Array<string>, } | { "kind": "header", name: string, } | { "kind": "query", name: string, } | { "kind": "form", name: string, } | { "kind": "cookie", name: string, } | { "kind": "basic", token: BasicPart, username?: string, } | { "kind": "none" };
@@ -739,7 +739,11 @@ reportDir?: string, };
 export type Misfit = { packageId: string, namespace: string, rowId: string, problem: string, };
 export type MisfitPolicy = "ask" | "drop" | "reset";
 export type ModelApi = "openai.chat" | "openai.responses" | "anthropic.messages";
-export type ModelCall = { api: ModelApi, party: Party, host: string, streamed: boolean,
+export type ModelCall = { api: ModelApi, party: Party,
+/**
+ * With its port, unless that is the usual one.
+ */
+host: string, streamed: boolean,
 /**
  * A recording answered it.
  */
@@ -1369,7 +1373,7 @@ export type Trial = { trial: number, seed: string, reproduce: string, earlierAtt
  */
 unfinished: boolean, startedMs: number, durationMs: number, reportDirectory: string, htmlReport: string, jsonReport: string, junitReport: string, result: AttemptResult, };
 /**
- * One with the commonest sequence of calls. Where the rates differ, it is among the better run's
+ * One with the commonest set of calls. Where the rates differ, it is among the better run's
  * passes, or the worse run's failures.
  */
 export type TypicalTrial = { trial: number, attempt: number, verdict: Verdict,
