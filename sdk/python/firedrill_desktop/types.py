@@ -179,6 +179,7 @@ class AssertionResult(TypedDict):
     row: dict[str, Any] | None
     checkpoint: str | None  # For an invariant, where it first failed.
     score: NotRequired[float]  # A grader's.
+    log: NotRequired[str]  # The end of a grader's console or stderr.
     cause: NotRequired[Cause]
 
 
@@ -307,6 +308,7 @@ class TypicalTrial(TypedDict):
     trial: int
     attempt: int
     verdict: Verdict
+    reason: str | None  # Why it was inconclusive, or its target failed.
 
 
 class DrillSide(TypedDict):

@@ -98,11 +98,17 @@ impl LiveProcess {
             stderr,
             ..
         } = self;
-        let asking = async {
+        // The question is written whole even if a line comes first, or the next would follow half
+        // of it.
+        let talking = async {
+            let (written, line) =
+                tokio::join!(stdin.write_all(question.as_bytes()), read_line(stdout));
             // A process that has ended shows that by giving no answer.
-            let writing = stdin.write_all(question.as_bytes());
-            let (written, ()) = tokio::join!(writing, read_stderr(Some(stderr), logged));
             written.or_log("write to a target");
+            line
+        };
+        let logging = async {
+            read_stderr(Some(stderr), logged).await;
             std::future::pending().await
         };
         // One of its own children could keep stdout open for ever.
@@ -111,8 +117,8 @@ impl LiveProcess {
             sleep(GRACE).await;
         };
         tokio::select! {
-            line = read_line(stdout) => line,
-            () = asking => None,
+            line = talking => line,
+            () = logging => None,
             () = exited => None,
             _ = stop.stopped() => None,
         }
