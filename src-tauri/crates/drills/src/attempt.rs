@@ -83,7 +83,7 @@ fn describe(error: &Error) -> String {
 async fn play(run: &RunContext<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Result<Played> {
     let plan = spec.drill.plan();
     let all_assertions = spec.drill.all_assertions().cloned().collect();
-    let recording = model_recording::start(run, spec).await?;
+    let recording = model_recording::start(run, spec, &plan).await?;
     let capture_options = run.options.capture.unwrap_or_default();
     let context = TargetContext {
         run,

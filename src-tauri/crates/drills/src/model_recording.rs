@@ -1,7 +1,10 @@
 //! Whether an attempt's model is recorded or replayed, and what casts doubt on that.
 
 use firedrill_listeners::{ModelRecording, Replay};
-use firedrill_model::{Result, counted, source::TargetKind};
+use firedrill_model::{
+    Result, counted,
+    source::{TargetKind, Timeline},
+};
 use firedrill_world::blocking;
 
 use crate::{
@@ -19,6 +22,7 @@ const PASSED_BY: &str = "The agent asked the replay for none of its recorded cal
 pub(crate) async fn start(
     run: &RunContext<'_>,
     spec: AttemptSpec<'_>,
+    plan: &Timeline,
 ) -> Result<Option<ModelRecording>> {
     if let Some(recorded) = recorded_attempt(run, spec) {
         let path = recorded.path.clone();
@@ -27,7 +31,6 @@ pub(crate) async fn start(
         return Ok(Some(ModelRecording::of_attempt(Some(replay.await?))));
     }
     // A replay needs every party's calls, so one target that asks is enough.
-    let plan = spec.drill.plan();
     let conversations = plan
         .interactions
         .iter()
@@ -50,7 +53,7 @@ fn recorded_attempt<'a>(
 
 /// A sentence about why a replay's verdict would not be about the agent and its recording.
 pub(crate) fn why_unsound(context: &TargetContext<'_>, result: &AttemptResult) -> Option<String> {
-    let outcome = context.recording.as_ref()?.replay()?.outcome();
+    let outcome = context.replay()?.outcome();
     let has_crashed = result
         .interactions
         .iter()
@@ -67,8 +70,10 @@ pub(crate) fn why_unsound(context: &TargetContext<'_>, result: &AttemptResult) -
 
 /// Warnings about an attempt that was recorded to its end.
 pub(crate) fn doubts(context: &TargetContext<'_>, result: &AttemptResult) -> Vec<String> {
-    let replay = context.recording.as_ref().and_then(ModelRecording::replay);
-    let Some((replay, recorded)) = replay.zip(recorded_attempt(context.run, context.spec)) else {
+    let Some((replay, recorded)) = context
+        .replay()
+        .zip(recorded_attempt(context.run, context.spec))
+    else {
         let is_script = matches!(context.spec.target.kind, TargetKind::Script { .. });
         let has_completed = result
             .interactions

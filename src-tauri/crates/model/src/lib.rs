@@ -59,6 +59,6 @@ pub use reach::listed_values;
 pub use redaction::*;
 pub use schema::*;
 pub use schema_view::{Kind, SchemaView, combined};
-pub use text::{counted, shorten, wire_name};
+pub use text::{counted, shorten, tail, wire_name};
 pub use time::{MAX_TIME_US, wall_ms};
 pub use weak_cache::WeakCache;

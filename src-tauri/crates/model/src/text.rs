@@ -16,6 +16,11 @@ pub fn shorten(text: &str, limit: usize) -> String {
     }
 }
 
+/// About the last `limit` bytes of `text`, from the start of a character.
+pub fn tail(text: &str, limit: usize) -> &str {
+    &text[text.floor_char_boundary(text.len().saturating_sub(limit))..]
+}
+
 /// "1 call", "2 calls".
 pub fn counted(count: u64, noun: &str) -> String {
     let ending = if count == 1 { "" } else { "s" };

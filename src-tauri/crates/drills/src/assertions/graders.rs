@@ -3,6 +3,7 @@
 use firedrill_model::{
     Result, json, redact, shorten,
     source::{Assertion, Check, NamespaceRef},
+    tail,
 };
 use firedrill_world::{Entry, GraderCall, Thrown};
 use serde::Deserialize;
@@ -86,7 +87,7 @@ pub(super) async fn grade(
     };
 
     let log = redact(said.log.trim_end());
-    let log = &log[log.floor_char_boundary(log.len().saturating_sub(MAX_LOG_BYTES))..];
+    let log = tail(&log, MAX_LOG_BYTES);
     Ok(match said.given.and_then(read_grade) {
         Ok(grade) => Ok(AssertionResult {
             log: (!log.is_empty()).then(|| log.into()),

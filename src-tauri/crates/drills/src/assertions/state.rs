@@ -41,7 +41,7 @@ impl RowPointer {
     }
 }
 
-pub(super) fn changes_of(entry: &Entry) -> &[RowChange] {
+fn changes_of(entry: &Entry) -> &[RowChange] {
     match &entry.detail {
         Some(detail) => detail.changes.as_deref().unwrap_or_default(),
         None => &[],

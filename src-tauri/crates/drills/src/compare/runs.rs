@@ -72,31 +72,25 @@ fn compare_drill(
     a: Option<&DrillResult>,
     b: Option<&DrillResult>,
 ) -> Result<DrillComparison> {
-    let mut comparison = DrillComparison {
-        drill_id: id.into(),
-        change: if a.is_some() {
-            Change::Removed
-        } else {
-            Change::Added
-        },
-        a: a.map(|drill| side(drill, &alike_trials(drill, None))),
-        b: b.map(|drill| side(drill, &alike_trials(drill, None))),
-        p_value: None,
-        significant: false,
-        assertions: Vec::new(),
-        first_difference: None,
-        rows: Vec::new(),
-        more_rows: 0,
+    let (Some(a), Some(b)) = (a, b) else {
+        let lone_side = |drill| side(drill, &alike_trials(drill, None));
+        return Ok(DrillComparison {
+            drill_id: id.into(),
+            change: if a.is_some() {
+                Change::Removed
+            } else {
+                Change::Added
+            },
+            a: a.map(lone_side),
+            b: b.map(lone_side),
+            p_value: None,
+            significant: false,
+            assertions: Vec::new(),
+            first_difference: None,
+            rows: Vec::new(),
+            more_rows: 0,
+        });
     };
-    let Some((a, b)) = a.zip(b) else {
-        return Ok(comparison);
-    };
-
-    let judgement = significance::judge(tally(a), tally(b));
-    comparison.change = judgement.change;
-    comparison.p_value = judgement.p_value;
-    comparison.significant = judgement.is_significant;
-    comparison.assertions = assertion_changes(a, b);
 
     // The commonest trial of a run that fails a third of the time is still a pass.
     let (verdict_a, verdict_b) = match tally(a).rate().partial_cmp(&tally(b).rate()) {
@@ -106,13 +100,22 @@ fn compare_drill(
     };
     let (mut alike_a, mut alike_b) = (alike_trials(a, verdict_a), alike_trials(b, verdict_b));
     put_shared_seed_first(&mut alike_a, &mut alike_b);
-    comparison.a = Some(side(a, &alike_a));
-    comparison.b = Some(side(b, &alike_b));
 
+    let judgement = significance::judge(tally(a), tally(b));
     let parting = parting(&alike_a, &alike_b)?;
-    comparison.first_difference = parting.first_difference;
-    (comparison.rows, comparison.more_rows) = first_rows(parting.rows);
-    Ok(comparison)
+    let (rows, more_rows) = first_rows(parting.rows);
+    Ok(DrillComparison {
+        drill_id: id.into(),
+        change: judgement.change,
+        a: Some(side(a, &alike_a)),
+        b: Some(side(b, &alike_b)),
+        p_value: judgement.p_value,
+        significant: judgement.is_significant,
+        assertions: assertion_changes(a, b),
+        first_difference: parting.first_difference,
+        rows,
+        more_rows,
+    })
 }
 
 fn tally(drill: &DrillResult) -> Tally {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firedrill_listeners::ModelRecording;
+use firedrill_listeners::{ModelRecording, Replay};
 use firedrill_world::World;
 
 use super::access::Access;
@@ -21,6 +21,12 @@ pub(crate) struct TargetContext<'a> {
     pub max_tool_calls: u64,
     pub session_id: String,
     pub recording: Option<ModelRecording>,
+}
+
+impl TargetContext<'_> {
+    pub fn replay(&self) -> Option<&Replay> {
+        self.recording.as_ref()?.replay()
+    }
 }
 
 /// Made for one turn.

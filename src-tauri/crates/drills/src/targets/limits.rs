@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use firedrill_listeners::{Listening, ModelRecording, Replay};
+use firedrill_listeners::{Listening, Replay};
 use firedrill_model::{redact, redact_json, shorten};
 use firedrill_world::{Party, World};
 use futures_util::future::OptionFuture;
@@ -73,13 +73,12 @@ impl Limits<'_> {
     async fn reason_to_stop(&self) -> StopReason {
         let context = self.context;
         let limit = context.max_tool_calls;
-        let replay = context.recording.as_ref().and_then(ModelRecording::replay);
         tokio::select! {
             () = context.run.hooks.cancel.cancelled() => StopReason {
                 status: TargetStatus::Cancelled,
                 error: TargetCode::Cancelled.error("The run was cancelled."),
             },
-            Some(()) = OptionFuture::from(replay.map(Replay::stopped)) => StopReason {
+            Some(()) = OptionFuture::from(context.replay().map(Replay::stopped)) => StopReason {
                 status: TargetStatus::Cancelled,
                 error: TargetCode::Cancelled.error("It was stopped at a request that the recording lacks."),
             },

@@ -9,7 +9,7 @@ use std::{
 };
 
 use firedrill_listeners::{Relay, spawn_isolated};
-use firedrill_model::{Logged, redact};
+use firedrill_model::{Logged, redact, tail};
 use futures_util::future::maybe_done;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -182,10 +182,7 @@ pub(super) async fn read_stderr(pipe: Option<&mut ChildStderr>, kept: &mut Vec<u
 }
 
 pub(super) fn redacted_tail(stderr: &[u8]) -> String {
-    let text = String::from_utf8_lossy(stderr);
-    let text = redact(&text);
-    let start = text.floor_char_boundary(text.len().saturating_sub(MAX_STDERR_BYTES));
-    text[start..].to_owned()
+    tail(&redact(&String::from_utf8_lossy(stderr)), MAX_STDERR_BYTES).into()
 }
 
 fn cannot_run(command: &Command, error: &io::Error) -> TargetError {

@@ -5,7 +5,7 @@ mod turns;
 
 use std::sync::Arc;
 
-use firedrill_listeners::CallbackSender;
+use firedrill_listeners::{CallbackSender, Replay};
 use firedrill_model::{Code, Error, MAX_TIME_US, Result, source::Timeline};
 
 use crate::{
@@ -113,12 +113,7 @@ impl<'a> AttemptState<'a> {
         if self.context.run.hooks.cancel.is_cancelled() {
             return Err(cancelled());
         }
-        let replay = self
-            .context
-            .recording
-            .as_ref()
-            .and_then(|recording| recording.replay());
-        replay.map_or(Ok(()), |replay| replay.check_goes_on())
+        self.context.replay().map_or(Ok(()), Replay::check_goes_on)
     }
 
     fn warn(&mut self, warning: String) {

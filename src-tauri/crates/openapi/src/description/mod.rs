@@ -15,6 +15,7 @@ mod servers;
 
 use std::collections::BTreeMap;
 
+use firedrill_model::json::items;
 use firedrill_model::{
     SchemaView,
     api::{self, BodyPlace, ErrorBody},
@@ -174,10 +175,6 @@ fn resolve<'a>(document: &'a Value, mut value: &'a Value) -> &'a Value {
 
 fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
-}
-
-fn items(value: &Value) -> &[Value] {
-    value.as_array().map(Vec::as_slice).unwrap_or_default()
 }
 
 fn is_true(value: &Value) -> bool {

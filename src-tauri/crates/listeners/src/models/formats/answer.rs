@@ -1,11 +1,15 @@
 //! Reads an answer as it passes, whole or streamed.
 
 use axum::http::{HeaderMap, StatusCode, header};
-use firedrill_model::{Code, REDACTED, json, shorten};
+use firedrill_model::{Code, REDACTED, shorten};
 use firedrill_world::{ModelApi, ModelReply, ModelResponse, Tokens};
-use serde_json::Value;
 
-use super::{anthropic, chat, content::Said, events::EventSplitter, responses};
+use super::{
+    anthropic, chat,
+    content::{Said, parse},
+    events::EventSplitter,
+    responses,
+};
 use crate::{body::inflate, models::call::MAX_BODY_BYTES};
 
 /// The others, such as cookies and an organization's id, are not stored.
@@ -172,13 +176,10 @@ impl AnswerReader {
     }
 }
 
-fn parse(bytes: &[u8]) -> Option<Value> {
-    serde_json::from_slice(&json::mend_surrogates(bytes)).ok()
-}
-
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use firedrill_model::json;
+    use serde_json::{Value, json};
 
     use super::*;
 

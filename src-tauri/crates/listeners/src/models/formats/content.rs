@@ -40,6 +40,10 @@ impl Said {
     }
 }
 
+pub(super) fn parse(bytes: &[u8]) -> Option<Value> {
+    serde_json::from_slice(&json::mend_surrogates(bytes)).ok()
+}
+
 pub(super) fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }

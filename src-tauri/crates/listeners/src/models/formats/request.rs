@@ -5,10 +5,10 @@ use std::sync::Arc;
 use firedrill_model::{REDACTED, json};
 use firedrill_world::{ModelApi, ModelReply, ModelRequest, ModelToolCall};
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use ts_rs::TS;
 
-use super::content::{is_tool_output, read_content, text};
+use super::content::{is_tool_output, parse, read_content, text};
 
 /// Where Anthropic and Responses have the system's prompt.
 const SYSTEM_FIELDS: [&str; 2] = ["system", "instructions"];
@@ -34,8 +34,7 @@ pub(crate) fn messages_field(api: ModelApi) -> &'static str {
 /// Of a body that is no JSON object only the hash is kept, which is all that a replay needs.
 pub(crate) fn read_request(api: ModelApi, body: &[u8]) -> ModelRequest {
     let mut request = ModelRequest::default();
-    let Ok(fields) = serde_json::from_slice::<Map<String, Value>>(&json::mend_surrogates(body))
-    else {
+    let Some(Value::Object(fields)) = parse(body) else {
         request
             .fields
             .insert("unreadableBody".into(), Arc::new(json::sha256(body).into()));
