@@ -121,10 +121,14 @@ def test_the_setting_finds_drills_outside_testpaths_and_in_another_source_root(s
     assert suite.collected("tests") == ["test_own"]
 
 
-def test_a_failure_gives_the_assertion_its_calls_and_the_report(suite):
+@pytest.mark.parametrize("ci", ["", "true"])
+def test_a_failure_gives_the_assertion_its_calls_and_the_report(suite, ci):
+    suite.environment["CI"] = ci
     output, code = suite.run("firedrill/drills", "--firedrill-trials=3", "--junitxml=junit.xml")
     assert code == 1
     assert "1 failed, 1 passed" in output
+    # In CI, pytest's summary gives each failure whole a second time.
+    output = output.split("short test summary info")[0]
     assert "Drill pays-twice failed: twice passed 0 of 3 trials." in output
     assert re.search(r"paid-once: Expected .*150.*250", output)
     assert re.findall(r'^ +#(\d) bank\.transfers\.create \{.*"cents": ?100.*: ok$', output, re.MULTILINE) == ["1", "2"]
