@@ -200,6 +200,16 @@ describe("a target as the other party", () => {
     expect([result.error, ...result.warnings].join(" ")).toMatch(why);
   });
 
+  test("one that is a turn behind its banner is not taken at its word", async () => {
+    const script = "echo Ready; while read l; do sleep 1; echo More; done";
+    const customer = { kind: "command", executable: "sh", arguments: ["-c", script], stayAlive: true, output: "text" };
+    const { verdict, result } = await withCustomer(customer, { maxTurns: 2 }).trial("d");
+    expect([verdict, result.error]).toEqual([
+      "inconclusive",
+      expect.stringMatching(/`customer`.*one line a turn.*More/),
+    ]);
+  });
+
   test("it cannot reach the world, where the agent can", async () => {
     // With `allowHosts: []`, nothing leaves the machine.
     const look =

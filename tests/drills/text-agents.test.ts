@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { FIREDRILL, Process } from "../support/index.ts";
 import {
   asking,
   Drills,
@@ -122,11 +123,12 @@ describe("stayAlive", () => {
 
   test.each([
     ["crashes", "read l; echo 1; read l; echo boom >&2; exit 3", "COMMAND_FAILED", /3.*boom/],
+    ["is slow to die", "read l; echo boom >&2; exec >&- 2>&-; sleep 1; exit 3", "COMMAND_FAILED", /3.*boom/],
     ["answers only once", "read l; echo 1", "COMMAND_FAILED", /before it answered/],
     ["prints two lines", "while read l; do printf '1\\nmore\\n'; done", "INVALID_OUTPUT", /one line a turn.*more/],
     [
       "is a turn behind its banner",
-      "echo Ready; read l; while read l; do echo 1; done; echo late",
+      "echo Ready; read l; while read l; do echo 1; done; sleep 2; echo late",
       "INVALID_OUTPUT",
       /one line a turn.*late/,
     ],
@@ -150,10 +152,23 @@ describe("stayAlive", () => {
     expect(await isRunning(drills.project.read("pid"))).toBe(false);
   });
 
-  test("one that will not end is killed with its children, and still passes", async () => {
-    const drills = alive('trap "" TERM; sleep 300 & echo $! > child; while read l; do echo 1; done; wait');
-    expect((await drills.trial("d")).verdict).toBe("passed");
+  test.each([
+    [{ output: "json", timeoutMs: 600_000 }, []],
+    [{ output: "text", timeoutMs: 3000 }, [expect.stringContaining("did not exit")]],
+  ])("one that will not end is killed with its children, and still passes: %j", async (target, warnings) => {
+    const drills = alive('trap "" TERM; sleep 300 & echo $! > child; while read l; do echo 1; done; wait', target);
+    expect(await drills.trial("d")).toMatchObject({ verdict: "passed", result: { warnings } });
     for (const file of ["pid", "child"]) await expect.poll(() => isRunning(drills.project.read(file))).toBe(false);
+  });
+
+  test("Ctrl+C does not wait for one that will not end", async () => {
+    const { project } = alive("while read l; do echo 1; done; : > ended; exec sleep 300", { timeoutMs: 600_000 });
+    const running = new Process(FIREDRILL, ["run", "d", "--json"], { cwd: project.root });
+    await expect.poll(() => project.exists("ended")).toBe(true);
+    const { signal, stdout } = await running.stop();
+    expect([signal, JSON.parse(stdout).status]).toEqual([null, "cancelled"]);
+    expect(JSON.parse(stdout).verdict).toBe("inconclusive");
+    expect(await isRunning(project.read("pid"))).toBe(false);
   });
 
   test("after a crash, the next interaction has a new process", async () => {

@@ -121,11 +121,14 @@ impl<'a> Dialogue<'a> {
             .is_some_and(|agent| agent.is_waiting_as(actor_id))
     }
 
-    /// Its listeners stay open. What it does as it ends is added to its `last` turn.
-    pub async fn end_agent_process(&mut self, last: Option<&mut InteractionResult>) {
-        if let Some((agent, last)) = self.agent.as_mut().zip(last) {
-            agent.end_process(&mut last.target_result).await;
-        }
+    /// Its listeners stay open. What it does as it ends is added to its `last` turn. Gives a warning.
+    pub async fn end_agent_process(
+        &mut self,
+        context: &TargetContext<'_>,
+        last: Option<&mut InteractionResult>,
+    ) -> Option<String> {
+        let (agent, last) = self.agent.as_mut().zip(last)?;
+        agent.end_process(context, &mut last.target_result).await
     }
 
     pub async fn close_agent(&mut self) {

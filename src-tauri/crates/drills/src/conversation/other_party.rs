@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::history::History;
 use crate::{
     assertions::compare::holds,
+    results::{TargetResult, TargetStatus},
     targets::{self, Player, Turn, context::TargetContext},
 };
 
@@ -80,23 +81,15 @@ impl<'a> OtherParty<'a> {
             history: history.for_other_party(),
         };
         let result = player.play(context, turn).await;
-        let id = self.conversation.target_id.as_deref().unwrap_or_default();
-        let failure = |why: &str| {
-            let message = format!("The other party, `{id}`, failed. {why}");
-            Error::new(Code::OtherPartyFailed, message.trim_end())
-        };
         if let Some(error) = &result.error {
-            let hint = targets::hint(context, context.run.build.target(id)?, error, number == 1);
-            return Err(failure(&format!(
-                "{} {}",
-                error.message,
-                hint.unwrap_or_default()
-            )));
+            let target = context.run.build.target(self.target_id())?;
+            let hint = targets::hint(context, target, error, number == 1).unwrap_or_default();
+            return Err(self.failure(&format!("{} {hint}", error.message)));
         }
         let reply = match result.output.unwrap_or_default() {
             Value::Null => String::new(),
             Value::Object(_) | Value::Array(_) => {
-                return Err(failure("Its answer must be text, not an object or a list."));
+                return Err(self.failure("Its answer must be text, not an object or a list."));
             }
             words => json::plain_text(&words),
         };
@@ -115,6 +108,28 @@ impl<'a> OtherParty<'a> {
             }
         }
         Ok(None)
+    }
+
+    fn target_id(&self) -> &str {
+        self.conversation.target_id.as_deref().unwrap_or_default()
+    }
+
+    fn failure(&self, why: &str) -> Error {
+        let message = format!("The other party, `{}`, failed. {why}", self.target_id());
+        Error::new(Code::OtherPartyFailed, message.trim_end())
+    }
+
+    /// Fails if its process shows, as it ends, that its replies were out of step. Gives a warning.
+    pub async fn end_process(&mut self, context: &TargetContext<'_>) -> Result<Option<String>> {
+        let Some(player) = &mut self.player else {
+            return Ok(None);
+        };
+        let mut last = TargetResult::of(TargetStatus::Completed);
+        let warning = player.end_process(context, &mut last).await;
+        match last.error {
+            Some(error) => Err(self.failure(&error.message)),
+            None => Ok(warning),
+        }
     }
 
     pub async fn close(self) {

@@ -145,6 +145,17 @@ pub struct TargetResult {
     pub stderr: Option<String>,
 }
 
+impl TargetResult {
+    pub(crate) fn of(status: TargetStatus) -> Self {
+        Self {
+            status,
+            output: None,
+            error: None,
+            stderr: None,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum TargetStatus {

@@ -121,12 +121,7 @@ fn over_budget(limit: u64) -> TargetError {
 
 impl Ending {
     pub fn into_result(self, stderr: String) -> TargetResult {
-        let mut result = TargetResult {
-            status: self.status,
-            output: None,
-            error: None,
-            stderr: None,
-        };
+        let mut result = TargetResult::of(self.status);
         match self.output {
             Ok(None) => {}
             Ok(Some(mut value)) => {

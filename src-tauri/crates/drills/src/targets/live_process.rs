@@ -2,12 +2,13 @@
 
 use firedrill_listeners::Relay;
 use firedrill_model::{Logged, redact, shorten};
-use futures_util::FutureExt;
+use futures_util::{FutureExt, future::join};
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     process::{Child, ChildStderr, ChildStdin, ChildStdout},
     time::{sleep, timeout},
 };
+use tokio_util::sync::CancellationToken;
 
 use super::{
     code::TargetCode,
@@ -25,6 +26,14 @@ pub(super) struct LiveProcess {
     stderr: ChildStderr,
     has_answered: bool,
     _relay: Option<Relay>,
+}
+
+pub(super) struct Ended {
+    /// It printed more lines than it had turns.
+    pub error: Option<TargetError>,
+    /// The last that it wrote there.
+    pub stderr: String,
+    pub had_to_be_stopped: bool,
 }
 
 impl LiveProcess {
@@ -117,7 +126,8 @@ impl LiveProcess {
             sleep(GRACE).await;
         };
         tokio::select! {
-            line = talking => line,
+            // With no line, wait on: a process's pipes close a moment before it has an exit status.
+            Some(line) = talking => Some(line),
             () = logging => None,
             () = exited => None,
             _ = stop.stopped() => None,
@@ -127,7 +137,7 @@ impl LiveProcess {
     fn ended_unasked(&mut self, stderr: &str) -> TargetError {
         let ending = match self.child.try_wait() {
             Ok(Some(status)) => format!("ended with {status}"),
-            _ => "closed its stdout".into(),
+            _ => "was stopped".into(),
         };
         let message = format!(
             "The command {ending} before it answered. {}",
@@ -136,13 +146,17 @@ impl LiveProcess {
         TargetCode::CommandFailed.error(message.trim_end())
     }
 
-    /// The end of its stdin tells it that the conversation is over. It fails if the process has
-    /// printed more lines than it had turns. `stderr` gets the last that it wrote there.
-    pub async fn end(mut self, stderr: &mut String) -> Result<(), TargetError> {
+    /// The end of its stdin tells it that the conversation is over. It is stopped if it has not
+    /// exited when `deadline` comes.
+    pub async fn end(mut self, deadline: impl Future<Output = ()>) -> Ended {
         drop(self.stdin);
-        let mut logged = Vec::new();
+        let is_gone = CancellationToken::new();
         let ending = async {
-            if timeout(GRACE, self.child.wait()).await.is_err() {
+            let had_to_be_stopped = tokio::select! {
+                _ = self.child.wait() => false,
+                () = deadline => true,
+            };
+            if had_to_be_stopped {
                 self.tree.ask_to_end();
                 timeout(GRACE, self.child.wait())
                     .await
@@ -151,20 +165,33 @@ impl LiveProcess {
             // Kills whatever still runs.
             drop(self.tree);
             self.child.wait().await.or_log("wait for a target");
+            is_gone.cancel();
+            had_to_be_stopped
         };
-        let reading = async {
-            tokio::join!(
-                read_line(&mut self.stdout),
-                read_stderr(Some(&mut self.stderr), &mut logged)
-            )
-        };
-        // A process that escaped the tree could keep a pipe open for ever.
-        let ((), read) = tokio::join!(ending, timeout(GRACE * 3, reading));
 
-        *stderr = redacted_tail(&logged);
-        match read {
-            Ok((Some(extra_line), ())) => check_is_blank(&extra_line),
-            _ => Ok(()),
+        let mut logged = Vec::new();
+        let mut extra_line = None;
+        let reading = async {
+            let pipes = join(
+                async { extra_line = read_line(&mut self.stdout).await },
+                read_stderr(Some(&mut self.stderr), &mut logged),
+            );
+            // A process that escaped the tree could keep a pipe open for ever.
+            let given_up = async {
+                is_gone.cancelled().await;
+                sleep(GRACE).await;
+            };
+            tokio::select! {
+                _ = pipes => {}
+                () = given_up => {}
+            }
+        };
+        let (had_to_be_stopped, ()) = tokio::join!(ending, reading);
+
+        Ended {
+            error: extra_line.and_then(|line| check_is_blank(&line).err()),
+            stderr: redacted_tail(&logged),
+            had_to_be_stopped,
         }
     }
 }

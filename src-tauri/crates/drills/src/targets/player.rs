@@ -1,11 +1,14 @@
 //! A target with its credentials, which plays one turn after another.
 
+use std::time::Duration;
+
 use firedrill_listeners::Listening;
 use firedrill_model::{
-    Logged, Result,
-    source::{Target, TargetKind, Task},
+    Result,
+    source::{CommandOutput, Target, TargetKind, Task},
 };
 use firedrill_world::Party;
+use tokio::time::sleep;
 
 use super::{
     access::Access,
@@ -16,6 +19,7 @@ use super::{
     live_process::LiveProcess,
     module,
     output::TargetOutput,
+    process::GRACE,
     script,
 };
 use crate::{
@@ -91,40 +95,66 @@ impl<'a> Player<'a> {
         let ending = limits.run(running, &call.stop, &mut self.listening).await;
         let mut result = ending.into_result(stderr);
         if result.status != TargetStatus::Completed {
-            self.end_process(&mut result).await;
+            self.end_process(context, &mut result).await;
         }
         result
     }
 
-    /// What it does as it ends is added to the result of its `last` turn.
-    pub async fn end_process(&mut self, last: &mut TargetResult) {
-        let Some(process) = self.process.take() else {
-            return;
+    /// What it does as it ends is added to the result of its `last` turn. Gives a warning.
+    pub async fn end_process(
+        &mut self,
+        context: &TargetContext<'_>,
+        last: &mut TargetResult,
+    ) -> Option<String> {
+        let process = self.process.take()?;
+        // Any line of text looks like an answer. So one that printed a banner is a turn behind,
+        // which shows only when its true last answer comes, and that may take as long as any turn.
+        let may_be_behind = last.status == TargetStatus::Completed && answers_in_text(self.target);
+        let mut time_to_exit = GRACE;
+        if may_be_behind {
+            time_to_exit = Duration::from_millis(self.target.timeout_ms);
+        }
+        let cancel = &context.run.hooks.cancel;
+        let deadline = async {
+            cancel.run_until_cancelled(sleep(time_to_exit)).await;
         };
-        let mut stderr = String::new();
-        if let Err(error) = process.end(&mut stderr).await
-            && last.error.is_none()
-        {
+        let ended = process.end(deadline).await;
+
+        if ended.error.is_some() && last.error.is_none() {
             last.status = TargetStatus::Failed;
-            last.error = Some(error);
+            last.error = ended.error;
         }
-        if !stderr.is_empty() {
-            last.stderr.get_or_insert_default().push_str(&stderr);
+        if !ended.stderr.is_empty() {
+            last.stderr.get_or_insert_default().push_str(&ended.stderr);
         }
+        let was_waited_out = may_be_behind && ended.had_to_be_stopped && !cancel.is_cancelled();
+        was_waited_out.then(|| {
+            format!(
+                "`{}` did not exit when its stdin ended, so the run waited for its whole `timeoutMs`.",
+                self.target.id
+            )
+        })
     }
 
     pub async fn close(self) {
         if let Some(process) = self.process {
-            process
-                .end(&mut String::new())
-                .await
-                .map_err(|error| error.message)
-                .or_log("end a target");
+            // Only an attempt that was cut short still has one, so nothing is left to judge.
+            process.end(sleep(GRACE)).await;
         }
         if let Some(listening) = self.listening {
             listening.close().await;
         }
     }
+}
+
+fn answers_in_text(target: &Target) -> bool {
+    matches!(
+        target.kind,
+        TargetKind::Command {
+            output: CommandOutput::Text,
+            ..
+        }
+    )
 }
 
 async fn run(

@@ -20,6 +20,25 @@ impl<'a> AttemptState<'a> {
         mut other_party: Option<&mut OtherParty<'a>>,
         next: Option<&Interaction>,
     ) -> Result<Flow> {
+        let flow = self
+            .take_turns(interaction, other_party.as_deref_mut(), next)
+            .await?;
+        if let Some(other_party) = other_party
+            && let Some(warning) = other_party.end_process(&self.context).await?
+        {
+            self.warn(warning);
+        }
+        // A cancel may have cut short the wait for a process to end.
+        self.check_goes_on()?;
+        Ok(flow)
+    }
+
+    async fn take_turns(
+        &mut self,
+        interaction: &Interaction,
+        mut other_party: Option<&mut OtherParty<'a>>,
+        next: Option<&Interaction>,
+    ) -> Result<Flow> {
         let mut task = interaction.task.clone();
         for turn in 1.. {
             let has_completed =
@@ -111,9 +130,10 @@ impl<'a> AttemptState<'a> {
         if next.is_some_and(|next| self.dialogue.is_agent_waiting_as(&next.actor_id)) {
             return;
         }
-        self.dialogue
-            .end_agent_process(self.result.interactions.last_mut())
-            .await;
+        let last = self.result.interactions.last_mut();
+        if let Some(warning) = self.dialogue.end_agent_process(&self.context, last).await {
+            self.warn(warning);
+        }
         // Otherwise its listeners stay open, so that a receiver can fetch what a callback tells it of.
         let receivers = self.context.run.options.callbacks.as_ref();
         if receivers.is_none_or(|receivers| receivers.is_empty()) {
