@@ -54,6 +54,18 @@ test("the model.json files alone replay in another copy of the project, and so d
   }
 });
 
+test("in a folder of runs, a replay of an agent that crashed does not take its recording's place", async () => {
+  const drills = pays();
+  const { run } = await record(drills, PAYS);
+  const folder = join(run.reportDirectory, "..");
+  drills.shell("pays", "exit 1");
+  expect((await replay(drills, folder)).trial.verdict).toBe("failed");
+
+  pays({}, {}, {}, drills);
+  const again = await replay(drills, folder);
+  expect([again.trial.verdict, again.run.replayOf]).toEqual(["passed", run.runId]);
+});
+
 test("a recording that was saved again, indented and with a BOM and CRLF, replays", async () => {
   const drills = pays({ stream: true });
   const recording = committed((await record(drills, PAYS)).run.reportDirectory);

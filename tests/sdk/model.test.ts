@@ -278,4 +278,10 @@ test("pytest records each drill, replays them from one folder, and prints the mo
   expect(await pytest(...intoTheSameFolder)).toContain("INCONCLUSIVE");
   project.edit("conftest.py", "Finished?", "Done?");
   expect(await pytest(...intoTheSameFolder)).toContain("1 failed");
+
+  // One that went on with the live model does.
+  project.edit("conftest.py", "Done?", "Finished?");
+  expect(await pytest(...intoTheSameFolder, "--firedrill-then-live")).toContain("1 failed");
+  expect(await pytest(...intoTheSameFolder)).toContain("1 failed");
+  expect(model.requests).toHaveLength(7);
 });

@@ -1,6 +1,5 @@
 """One drill as a pytest test."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -53,7 +52,7 @@ class DrillItem(pytest.Function):
 
 def _play(item: pytest.Item, drill: Drill, options: dict[str, Any], progress: ProgressLines) -> None:
     recordings = options["replay"]
-    recording = recordings and _newest_recording(recordings, drill.id)
+    recording = recordings if recordings and _has_recording(recordings, drill.id) else None
     if not recording and drill.target_kind == "external" and not options["agent"]:
         pytest.skip("Its target is `external`. To play it, define the fixture firedrill_agent.")
     if recordings and not recording:
@@ -80,19 +79,7 @@ def _play(item: pytest.Item, drill: Drill, options: dict[str, Any], progress: Pr
         item.warn(DrillWarning(warning))
 
 
-def _newest_recording(folder: Path, drill_id: str) -> Path | None:
-    """The run that has it: `folder`, or one inside. Runs' ids sort by time."""
-    for run in [folder, *sorted(folder.iterdir(), reverse=True)]:
-        if any((run / drill_id).glob("trial-*/model.json")) and (run == folder or _is_original(run)):
-            return run
-    return None
-
-
-def _is_original(run: Path) -> bool:
-    """A replay is recorded too, even one that stopped half-way. So is a run that was cancelled."""
-    file = run / "run.json"
-    # A recording that was committed may have nothing but its model.json files.
-    if not file.is_file():
-        return True
-    result = json.loads(file.read_bytes())
-    return result["status"] == "completed" and not result.get("replayOf")
+def _has_recording(folder: Path, drill_id: str) -> bool:
+    """`folder` is a run's, or holds runs."""
+    in_a_run = f"{drill_id}/trial-*/model.json"
+    return any(folder.glob(in_a_run)) or any(folder.glob(f"*/{in_a_run}"))

@@ -17,7 +17,7 @@ use crate::{
     assertions::{self, Ledger},
     captures::Captures,
     context::{AttemptSpec, RunContext},
-    model_recording,
+    model_recording::{self, Recording},
     report::{self, AttemptReport},
     results::{Attempt, AttemptResult, REPORT_FORMAT, Verdict, attempt_folder},
     targets::context::TargetContext,
@@ -33,7 +33,7 @@ struct Played {
     result: AttemptResult,
     entries: Vec<Entry>,
     changes: Vec<RowChange>,
-    can_replay: bool,
+    recording: Option<Recording>,
 }
 
 impl Played {
@@ -47,7 +47,7 @@ impl Played {
             },
             entries: Vec::new(),
             changes: Vec::new(),
-            can_replay: false,
+            recording: None,
         }
     }
 }
@@ -132,8 +132,8 @@ async fn play(run: &RunContext<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Res
 
     let mut played = concluded?;
     played.result.captures = context.captures.finish(played.verdict)?;
-    played.can_replay = context.recording.is_some() && timeline_error.is_none();
-    if played.can_replay {
+    if context.recording.is_some() && timeline_error.is_none() {
+        played.recording = Some(Recording::of(&context));
         let doubts = model_recording::doubts(&context, &played.result);
         played.result.warnings.extend(doubts);
     }
@@ -209,7 +209,7 @@ impl Conclusion {
             result: self.result,
             entries,
             changes: view.all_changes(None)?,
-            can_replay: false,
+            recording: None,
         })
     }
 }
@@ -245,7 +245,7 @@ fn report_of(
         attempt,
         entries: played.entries,
         changes: played.changes,
-        can_replay: played.can_replay,
+        recording: played.recording,
     }
 }
 

@@ -19,6 +19,23 @@ const NOTHING_RECORDED: &str = "No call to a model was recorded. If the agent's 
 const PASSED_BY: &str = "The agent asked the replay for none of its recorded calls, so it may have \
     reached a live model. Set OPENAI_BASE_URL or ANTHROPIC_BASE_URL as it was for the recording.";
 
+/// What a recorded attempt leaves for later replays.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Recording {
+    Original,
+    /// A replay gave every answer.
+    Copy,
+}
+
+impl Recording {
+    pub fn of(context: &TargetContext<'_>) -> Self {
+        match context.replay() {
+            Some(replay) if replay.outcome().difference.is_none() => Self::Copy,
+            _ => Self::Original,
+        }
+    }
+}
+
 pub(crate) async fn start(
     run: &RunContext<'_>,
     spec: AttemptSpec<'_>,

@@ -93,7 +93,10 @@ async fn read_recording(options: &RunOptions) -> Result<Option<RecordedRun>> {
         return Ok(None);
     };
     let folder = options.root.join(folder);
-    blocking(move || RecordedRun::read(&folder)).await.map(Some)
+    let only_drill = options.drill.clone();
+    blocking(move || RecordedRun::read(&folder, only_drill.as_deref()))
+        .await
+        .map(Some)
 }
 
 fn read_extra_layer(build: &Arc<Build>, options: &RunOptions) -> Result<Option<Layer>> {

@@ -4,7 +4,7 @@ use firedrill_model::Seed;
 use firedrill_world::{Entry, RowChange};
 use serde::{Deserialize, Serialize};
 
-use crate::results::Attempt;
+use crate::{model_recording::Recording, results::Attempt};
 
 /// No drill's id starts with an underscore.
 pub const BUILD_FOLDER: &str = "_build";
@@ -29,9 +29,9 @@ pub(crate) struct AttemptReport {
     pub attempt: Attempt,
     pub entries: Vec<Entry>,
     pub changes: Vec<RowChange>,
-    /// The model was recorded to the attempt's end.
+    /// `None` unless the model was recorded to the attempt's end.
     #[serde(skip)]
-    pub can_replay: bool,
+    pub recording: Option<Recording>,
 }
 
 /// In a drill's folder: what its attempts' worlds lay over their scenario. Stored once, since a

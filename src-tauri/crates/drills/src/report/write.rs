@@ -78,7 +78,7 @@ pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<
     report.attempt.set_folder(Path::new(""));
     report.attempt.report_directory = ".".into();
 
-    if report.can_replay {
+    if report.recording.is_some() {
         write_whole(folder, MODEL_FILE, &model_file::text_of(&report))?;
     }
     drop_raw_answers(&mut report.entries);
