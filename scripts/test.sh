@@ -9,6 +9,21 @@ check() {
   "$@" || failed+=("$*")
 }
 
+# Vitest's own summary is thousands of lines up by the end, so the last one names its failed tests too.
+check_vitest() {
+  say "$*"
+  local results=node_modules/.vitest-results.json
+  rm -f $results
+  "$@" --reporter=default --reporter=json --outputFile.json=$results && return
+  failed+=("$*$(node -e '
+    for (const file of require(process.argv[1]).testResults.filter((one) => one.status === "failed")) {
+      process.stdout.write(`\n    ${path.relative(".", file.name)} ${file.message}`);
+      for (const test of file.assertionResults.filter((one) => one.status === "failed")) {
+        process.stdout.write(`\n      ${test.fullName}: ${test.failureMessages[0]?.split("\n")[0]}`);
+      }
+    }' ./$results || true)")
+}
+
 headless_build_has_no_gui() {
   local crates
   crates=$(cargo tree --no-default-features --edges normal,build --prefix none) || return
@@ -44,8 +59,8 @@ test_js() {
   need_python_packages
   need_executables debug
   check npm run build --workspace sdk/typescript
-  check npx vitest run --project main
-  check scripts/no-network.sh npx vitest run --project intercept
+  check_vitest npx vitest run --project main
+  check_vitest scripts/no-network.sh npx vitest run --project intercept
 }
 
 test_python() {
