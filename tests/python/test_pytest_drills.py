@@ -29,6 +29,11 @@ BO_HAS_150 = {
 }
 
 
+def heed_interrupts():
+    """A shell's background job ignores SIGINT, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class Suite:
     """The bank, with the drills `pays` (which passes) and `pays-twice` (which fails), and one Python test."""
 
@@ -63,7 +68,9 @@ class Suite:
     def start(self, *arguments, cwd="."):
         command = [sys.executable, "-m", "pytest", "--strict-markers", *arguments]
         output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-        return subprocess.Popen(command, cwd=self.root / cwd, env=self.environment, **output)
+        return subprocess.Popen(
+            command, cwd=self.root / cwd, env=self.environment, preexec_fn=heed_interrupts, **output
+        )
 
     def run(self, *arguments, cwd="."):
         process = self.start(*arguments, cwd=cwd)
