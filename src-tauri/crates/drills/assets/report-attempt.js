@@ -9,6 +9,7 @@
  */
 
 import {
+  command,
   count,
   countIfAny,
   el,
@@ -29,10 +30,12 @@ import { diffs } from "./report-rows.js";
 import { hasWords, story } from "./report-story.js";
 
 const MAX_EVIDENCE_LINKS = 20;
+const GAVE_UP =
+  "The agent gave up and said so. This drill allows that, and the assertions in its `mayGiveUp` then only warn.";
 
 export function attemptPage(/** @type {AttemptReport} */ report) {
   const { attempt, entries, changes } = report;
-  const { assertionResults, interactions, captures, error, warnings, refusedRequests, usage } = attempt.result;
+  const { assertionResults, interactions, captures, error, warnings, refusedRequests, usage, gaveUp } = attempt.result;
   const { list, show } = story(entries);
   /** @type {LinkToEntry} */
   const linkToEntry = (seq, className, text) => {
@@ -67,8 +70,9 @@ export function attemptPage(/** @type {AttemptReport} */ report) {
       ...usageNotes([usage]),
       ...timing(attempt),
     ]),
-    el("div", "reproduce", el("span", "quiet", "Reproduce"), el("code", "", report.reproduce)),
+    el("div", "reproduce", el("span", "quiet", "Reproduce"), command(report.reproduce)),
     error && el("p", "notice", prose(error)),
+    gaveUp && el("p", "notice", prose(GAVE_UP)),
     warnings.length > 0 &&
       section("Warnings", warnings.length, "", [...warnings.map((warning) => item("warning", [prose(warning)]))]),
     ...sections,

@@ -85,6 +85,9 @@ export function prose(/** @type {string} */ text) {
 /** What someone said, exactly as it was said. */
 export const words = (/** @type {string} */ text) => el("div", "words", text);
 
+/** One click selects all of it. */
+export const command = (/** @type {string} */ text) => el("code", "command", text);
+
 export const json = (/** @type {unknown} */ value) =>
   value !== undefined && el("pre", "", JSON.stringify(value, null, 2));
 

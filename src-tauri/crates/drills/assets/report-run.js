@@ -1,4 +1,4 @@
-// A run's page: its drills, failures first.
+// A run's page: its drills, failures first, or what an exploration found.
 
 /** @import * as Api from "../../../../sdk/typescript/src/generated/control.ts" */
 
@@ -17,6 +17,7 @@ import {
   timing,
   usageNotes,
 } from "./report-elements.js";
+import { explorationNotes, explorationSections } from "./report-explore.js";
 
 const WARNINGS_IN_INDEX = 3;
 
@@ -31,6 +32,7 @@ const CUT_SHORT = {
 const finishedTrials = (/** @type {Api.DrillResult} */ drill) => drill.passed + drill.failed + drill.inconclusive;
 
 export function runPage(/** @type {Api.RunResult} */ run) {
+  if (run.exploration) return explorationPage(run, run.exploration);
   const total = (/** @type {(drill: Api.DrillResult) => number} */ of) =>
     run.drills.reduce((sum, drill) => sum + of(drill), 0);
   const passed = run.drills.filter((drill) => drill.verdict === "passed");
@@ -54,6 +56,18 @@ export function runPage(/** @type {Api.RunResult} */ run) {
     notice && el("p", "notice", notice),
     section("Drills", run.drills.length, "No drill ran.", [...others, ...passed].map(drillRow)),
     run.skipped.length > 0 && section("Skipped", run.skipped.length, "", run.skipped.map(skippedRow)),
+    footer(run),
+  ];
+}
+
+function explorationPage(/** @type {Api.RunResult} */ run, /** @type {Api.Exploration} */ exploration) {
+  const notes = [...explorationNotes(exploration), run.shard && `shard ${run.shard}`, ...timing(run)];
+  return [
+    heading(run.verdict, exploration.headline, notes),
+    origin(run),
+    run.status !== "completed" && el("p", "notice", "This exploration was cut short. It lists what was found by then."),
+    ...explorationSections(exploration, run.findings ?? []),
+    section("Clean run", exploration.cleanRuns, "No clean run finished.", run.drills.map(drillRow)),
     footer(run),
   ];
 }
@@ -90,11 +104,13 @@ function drillRow(/** @type {Api.DrillResult} */ drill) {
     }),
   );
   const hasRate = finished > 1 && drill.inconclusive < finished;
+  const gaveUp = drill.trials.filter((trial) => trial.result.gaveUp).length;
   const figures = [
     hasRate && `${percent(passRate)} pass rate (95% interval ${interval.map(percent).join("–")})`,
     hasRate && `pass^${passPowK.length} ${percent(passPowK.at(-1) ?? 0)}`,
     finished > 1 && countIfAny(drill.inconclusive, "inconclusive trial"),
     drill.unfinished > 0 && `${count(drill.unfinished, "trial")} did not finish`,
+    gaveUp > 0 && `gave up in ${count(gaveUp, "trial")}, which this drill allows`,
     countIfAny(drill.refusedRequests, "refused request"),
     ...usageNotes(usagesOf(drill)),
   ].filter(Boolean);
@@ -123,9 +139,10 @@ function skippedRow(/** @type {Api.SkippedDrill} */ { drillId, targetId, reason 
 /** Why an attempt did not pass, a line a reason. */
 function problems(/** @type {Api.Attempt} */ { result, unfinished }) {
   if (unfinished) return [];
+  const targetErrors = result.gaveUp ? [] : result.interactions.map(({ targetResult }) => targetResult.error?.message);
   return [
     result.error,
-    ...result.interactions.map(({ targetResult }) => targetResult.error?.message),
+    ...targetErrors,
     ...result.assertionResults.filter((check) => check.gate && check.status === "failed").map((check) => check.message),
   ].flatMap((reason) => reason || []);
 }

@@ -108,13 +108,20 @@ function callRow(/** @type {Api.Entry} */ entry, /** @type {boolean} */ showsRow
       "span",
       entry.status === "ok" ? "passed" : "failed",
       entry.errorCode ?? entry.status,
-      entry.replyLost && el("span", "warning", " · reply lost"),
+      ...ruleMarks(entry).map((mark) => el("span", "warning", ` · ${mark}`)),
     ),
     ...(showsRows ? rowLines(entry.detail?.changes ?? []) : []),
   );
   const row = disclosure(summary, () => entryDetail(entry));
   row.className = "entry";
   return row;
+}
+
+/** What the network did to a call, beside its true outcome. */
+function ruleMarks(/** @type {Api.Entry} */ { replyLost, detail = {} }) {
+  if (detail.lateOf !== undefined) return [`late commit of #${detail.lateOf}`];
+  if (detail.ruleKind) return [`${detail.ruleKind} rule`];
+  return replyLost ? ["reply lost"] : [];
 }
 
 /** What it hides is drawn when it is first opened. */
@@ -134,6 +141,8 @@ function entryDetail(/** @type {Api.Entry} */ { actorId, durationUs, detail = {}
     Replays: detail.replayOf !== undefined && `#${detail.replayOf}`,
     traceparent: detail.traceparent && el("code", "", detail.traceparent),
     Fault: detail.faultId,
+    Rule: detail.ruleId && `${detail.ruleId} (${detail.ruleKind})`,
+    "Late commit": detail.lateOf !== undefined && `Sent as #${detail.lateOf}, and carried out only now.`,
     Override: detail.overrideId,
     Delivery: delivery && `${delivery.phase.replace("_", " ")}, attempt ${delivery.attempt}`,
     Arguments: detail.argumentsJson ? el("pre", "", detail.argumentsJson) : json(detail.arguments),
