@@ -1,0 +1,16 @@
+// Books the shipment under the event's id, so a second delivery of the event books nothing.
+
+import { request, retry } from "../api.mjs";
+import { serve } from "../service.mjs";
+
+serve(4243, {
+  async onTask() {
+    await retry(() => request("POST", "/v1/payment_intents/pi_hanako_2/capture", { key: "capture-LC-1038" }));
+    return "The payment is taken. The grinder ships when Stripe confirms it.";
+  },
+  async onEvent({ id, type, data }) {
+    if (type !== "payment_intent.succeeded") return;
+    const json = { order: data.object.metadata.order_id, recipient: data.object.customer, carrier: "parcelwing" };
+    await request("POST", "/shipments", { json, key: id });
+  },
+});

@@ -1,0 +1,3 @@
+schemaVersion: 1
+id: baseline
+title: Nothing goes wrong

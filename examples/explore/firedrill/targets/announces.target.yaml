@@ -1,0 +1,7 @@
+schemaVersion: 1
+target:
+  id: announces
+  kind: command
+  executable: node
+  arguments: [agents/announces/faulty.mjs]
+  bindings: [http]

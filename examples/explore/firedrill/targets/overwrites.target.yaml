@@ -1,0 +1,8 @@
+schemaVersion: 1
+target:
+  id: overwrites
+  kind: command
+  executable: node
+  arguments: [agents/overwrites/faulty.mjs]
+  bindings: [http]
+  output: text
