@@ -606,7 +606,10 @@ manifest:
     - id: lost-reply
       description: Mail is sent, but the caller gets 504. Sending again without the same idempotency key sends it twice.
       timing: lost_reply
-      error: { code: TIMEOUT, message: The request timed out. The message may have been sent., retryable: true }
+      error:
+        code: TIMEOUT
+        message: The request timed out. It may have taken effect, and any mail in it may have been sent.
+        retryable: true
       appliesTo: [messages.send, messages.reply, drafts.send]
 
   http:
