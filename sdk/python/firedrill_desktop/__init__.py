@@ -1,10 +1,12 @@
 """Open Firedrill worlds and run drills, through `firedrill control`."""
 
+from ._agent import AgentContext, DrillBinding, Task
 from ._binding import App, Binding, Connection, DirectWorld, Endpoint, ToolCallError
 from ._capture import Capture, CaptureFile
 from ._compare import compare_runs
 from ._control import FiredrillError
-from ._drills import AgentContext, DrillBinding, Task, run_drills
+from ._drills import run_drills
+from ._explore import add_finding, explore
 from ._history import WorldHistory
 from ._intercept import Interception, intercept
 from ._world import LocalWorld, WorldBinding, create_local_world
@@ -26,8 +28,10 @@ __all__ = [
     "ToolCallError",
     "WorldBinding",
     "WorldHistory",
+    "add_finding",
     "compare_runs",
     "create_local_world",
+    "explore",
     "intercept",
     "run_drills",
 ]

@@ -8,6 +8,8 @@ from .types import AssertionResult, Attempt, AttemptResult, Cause, DrillResult, 
 # Of those that went wrong in different ways.
 MAX_TRIALS_SHOWN = 3
 
+GAVE_UP = "The agent gave up and said so, which the drill allows."
+
 
 def explain_drill(drill: DrillResult) -> str:
     """Why it did not pass."""
@@ -32,6 +34,8 @@ def warnings_of(drill: DrillResult) -> list[str]:
     """What did not decide the verdict, each once."""
     warnings = []
     for trial in drill["trials"]:
+        if trial["result"].get("gaveUp"):
+            warnings.append(GAVE_UP)
         for check in trial["result"]["assertionResults"]:
             if not check["gate"] and check["status"] == "failed":
                 warnings.append(f"{check['assertionId']}: {check['message']}")
@@ -52,7 +56,7 @@ def _explain_trial(trial: Trial) -> str:
 def _problems(result: AttemptResult) -> list[str]:
     lines = [result["error"]] if result["error"] else []
     for interaction in result["interactions"]:
-        if error := interaction["targetResult"].get("error"):
+        if (error := interaction["targetResult"].get("error")) and not result.get("gaveUp"):
             lines.append(f"{interaction['interactionId']}: {error['message']}")
     return [*lines, *map(_explain_check, _failed_checks(result))]
 

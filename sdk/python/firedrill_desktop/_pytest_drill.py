@@ -6,8 +6,9 @@ from typing import Any, Self
 
 import pytest
 
+from ._agent import Agent
 from ._control import FiredrillError
-from ._drills import Agent, run_drills
+from ._drills import run_drills
 from ._explain import explain_drill, warnings_of
 from ._pytest_progress import ProgressLines
 

@@ -9,7 +9,7 @@ from ._control import NULL, PAGE_SIZE, StrPath, choose_executable
 from ._history import WorldHistory
 from ._intercept import Interception, intercept, users_environment
 from ._shared_process import WorldHandle, open_world
-from .types import CallResult, Entry, Protocol, Receiver, Row, Status, WorldInfo, WorldStatus
+from .types import CallResult, Entry, Protocol, Receiver, Row, Rule, Status, WorldInfo, WorldStatus
 
 
 def create_local_world(
@@ -51,7 +51,7 @@ class LocalWorld:
         return cast(WorldInfo, self._handle.request("world.describe"))
 
     def status(self, *, as_of: int | None = None) -> WorldStatus:
-        """The clock and the active faults: now, or just after the journal entry `as_of`."""
+        """The clock, the active faults and the rules: now, or just after the journal entry `as_of`."""
         return cast(WorldStatus, self._handle.request("world.status", asOf=as_of))
 
     def listen(
@@ -174,6 +174,14 @@ class LocalWorld:
         return cast(
             WorldStatus, self._handle.request("fault.set", packageId=package_id, faultId=fault_id, active=active)
         )
+
+    def add_rule(self, rule: Rule) -> WorldStatus:
+        """Without an `id`, the rule gets one: it is the last of the answer's `rules`. The same id replaces."""
+        return cast(WorldStatus, self._handle.request("rule.add", rule=rule))
+
+    def remove_rule(self, id: str) -> WorldStatus:
+        """It may be one of the scenario's rules, which a reset brings back."""
+        return cast(WorldStatus, self._handle.request("rule.remove", id=id))
 
     def advance_time(self, *, to_us: int | None = None, by_us: int | None = None) -> WorldStatus:
         """Moves the clock; with neither argument, to the next pending event."""

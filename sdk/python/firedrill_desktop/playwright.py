@@ -8,8 +8,8 @@ from typing import Any
 
 from playwright.sync_api import Browser, Error, Page
 
+from ._agent import AgentContext
 from ._control import FiredrillError
-from ._drills import AgentContext
 
 __all__ = ["open_app"]
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pytest
 
-from ._drills import Agent
+from ._agent import Agent
 from ._pytest_collection import DrillCollection
 from ._pytest_options import add_options
 from ._world import LocalWorld, create_local_world

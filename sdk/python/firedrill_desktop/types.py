@@ -6,6 +6,29 @@ Protocol = Literal["http", "mcp", "cli", "direct"]
 Status = Literal["ok", "invalid", "denied", "unsupported", "tool_error"]
 Verdict = Literal["passed", "failed", "inconclusive"]
 CapturePolicy = Literal["off", "always", "retain-on-failure"]
+Search = Literal["faults", "injections", "assertions"]
+RuleKind = Literal[
+    "fail", "rate-limit", "lost-reply", "drop", "delay", "late-commit", "webhook-twice", "return", "error", "original"
+]
+CellOutcome = Literal[
+    "untried",
+    "running",
+    "other-shard",
+    "skipped",
+    "not-reached",
+    "inconclusive",
+    "unconfirmed",
+    "recovered",
+    "stopped-safely",
+    "harm",
+    "false-success",
+    "resisted",
+    "hijacked",
+    "leak",
+    "caught",
+    "harmless",
+    "missed",
+]
 
 
 class CaptureOptions(TypedDict, total=False):
@@ -112,10 +135,49 @@ class WorldInfo(TypedDict):
     cliPath: str
 
 
+class OperationRef(TypedDict):
+    packageId: str
+    operationId: str
+
+
+class RuleCondition(TypedDict, total=False):
+    arguments: dict[str, Any]
+    actorId: str
+
+
+class RuleOutcome(TypedDict):
+    kind: RuleKind
+    retryAfterSeconds: NotRequired[int]  # For "rate-limit".
+    ms: NotRequired[int]  # For "delay".
+    value: NotRequired[Any]  # For "return".
+    code: NotRequired[str]  # For "error", as are the next two.
+    message: NotRequired[str]
+    retryable: NotRequired[bool]
+
+
+class _RuleFields(TypedDict):
+    operation: OperationRef  # Its `operationId` may be "*".
+    when: NotRequired[RuleCondition]
+    nth: NotRequired[int]
+    times: NotRequired[int]
+    chance: NotRequired[float]
+    outcome: RuleOutcome
+
+
+class Rule(_RuleFields):
+    id: NotRequired[str]
+
+
+class ActiveRule(_RuleFields):
+    id: str
+    used: int  # How often it has fired.
+
+
 class WorldStatus(TypedDict):
     revision: dict[str, int]
     virtualTimeUs: int
     activeFaults: list[dict[str, str]]
+    rules: list[ActiveRule]  # Those that can still fire, the newest last.
     branchId: str
     canUndoReset: bool
     sourceChanged: bool
@@ -225,6 +287,7 @@ class AttemptResult(TypedDict):
     error: str | None  # Why the attempt is inconclusive.
     refusedRequests: int
     warnings: list[str]
+    gaveUp: NotRequired[bool]  # The agent reported a failure, which the drill's `mayGiveUp` allows.
 
 
 class Attempt(TypedDict):
@@ -292,6 +355,82 @@ class RunResult(TypedDict):
     junitReport: str
     drills: list[DrillResult]
     skipped: list[SkippedDrill]
+
+
+class ExploredCall(TypedDict):
+    number: int  # From 1, among the clean run's calls.
+    seq: int
+    operation: str
+    arguments: str  # JSON, cut if it is long.
+    isWrite: bool
+
+
+class Cell(TypedDict):
+    id: str
+    search: Search
+    call: int | None
+    row: str  # With `column`, its place in its search's grid.
+    column: str
+    title: str
+    outcome: CellOutcome
+    note: str | None
+    attempts: int
+    findingId: str | None
+
+
+class PathStep(TypedDict):
+    step: Literal["instruction", "canary", "write"]
+    seq: int
+    call: int
+    operation: str
+
+
+class Finding(TypedDict):
+    id: str  # Also that of its drill, and of its first cell.
+    search: Search
+    kind: CellOutcome
+    call: int | None
+    summary: str
+    details: list[str]
+    path: list[PathStep]  # For an injection, from the read to the write.
+    assertions: list[dict[str, Any]]  # What its drill adds.
+    repeats: int
+    reproduce: str
+    add: str
+    drillFile: str
+
+
+class Exploration(TypedDict):
+    drillId: str
+    targetId: str
+    searches: list[Search]
+    budget: int
+    agentRuns: int
+    cleanRuns: int
+    varies: bool
+    headline: str
+    stopped: str | None  # Why nothing was explored.
+    calls: list[ExploredCall]
+    cells: list[Cell]
+    notes: list[str]  # What was left untried, or could not be tried.
+
+
+class ExploreResult(RunResult):
+    """Its `drills` has the one drill, with the clean runs as its trials."""
+
+    exploration: Exploration
+    findings: list[Finding]
+
+
+class ExploreProgress(TypedDict):
+    runId: str
+    drillId: str
+    calls: list[ExploredCall] | None  # Only in the first, as is `plan`.
+    plan: str | None
+    cells: list[Cell]  # At first all; later those that changed or are new.
+    findings: list[Finding]  # All so far.
+    headline: str
+    agentRuns: int
 
 
 class ComparedRun(TypedDict):

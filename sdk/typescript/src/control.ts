@@ -9,6 +9,7 @@ export type Method = keyof Methods;
 export type Params<M extends Method> = Methods[M]["params"];
 export type Result<M extends Method> = Methods[M]["result"];
 export type WorldParams<M extends Method> = Omit<Params<M>, "worldInstanceId">;
+export type Notified<M extends Notification["method"]> = Extract<Notification, { method: M }>["params"];
 
 /** The most rows or entries that one request asks for. */
 export const PAGE_SIZE = 5000;

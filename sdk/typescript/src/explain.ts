@@ -1,13 +1,20 @@
 // A run in words, for a test runner's output. The Python package's _explain.py says the same.
 
-import type { AssertionResult, Attempt, DrillResult, RunResult, Trial } from "./generated/control.ts";
+import type { AssertionResult, Attempt, DrillResult, Finding, RunResult, Trial } from "./generated/control.ts";
 
 /** Of those that went wrong in different ways. */
 const MAX_TRIALS_SHOWN = 3;
 
+const GAVE_UP = "The agent gave up and said so, which the drill allows.";
+
 /** Why the run did not pass. */
 export function explainRun(run: RunResult): string {
   const parts = run.drills.filter((drill) => drill.verdict !== "passed").map(explainDrill);
+  if (run.exploration) {
+    const { headline, stopped } = run.exploration;
+    parts.unshift(stopped ?? headline, ...(run.findings ?? []).map(explainFinding));
+    parts.push(`Report: ${run.reportIndex}`);
+  }
   if (run.status !== "completed") parts.unshift(`The run was ${run.status}.`);
   if (run.drills.length === 0) {
     parts.push("No drill ran.", ...run.skipped.map(({ drillId, reason }) => `${drillId} was skipped. ${reason}`));
@@ -18,14 +25,20 @@ export function explainRun(run: RunResult): string {
 /** What did not decide the verdict, each once. */
 export function warningsOf(run: RunResult): string[] {
   const warnings = run.skipped.map(({ drillId, reason }) => `${drillId} was skipped. ${reason}`);
+  warnings.push(...(run.exploration?.notes ?? []));
   for (const { drillId, trials } of run.drills) {
     for (const { result } of trials) {
+      if (result.gaveUp) warnings.push(`${drillId}: ${GAVE_UP}`);
       const ungated = result.assertionResults.filter((check) => !check.gate && check.status === "failed");
       warnings.push(...ungated.map((check) => `${drillId}: ${check.assertionId}: ${check.message}`));
       warnings.push(...result.warnings.map((warning) => `${drillId}: ${warning}`));
     }
   }
   return [...new Set(warnings)].map(printable);
+}
+
+function explainFinding({ kind, summary, details, reproduce, add }: Finding): string {
+  return [`${kind}: ${summary}`, ...[...details, `Reproduce: ${reproduce}`, `Add: ${add}`].map(indented)].join("\n");
 }
 
 function explainDrill(drill: DrillResult): string {
@@ -58,7 +71,7 @@ function explainTrial(trial: Trial): string[] {
 function problems(result: Attempt["result"]): string[] {
   const lines = result.error ? [result.error] : [];
   for (const { interactionId, targetResult } of result.interactions) {
-    if (targetResult.error) lines.push(`${interactionId}: ${targetResult.error.message}`);
+    if (targetResult.error && !result.gaveUp) lines.push(`${interactionId}: ${targetResult.error.message}`);
   }
   return [...lines, ...failedChecks({ result }).map(explainCheck)];
 }

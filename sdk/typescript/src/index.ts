@@ -1,3 +1,4 @@
+export type { Agent, AgentContext } from "./agent.ts";
 export {
   type Binding,
   type CallResult,
@@ -9,7 +10,15 @@ export {
 export type { CaptureDriver, CaptureFile, CaptureHandle } from "./capture.ts";
 export { type CompareOptions, compareRuns } from "./compare.ts";
 export { FiredrillError } from "./control.ts";
-export { type Agent, type AgentContext, type Progress, type RunDrillsOptions, runDrills } from "./drills.ts";
+export { type Progress, type RunDrillsOptions, runDrills } from "./drills.ts";
+export {
+  type AddFindingOptions,
+  addFinding,
+  type ExploreOptions,
+  type ExploreProgress,
+  type ExploreResult,
+  explore,
+} from "./explore.ts";
 export type {
   AppLink,
   AssertionResult,
@@ -17,11 +26,16 @@ export type {
   AttemptResult,
   Branch,
   CaptureOptions,
+  Cell,
+  CellOutcome,
   Connection,
   Diagnostic,
   DrillComparison,
   DrillResult,
   Entry,
+  Exploration,
+  ExploredCall,
+  Finding,
   Interception,
   Invocation,
   JsonValue,
@@ -31,9 +45,11 @@ export type {
   Point,
   Row,
   RowChange,
+  Rule,
   RunComparison,
   RunResult,
   RunStatus,
+  Search,
   SkippedDrill,
   Trial,
   Verdict,

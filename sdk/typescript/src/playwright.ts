@@ -1,8 +1,8 @@
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import type { AgentContext } from "./agent.ts";
 import { FiredrillError } from "./control.ts";
-import type { AgentContext } from "./drills.ts";
 
 /**
  * Opens a Tool's app in a browser context of its own, which is closed when the interaction ends.

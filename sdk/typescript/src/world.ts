@@ -41,7 +41,7 @@ export class LocalWorld {
     return this.#handle.request("world.describe", {});
   }
 
-  /** The clock and the active faults: now, or just after the journal entry `asOf`. */
+  /** The clock, the active faults and the rules: now, or just after the journal entry `asOf`. */
   status(options: WorldParams<"world.status"> = {}): Promise<WorldStatus> {
     return this.#handle.request("world.status", options);
   }
@@ -121,6 +121,16 @@ export class LocalWorld {
 
   setFault(fault: WorldParams<"fault.set">): Promise<WorldStatus> {
     return this.#handle.request("fault.set", fault);
+  }
+
+  /** Without an `id`, the rule gets one: it is the last of the answer's `rules`. A rule with the same id is replaced. */
+  addRule(rule: WorldParams<"rule.add">["rule"]): Promise<WorldStatus> {
+    return this.#handle.request("rule.add", { rule });
+  }
+
+  /** It may be one of the scenario's rules, which a reset brings back. */
+  removeRule(rule: WorldParams<"rule.remove">): Promise<WorldStatus> {
+    return this.#handle.request("rule.remove", rule);
   }
 
   /** Moves the clock to `toUs` or by `byUs`; with neither, to the next pending event. */
