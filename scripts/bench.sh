@@ -17,5 +17,6 @@ case " $* " in
     ;;
 esac
 need_system wrk proxychains4
+need_npm_packages
 need_executables release
 exec python3 -m bench "$@"

@@ -4,11 +4,13 @@ mod arguments;
 mod commands;
 mod comparison_text;
 mod edits;
+mod exploration_text;
 mod inspector_files;
 mod json_text;
 #[path = "../launch/mod.rs"]
 mod launch;
 mod output;
+mod run_flags;
 mod run_follower;
 mod run_summary;
 mod stdin;
@@ -23,7 +25,9 @@ use tokio::runtime::Runtime;
 
 use crate::{
     arguments::{Arguments, Command, command_name, current_folder, default_root},
-    commands::{build, clean, compare, control, init, report, run, schema, serve, tool, world},
+    commands::{
+        build, clean, compare, control, explore, init, report, run, schema, serve, tool, world,
+    },
     launch::terminal::OutputFormat,
     output::Output,
 };
@@ -87,6 +91,7 @@ async fn execute(arguments: Arguments, output: &Output) -> Result<ExitCode> {
             world::run(finder, flags.command, output).await
         }
         Command::Run(flags) => run::run(root, flags, output).await,
+        Command::Explore(flags) => explore::run(root, flags, output).await,
         Command::Compare(flags) => compare::run(root, flags, output).await,
         Command::Report(command) => report::run(root, command, output).await,
         Command::Tool(command) => tool::run(root, command, output).await,

@@ -83,6 +83,16 @@ fn show(notification: &Notification, progress_line: &mut String) {
             );
             replace_progress_line(progress_line);
         }
+        Notification::ExploreProgress { progress, .. } => {
+            if let Some(plan) = &progress.plan {
+                replace_progress_line("");
+                note(plan);
+            }
+            // Short, since a line that wraps cannot be rewritten.
+            let attempts = progress.headline.split(':').next().unwrap_or_default();
+            *progress_line = format!("{attempts}, {} found", progress.findings.len());
+            replace_progress_line(progress_line);
+        }
         _ => {}
     }
 }

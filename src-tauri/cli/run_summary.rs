@@ -55,7 +55,7 @@ fn verdict_counts(run: &RunResult) -> String {
     counts.join(", ")
 }
 
-fn drill_section(drill: &DrillResult) -> String {
+pub fn drill_section(drill: &DrillResult) -> String {
     let verdict = json_name(drill.verdict).to_uppercase();
     let mut text = format!("{verdict:<6}  {}", drill.drill_id);
     if let Some(title) = &drill.title {

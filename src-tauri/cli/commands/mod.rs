@@ -4,6 +4,7 @@ pub mod build;
 pub mod clean;
 pub mod compare;
 pub mod control;
+pub mod explore;
 pub mod init;
 pub mod report;
 pub mod run;

@@ -1,33 +1,29 @@
 //! `firedrill run`.
 
 use std::{
-    collections::BTreeMap,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use firedrill_control::{
-    Control, Error, Result, SourceWatch,
-    api::{RootParams, RunOptions, RunParams, RunResult, RunSetup, Seed, Verdict},
-    transport,
+    Control, Result, SourceWatch,
+    api::{RootParams, RunOptions, RunParams, RunResult, Verdict},
 };
 use serde_json::json;
 
 use crate::{
     edits::{EditDetector, MAX_RUNS_IN_A_ROW},
-    launch::flags::CallbackFlags,
+    exploration_text,
     output::{Output, exit_code, json_name, note},
+    run_flags::RunFlags,
     run_follower::RunFollower,
     run_summary::summary,
 };
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// Run only this drill [default: all]
+    /// Run only this drill, or a finding of `explore` [default: all]
     pub drill: Option<String>,
-    /// Use this target in place of each drill's own
-    #[arg(long, value_name = "ID")]
-    target: Option<String>,
     /// Run a suite's drills
     #[arg(long, value_name = "ID")]
     suite: Option<String>,
@@ -46,53 +42,33 @@ pub struct Flags {
     /// Repeat a trial that does not pass, at most this often
     #[arg(long, value_name = "N")]
     retries: Option<u32>,
-    /// Run this many trials at once
-    #[arg(long, value_name = "N")]
-    concurrency: Option<u32>,
-    /// The first trial's seed [default: the world's]
-    #[arg(long)]
-    seed: Option<Seed>,
-    /// Use a stored build instead of the source
-    #[arg(long, value_name = "HASH")]
-    build_hash: Option<String>,
-    /// Let the agent reach this host, and no other outside the world; may be repeated
-    #[arg(long, value_name = "NAME")]
-    allow_host: Option<Vec<String>>,
-    /// Run the agent in a network namespace whose only way out is the proxy (Linux)
-    #[arg(long)]
-    isolate: bool,
-    /// Journal each call to the model, with its prompt
-    #[arg(long)]
-    record_model: bool,
-    /// Answer the model's calls from this run's recording, with no key
-    #[arg(long, value_name = "RUN_DIR")]
-    replay: Option<PathBuf>,
+    #[command(flatten)]
+    shared: RunFlags,
     /// In a replay, go on with the live model from the first request that differs
     #[arg(long, requires = "replay")]
     then_live: bool,
-    /// Note this in the report, such as prompt=v2; may be repeated
-    #[arg(long, value_name = "KEY=VALUE", value_parser = read_label)]
-    label: Vec<(String, String)>,
-    /// Use the `setup` of `runDrills` in this JSON file
-    #[arg(long, value_name = "FILE")]
-    setup: Option<PathBuf>,
-    /// Put the run's folder here [default: .firedrill/reports]
-    #[arg(long, value_name = "DIR")]
-    report_dir: Option<PathBuf>,
     /// Run again whenever a file in the project changes
     #[arg(long, conflicts_with = "build_hash")]
     watch: bool,
-    #[command(flatten)]
-    callbacks: CallbackFlags,
 }
 
 pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCode> {
-    let is_watching = flags.watch;
+    let options = RunOptions {
+        drill: flags.drill,
+        suite: flags.suite,
+        tags: Some(flags.tag),
+        filter: flags.filter,
+        shard: flags.shard,
+        trials: flags.trials,
+        retries: flags.retries,
+        then_live: Some(flags.then_live),
+        ..flags.shared.into_options(root)?
+    };
     let params = RunParams {
-        options: run_options(root, flags)?,
+        options,
         ..RunParams::default()
     };
-    if is_watching {
+    if flags.watch {
         return run_on_each_edit(&params, output).await;
     }
 
@@ -103,7 +79,11 @@ pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCod
 }
 
 pub fn print_run(run: &RunResult, output: &Output) -> ExitCode {
-    output.print(&json_name(run.status), json!(run), summary(run));
+    let text = match &run.exploration {
+        Some(exploration) => exploration_text::summary(run, exploration),
+        None => summary(run),
+    };
+    output.print(&json_name(run.status), json!(run), text);
     exit_code(run.verdict == Verdict::Passed)
 }
 
@@ -154,72 +134,4 @@ async fn current_build_hash(control: &Control, root: &Path) -> Option<String> {
     let params = RootParams { root: root.into() };
     let summary = control.project_validate(params).await.ok()?;
     Some(summary.build_hash)
-}
-
-fn run_options(root: PathBuf, flags: Flags) -> Result<RunOptions> {
-    let mut callback_secret_variables = BTreeMap::new();
-    for setting in &flags.callbacks.callback_secret_env {
-        callback_secret_variables.insert(setting.receiver_id.clone(), setting.value.clone());
-    }
-
-    Ok(RunOptions {
-        root,
-        drill: flags.drill,
-        target: flags.target,
-        suite: flags.suite,
-        tags: Some(flags.tag),
-        filter: flags.filter,
-        shard: flags.shard,
-        trials: flags.trials,
-        retries: flags.retries,
-        concurrency: flags.concurrency,
-        seed: flags.seed,
-        build_hash: flags.build_hash,
-        report_dir: flags
-            .report_dir
-            .as_deref()
-            .map(absolute_folder)
-            .transpose()?,
-        callbacks: Some(flags.callbacks.receivers()?),
-        callback_secret_variables,
-        allow_hosts: flags.allow_host,
-        isolate: Some(flags.isolate),
-        record_model: Some(flags.record_model),
-        replay: flags.replay.as_deref().map(absolute_folder).transpose()?,
-        then_live: Some(flags.then_live),
-        labels: Some(unique_labels(flags.label)?),
-        setup: flags.setup.as_deref().map(read_setup).transpose()?,
-        ..RunOptions::default()
-    })
-}
-
-/// A flag's path starts at the current folder, but `drills.run` would start it at the project.
-fn absolute_folder(folder: &Path) -> Result<PathBuf> {
-    std::path::absolute(folder)
-        .map_err(|error| Error::io(format!("Cannot use {}: {error}.", folder.display())))
-}
-
-fn read_label(text: &str) -> Result<(String, String), String> {
-    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
-    Ok((key.trim().into(), value.into()))
-}
-
-fn unique_labels(given: Vec<(String, String)>) -> Result<BTreeMap<String, String>> {
-    let mut labels = BTreeMap::new();
-    for (key, value) in given {
-        if labels.contains_key(&key) {
-            return Err(Error::invalid(format!("The label `{key}` is given twice.")));
-        }
-        labels.insert(key, value);
-    }
-    Ok(labels)
-}
-
-fn read_setup(file: &Path) -> Result<RunSetup> {
-    let name = file.display();
-    let bytes =
-        std::fs::read(file).map_err(|error| Error::io(format!("Cannot read {name}: {error}.")))?;
-    let value = transport::parse_json(&bytes)
-        .map_err(|error| Error::invalid(format!("{name}: {}", error.message)))?;
-    serde_json::from_value(value).map_err(|error| Error::invalid(format!("{name}: {error}.")))
 }

@@ -39,7 +39,13 @@ pub struct Compiled {
 
 /// Compiles the project in `root`, writing nothing.
 pub fn compile(root: &Path) -> Result<Compiled> {
-    on_large_stack(|| compile_on_this_thread(root))
+    compile_with(root, None)
+}
+
+/// Compiles it as if the drills and targets directly in the folder `extra` were among its source.
+pub fn compile_with(root: &Path, extra: Option<&Path>) -> Result<Compiled> {
+    let extra = extra.map(|path| Folder::on_disk(path, path.to_string_lossy()));
+    on_large_stack(|| compile_on_this_thread(root, extra.as_ref()))
 }
 
 /// For work that reads source.
@@ -56,11 +62,11 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Resul
     })
 }
 
-fn compile_on_this_thread(root: &Path) -> Result<Compiled> {
+fn compile_on_this_thread(root: &Path, extra: Option<&Folder>) -> Result<Compiled> {
     let folder = open_project(root)?;
     let problems = Problems::default();
     let project = ProjectReader::open(root, folder, &problems);
-    let build = project.and_then(ProjectReader::assemble);
+    let build = project.and_then(|project| project.assemble(extra));
 
     let diagnostics = problems.finish();
     let has_errors = diagnostics.iter().any(Diagnostic::is_error);
@@ -117,7 +123,7 @@ impl<'a> ProjectReader<'a> {
 
     /// Goes on past every problem that it can, so a build that it gives may still have errors.
     /// Beside it are the drills' paths.
-    fn assemble(mut self) -> Option<(Build, HashMap<String, String>)> {
+    fn assemble(mut self, extra: Option<&Folder>) -> Option<(Build, HashMap<String, String>)> {
         let installed = self.install_tools();
         let world = self.read_world();
         self.unclaimed_paths
@@ -127,6 +133,10 @@ impl<'a> ProjectReader<'a> {
         let mut targets = self.read_all::<TargetFile>("target");
         let mut drills = self.read_all::<Drill>("drill");
         let mut suites = self.read_all::<Suite>("suite");
+        if let Some(extra) = extra {
+            targets.add_from("target", extra, self.problems);
+            drills.add_from("drill", extra, self.problems);
+        }
         scenarios.sort_unique(&["id"], |scenario| &scenario.id);
         targets.sort_unique(&["target", "id"], |file| &file.target.id);
         drills.sort_unique(&["id"], |drill| &drill.id);
@@ -209,7 +219,11 @@ impl<'a> ProjectReader<'a> {
         let world_start = build.world.layer.virtual_time_us.unwrap_or(0);
         let (layers, tools) = layers_in(&mut build);
         for layer in layers {
-            imported::rows::complete(layer, tools, layer.virtual_time_us.unwrap_or(world_start));
+            let start_us = layer.virtual_time_us.unwrap_or(world_start);
+            imported::rows::complete(&mut layer.state, tools, start_us);
+        }
+        for drill in &mut build.drills {
+            imported::rows::complete(&mut drill.state, &build.tools, world_start);
         }
         Some((build, drill_paths))
     }

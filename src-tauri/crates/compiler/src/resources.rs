@@ -153,6 +153,13 @@ impl<T: Resource> ResourceFiles<T> {
         Self { files, is_complete }
     }
 
+    /// Adds those directly in a folder outside the source root.
+    pub fn add_from(&mut self, kind: &str, folder: &Folder, problems: &Problems) {
+        let more = Self::read(kind, &folder.children(), folder, problems);
+        self.files.extend(more.files);
+        self.is_complete &= more.is_complete;
+    }
+
     /// Sorts by id, and reports and drops each file that repeats one.
     pub fn sort_unique(&mut self, id_path: &[&str], id_of: impl Fn(&T) -> &str) {
         sort_unique(

@@ -2,7 +2,7 @@
 
 use firedrill_model::{
     Build, Error, Result, json,
-    source::{Assertion, Layer, closed_schema, start_time},
+    source::{Assertion, Layer, Rule, closed_schema, start_time},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -29,8 +29,27 @@ pub fn read_layer(build: &Build, label: &str, value: &Value) -> Result<Layer> {
     };
     let mut layer = read_supplied(build, label, value.clone(), check)?;
     let start_us = start_time(&[&build.world.layer, &layer]);
-    imported::rows::complete(&mut layer, &build.tools, start_us);
+    imported::rows::complete(&mut layer.state, &build.tools, start_us);
     Ok(layer)
+}
+
+/// Reads a rule that a program supplied.
+pub fn read_rule(build: &Build, value: Value) -> Result<Rule> {
+    let check = |scope: &Scope<'_>, node: &Node<'_>, rule: &Rule| {
+        scope.check_rule(node, rule, &KnownActors::of(None));
+    };
+    // A rule is no file, so its problems are the message.
+    read_supplied(build, "rule", value, check).map_err(|error| {
+        let problems = error.diagnostics.iter().filter(|found| found.is_error());
+        let sentences = problems
+            .flat_map(|found| [Some(&found.message), found.suggestion.as_ref()])
+            .flatten();
+        let sentences = Vec::from_iter(sentences.map(String::as_str)).join(" ");
+        Error {
+            diagnostics: error.diagnostics.clone(),
+            ..Error::invalid(format!("The rule cannot be used. {sentences}"))
+        }
+    })
 }
 
 /// Reads assertions that a program supplied.

@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    path::PathBuf,
     sync::{Arc, Mutex},
 };
 
@@ -12,7 +13,10 @@ use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use crate::{api::Notification, open_world::OpenWorld};
+use crate::{
+    api::{ExploreProgress, Notification},
+    open_world::OpenWorld,
+};
 
 /// The worlds and runs of one operator. Clones share them. It needs a Tokio runtime.
 #[derive(Clone, Default)]
@@ -25,6 +29,8 @@ pub(crate) struct ControlState {
     pub interceptor: Interceptor,
     /// By the caller's own key.
     pub runs: Mutex<HashMap<String, CancellationToken>>,
+    /// By the same key: each one's project, and its progress so far.
+    pub explorations: Mutex<HashMap<String, (PathBuf, ExploreProgress)>>,
     pub invocations: Mutex<HashMap<String, Awaited>>,
     subscribers: Mutex<Vec<mpsc::UnboundedSender<Notification>>>,
     pub closing: CancellationToken,

@@ -7,7 +7,7 @@ use std::{
 };
 
 use firedrill_listeners::{CallbackSender, ListenerGroup, Listening, ModelRecording, Receiver};
-use firedrill_model::{Code, Diagnostic, Error, Result, lock};
+use firedrill_model::{Code, Diagnostic, Error, Logged, Result, lock};
 use firedrill_world::{World, blocking};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
@@ -117,6 +117,11 @@ impl OpenWorld {
             branch_id: status.branch_id,
             virtual_time_us: status.now_us,
             active_faults: status.faults,
+            rules: self
+                .world
+                .rules()
+                .or_log("read the rules")
+                .unwrap_or_default(),
             can_undo_reset: status.can_undo_reset,
             source_changed: self.has_source_changed(),
         }

@@ -8,15 +8,16 @@ use std::{
 use firedrill_listeners::Receiver;
 use firedrill_model::{
     At, Code, Error, Result, random_hex,
-    source::{Assertion, Check, Drill, Timeline},
+    source::{Assertion, Check, Drill, TargetKind, Timeline},
     wall_ms,
 };
-use firedrill_world::{Entry, Options, Receivers, RowChange, View, World, blocking};
+use firedrill_world::{Entry, Options, Receivers, RowChange, RowEdit, View, World, blocking};
 
 use crate::{
     assertions::{self, Ledger},
     captures::Captures,
     context::{AttemptSpec, RunContext},
+    giving_up,
     model_recording::{self, Recording},
     report::{self, AttemptReport},
     results::{Attempt, AttemptResult, REPORT_FORMAT, Verdict, attempt_folder},
@@ -34,6 +35,14 @@ struct Played {
     entries: Vec<Entry>,
     changes: Vec<RowChange>,
     recording: Option<Recording>,
+    world: Option<World>,
+}
+
+pub(crate) struct Made {
+    pub attempt: Attempt,
+    pub entries: Vec<Entry>,
+    /// Closed. `None` if it could not be opened or judged.
+    pub world: Option<World>,
 }
 
 impl Played {
@@ -48,24 +57,33 @@ impl Played {
             entries: Vec::new(),
             changes: Vec::new(),
             recording: None,
+            world: None,
         }
     }
 }
 
 /// An error means that the run was asked for wrongly. Whatever else goes wrong makes the attempt
 /// inconclusive.
-pub(crate) async fn make(run: &RunContext<'_>, spec: AttemptSpec<'_>) -> Result<Attempt> {
+pub(crate) async fn make(run: &RunContext<'_>, spec: AttemptSpec<'_>) -> Result<Made> {
     let started_ms = wall_ms();
     let folder = run
         .folder
         .join(attempt_folder(&spec.drill.id, spec.trial, spec.attempt));
-    let played = match play(run, spec, &folder).await {
+    let mut played = match play(run, spec, &folder).await {
         Ok(played) => played,
         Err(error) if is_misuse(&error) => return Err(error),
         Err(error) => Played::inconclusive(&error),
     };
+    let world = played.world.take();
     let report = report_of(run, spec, played, started_ms);
-    Ok(write_report(report, folder).await)
+    let AttemptReport {
+        attempt, entries, ..
+    } = write_report(report, folder).await?;
+    Ok(Made {
+        attempt,
+        entries,
+        world,
+    })
 }
 
 fn is_misuse(error: &Error) -> bool {
@@ -115,7 +133,13 @@ async fn play(run: &RunContext<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Res
         .as_ref()
         .is_some_and(|error| error.code == Code::RunCancelled);
 
+    if !is_bare_script(spec) {
+        giving_up::excuse(spec.drill, &mut result);
+    }
+
     let conclusion = Conclusion {
+        is_variant: spec.variant_of.is_some(),
+        is_recorded: context.recording.is_some(),
         ledger,
         result,
         assertions: all_assertions,
@@ -134,10 +158,19 @@ async fn play(run: &RunContext<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Res
     played.result.captures = context.captures.finish(played.verdict)?;
     if context.recording.is_some() && timeline_error.is_none() {
         played.recording = Some(Recording::of(&context));
-        let doubts = model_recording::doubts(&context, &played.result);
-        played.result.warnings.extend(doubts);
+        // A variant is meant to part from the recording.
+        if spec.variant_of.is_none() {
+            let doubts = model_recording::doubts(&context, &played.result);
+            played.result.warnings.extend(doubts);
+        }
     }
+    played.world = Some(context.world);
     Ok(played)
+}
+
+/// Its answer only lists how its calls ended, so it reports nothing.
+fn is_bare_script(spec: AttemptSpec<'_>) -> bool {
+    matches!(&spec.target.kind, TargetKind::Script { turns, .. } if turns.is_empty())
 }
 
 async fn open_world(
@@ -151,10 +184,31 @@ async fn open_world(
         max_calls: Some(plan.max_tool_calls),
         receivers: served_receivers(run, spec.drill),
     };
-    World::start(
-        spec.start.get(run, spec.drill).await?.with_seed(spec.seed),
-        options,
-    )
+    let setup = spec.start.get(run, spec.drill).await?;
+    let world = World::start(setup.with_seed(spec.seed), options)?;
+    if spec.variant_of.is_some() {
+        lay_variant_over(&world, spec.drill).await?;
+    }
+    Ok(world)
+}
+
+/// A variant starts as its original does, and gets its own rules and rows as an operator's changes.
+/// As a layer they would need a baseline of their own, which costs as much as the world is large.
+async fn lay_variant_over(world: &World, variant: &Drill) -> Result<()> {
+    for rule in &variant.rules {
+        world.add_rule(rule.clone()).await?;
+    }
+    for row in &variant.state {
+        let edit = RowEdit {
+            package_id: row.package_id.clone(),
+            namespace: row.namespace.clone(),
+            row_id: row.row_id.clone(),
+            value: row.value.as_ref().map(|value| value.to_value()),
+            expected: None,
+        };
+        world.put_row(edit).await?;
+    }
+    Ok(())
 }
 
 /// A callback with no receiver fails only where a drill could tell; elsewhere it would look like
@@ -179,19 +233,24 @@ struct Conclusion {
     /// The invariants too.
     assertions: Vec<Assertion>,
     unfinished: bool,
+    /// An exploration makes many of these, so they skip whatever reads every row.
+    is_variant: bool,
+    is_recorded: bool,
 }
 
 impl Conclusion {
     fn read(mut self, view: &View<'_>) -> Result<Played> {
         self.ledger.catch_up(view)?;
-        if !self.unfinished {
+        if !self.unfinished && !self.is_variant {
             for assertion in &self.assertions {
                 self.result
                     .warnings
                     .extend(assertions::doubts(assertion, view)?);
             }
         }
-        self.result.state_hash = view.state_hash()?;
+        if !self.is_variant || self.is_recorded {
+            self.result.state_hash = view.state_hash()?;
+        }
 
         let entries = self.ledger.entries;
         self.result.usage = Some(Usage::of(&entries));
@@ -210,6 +269,7 @@ impl Conclusion {
             entries,
             changes: view.all_changes(None)?,
             recording: None,
+            world: None,
         })
     }
 }
@@ -237,6 +297,7 @@ fn report_of(
         run_id: run.id.clone(),
         build_hash: run.build.hash.clone(),
         drill_id: spec.drill.id.clone(),
+        variant_of: spec.variant_of.map(String::from),
         target_id: Some(spec.target.id.clone()),
         title: spec.drill.title.clone(),
         trial: spec.trial,
@@ -249,14 +310,15 @@ fn report_of(
     }
 }
 
-/// Gives the attempt with its paths in `folder`. One that cannot be written is inconclusive.
-async fn write_report(report: AttemptReport, folder: PathBuf) -> Attempt {
-    let mut attempt = report.attempt.clone();
-    attempt.set_folder(&folder);
-    let written = blocking(move || report::write_attempt(report, &folder)).await;
-    if let Err(error) = written {
-        attempt.verdict = Verdict::Inconclusive;
-        attempt.result.error.get_or_insert(describe(&error));
-    }
-    attempt
+/// Gives it back with its paths in `folder`. An attempt that cannot be written is inconclusive.
+async fn write_report(mut report: AttemptReport, folder: PathBuf) -> Result<AttemptReport> {
+    blocking(move || {
+        if let Err(error) = report::write_attempt(&mut report, &folder) {
+            report.attempt.verdict = Verdict::Inconclusive;
+            report.attempt.result.error.get_or_insert(describe(&error));
+        }
+        report.attempt.set_folder(&folder);
+        Ok(report)
+    })
+    .await
 }

@@ -13,8 +13,9 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     agent::Agent,
+    explore::ExploreProgress,
     options::RunOptions,
-    report::{self, RecordedRun},
+    report::{self, RecordedAttempt, RecordedRun},
     results::Progress,
 };
 
@@ -22,6 +23,7 @@ use crate::{
 pub struct Hooks {
     pub cancel: CancellationToken,
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub explore_progress: Option<Arc<dyn Fn(ExploreProgress) + Send + Sync>>,
     /// Plays `external` targets.
     pub agent: Option<Agent>,
 }
@@ -52,6 +54,17 @@ pub(crate) struct AttemptSpec<'a> {
     pub start: &'a DrillStart,
     /// The command that plays the trial again.
     pub reproduce: &'a str,
+    /// What answers the model's calls.
+    pub recorded: Option<&'a RecordedAttempt>,
+    /// Set if the drill is an exploration's variant of another.
+    pub variant_of: Option<&'a str>,
+}
+
+impl AttemptSpec<'_> {
+    /// An agent is not told that it plays a variant, since it might then act otherwise.
+    pub fn original_drill_id(&self) -> &str {
+        self.variant_of.unwrap_or(&self.drill.id)
+    }
 }
 
 /// The world as a drill begins. It is made once, and each attempt is a fork of it with its own

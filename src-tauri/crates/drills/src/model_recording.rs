@@ -41,9 +41,9 @@ pub(crate) async fn start(
     spec: AttemptSpec<'_>,
     plan: &Timeline,
 ) -> Result<Option<ModelRecording>> {
-    if let Some(recorded) = recorded_attempt(run, spec) {
+    if let Some(recorded) = spec.recorded {
         let path = recorded.path.clone();
-        let then_live = run.options.then_live == Some(true);
+        let then_live = run.options.then_live == Some(true) || spec.variant_of.is_some();
         let replay = blocking(move || Replay::new(RecordedAttempt::read_calls(&path)?, then_live));
         return Ok(Some(ModelRecording::of_attempt(Some(replay.await?))));
     }
@@ -61,15 +61,11 @@ pub(crate) async fn start(
     Ok(is_asked_for.then(|| ModelRecording::of_attempt(None)))
 }
 
-fn recorded_attempt<'a>(
-    run: &'a RunContext<'_>,
-    spec: AttemptSpec<'_>,
-) -> Option<&'a RecordedAttempt> {
-    run.recorded.as_ref()?.attempt(&spec.drill.id, spec.trial)
-}
-
 /// A sentence about why a replay's verdict would not be about the agent and its recording.
 pub(crate) fn why_unsound(context: &TargetContext<'_>, result: &AttemptResult) -> Option<String> {
+    if context.spec.variant_of.is_some() {
+        return None;
+    }
     let outcome = context.replay()?.outcome();
     let has_crashed = result
         .interactions
@@ -87,10 +83,7 @@ pub(crate) fn why_unsound(context: &TargetContext<'_>, result: &AttemptResult) -
 
 /// Warnings about an attempt that was recorded to its end.
 pub(crate) fn doubts(context: &TargetContext<'_>, result: &AttemptResult) -> Vec<String> {
-    let Some((replay, recorded)) = context
-        .replay()
-        .zip(recorded_attempt(context.run, context.spec))
-    else {
+    let Some((replay, recorded)) = context.replay().zip(context.spec.recorded) else {
         let is_script = matches!(context.spec.target.kind, TargetKind::Script { .. });
         let has_completed = result
             .interactions

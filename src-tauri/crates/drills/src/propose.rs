@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use crate::refusals::{is_refusal, is_unmodelled, name_of};
+use crate::refusals::{is_refusal, is_unmodelled, name_of, operation_of};
 
 /// Of the changed rows, how many get a proposal for each field.
 const MAX_ROWS: usize = 40;
@@ -72,8 +72,7 @@ fn calls_by_operation<'a>(view: &View<'_>, entries: &'a [Entry]) -> CallsByOpera
         if entry.kind != EntryKind::Operation {
             continue;
         }
-        let package_id = entry.package_id.clone().unwrap_or_default();
-        let operation = OperationRef::new(package_id, &entry.operation_id);
+        let operation = operation_of(entry);
         if view.setup.build.operation(&operation).is_some() {
             calls.entry(operation).or_default().push(entry);
         }

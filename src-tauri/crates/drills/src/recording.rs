@@ -38,7 +38,7 @@ fn wrote(entry: &Entry) -> bool {
 
 fn met_fault(entry: &Entry) -> bool {
     let detail = entry.detail.as_ref();
-    detail.is_some_and(|detail| detail.fault_id.is_some())
+    detail.is_some_and(|detail| detail.fault_id.is_some() || detail.rule_id.is_some())
 }
 
 /// Whether a world that starts after the entry differs from one that starts before it.
@@ -192,7 +192,7 @@ impl Recording {
         }
 
         self.target_id = Some(target.id.clone());
-        if let TargetKind::Script { steps } = &target.kind
+        if let TargetKind::Script { steps, .. } = &target.kind
             && self.requests.len() > steps.len()
         {
             self.requests.truncate(steps.len());

@@ -1,6 +1,6 @@
 //! Tells which entries of the journal are requests that reached no operation, and names them.
 
-use firedrill_model::{Code, Status};
+use firedrill_model::{Code, OperationRef, Status};
 use firedrill_world::{Entry, EntryKind, Via};
 
 pub(crate) fn is_refusal(entry: &Entry) -> bool {
@@ -16,6 +16,19 @@ pub(crate) fn name_of(entry: &Entry) -> String {
         }
         _ => entry.operation_id.clone(),
     }
+}
+
+/// `entry` is a call's.
+pub(crate) fn operation_of(entry: &Entry) -> OperationRef {
+    OperationRef::new(
+        entry.package_id.clone().unwrap_or_default(),
+        &entry.operation_id,
+    )
+}
+
+/// A call that an actor made. One that a rule held back has a second entry, where it ran.
+pub(crate) fn is_made_call(entry: &Entry) -> bool {
+    entry.kind == EntryKind::Operation && entry.late_of.is_none()
 }
 
 /// Whether `request.count` with this method and path counts the entry.

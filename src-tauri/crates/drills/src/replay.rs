@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firedrill_model::{OperationRef, Result, source::Assertion};
+use firedrill_model::{Result, source::Assertion};
 use firedrill_world::{
     ActorHandle, Call, Entry, EntryKind, Options, Origin, Refused, Setup, Via, View, World,
     blocking,
@@ -14,6 +14,7 @@ use crate::{
     assertions::{self, Ledger},
     propose::{self, Proposals},
     recording::Recording,
+    refusals::{is_made_call, operation_of},
     results::{AttemptResult, Verdict},
     verdict,
 };
@@ -136,6 +137,9 @@ impl Recording {
                 repeat_refusal(&handle, entry).await;
                 continue;
             }
+            if !is_made_call(entry) {
+                continue;
+            }
             let ends_the_same = repeat_call(&handle, entry).await;
             if !ends_the_same && divergence.is_none() {
                 divergence = Some(format!(
@@ -146,6 +150,7 @@ impl Recording {
                 ));
             }
         }
+        world.land_late_calls().await?;
         Ok(divergence)
     }
 }
@@ -173,10 +178,8 @@ async fn repeat_call(handle: &ActorHandle, entry: &Entry) -> bool {
         Some(error) => Some(error.code),
         None => entry.error_code.clone(),
     };
-    let package_id = entry.package_id.clone().unwrap_or_default();
-    let operation = OperationRef::new(package_id, &entry.operation_id);
     let arguments = detail.arguments.unwrap_or_default();
-    let call = Call::new(operation, arguments, detail.idempotency_key);
+    let call = Call::new(operation_of(entry), arguments, detail.idempotency_key);
     let outcome = handle.call(call).await.result.outcome;
     outcome.error_code() == recorded_code.as_deref()
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use firedrill_model::{Build, Seed, source::Drill};
 
-use crate::options::RunOptions;
+use crate::{context::RunContext, options::RunOptions};
 
 /// What the run's `setup` is stored as, in its folder.
 pub(crate) const SETUP_FILE: &str = "setup.json";
@@ -24,6 +24,49 @@ pub(crate) fn command(
     if let Some(id) = &options.target {
         command += &format!(" --target {id}");
     }
+    command += &surroundings(options, folder);
+    if options.record_model == Some(true) {
+        command += " --record-model";
+    }
+    if let Some(recording) = &options.replay {
+        command += &format!(" --replay {}", path_word(options, recording));
+    }
+    if options.then_live == Some(true) {
+        command += " --then-live";
+    }
+    command
+}
+
+/// The command that plays an exploration's finding, with the script that is kept for it or else
+/// with the agent.
+pub(crate) fn finding(
+    run: &RunContext<'_>,
+    id: &str,
+    has_script: bool,
+    is_recorded: bool,
+) -> String {
+    let mut command = format!("firedrill run {id}");
+    if has_script {
+        command += &format!(" --target {id}");
+    } else if is_recorded {
+        command += &format!(
+            " --replay {} --trials 1",
+            path_word(run.options, &run.folder)
+        );
+    }
+    command + &surroundings(run.options, &run.folder) + &report_dir_flag(run.options)
+}
+
+pub(crate) fn report_dir_flag(options: &RunOptions) -> String {
+    let folder = options.report_dir.as_ref();
+    folder
+        .map(|folder| format!(" --report-dir {}", path_word(options, folder)))
+        .unwrap_or_default()
+}
+
+/// The flags that say what the agent may reach, what its world has, and where callbacks go.
+pub(crate) fn surroundings(options: &RunOptions, folder: &Path) -> String {
+    let mut command = String::new();
     for host in options.allow_hosts.iter().flatten() {
         command += &format!(" --allow-host {}", quote(host));
     }
@@ -33,25 +76,8 @@ pub(crate) fn command(
     if options.isolate == Some(true) {
         command += " --isolate";
     }
-    let path_word = |path: &Path| {
-        quote(
-            &path
-                .strip_prefix(&options.root)
-                .unwrap_or(path)
-                .to_string_lossy(),
-        )
-    };
     if options.setup.is_some() {
-        command += &format!(" --setup {}", path_word(&folder.join(SETUP_FILE)));
-    }
-    if options.record_model == Some(true) {
-        command += " --record-model";
-    }
-    if let Some(recording) = &options.replay {
-        command += &format!(" --replay {}", path_word(recording));
-    }
-    if options.then_live == Some(true) {
-        command += " --then-live";
+        command += &format!(" --setup {}", path_word(options, &folder.join(SETUP_FILE)));
     }
     for (id, receiver) in options.callbacks.iter().flatten() {
         command += &format!(" --callback-receiver {id}={}", quote(&receiver.origin));
@@ -67,6 +93,11 @@ pub(crate) fn command(
         }
     }
     command
+}
+
+fn path_word(options: &RunOptions, path: &Path) -> String {
+    let relative = path.strip_prefix(&options.root).unwrap_or(path);
+    quote(&relative.to_string_lossy())
 }
 
 fn quote(word: &str) -> String {

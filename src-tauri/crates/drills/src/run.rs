@@ -29,9 +29,9 @@ use crate::{
 /// A summary grows with the run. After writing one, the run waits this many times as long.
 const SUMMARY_PAUSE_FACTOR: u32 = 20;
 
-struct Run<'a> {
-    context: RunContext<'a>,
-    selection: Selection<'a>,
+pub(crate) struct Run<'a> {
+    pub context: RunContext<'a>,
+    pub selection: Selection<'a>,
     labels: RunLabels,
     started_ms: u64,
     ended_trials: Mutex<BTreeMap<TrialKey, Trial>>,
@@ -53,9 +53,7 @@ pub async fn run(
     hooks: &Hooks,
     reports: &Path,
 ) -> Result<RunResult> {
-    let recorded = read_recording(options).await?;
-    let mut run = Run::prepare(build, options, hooks, reports, recorded)?;
-    run.labels.note_commit(&options.root).await;
+    let run = Run::prepare(build, options, hooks, reports).await?;
     let under_way = run.begin_report()?;
 
     let has_ended = CancellationToken::new();
@@ -67,9 +65,7 @@ pub async fn run(
     let (played, ()) = tokio::join!(play, run.keep_summary(&has_ended));
     if let Err(error) = played {
         if lock(&run.ended_trials).is_empty() {
-            // The error is all that there is to report.
-            drop(under_way);
-            std::fs::remove_dir_all(&run.context.folder).or_log("remove an empty run's folder");
+            under_way.abandon();
         }
         return Err(error);
     }
@@ -111,13 +107,13 @@ fn read_extra_layer(build: &Arc<Build>, options: &RunOptions) -> Result<Option<L
 
 impl<'a> Run<'a> {
     /// Checks the options, and writes nothing.
-    fn prepare(
+    pub async fn prepare(
         build: &'a Arc<Build>,
         options: &'a RunOptions,
         hooks: &'a Hooks,
         reports: &Path,
-        recorded: Option<RecordedRun>,
     ) -> Result<Self> {
+        let recorded = read_recording(options).await?;
         let has_agent = hooks.agent.is_some();
         let selection = select::select(build, options, has_agent, recorded.as_ref())?;
         if let Some(receivers) = &options.callbacks {
@@ -129,6 +125,7 @@ impl<'a> Run<'a> {
         let extra_layer = read_extra_layer(build, options)?;
         let mut labels = RunLabels::of(&options.labels.clone().unwrap_or_default())?;
         labels.replay_of = recorded.as_ref().map(|recorded| recorded.run_id.clone());
+        labels.note_commit(&options.root).await;
 
         let id = new_run_id();
         let folder = reports.join(&id);
@@ -152,7 +149,7 @@ impl<'a> Run<'a> {
     }
 
     /// Writes the run's build, its setup and a first summary.
-    fn begin_report(&self) -> Result<UnderWay> {
+    pub fn begin_report(&self) -> Result<UnderWay> {
         let folder = &self.context.folder;
         firedrill_compiler::store::save(self.context.build, &folder.join(report::BUILD_FOLDER))?;
         if let Some(setup) = &self.context.options.setup {
@@ -264,7 +261,6 @@ impl<'a> Run<'a> {
     }
 
     fn result(&self, status: RunStatus) -> RunResult {
-        let context = &self.context;
         let mut drills = Vec::new();
         let mut skipped = self.selection.skipped.clone();
         for (drill_index, selected) in self.selection.drills.iter().enumerate() {
@@ -286,7 +282,16 @@ impl<'a> Run<'a> {
                 ));
             }
         }
+        self.result_with(status, drills, skipped)
+    }
 
+    pub fn result_with(
+        &self,
+        status: RunStatus,
+        drills: Vec<DrillResult>,
+        skipped: Vec<SkippedDrill>,
+    ) -> RunResult {
+        let context = &self.context;
         let build_hash = context.build.hash.clone();
         let mut result = RunResult::new(context.id.clone(), build_hash, status, drills, skipped);
         if self.selection.has_nothing_to_play {

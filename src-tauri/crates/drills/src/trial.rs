@@ -58,9 +58,14 @@ impl<'a> TrialRunner<'a> {
                 attempt: number,
                 seed,
                 reproduce: &reproduce,
+                recorded: run
+                    .recorded
+                    .as_ref()
+                    .and_then(|recorded| recorded.attempt(&drill.id, trial)),
+                variant_of: None,
             };
             self.report_progress(spec, None);
-            let attempt = attempt::make(run, spec).await?;
+            let attempt = attempt::make(run, spec).await?.attempt;
 
             let is_last = attempt.verdict == Verdict::Passed || number > self.retries;
             if is_last {

@@ -5,7 +5,7 @@ use axum::{
     response::Response,
 };
 use firedrill_model::{Catalog, Code, OperationRef, Outcome, Status, redact, shorten, suggest};
-use firedrill_world::Call;
+use firedrill_world::{Call, Called, Via};
 use serde_json::{Map, Value, json};
 
 use crate::{
@@ -13,6 +13,7 @@ use crate::{
     health,
     incoming::Incoming,
     refusal::Refusal,
+    reply_plan,
     responses::json_response,
     routes::{RouteSet, Routes},
 };
@@ -122,8 +123,13 @@ pub(crate) async fn invoke(
         traceparent: request.traceparent(),
         ..Call::new(operation, arguments, key)
     };
-    let result = context.handle.call(call).await.result;
+    let Called { result, plan, .. } = context.handle.call(call).await;
+    // These two stand for a function and a command, whose callers have no connection of their own.
+    if plan.is_dropped && !matches!(context.handle.way_in(), Via::Direct | Via::Cli) {
+        return Ok(reply_plan::dropped());
+    }
     let mut response = json_response(status_of(&result.outcome), &result);
+    reply_plan::add_retry_after(plan, response.headers_mut());
     if result.outcome.own_code() == Some(Code::Busy) {
         response
             .headers_mut()

@@ -27,6 +27,7 @@ mod network;
 mod per_build;
 mod proxy;
 mod refusal;
+mod reply_plan;
 mod responses;
 mod routes;
 mod server;

@@ -1,12 +1,13 @@
 //! Accepting: one port and its connections.
 
-use std::{convert::Infallible, io, net::SocketAddr, sync::Arc, time::Duration};
+use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::{
     http::{HeaderValue, Request, header},
     response::Response,
 };
 use firedrill_model::{Code, Error, Logged, Result};
+use futures_util::FutureExt;
 use hyper::{server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
@@ -21,6 +22,7 @@ use crate::{
     body::{BodyReader, CLIENT_TIMEOUT, DRAIN_TIMEOUT},
     incoming::Incoming,
     network::Network,
+    reply_plan::unless_dropped,
 };
 
 /// Of the connections beyond the limit, this many at a time are told so. Any more are closed.
@@ -172,7 +174,7 @@ pub(crate) fn http_server() -> http1::Builder {
 pub(crate) async fn serve_http(stream: impl Stream, service: Arc<impl Service>) {
     let mut stream = TimeoutStream::new(stream);
     stream.set_write_timeout(Some(CLIENT_TIMEOUT));
-    let handler = service_fn(|request| respond(&*service, request));
+    let handler = service_fn(|request| respond(&*service, request).map(unless_dropped));
     if let Err(error) = http_server()
         .serve_connection(TokioIo::new(Box::pin(stream)), handler)
         .await
@@ -184,7 +186,7 @@ pub(crate) async fn serve_http(stream: impl Stream, service: Arc<impl Service>) 
 pub(crate) async fn respond(
     service: &impl Service,
     request: Request<hyper::body::Incoming>,
-) -> Result<Response, Infallible> {
+) -> Response {
     let (request, mut body) = BodyReader::split(request);
     let mut response = service.respond(request, &mut body).await;
     body.drain_if_refused(&mut response);
@@ -196,7 +198,7 @@ pub(crate) async fn respond(
         header::X_CONTENT_TYPE_OPTIONS,
         HeaderValue::from_static("nosniff"),
     );
-    Ok(response)
+    response
 }
 
 /// Closing with a request unread would reset the connection, and the client would never see its

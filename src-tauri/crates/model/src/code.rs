@@ -76,6 +76,8 @@ pub enum Code {
     CallbackFailed,
     #[strum(serialize = "world.CLOSED")]
     Closed,
+    #[strum(serialize = "world.CONNECTION_DROPPED")]
+    ConnectionDropped,
     #[strum(serialize = "world.DAMAGED")]
     WorldDamaged,
     #[strum(serialize = "world.HANDLERS_STUCK")]

@@ -48,6 +48,14 @@ references! {
     CallbackRef callback_id,
 }
 
+impl OperationRef {
+    /// In a grant or a rule, `*` stands for all of a Tool's operations.
+    pub fn covers(&self, operation: &Self) -> bool {
+        self.package_id == operation.package_id
+            && (self.operation_id == "*" || self.operation_id == operation.operation_id)
+    }
+}
+
 /// A u64, written as a decimal string because JavaScript cannot hold them all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, JsonSchema)]
 #[schemars(with = "rule::Seed")]

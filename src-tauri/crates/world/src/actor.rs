@@ -4,12 +4,12 @@ use std::sync::{Arc, Mutex};
 
 use firedrill_behavior::{Codec, Coded, Thrown};
 use firedrill_model::{
-    CallResult, Catalog, Code, Destination, Error, Logged, Result, Status, Tool, lock, redact,
-    shorten, source::Actor,
+    Catalog, Code, Destination, Error, Logged, Result, Status, Tool, lock, redact, shorten,
+    source::Actor,
 };
 
 use crate::{
-    dispatch::{Call, Called, dispatch},
+    dispatch::{Answered, Call, Called, dispatch},
     draft::Draft,
     engine::{JobContext, WorldCore},
     entry::{EntryKind, Exchange, Via},
@@ -113,10 +113,12 @@ impl ActorHandle {
             .await;
     }
 
+    /// It waits out a rule's delay. The rest of the plan is the caller's to carry out.
     pub async fn call(&self, call: Call) -> Called {
-        self.session(|session| session.call(call, |_, _| None))
-            .await
-            .unwrap_or_else(Called::from)
+        let calling = self.session(|session| session.call(call, |_| None));
+        let called = calling.await.unwrap_or_else(Called::from);
+        called.plan.wait().await;
+        called
     }
 
     /// The client is refused whether or not the world has room to note it.
@@ -169,12 +171,11 @@ impl Session<'_> {
         self.context.run_codec(tool, codec)
     }
 
-    /// `exchange` turns the result, and whether it is a replay, into the request and answer that
-    /// are journalled with the call.
+    /// `exchange` turns the result into the request and answer that are journalled with the call.
     pub fn call(
         &self,
         call: Call,
-        exchange: impl FnOnce(&CallResult, bool) -> Option<Exchange>,
+        exchange: impl FnOnce(Answered<'_>) -> Option<Exchange>,
     ) -> Result<Called> {
         let ActorHandle { via, only_tool, .. } = self.handle;
         if only_tool

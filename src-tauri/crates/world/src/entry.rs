@@ -83,6 +83,13 @@ pub struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub reply_lost: Option<bool>,
+    /// These two repeat its detail's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub rule_kind: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub late_of: Option<u64>,
     /// Its Tool said that it does not model this.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -126,6 +133,11 @@ pub struct EntryDetail {
     pub traceparent: Option<String>,
     pub fault_id: Option<String>,
     pub override_id: Option<String>,
+    /// A rule of any kind but an override's.
+    pub rule_id: Option<String>,
+    pub rule_kind: Option<String>,
+    /// The `seq` of the call that a rule held back, and that runs here.
+    pub late_of: Option<u64>,
     pub events: Option<Vec<EventTrace>>,
     /// The events were undone with the call.
     pub rolled_back: Option<bool>,

@@ -1,11 +1,15 @@
 //! A build with an origin's layers resolved. It never changes, so worlds share it.
 
-use std::sync::Arc;
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
 
 use firedrill_behavior::{ActorView, HostPool};
 use firedrill_model::{
     Build, Code, Error, EventRef, FaultRef, OperationRef, Result, Seed, WeakCache, find, json,
-    source::{Actor, InitialEvent, Layer, Override, Used, merged, start_time},
+    lock,
+    source::{Actor, InitialEvent, Layer, Rule, Used, merged, start_time},
 };
 use itertools::Itertools;
 
@@ -30,11 +34,13 @@ struct Start {
     actors: Vec<Actor>,
     /// In the order of `actors`.
     actor_views: Vec<ActorView>,
-    overrides: Vec<Override>,
+    rules: Vec<Rule>,
     time_us: u64,
     used: Used,
     rows: RowTable,
     hosts: Arc<HostPool>,
+    /// Of starting rows, by the name of what was counted.
+    counts: Mutex<HashMap<String, usize>>,
 }
 
 impl Setup {
@@ -107,12 +113,25 @@ impl Setup {
         self.start.actor_views.get(position)
     }
 
-    pub(crate) fn overrides(&self) -> &[Override] {
-        &self.start.overrides
+    pub(crate) fn rules(&self) -> &[Rule] {
+        &self.start.rules
     }
 
     pub(crate) fn rows(&self) -> &RowTable {
         &self.start.rows
+    }
+
+    pub(crate) fn remembered_count(
+        &self,
+        name: String,
+        count: impl FnOnce() -> Result<usize>,
+    ) -> Result<usize> {
+        if let Some(known) = lock(&self.start.counts).get(&name) {
+            return Ok(*known);
+        }
+        let counted = count()?;
+        lock(&self.start.counts).insert(name, counted);
+        Ok(counted)
     }
 
     pub(crate) fn hosts(&self) -> &Arc<HostPool> {
@@ -147,7 +166,7 @@ impl Setup {
 impl Start {
     fn new(build: &Arc<Build>, layers: &[&Layer]) -> Self {
         let actors = merged(layers, |layer| &layer.actors, |actor| &actor.id);
-        let overrides = merged(layers, |layer| &layer.tool_overrides, |rule| &rule.id);
+        let rules = merged(layers, |layer| layer.all_rules(), |rule| &rule.id);
         let used = layers
             .iter()
             .rev()
@@ -156,11 +175,12 @@ impl Start {
         Self {
             actor_views: actors.iter().map(|actor| view_of(build, actor)).collect(),
             actors: actors.into_iter().cloned().collect(),
-            overrides: overrides.into_iter().cloned().collect(),
+            rules: rules.into_iter().cloned().collect(),
             time_us: start_time(layers),
             rows: starting_rows(build, layers, &used),
             used,
             hosts: HostPool::of(build),
+            counts: Mutex::default(),
         }
     }
 }
@@ -199,9 +219,16 @@ fn starting_rows(build: &Build, layers: &[&Layer], used: &Used) -> RowTable {
             own_rows.push((spaces::fault_key(fault), Some("true".into())));
         }
     }
-    for (id, times) in &used.overrides {
-        let key = spaces::RowKey::new(spaces::OVERRIDES, id.as_str());
-        own_rows.push((key, Some(times.to_string().into())));
+    for (space, counts) in [
+        (spaces::RULE_USES, &used.overrides),
+        (spaces::RULE_PASSES, &used.passed),
+    ] {
+        for (id, count) in counts {
+            own_rows.push((
+                spaces::RowKey::new(space, id.as_str()),
+                Some(count.to_string().into()),
+            ));
+        }
     }
     for (order, initial) in initial_events(layers).enumerate() {
         let InitialEvent {

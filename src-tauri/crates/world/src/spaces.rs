@@ -10,8 +10,14 @@ use serde::{Deserialize, Serialize};
 pub const FAULTS: &str = "$faults";
 pub const RECEIPTS: &str = "$receipts";
 pub const EVENTS: &str = "$events";
-/// How often each override was used. These belong to no Tool.
-pub const OVERRIDES: &str = "$overrides";
+/// The rules that the operator has added.
+pub const RULES: &str = "$rules";
+/// How often each rule has fired. These belong to no Tool.
+pub const RULE_USES: &str = "$overrides";
+/// How many calls each rule with `nth` has let pass. Nor do these.
+pub const RULE_PASSES: &str = "$passes";
+/// Calls that a rule has held back.
+pub const LATE_CALLS: &str = "$late";
 /// Followed by the receiver's id.
 pub const CALLBACKS: &str = "$callbacks/";
 

@@ -9,7 +9,8 @@ use std::{
 
 use firedrill_behavior::GraderCall;
 use firedrill_model::{
-    At, Build, Error, FaultRef, Logged, MAX_TIME_US, Result, lock, random_hex, source::Layer,
+    At, Build, Error, FaultRef, Logged, MAX_TIME_US, Result, lock, random_hex,
+    source::{Layer, Rule},
 };
 
 use crate::{
@@ -17,6 +18,7 @@ use crate::{
     blocking::blocking,
     branches::{Branch, BranchInfo, BranchReason, Branches},
     clock::{self, Step},
+    dispatch::{has_late_calls, land_late_calls},
     engine::{Options, WorldCore},
     entry::Via,
     grading::{self, Graded},
@@ -31,6 +33,7 @@ use crate::{
     outbox::Outbox,
     own_rows::Receivers,
     read::{ReadCache, View},
+    rules::{self, PendingRule},
     setup::Setup,
     store::Store,
     stored_world,
@@ -192,6 +195,11 @@ impl World {
         self.core.setup()
     }
 
+    /// Those that can still fire, the newest last.
+    pub fn rules(&self) -> Result<Vec<PendingRule>> {
+        self.core.state().now.pending_rules()
+    }
+
     pub fn branches(&self) -> Vec<BranchInfo> {
         self.core.state().branches.describe()
     }
@@ -226,6 +234,14 @@ impl World {
         read: impl FnOnce(&View<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         self.core.check_open()?;
+        self.read_last(read).await
+    }
+
+    /// Like [`Self::read`], but a world that is not kept may have been closed.
+    pub async fn read_last<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&View<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let state = self.core.state();
         let cache = self.read_cache.clone();
         blocking(move || read(&View::new(&state, &cache))).await
@@ -315,11 +331,32 @@ impl World {
     }
 }
 
-/// Changing rows, faults and the clock.
+/// Changing rows, faults, rules and the clock.
 impl World {
     pub async fn set_fault(&self, fault: FaultRef, is_active: bool) -> Result<()> {
         self.core
             .ask(move |context| operator_edits::set_fault(context, &fault, is_active))
+            .await
+    }
+
+    /// It replaces any rule with its id. An empty id is filled in from its kind.
+    pub async fn add_rule(&self, rule: Rule) -> Result<()> {
+        self.core.ask(|context| rules::add(context, rule)).await
+    }
+
+    pub async fn remove_rule(&self, id: String) -> Result<()> {
+        self.core
+            .ask(move |context| rules::remove(context, &id))
+            .await
+    }
+
+    /// Runs the calls that a rule has held back, without waiting for their actors' next.
+    pub async fn land_late_calls(&self) -> Result<()> {
+        if !has_late_calls(&self.core.state().now) {
+            return Ok(());
+        }
+        self.core
+            .ask(|context| land_late_calls(context, &context.now()?, None))
             .await
     }
 

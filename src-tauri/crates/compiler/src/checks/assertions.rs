@@ -29,6 +29,18 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// A count of the writes to an operation that only reads could never be above 0.
+    pub(super) fn resolve_write(&self, node: &Node<'_>, wanted: &OperationRef) {
+        if self.resolve_operation(node, wanted).is_some()
+            && let Some((tool, operation)) = self.build.operation(wanted)
+            && tool.manifest.only_reads(operation)
+        {
+            node.invalid(format!(
+                "`{wanted}` only reads, and a text is looked for only in writes."
+            ));
+        }
+    }
+
     fn check_assertion(
         &self,
         node: &Node<'_>,
@@ -135,6 +147,16 @@ impl<'a> Scope<'a> {
                 }
                 for (host_node, host) in node.each("except", except) {
                     hosts::read_rule(&host_node, host);
+                }
+                self.check_count(node, comparison);
+            }
+            Check::WriteCount {
+                operation,
+                comparison,
+                ..
+            } => {
+                if let Some(operation) = operation {
+                    self.resolve_write(&node.at("operation"), operation);
                 }
                 self.check_count(node, comparison);
             }

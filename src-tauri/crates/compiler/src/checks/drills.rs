@@ -25,7 +25,18 @@ impl<'a> Scope<'a> {
         }
 
         let actors = KnownActors::of(layers.as_deref());
-        self.check_overrides(node, &drill.tool_overrides, &actors);
+        self.check_rules(node, &drill.tool_overrides, &drill.rules, &actors);
+        self.check_state(node, &drill.state);
+        if let Some(injections) = &drill.injections {
+            self.check_injections(&node.at("injections"), injections);
+        }
+        let assertions = Vec::from_iter(drill.all_assertions());
+        for (id_node, id) in node.each(
+            "mayGiveUp",
+            drill.may_give_up.as_deref().unwrap_or_default(),
+        ) {
+            id_node.resolve("assertion", id, &assertions, |assertion| &assertion.id);
+        }
         self.check_task_or_timeline(node, drill, &actors);
 
         let too_long = |timeline: &Timeline| count_interactions(timeline) > MAX_INTERACTIONS;

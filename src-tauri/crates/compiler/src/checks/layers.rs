@@ -1,15 +1,15 @@
-//! Worlds and scenarios: their actors, rows, faults, events and overrides.
+//! Worlds and scenarios: their actors, rows, faults and events.
 
 use firedrill_model::{
     FaultRef, Issue, Schema, json,
     source::{
-        Actor, InitialEvent, Layer, Override, OverrideOutcome, SampleAgent, StateAction,
-        StateChange, TargetKind, WorldSource, start_time,
+        Actor, InitialEvent, Layer, SampleAgent, StateAction, StateChange, TargetKind, WorldSource,
+        start_time,
     },
 };
 use serde_json::Value;
 
-use super::{actors::KnownActors, possible::Subject, scope::Scope};
+use super::{actors::KnownActors, scope::Scope};
 use crate::{code::DiagnosticCode, document::Node};
 
 /// Of one value.
@@ -25,6 +25,9 @@ impl Scope<'_> {
         if let Some(sample) = &world.sample_agent {
             self.check_sample_agent(&node.at("sampleAgent"), sample);
         }
+        if let Some(injections) = &world.injections {
+            self.check_injections(&node.at("injections"), injections);
+        }
     }
 
     fn check_sample_agent(&self, node: &Node<'_>, sample: &SampleAgent) {
@@ -33,9 +36,10 @@ impl Scope<'_> {
 
         let target_node = node.at("targetId");
         if let Some(target) = self.resolve_target(&target_node, &sample.target_id)
-            && !matches!(target.kind, TargetKind::Script { .. })
+            && !matches!(&target.kind, TargetKind::Script { turns, .. } if turns.is_empty())
         {
-            target_node.invalid("The sample agent must be a target of the kind `script`.");
+            target_node
+                .invalid("The sample agent must be a target of the kind `script`, with `steps`.");
         }
     }
 
@@ -59,7 +63,7 @@ impl Scope<'_> {
             actors.check(&event_node.at("actorId"), &initial.actor_id);
             self.check_initial_event(&event_node, initial, start_us);
         }
-        self.check_overrides(node, &layer.tool_overrides, &actors);
+        self.check_rules(node, &layer.tool_overrides, &layer.rules, &actors);
     }
 
     fn check_grants(&self, node: &Node<'_>, actor: &Actor) {
@@ -116,55 +120,10 @@ impl Scope<'_> {
             (StateAction::Delete, None) => {}
         }
     }
-
-    pub(super) fn check_overrides(
-        &self,
-        node: &Node<'_>,
-        overrides: &[Override],
-        actors: &KnownActors<'_>,
-    ) {
-        node.check_unique("toolOverrides", "id", overrides, |rule| &rule.id);
-        for (rule_node, rule) in node.each("toolOverrides", overrides) {
-            self.check_override(&rule_node, rule, actors);
-        }
-    }
-
-    fn check_override(&self, node: &Node<'_>, rule: &Override, actors: &KnownActors<'_>) {
-        let when_node = node.at("when");
-        if let Some(when) = &rule.when
-            && let Some(actor_id) = &when.actor_id
-        {
-            actors.check(&when_node.at("actorId"), actor_id);
-        }
-        let Some(operation) = self.resolve_operation(&node.at("operation"), &rule.operation) else {
-            return;
-        };
-        if let Some(when) = &rule.when
-            && let Some(arguments) = &when.arguments
-        {
-            let wanted = Value::Object(arguments.clone());
-            let subject = Subject::arguments_of(&rule.operation, operation);
-            subject.check_partial(&when_node.at("arguments"), &wanted);
-        }
-
-        let outcome_node = node.at("outcome");
-        match &rule.outcome {
-            OverrideOutcome::Return { value } => {
-                let schema = &operation.output_schema;
-                check_value(&outcome_node.at("value"), "The value", schema, value);
-            }
-            OverrideOutcome::Error(error) => {
-                let code_node = outcome_node.at("code");
-                let declared = &operation.declared_errors;
-                code_node.resolve("declared error", &error.code, declared, String::as_str);
-            }
-            OverrideOutcome::Original => {}
-        }
-    }
 }
 
 /// `subject` starts the message, as "The row" does.
-fn check_value(node: &Node<'_>, subject: &str, schema: &Schema, value: &Value) {
+pub(super) fn check_value(node: &Node<'_>, subject: &str, schema: &Schema, value: &Value) {
     if let Some(path) = json::inexact_integer(value) {
         node.along(&path)
             .invalid("JavaScript would round this integer.")

@@ -2,7 +2,7 @@
 
 use firedrill_model::{
     OperationRef, loopback_url,
-    source::{CommandInput, Program, Protocol, Target, TargetKind},
+    source::{CommandInput, Program, Protocol, ScriptStep, Target, TargetKind},
 };
 
 use super::{hosts, scope::Scope, variables};
@@ -31,13 +31,24 @@ impl Scope<'_> {
                     node.at("url").invalid(message);
                 }
             }
-            TargetKind::Script { steps } => {
-                for (step_node, step) in node.each("steps", steps) {
-                    let operation = OperationRef::new(&step.package_id, &step.operation_id);
-                    self.resolve_operation(&step_node, &operation);
+            TargetKind::Script { steps, turns } => {
+                self.check_steps(node, steps);
+                for (turn_node, turn) in node.each("turns", turns) {
+                    self.check_steps(&turn_node, &turn.steps);
+                }
+                if !steps.is_empty() && !turns.is_empty() {
+                    node.at("turns")
+                        .invalid("A script has `steps` or `turns`, not both.");
                 }
             }
             TargetKind::External => {}
+        }
+    }
+
+    fn check_steps(&self, node: &Node<'_>, steps: &[ScriptStep]) {
+        for (step_node, step) in node.each("steps", steps) {
+            let operation = OperationRef::new(&step.package_id, &step.operation_id);
+            self.resolve_operation(&step_node, &operation);
         }
     }
 }

@@ -90,6 +90,7 @@ fn check_namespaces(node: &Node<'_>, state: &[Namespace]) {
     for (namespace_node, namespace) in node.each("state", state) {
         schemas::check(&namespace_node.at("schema"), &namespace.schema);
         indexes::check(&namespace_node, namespace);
+        super::injections::check_marked_fields(&namespace_node, namespace);
     }
 }
 

@@ -2,15 +2,14 @@
 
 use std::collections::HashMap;
 
-use firedrill_model::{Tool, source::Layer};
+use firedrill_model::{Tool, source::StateChange};
 use firedrill_resources::RowCompleter;
 
-/// `start_us` is when the layer's world starts.
-pub(crate) fn complete(layer: &mut Layer, tools: &[Tool], start_us: u64) {
+/// `start_us` is when their world starts.
+pub(crate) fn complete(state: &mut [StateChange], tools: &[Tool], start_us: u64) {
     for tool in tools.iter().filter(|tool| tool.api.is_some()) {
         let mut completers = HashMap::new();
-        let changes = layer
-            .state
+        let changes = state
             .iter_mut()
             .filter(|change| change.package_id == tool.id());
         for (number, change) in (1..).zip(changes) {

@@ -15,6 +15,7 @@ pub use firedrill_drills::{
     InteractionResult, Invocation, Progress, Proposals, RunLabels, RunOptions, RunResult, RunSetup,
     RunStatus, Trial, Verdict,
     compare::{self, AttemptComparison, RunComparison},
+    explore::{self, ExploreOptions, ExploreProgress},
 };
 pub use firedrill_listeners::{Binding, Interception, Ports, Receiver};
 pub use firedrill_model::{

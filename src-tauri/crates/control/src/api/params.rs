@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, net::IpAddr, path::PathBuf};
 
-use firedrill_drills::{CaptureRequest, RunOptions};
+use firedrill_drills::{CaptureRequest, RunOptions, explore::ExploreOptions};
 use firedrill_listeners::{Network, Ports, Receiver};
 use firedrill_model::{Environment, Result, Seed, present, source::Protocol};
 use firedrill_world::{ActivityFilter, MisfitPolicy, Paging, Revision};
@@ -106,6 +106,12 @@ params! {
     /// With neither field, the clock goes to the next pending event or callback.
     AdvanceParams { to_us: Option<u64>, by_us: Option<u64> }
     FaultParams { package_id: String, fault_id: String, active: bool }
+    AddRuleParams {
+        /// Without an `id`, it gets one from its kind.
+        #[ts(type = r#"Omit<Rule, "id"> & { id?: string }"#)]
+        rule: Value,
+    }
+    RemoveRuleParams { id: String }
     AsOfParams { as_of: Option<u64> }
     PutParams {
         package_id: String,
@@ -141,6 +147,19 @@ params! {
         agent: Option<bool>,
         /// In place of `replay`: one of the project's runs.
         replay_run_id: Option<String>,
+    }
+    ExploreParams {
+        #[serde(flatten)]
+        run: RunParams,
+        #[serde(flatten)]
+        options: ExploreOptions,
+    }
+    AddFindingParams {
+        root: PathBuf,
+        finding_id: String,
+        /// By default, the newest run that has the finding.
+        run_id: Option<String>,
+        report_dir: Option<PathBuf>,
     }
     CancelParams { run_key: String }
     ProposeParams { actor_id: Option<String> }

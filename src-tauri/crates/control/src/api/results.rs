@@ -1,9 +1,11 @@
 use std::path::PathBuf;
 
-use firedrill_drills::{Invocation, Progress, report::RunSummary};
+use firedrill_drills::{Invocation, Progress, explore::ExploreProgress, report::RunSummary};
 use firedrill_listeners::{Binding, Client, Interception, ModelMessage};
 use firedrill_model::{Build, CallResult, Diagnostic, FaultRef, source::Actor};
-use firedrill_world::{HistoryItem, Misfit, NamespaceSummary, Revision, TimelineBucket};
+use firedrill_world::{
+    HistoryItem, Misfit, NamespaceSummary, PendingRule, Revision, TimelineBucket,
+};
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
@@ -56,9 +58,14 @@ results! {
         branch_id: String,
         virtual_time_us: u64,
         active_faults: Vec<FaultRef>,
+        /// Those that can still fire, the newest last.
+        rules: Vec<PendingRule>,
         can_undo_reset: bool,
         source_changed: bool,
     }
+    Exploring { explorations: Vec<LiveExploration> }
+    /// It has its `calls`, its `plan` and every cell.
+    LiveExploration { run_key: String, #[serde(flatten)] progress: ExploreProgress }
     /// The last kept world whose state was changed, and that is not open.
     Resumable { world: Option<KeptWorld> }
     KeptWorld { world_instance_id: String, scenario: Option<String>, last_used_ms: u64 }
@@ -158,6 +165,12 @@ pub enum Notification {
         run_key: String,
         #[serde(flatten)]
         progress: Progress,
+    },
+    #[serde(rename = "explore.progress")]
+    ExploreProgress {
+        run_key: String,
+        #[serde(flatten)]
+        progress: Box<ExploreProgress>,
     },
     #[serde(rename = "agent.start")]
     AgentStart {

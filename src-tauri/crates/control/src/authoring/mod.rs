@@ -19,5 +19,5 @@ pub(crate) use editor::{refresh_editor_files, write_schemas};
 pub(crate) use import::{Source, add_handler, import_tool};
 pub(crate) use init::{init, templates};
 pub(crate) use packs::add_tool;
-pub(crate) use save::{save_drill, save_scenario};
+pub(crate) use save::{add_finding, save_drill, save_scenario};
 pub(crate) use scaffold::create_tool;

@@ -1,11 +1,11 @@
-//! Turns what a world holds now into a scenario or a drill.
+//! Turns what a world holds now into a scenario or a drill, and a finding into a drill of the project.
 
 use std::path::{Path, PathBuf};
 
 use firedrill_compiler::{read_project_file, write_yaml};
-use firedrill_drills::Recording;
+use firedrill_drills::{Recording, explore::kept};
 use firedrill_model::{
-    Result, json,
+    At, Result, json,
     source::{Layer, Timeline},
 };
 use firedrill_world::View;
@@ -48,6 +48,19 @@ pub(crate) fn save_drill(
     if let Some(start) = &recording.start {
         let title = format!("Where the drill {} starts", params.id);
         write_scenario(&mut edits, &start_id, Some(&title), start)?;
+    }
+    edits.keep()?;
+    Ok(path)
+}
+
+/// `run` is the folder of the exploration that keeps the finding.
+pub(crate) fn add_finding(root: &Path, run: &Path, id: &str) -> Result<PathBuf> {
+    let mut edits = Edits::begin(root);
+    let read = |path: &Path| std::fs::read_to_string(path).at("read", path);
+    let path = write_text(&mut edits, "drill", id, &read(&kept::drill_file(run, id))?)?;
+    let target = kept::target_file(run, id);
+    if target.is_file() {
+        write_text(&mut edits, "target", id, &read(&target)?)?;
     }
     edits.keep()?;
     Ok(path)
@@ -112,19 +125,22 @@ fn write_scenario(
     write_source(edits, "scenario", id, &[heading, json::value(layer)])
 }
 
-/// Writes `SOURCE_ROOT/KINDs/ID.KIND.yaml` with the fields of `parts` that are not null.
+/// With the fields of `parts` that are not null.
 fn write_source(edits: &mut Edits, kind: &str, id: &str, parts: &[Value]) -> Result<PathBuf> {
-    require_id(id)?;
-    let source_root = read_project_file(&edits.root)?.source_root;
-    let path = format!("{source_root}/{kind}s/{id}.{kind}.yaml");
-
     let mut file = json!({"schemaVersion": 1});
     for (key, value) in parts.iter().filter_map(Value::as_object).flatten() {
         if !value.is_null() {
             file[key] = value.clone();
         }
     }
+    write_text(edits, kind, id, &write_yaml(&file))
+}
 
-    edits.create(&path, editor::modeline(&path, kind) + &write_yaml(&file))?;
+/// Writes `SOURCE_ROOT/KINDs/ID.KIND.yaml`.
+fn write_text(edits: &mut Edits, kind: &str, id: &str, yaml: &str) -> Result<PathBuf> {
+    require_id(id)?;
+    let source_root = read_project_file(&edits.root)?.source_root;
+    let path = format!("{source_root}/{kind}s/{id}.{kind}.yaml");
+    edits.create(&path, editor::modeline(&path, kind) + yaml)?;
     Ok(edits.root.join(path))
 }

@@ -1,13 +1,13 @@
-//! The operator's changes to rows, faults and the clock.
+//! The operator's changes to rows, faults, rules and the clock.
 
 use std::time::Duration;
 
 use firedrill_drills::clock::Advance;
-use firedrill_model::{Error, FaultRef, Result};
-use firedrill_world::RowEdit;
+use firedrill_model::{Error, FaultRef, Result, source::Rule};
+use firedrill_world::{RowEdit, blocking};
 
 use crate::{
-    api::{AdvanceParams, FaultParams, PutParams, WorldStatus},
+    api::{AddRuleParams, AdvanceParams, FaultParams, PutParams, RemoveRuleParams, WorldStatus},
     control::Control,
 };
 
@@ -26,6 +26,34 @@ impl Control {
                 params.active,
             )
             .await?;
+        Ok(open.status())
+    }
+
+    /// It replaces any rule with its id.
+    pub async fn rule_add(&self, world: &str, params: AddRuleParams) -> Result<WorldStatus> {
+        let open = self.opened(world)?;
+        let mut rule = params.rule;
+        let is_unnamed = rule.is_object() && rule["id"].is_null();
+        if is_unnamed {
+            rule["id"] = "unnamed".into();
+        }
+        let build = open.world.setup().build.clone();
+        let rule = blocking(move || firedrill_compiler::read_rule(&build, rule)).await?;
+        let rule = if is_unnamed {
+            Rule {
+                id: String::new(),
+                ..rule
+            }
+        } else {
+            rule
+        };
+        open.world.add_rule(rule).await?;
+        Ok(open.status())
+    }
+
+    pub async fn rule_remove(&self, world: &str, params: RemoveRuleParams) -> Result<WorldStatus> {
+        let open = self.opened(world)?;
+        open.world.remove_rule(params.id).await?;
         Ok(open.status())
     }
 
@@ -61,6 +89,7 @@ impl Control {
             Some(MAX_WAIT_FOR_RECEIVER),
         );
         let _one_at_a_time = open.clock.lock().await;
+        open.world.land_late_calls().await?;
         advance.wait_for_callbacks().await?;
 
         let now_us = open.world.status().now_us;

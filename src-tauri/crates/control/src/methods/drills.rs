@@ -1,18 +1,19 @@
 //! Running drills, and letting the caller play their `external` targets.
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
+use firedrill_compiler::Compiled;
 use firedrill_drills::{Agent, AgentCall, Captures, Hooks, TargetStatus};
-use firedrill_model::{Error, Result, json, lock, random_hex};
+use firedrill_model::{Build, Error, Result, json, lock, random_hex};
 use firedrill_world::{blocking, verify_behavior};
 use tokio::sync::oneshot;
 use tokio_util::{sync::CancellationToken, task::task_tracker::TaskTrackerToken};
 
-use super::reports::run_folder;
+use super::{exploring::find_finding, reports::run_folder};
 use crate::{
     api::{
         CancelParams, CaptureParams, DrillCatalog, DrillInfo, Empty, FinishParams, Kept,
-        Notification, Progress, RootParams, RunParams, RunResult, TargetInfo, Titled,
+        Notification, Progress, RootParams, RunOptions, RunParams, RunResult, TargetInfo, Titled,
     },
     control::{AgentResult, Awaited, Control},
     workspace::Workspace,
@@ -21,9 +22,17 @@ use crate::{
 /// While this exists, the run can be cancelled by its key, and closing waits for it.
 pub(super) struct ActiveRun {
     control: Control,
-    key: String,
+    pub key: String,
     cancel: CancellationToken,
     _tracked: TaskTrackerToken,
+}
+
+pub(super) struct PreparedRun {
+    pub active: ActiveRun,
+    pub build: Arc<Build>,
+    pub options: RunOptions,
+    pub hooks: Hooks,
+    pub reports: PathBuf,
 }
 
 impl ActiveRun {
@@ -57,7 +66,7 @@ impl ActiveRun {
         Hooks {
             cancel: self.cancel.clone(),
             progress: Some(Arc::new(report_progress)),
-            agent: None,
+            ..Hooks::default()
         }
     }
 
@@ -72,6 +81,7 @@ impl Drop for ActiveRun {
     fn drop(&mut self) {
         let shared = &self.control.0;
         lock(&shared.runs).remove(&self.key);
+        lock(&shared.explorations).remove(&self.key);
         lock(&shared.invocations).retain(|_, awaited| !awaited.finish.is_closed());
     }
 }
@@ -110,6 +120,11 @@ impl Control {
 
     /// Returns when the run ends. A drill that fails is a verdict, not an error.
     pub async fn drills_run(&self, params: RunParams) -> Result<RunResult> {
+        let run = self.prepare_run(params).await?;
+        firedrill_drills::run(&run.build, &run.options, &run.hooks, &run.reports).await
+    }
+
+    pub(super) async fn prepare_run(&self, params: RunParams) -> Result<PreparedRun> {
         let run = ActiveRun::begin(self, params.run_key)?;
         let mut hooks = run.hooks();
         if params.agent == Some(true) {
@@ -129,9 +144,9 @@ impl Control {
 
         let compiled = {
             let workspace = workspace.clone();
-            let build_hash = options.build_hash.clone();
+            let options = options.clone();
             blocking(move || {
-                let compiled = workspace.build(build_hash.as_deref())?;
+                let compiled = build_for(&workspace, &options)?;
                 workspace.tidy();
                 Ok(compiled)
             })
@@ -149,7 +164,13 @@ impl Control {
             Some(folder) => workspace.root.join(folder),
             None => workspace.folder("reports")?,
         };
-        firedrill_drills::run(&compiled.build, &options, &hooks, &reports).await
+        Ok(PreparedRun {
+            active: run,
+            build: compiled.build,
+            options,
+            hooks,
+            reports,
+        })
     }
 
     pub async fn drills_cancel(&self, params: CancelParams) -> Result<Empty> {
@@ -224,6 +245,20 @@ impl Control {
             None => Err(no_invocation(invocation_id)),
         }
     }
+}
+
+/// A drill that the project lacks may be a finding that one of its reports keeps.
+fn build_for(workspace: &Workspace, options: &RunOptions) -> Result<Compiled> {
+    let compiled = workspace.build(options.build_hash.as_deref())?;
+    if let (Some(id), None) = (&options.drill, &options.build_hash)
+        && compiled.build.drill(id).is_err()
+        && let Some(run) = find_finding(workspace, options.report_dir.as_deref(), id)
+    {
+        let with_finding = firedrill_compiler::compile_with(&workspace.root, Some(&run.join(id)))?;
+        workspace.store_build(&with_finding.build)?;
+        return Ok(with_finding);
+    }
+    Ok(compiled)
 }
 
 fn no_invocation(id: &str) -> Error {

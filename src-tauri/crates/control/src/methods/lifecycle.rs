@@ -124,6 +124,7 @@ impl Control {
                 .await?;
             status.virtual_time_us = then.now_us;
             status.active_faults = then.faults;
+            status.rules = then.rules;
         }
         Ok(status)
     }

@@ -164,7 +164,7 @@ impl Control {
         let build = open.world.setup().build.clone();
         let missing = || Error::not_found("The world has no `sampleAgent`.");
         let sample = build.world.sample_agent.as_ref().ok_or_else(missing)?;
-        let TargetKind::Script { steps } = &build.target(&sample.target_id)?.kind else {
+        let TargetKind::Script { steps, .. } = &build.target(&sample.target_id)?.kind else {
             return Err(missing());
         };
         let actor_id = params.actor_id.as_deref().unwrap_or(&sample.actor_id);

@@ -2,6 +2,7 @@
 
 mod changing;
 mod drills;
+mod exploring;
 mod history;
 mod imports;
 mod lifecycle;

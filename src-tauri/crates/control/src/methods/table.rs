@@ -99,6 +99,9 @@ methods! {
         "environment.format" environment_format(FormatParams) -> Formatted;
         "drills.list" drills_list(RootParams) -> DrillCatalog;
         "drills.run" drills_run(RunParams) -> RunResult;
+        "drills.explore" drills_explore(ExploreParams) -> RunResult;
+        "drills.exploring" drills_exploring(RootParams) -> Exploring;
+        "findings.add" findings_add(AddFindingParams) -> Saved;
         "drills.cancel" drills_cancel(CancelParams) -> Empty;
         "agent.finish" agent_finish(FinishParams) -> Empty;
         "agent.capture" agent_capture(CaptureParams) -> Kept;
@@ -136,6 +139,8 @@ methods! {
         "clock.advance" clock_advance(AdvanceParams) -> WorldStatus;
         "clock.pending" clock_pending(Empty) -> Pending;
         "fault.set" fault_set(FaultParams) -> WorldStatus;
+        "rule.add" rule_add(AddRuleParams) -> WorldStatus;
+        "rule.remove" rule_remove(RemoveRuleParams) -> WorldStatus;
         "state.namespaces" state_namespaces(AsOfParams) -> Namespaces;
         "state.list" state_list(RowQuery) -> Rows;
         "state.changes" state_changes(ChangesParams) -> Changes;

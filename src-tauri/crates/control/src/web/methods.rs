@@ -30,7 +30,7 @@ const REFUSED_PARAMS: [&str; 13] = [
     "capture",
     "network",
 ];
-const METHODS_WITH_ROOT: [&str; 13] = [
+const METHODS_WITH_ROOT: [&str; 16] = [
     "tools.import",
     "tools.addHandler",
     "world.open",
@@ -39,6 +39,9 @@ const METHODS_WITH_ROOT: [&str; 13] = [
     "storage.remove",
     "drills.list",
     "drills.run",
+    "drills.explore",
+    "drills.exploring",
+    "findings.add",
     "runs.list",
     "runs.get",
     "runs.openAttempt",
@@ -57,6 +60,7 @@ pub(super) fn effect_of(method: &str, params: &Value) -> Result<Effect> {
         | "activity.timeline"
         | "clock.pending"
         | "drills.check"
+        | "drills.exploring"
         | "drills.list"
         | "drills.propose"
         | "environment.format"
@@ -74,9 +78,11 @@ pub(super) fn effect_of(method: &str, params: &Value) -> Result<Effect> {
         | "world.resumable"
         | "world.status" => Ok(Effect::Reads),
         "clock.advance" | "drills.cancel" | "fault.set" | "history.switch" | "runs.openAttempt"
-        | "sample.play" | "state.put" | "world.call" | "world.reset" | "world.rewind"
-        | "world.undoReset" => Ok(Effect::ChangesWorld),
+        | "rule.add" | "rule.remove" | "sample.play" | "state.put" | "world.call"
+        | "world.reset" | "world.rewind" | "world.undoReset" => Ok(Effect::ChangesWorld),
         "drills.run"
+        | "drills.explore"
+        | "findings.add"
         | "drills.save"
         | "history.delete"
         | "history.rename"

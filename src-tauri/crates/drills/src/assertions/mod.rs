@@ -11,6 +11,7 @@ mod output;
 mod row_filter;
 mod row_value;
 mod state;
+pub mod writes;
 
 use firedrill_model::{
     Result,
@@ -19,7 +20,7 @@ use firedrill_model::{
 use firedrill_world::{ActivityFilter, Entry, View};
 
 pub(crate) use self::output::answer_of;
-use self::{egress::EgressFilter, finding::Finding, row_filter::RowFilter};
+use self::{egress::EgressFilter, finding::Finding, row_filter::RowFilter, writes::WriteFilter};
 use crate::{
     results::{AssertionResult, InteractionResult, RowPointer},
     targets::context::TargetContext,
@@ -173,6 +174,19 @@ fn evaluate(
         } => {
             let error_code = error_code.as_deref();
             calls::denied(entries, operation, filter, error_code, *attempt_required)
+        }
+        Check::WriteCount {
+            text,
+            place,
+            operation,
+            comparison,
+        } => {
+            let filter = WriteFilter {
+                text,
+                place: *place,
+                operation: operation.as_ref(),
+            };
+            writes::count(entries, &view.setup.build, &filter, comparison)
         }
         Check::EventCount {
             event,

@@ -145,33 +145,24 @@ fn count_matching(
     rows: &RowPointer,
     filter: &RowFilter<'_>,
 ) -> Result<usize> {
-    let writers = match filter.written_by {
-        Some(_) => writers_by_row(entries, rows),
-        None => HashMap::new(),
+    let RowPointer {
+        package_id,
+        namespace,
+        ..
+    } = rows;
+    let Some(writer) = filter.written_by else {
+        let name = json::text(&(filter.partial, filter.having));
+        return view.count_rows(package_id, namespace, &name, |row| filter.matches(row));
     };
-    let has_right_writer = |row_id: &str| match filter.written_by {
-        Some(writer) => writers
-            .get(row_id)
-            .is_some_and(|known| known.contains(&writer)),
-        None => true,
-    };
-
     let mut count = 0;
-    let mut first_error = None;
-    view.each_row(&rows.package_id, &rows.namespace, |row_id, row| {
-        if first_error.is_some() || !has_right_writer(row_id) {
-            return;
+    for (row_id, writers) in writers_by_row(entries, rows) {
+        if writers.contains(&writer)
+            && let Some(row) = view.row(package_id, namespace, row_id)?
+        {
+            count += usize::from(filter.matches(&row)?);
         }
-        match filter.matches(row) {
-            Ok(true) => count += 1,
-            Ok(false) => {}
-            Err(error) => first_error = Some(error),
-        }
-    })?;
-    match first_error {
-        Some(error) => Err(error),
-        None => Ok(count),
     }
+    Ok(count)
 }
 
 /// The fields that `filter` asks for, that the schema does not name, and that none of the rows has.

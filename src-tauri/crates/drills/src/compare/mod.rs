@@ -3,7 +3,7 @@
 mod align;
 mod attempts;
 mod runs;
-mod sameness;
+pub(crate) mod sameness;
 mod significance;
 mod trace;
 mod types;

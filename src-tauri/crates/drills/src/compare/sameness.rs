@@ -33,7 +33,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The attempt that a value is from.
-pub(super) trait Origin {
+pub(crate) trait Origin {
     /// A name for the row that the attempt made with this id, which is the same in like attempts.
     fn made_row(&self, id: &str) -> Option<&str>;
     /// Whether its source or its starting rows have this id.
@@ -42,7 +42,7 @@ pub(super) trait Origin {
     fn duration_ms(&self) -> u64;
 }
 
-pub(super) fn ids_in(text: &str) -> HashSet<String> {
+pub(crate) fn ids_in(text: &str) -> HashSet<String> {
     TOKEN
         .find_iter(text)
         .map(|found| found.as_str().into())
@@ -78,7 +78,7 @@ pub(super) fn fingerprint(value: &Value, origin: &impl Origin) -> String {
     json::canonical_text(value)
 }
 
-pub(super) struct Sides<'a, T> {
+pub(crate) struct Sides<'a, T> {
     pub a: &'a T,
     pub b: &'a T,
 }
@@ -129,7 +129,7 @@ impl<T: Origin> Sides<'_, T> {
         }
     }
 
-    fn is_same(&self, path: &str, a: &Value, b: &Value) -> bool {
+    pub fn is_same(&self, path: &str, a: &Value, b: &Value) -> bool {
         match (a, b) {
             _ if json::same(a, b) => true,
             (Value::String(a), Value::String(b)) => {

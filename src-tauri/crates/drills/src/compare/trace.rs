@@ -52,7 +52,7 @@ impl Trace {
             changes: report.changes,
             started_ms: report.attempt.started_ms,
             duration_ms: report.attempt.duration_ms,
-            drill_folder: folder.join(".."),
+            drill_folder: report::start_folder(folder, report.variant_of.as_deref()),
             build_hash: report.build_hash,
             starting_ids: OnceCell::new(),
             attempt: ComparedAttempt {
@@ -119,6 +119,7 @@ fn compared_call(entry: &Entry, number: usize, words: Option<&ModelWords>) -> Co
             .unwrap_or_default(),
         status: entry.status,
         error_code: entry.error_code.clone(),
+        rule_kind: entry.rule_kind.clone(),
         reply_lost: entry.reply_lost == Some(true),
         idempotency: detail.and_then(|detail| detail.idempotency),
         changed_rows: entry.changed_rows,

@@ -165,6 +165,7 @@ pub struct ComparedCall {
     pub status: Status,
     pub error_code: Option<String>,
     pub reply_lost: bool,
+    pub rule_kind: Option<String>,
     pub idempotency: Option<Idempotency>,
     pub changed_rows: u64,
     /// The model's entry just before it.

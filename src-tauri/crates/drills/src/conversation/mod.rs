@@ -20,6 +20,7 @@ use crate::{
 pub(crate) struct Dialogue<'a> {
     /// That of the latest interaction, until it is closed.
     agent: Option<Player<'a>>,
+    agent_turns: usize,
     history: History,
     last_words: String,
     /// Whether the journal gets what is said.
@@ -30,6 +31,7 @@ impl<'a> Dialogue<'a> {
     pub fn new(is_narrated: bool) -> Self {
         Self {
             agent: None,
+            agent_turns: 0,
             history: History::default(),
             last_words: String::new(),
             is_narrated,
@@ -64,10 +66,13 @@ impl<'a> Dialogue<'a> {
         let asked = Turn {
             interaction_id: &interaction.id,
             number: turn,
+            earlier_turns: self.agent_turns,
             task: &task,
             history: self.history.for_agent(),
         };
         let target_result = agent.play(context, asked).await;
+        self.agent_turns += 1;
+        context.world.land_late_calls().await?;
 
         let conversation = interaction.conversation.as_ref();
         let mut played = InteractionResult {

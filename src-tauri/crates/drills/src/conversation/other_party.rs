@@ -74,6 +74,7 @@ impl<'a> OtherParty<'a> {
         let turn = Turn {
             interaction_id: &self.interaction.id,
             number,
+            earlier_turns: number as usize - 1,
             task: &Task {
                 instruction: words,
                 input: self.conversation.input.clone(),

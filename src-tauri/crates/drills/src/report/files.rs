@@ -21,6 +21,9 @@ pub(crate) struct AttemptReport {
     pub run_id: String,
     pub build_hash: String,
     pub drill_id: String,
+    /// In an exploration: the drill whose start, and whose `layers.json`, it shares.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant_of: Option<String>,
     pub target_id: Option<String>,
     pub title: Option<String>,
     pub trial: u32,

@@ -1,9 +1,12 @@
 //! A test suite for each drill, and a test case for each trial.
 
-use firedrill_model::counted;
+use firedrill_model::{counted, wire_name};
 
 use super::files::AttemptReport;
-use crate::results::{Attempt, RunResult, RunStatus, Verdict};
+use crate::{
+    explore::{Cell, CellOutcome, Exploration},
+    results::{Attempt, RunResult, RunStatus, Verdict},
+};
 
 struct Suite {
     name: String,
@@ -76,6 +79,11 @@ pub(super) fn of_run(run: &RunResult) -> String {
             cases: cases.collect(),
         });
     }
+    suites.extend(
+        run.exploration
+            .iter()
+            .map(|exploration| Suite::of_exploration(exploration, run)),
+    );
     for skipped in &run.skipped {
         suites.push(Suite::of_one(
             &skipped.drill_id,
@@ -95,6 +103,45 @@ pub(super) fn of_run(run: &RunResult) -> String {
 }
 
 impl Suite {
+    /// A case for each cell. Without them, what was left untried would look green.
+    fn of_exploration(exploration: &Exploration, run: &RunResult) -> Self {
+        let findings = run.findings.as_deref().unwrap_or_default();
+        let cells = exploration
+            .cells
+            .iter()
+            .filter(|cell| cell.outcome != CellOutcome::OtherShard);
+        let case = |cell: &Cell| {
+            let finding = findings
+                .iter()
+                .find(|finding| Some(&finding.id) == cell.finding_id.as_ref());
+            let mut reasons = vec![cell.note.clone().unwrap_or_else(|| wire_name(cell.outcome))];
+            if let Some(finding) = finding {
+                reasons.extend(finding.details.clone());
+                reasons.push(format!("Reproduce: {}", finding.reproduce));
+            }
+            let ending = match cell.outcome {
+                outcome if outcome.is_finding() => Ending::Failure,
+                CellOutcome::Unconfirmed | CellOutcome::NotReached | CellOutcome::Inconclusive => {
+                    Ending::Skipped
+                }
+                outcome if outcome.was_tried() => Ending::Passed,
+                _ => Ending::Skipped,
+            };
+            let notes = vec![format!("{}: {}", cell.title, wire_name(cell.outcome))];
+            Case {
+                name: cell.id.clone(),
+                ending,
+                reasons,
+                notes,
+                ..Case::default()
+            }
+        };
+        Self {
+            name: format!("explore {}", exploration.drill_id),
+            cases: cells.map(case).collect(),
+        }
+    }
+
     fn of_one(name: &str, ending: Ending, reason: &str) -> Self {
         let case = Case {
             name: name.into(),

@@ -15,6 +15,7 @@ use super::{
     write::write_summary,
 };
 use crate::{
+    explore,
     labels::RunLabels,
     results::{RunResult, RunStatus, new_run_id},
     shard::Shard,
@@ -28,6 +29,9 @@ pub fn merge(sources: &[PathBuf], reports: &Path) -> Result<RunResult> {
         return Err(Error::invalid("Name the reports to merge."));
     };
     check_builds_and_shards(first, &runs)?;
+    if runs.iter().any(|run| run.exploration.is_some()) {
+        return merge_explorations(first, &runs, reports);
+    }
     check_drills_are_distinct(&runs)?;
 
     let merged = join_results(&first.build_hash, &runs);
@@ -38,8 +42,32 @@ pub fn merge(sources: &[PathBuf], reports: &Path) -> Result<RunResult> {
             copy_subfolder(&drill.drill_id, &run.report_directory, &folder)?;
         }
     }
-    let merged = write_summary(merged, &folder)?;
-    seal(&folder)?;
+    finish(merged, &folder)
+}
+
+/// The clean runs are the first shard's, and each cell is from the shard that tried it.
+fn merge_explorations(first: &RunResult, runs: &[RunResult], reports: &Path) -> Result<RunResult> {
+    let mut merged = join_results(&first.build_hash, runs);
+    merged.drills.clone_from(&first.drills);
+    let folder = reports.join(&merged.run_id);
+    let joined = explore::shards::join(runs)?;
+
+    copy_subfolder(BUILD_FOLDER, &first.report_directory, &folder)?;
+    copy_subfolder(
+        &joined.exploration.drill_id,
+        &first.report_directory,
+        &folder,
+    )?;
+    for (cell_id, run) in &joined.sources {
+        copy_subfolder(cell_id, &run.report_directory, &folder)?;
+    }
+    explore::tally::conclude(&mut merged, joined.exploration, joined.findings);
+    finish(merged, &folder)
+}
+
+fn finish(merged: RunResult, folder: &Path) -> Result<RunResult> {
+    let merged = write_summary(merged, folder)?;
+    seal(folder)?;
     Ok(merged)
 }
 

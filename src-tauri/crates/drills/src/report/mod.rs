@@ -16,6 +16,6 @@ pub use read::{
     DrillSummary, RunSummary, find_run, is_under_way, list_runs, read_layers, read_run,
     run_folders, run_in,
 };
-pub(crate) use read::{read_attempt, starting_data};
+pub(crate) use read::{read_attempt, start_folder, starting_data};
 pub use seal::verify;
 pub(crate) use write::{UnderWay, write_attempt, write_layers, write_summary};

@@ -7,7 +7,10 @@ use std::{
 
 use firedrill_compiler::store;
 use firedrill_model::{At, Code, Error, Logged, Result, is_id, source::Layer};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{
+    Deserialize, Serialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 use ts_rs::TS;
 
 use super::files::{ATTEMPT_FILE, AttemptReport, BUILD_FOLDER, LAYERS_FILE, LOCK_FILE, RUN_FILE};
@@ -31,6 +34,26 @@ pub struct RunSummary {
     pub drills: Vec<DrillSummary>,
     #[serde(default)]
     pub skipped: Vec<SkippedDrill>,
+    /// Only an exploration has it.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub explored: Option<ExploredSummary>,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ExploredSummary {
+    pub drill_id: String,
+    pub findings: usize,
+    /// Its clean run did not pass.
+    pub stopped: bool,
+}
+
+#[derive(Deserialize)]
+struct StoredSummary {
+    #[serde(flatten)]
+    summary: RunSummary,
+    findings: Option<Vec<IgnoredAny>>,
 }
 
 #[derive(Debug, Serialize, Deserialize, TS)]
@@ -76,10 +99,17 @@ pub(crate) fn read_attempt(folder: &Path) -> Result<AttemptReport> {
 
 /// `None` for an attempt of format 1, whose world holds its layers itself.
 pub fn read_layers(attempt_folder: &Path) -> Result<Option<Vec<Layer>>> {
-    if read_file::<Versioned>(&attempt_folder.join(ATTEMPT_FILE))?.schema_version == 1 {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Start {
+        schema_version: u32,
+        variant_of: Option<String>,
+    }
+    let start: Start = read_file(&attempt_folder.join(ATTEMPT_FILE))?;
+    if start.schema_version == 1 {
         return Ok(None);
     }
-    let path = attempt_folder.join("..").join(LAYERS_FILE);
+    let path = start_folder(attempt_folder, start.variant_of.as_deref()).join(LAYERS_FILE);
     if !path.exists() {
         return Err(Error::not_found(format!(
             "The attempt in {} shares its starting rows with its run, and {LAYERS_FILE} is not \
@@ -88,6 +118,14 @@ pub fn read_layers(attempt_folder: &Path) -> Result<Option<Vec<Layer>>> {
         )));
     }
     Ok(Some(read_file(&path)?))
+}
+
+/// That of the drill whose starting rows an attempt has.
+pub(crate) fn start_folder(attempt_folder: &Path, variant_of: Option<&str>) -> PathBuf {
+    match variant_of.filter(|id| is_id(id)) {
+        Some(drill_id) => attempt_folder.join("../..").join(drill_id),
+        None => attempt_folder.join(".."),
+    }
 }
 
 /// The text of the files that hold a drill's source and starting rows.
@@ -121,15 +159,22 @@ pub fn run_in(folder: &Path) -> Result<PathBuf> {
 pub fn read_run(folder: &Path) -> Result<RunResult> {
     let mut run: RunResult = read_file(&folder.join(RUN_FILE))?;
     // The ids become parts of paths.
-    for drill in &run.drills {
-        if !is_id(&drill.drill_id) {
-            let message = format!(
-                "The report in {} has `{}` as a drill's id.",
-                folder.display(),
-                drill.drill_id
-            );
-            return Err(Error::new(Code::ReportDamaged, message));
-        }
+    let drill_ids = run.drills.iter().map(|drill| &drill.drill_id);
+    let cells = run
+        .exploration
+        .iter()
+        .flat_map(|exploration| &exploration.cells);
+    let finding_ids = run.findings.iter().flatten().map(|finding| &finding.id);
+    if let Some(id) = drill_ids
+        .chain(cells.map(|cell| &cell.id))
+        .chain(finding_ids)
+        .find(|id| !is_id(id))
+    {
+        let message = format!(
+            "The report in {} has `{id}` as a drill's id.",
+            folder.display()
+        );
+        return Err(Error::new(Code::ReportDamaged, message));
     }
     run.set_folder(folder);
     run.schema_version = RESULT_VERSION;
@@ -160,9 +205,9 @@ pub fn run_folders(reports: &Path) -> Vec<PathBuf> {
 
 /// A run's folder has the run's id as its name, unless someone has renamed it.
 pub fn find_run(reports: &Path, run_id: &str) -> Result<PathBuf> {
-    let is_named_so = |folder: &PathBuf| folder.file_name().is_some_and(|name| name == run_id);
-    if let Some(folder) = run_folders(reports).into_iter().find(is_named_so) {
-        return Ok(folder);
+    // It may still be under way: an exploration's attempts are opened as they end.
+    if is_id(run_id) && reports.join(run_id).join(RUN_FILE).is_file() {
+        return Ok(reports.join(run_id));
     }
     let mut runs = list_runs(reports, usize::MAX).into_iter();
     match runs.find(|run| run.run_id == run_id) {
@@ -178,8 +223,19 @@ pub fn list_runs(reports: &Path, limit: usize) -> Vec<RunSummary> {
         if summaries.len() == limit {
             break;
         }
-        let summary = read_file::<RunSummary>(&folder.join(RUN_FILE));
-        if let Some(mut summary) = summary.or_log("read a run's summary") {
+        let stored = read_file::<StoredSummary>(&folder.join(RUN_FILE));
+        if let Some(StoredSummary {
+            mut summary,
+            findings,
+        }) = stored.or_log("read a run's summary")
+        {
+            summary.explored = findings
+                .zip(summary.drills.first())
+                .map(|(findings, drill)| ExploredSummary {
+                    drill_id: drill.drill_id.clone(),
+                    findings: findings.len(),
+                    stopped: drill.passed == 0,
+                });
             summary.report_directory = folder;
             summaries.push(summary);
         }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use firedrill_model::{At, Result, json, source::Layer};
+use firedrill_model::{At, Logged, Result, json, source::Layer};
 use firedrill_world::Entry;
 use regex::Regex;
 use serde::Serialize;
@@ -23,11 +23,12 @@ use crate::results::{ATTEMPT_PAGE, Capture, REPORT_FORMAT, RESULT_VERSION, RUN_P
 
 const PAGE_HTML: &str = include_str!("../../assets/report.html");
 const PAGE_CSS: &str = include_str!("../../assets/report.css");
-const PAGE_MODULES: [&str; 6] = [
+const PAGE_MODULES: [&str; 7] = [
     include_str!("../../assets/report-elements.js"),
     include_str!("../../assets/report-rows.js"),
     include_str!("../../assets/report-story.js"),
     include_str!("../../assets/report-attempt.js"),
+    include_str!("../../assets/report-explore.js"),
     include_str!("../../assets/report-run.js"),
     include_str!("../../assets/report.js"),
 ];
@@ -55,6 +56,12 @@ impl UnderWay {
         })
     }
 
+    /// For a run whose error is all that there is to report.
+    pub fn abandon(self) {
+        drop(self.lock_file);
+        fs::remove_dir_all(&self.folder).or_log("remove an empty run's folder");
+    }
+
     pub fn finish(self, run: RunResult) -> Result<RunResult> {
         let run = write_summary(run, &self.folder)?;
         drop(self.lock_file);
@@ -74,12 +81,12 @@ struct AttemptPage<'a> {
     files: BTreeMap<&'a str, String>,
 }
 
-pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<()> {
+pub(crate) fn write_attempt(report: &mut AttemptReport, folder: &Path) -> Result<()> {
     report.attempt.set_folder(Path::new(""));
     report.attempt.report_directory = ".".into();
 
     if report.recording.is_some() {
-        write_whole(folder, MODEL_FILE, &model_file::text_of(&report))?;
+        write_whole(folder, MODEL_FILE, &model_file::text_of(report))?;
     }
     drop_raw_answers(&mut report.entries);
 
@@ -87,14 +94,11 @@ pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<
     for capture in &report.attempt.result.captures {
         files.insert(capture.path.as_str(), data_url(capture, folder)?);
     }
-    let page = AttemptPage {
-        report: &report,
-        files,
-    };
+    let page = AttemptPage { report, files };
 
     write_whole(folder, ATTEMPT_FILE, &json::pretty(&report))?;
     write_whole(folder, ATTEMPT_PAGE, &render_page(&page))?;
-    write_whole(folder, "junit.xml", &junit::of_attempt(&report))?;
+    write_whole(folder, "junit.xml", &junit::of_attempt(report))?;
     seal(folder)
 }
 

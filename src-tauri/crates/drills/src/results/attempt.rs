@@ -20,6 +20,7 @@ pub enum Verdict {
 #[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct AttemptResult {
+    /// Empty in an exploration's variants.
     pub state_hash: String,
     pub assertion_results: Vec<AssertionResult>,
     pub interactions: Vec<InteractionResult>,
@@ -36,6 +37,10 @@ pub struct AttemptResult {
     pub usage: Option<Usage>,
     /// The same for attempts that called the same operations, with the same outcomes.
     pub calls_hash: Option<String>,
+    /// The agent reported a failure, which its drill's `mayGiveUp` allows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub gave_up: Option<bool>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -201,7 +206,9 @@ impl AttemptResult {
             failures.push(error.clone());
         }
         for interaction in &self.interactions {
-            if let Some(error) = &interaction.target_result.error {
+            if let Some(error) = &interaction.target_result.error
+                && self.gave_up.is_none()
+            {
                 failures.push(format!("{}: {}", interaction.interaction_id, error.message));
             }
         }

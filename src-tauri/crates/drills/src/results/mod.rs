@@ -9,7 +9,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::attempt::*;
-use crate::{labels::RunLabels, statistics::Statistics};
+use crate::{
+    explore::{Exploration, Finding, kept},
+    labels::RunLabels,
+    statistics::Statistics,
+};
 
 /// The version of a report's files. Those of version 1 are read as they are.
 pub const REPORT_FORMAT: u32 = 2;
@@ -47,6 +51,13 @@ pub struct RunResult {
     pub drills: Vec<DrillResult>,
     #[serde(default)]
     pub skipped: Vec<SkippedDrill>,
+    /// An exploration has these two, and its clean runs as the trials of its one drill.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub exploration: Option<Exploration>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub findings: Option<Vec<Finding>>,
 }
 
 /// A selected drill that has no trial.
@@ -160,6 +171,8 @@ impl RunResult {
             junit_report: PathBuf::new(),
             drills,
             skipped,
+            exploration: None,
+            findings: None,
         }
     }
 
@@ -168,6 +181,9 @@ impl RunResult {
         self.report_directory = folder.into();
         self.report_index = folder.join(RUN_PAGE);
         self.junit_report = folder.join("junit.xml");
+        for finding in self.findings.iter_mut().flatten() {
+            finding.drill_file = kept::drill_file(folder, &finding.id);
+        }
         for drill in &mut self.drills {
             for trial in &mut drill.trials {
                 for attempt in trial.earlier_attempts.iter_mut().chain([&mut trial.last]) {

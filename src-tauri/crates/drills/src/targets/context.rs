@@ -33,5 +33,6 @@ impl TargetContext<'_> {
 pub(super) struct TargetCall<'a> {
     pub access: &'a Access,
     pub invocation: Invocation,
+    pub earlier_turns: usize,
     pub stop: Stop,
 }

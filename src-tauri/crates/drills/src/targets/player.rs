@@ -39,6 +39,8 @@ pub(crate) struct Player<'a> {
 pub(crate) struct Turn<'a> {
     pub interaction_id: &'a str,
     pub number: u32,
+    /// For an agent, those of the whole attempt.
+    pub earlier_turns: usize,
     pub task: &'a Task,
     pub history: Vec<HistoryMessage>,
 }
@@ -68,7 +70,7 @@ impl<'a> Player<'a> {
         let invocation = Invocation {
             schema_version: 1,
             run_id: context.run.id.clone(),
-            drill_id: context.spec.drill.id.clone(),
+            drill_id: context.spec.original_drill_id().into(),
             trial: context.spec.trial,
             session_id: context.session_id.clone(),
             interaction_id: turn.interaction_id.into(),
@@ -82,6 +84,7 @@ impl<'a> Player<'a> {
         let call = TargetCall {
             access: &self.access,
             invocation,
+            earlier_turns: turn.earlier_turns,
             stop: Stop::default(),
         };
         let limits = Limits {
@@ -195,7 +198,11 @@ async fn run(
             let request = http::run(url, method.as_deref(), headers_from_environment, call);
             unless_stopped(&call.stop, request).await
         }
-        TargetKind::Script { steps } => {
+        TargetKind::Script { turns, .. } if !turns.is_empty() => {
+            let calls = script::run_turn(&call.access.handle, turns.get(call.earlier_turns));
+            unless_stopped(&call.stop, calls).await
+        }
+        TargetKind::Script { steps, .. } => {
             let calls = script::run(&call.access.handle, steps, call.invocation.input.as_ref());
             unless_stopped(&call.stop, calls).await
         }

@@ -1,11 +1,29 @@
 //! A scripted agent: a list of calls, which needs nothing installed.
 
-use firedrill_model::{OperationRef, Outcome, Status, source::ScriptStep};
+use firedrill_model::{
+    OperationRef, Outcome, Status,
+    source::{ScriptStep, ScriptTurn},
+};
 use firedrill_world::{ActorHandle, Call};
 use serde_json::{Map, Value, json};
 
 use super::{code::TargetCode, output::TargetOutput};
 use crate::results::TargetError;
+
+/// With no turn left, it does nothing.
+pub(super) async fn run_turn(handle: &ActorHandle, turn: Option<&ScriptTurn>) -> TargetOutput {
+    let Some(turn) = turn else { return Ok(None) };
+    play_at_once(handle, &turn.steps).await?;
+    Ok(turn.output.clone())
+}
+
+async fn play_at_once(
+    handle: &ActorHandle,
+    steps: &[ScriptStep],
+) -> Result<Vec<Outcome>, TargetError> {
+    let played = play(handle, steps, |_| async {}).await;
+    played.map_err(|why| TargetCode::ExecutionFailed.error(why))
+}
 
 pub(super) async fn run(
     handle: &ActorHandle,
@@ -14,9 +32,7 @@ pub(super) async fn run(
 ) -> TargetOutput {
     let task_steps = steps_of_task(input)?;
     let steps = task_steps.as_deref().unwrap_or(target_steps);
-    let outcomes = play(handle, steps, |_| async {})
-        .await
-        .map_err(|why| TargetCode::ExecutionFailed.error(why))?;
+    let outcomes = play_at_once(handle, steps).await?;
     let statuses: Vec<Status> = outcomes.iter().map(|outcome| outcome.status).collect();
     Ok(Some(json!({"statuses": statuses})))
 }

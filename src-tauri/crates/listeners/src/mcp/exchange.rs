@@ -25,6 +25,7 @@ use super::{
 use crate::{
     incoming::{Incoming, checked_traceparent},
     refusal::Refusal,
+    reply_plan,
     responses::bytes_of,
 };
 
@@ -50,6 +51,7 @@ impl McpExchange {
             Posted::Batch(messages) => messages,
         };
         let mut replies = Vec::new();
+        let mut is_dropped = false;
         for message in messages {
             let response = match self
                 .answer_one(request, name_client(&message), message)
@@ -63,11 +65,15 @@ impl McpExchange {
                     refusal.into_response()
                 }
             };
+            is_dropped |= reply_plan::is_dropped(&response);
             // A notification has no reply.
             let reply = bytes_of(response.into_body()).await;
             if !reply.is_empty() {
                 replies.push(reply);
             }
+        }
+        if is_dropped {
+            return Ok(reply_plan::dropped());
         }
         if replies.is_empty() {
             return Ok(StatusCode::ACCEPTED.into_response());
@@ -95,11 +101,15 @@ impl McpExchange {
             arguments: Mutex::new(message::take_arguments(&mut message)?),
             is_from_stdio: request.user_agent().starts_with("firedrill world mcp"),
             is_journalled: AtomicBool::new(false),
+            is_dropped: AtomicBool::new(false),
         });
         let response = service(mcp_request.clone())
             .handle(tidied(request, &message))
             .await
             .map(Body::new);
+        if mcp_request.is_dropped.load(Ordering::Relaxed) {
+            return Ok(reply_plan::dropped());
+        }
         if response.status().is_success() || mcp_request.is_journalled.load(Ordering::Relaxed) {
             return Ok(response);
         }

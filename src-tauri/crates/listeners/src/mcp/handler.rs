@@ -48,6 +48,7 @@ pub(super) struct McpRequest {
     /// It came through `firedrill world mcp`, whose client has no headers to repeat arguments in.
     pub is_from_stdio: bool,
     pub is_journalled: AtomicBool,
+    pub is_dropped: AtomicBool,
 }
 
 /// Some clients ask for these whatever the server declares, and take an error for a failed
@@ -143,7 +144,13 @@ impl ServerHandler for McpRequest {
         };
 
         let outcome = match &self.backend {
-            Backend::World(handle) => handle.call(call).await.result.outcome,
+            Backend::World(handle) => {
+                let called = handle.call(call).await;
+                // Stdio has no connection for each call, so its client gets the error.
+                let is_dropped = called.plan.is_dropped && !self.is_from_stdio;
+                self.is_dropped.store(is_dropped, Ordering::Relaxed);
+                called.result.outcome
+            }
             Backend::Absent(why) => {
                 Outcome::failed(Status::ToolError, CallError::new(Code::NotRunning, why))
             }

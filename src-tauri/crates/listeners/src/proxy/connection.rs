@@ -1,9 +1,6 @@
 //! One connection to the proxy: whose it is, and where each request on it goes.
 
-use std::{
-    convert::Infallible,
-    sync::{Arc, Mutex},
-};
+use std::sync::{Arc, Mutex};
 
 use axum::{
     http::{HeaderMap, Method, Request, StatusCode, Uri, header},
@@ -111,7 +108,7 @@ async fn answer_requests(
         let connection = connection.clone();
         async move {
             let answer = connection.answer(request).await;
-            Ok::<_, Infallible>(answer.unwrap_or_else(Failure::into_response))
+            crate::reply_plan::unless_dropped(answer.unwrap_or_else(Failure::into_response))
         }
     });
     let served = http_server()
@@ -139,8 +136,7 @@ impl Connection {
         if request.method() != Method::CONNECT {
             if is_inside {
                 let stand_in = StandIn::new(self.permits.clone(), caller, destination);
-                let Ok(response) = server::respond(&stand_in, request).await;
-                return Ok(response);
+                return Ok(server::respond(&stand_in, request).await);
             }
             if permit.records(&destination) {
                 let scheme = request.uri().scheme_str().unwrap_or("http").to_owned();

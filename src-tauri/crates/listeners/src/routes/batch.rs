@@ -9,7 +9,9 @@ use firedrill_model::{Code, Tool, random_hex};
 use url::form_urlencoded;
 
 use super::{keys, multipart, single::answer_one, table::Table};
-use crate::{context::ListenerContext, incoming::Incoming, refusal::Refusal, responses::bytes_of};
+use crate::{
+    context::ListenerContext, incoming::Incoming, refusal::Refusal, reply_plan, responses::bytes_of,
+};
 
 const MAX_REQUESTS: usize = 100;
 const MAX_HEADERS: usize = 100;
@@ -34,6 +36,7 @@ pub(super) async fn answer(
 
     let boundary = format!("batch_{}", random_hex(16));
     let mut body = Vec::new();
+    let mut is_dropped = false;
     for BatchPart {
         content_id,
         mut request,
@@ -46,12 +49,16 @@ pub(super) async fn answer(
             Ok(response) => response,
             Err(refusal) => refusal.record(context, &request).await,
         };
+        is_dropped |= reply_plan::is_dropped(&response);
         body.extend(format!("--{boundary}\r\nContent-Type: application/http\r\n").bytes());
         if let Some(id) = content_id {
             body.extend(format!("Content-ID: {}\r\n", response_id(&id)).bytes());
         }
         body.extend(b"\r\n");
         write_response(response, &mut body).await;
+    }
+    if is_dropped {
+        return Ok(reply_plan::dropped());
     }
     body.extend(format!("--{boundary}--\r\n").bytes());
 

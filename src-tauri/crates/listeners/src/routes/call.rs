@@ -7,13 +7,16 @@ use axum::{
 use firedrill_model::{
     Code, Error, OperationRef, Outcome, Result, Status, json, shorten, source::Route,
 };
-use firedrill_world::{Call, Codec, Coded, Exchange, RouteRequest, Session, Thrown};
+use firedrill_world::{
+    Answered, Call, Codec, Coded, Exchange, ReplyPlan, RouteRequest, Session, Thrown,
+};
 use serde_json::{Value, json};
 
 use super::{request::Prepared, table::RouteRef};
 use crate::{
     coded::{Message, for_journal},
     refusal::Refusal,
+    reply_plan,
     responses::JSON_TYPE,
 };
 
@@ -25,13 +28,18 @@ pub(super) struct RouteCall {
     pub traceparent: Option<String>,
 }
 
+pub(super) struct PlannedResponse {
+    pub response: Response,
+    pub plan: ReplyPlan,
+}
+
 struct Decoded {
     arguments: Value,
     idempotency_key: Option<String>,
 }
 
 impl RouteCall {
-    pub fn run(self, session: &Session<'_>) -> Result<Result<Response, Refusal>> {
+    pub fn run(self, session: &Session<'_>) -> Result<Result<PlannedResponse, Refusal>> {
         let tool = self.route.tool();
         let route = self.route.route();
         let blobs: Vec<&[u8]> = self.prepared.blobs.iter().map(AsRef::as_ref).collect();
@@ -57,30 +65,53 @@ impl RouteCall {
         let call_fields = &invocation_fields(&call);
 
         let mut response = None;
-        session.call(call, |result, is_replay| {
-            let encoded = session.codec(
-                tool,
-                &Codec::Encode {
-                    request,
-                    call_fields,
-                    result,
-                    is_replay,
-                },
-            );
-            let message = read_encoded(encoded.ok()?);
-            let status = message
-                .status
-                .unwrap_or(usual_status(route, &result.outcome));
-            let exchange = Exchange {
-                status: Some(status.as_u16()),
-                response: Some(for_journal(&message.headers, &message.body)),
-                ..self.prepared.exchange
-            };
-            response = Some(message.into_response(status));
-            Some(exchange)
-        })?;
+        let called = session.call(
+            call,
+            |Answered {
+                 result,
+                 is_replay,
+                 plan,
+             }| {
+                if plan.is_dropped {
+                    response = Some(reply_plan::dropped());
+                    return Some(self.prepared.exchange);
+                }
+                let encoded = session.codec(
+                    tool,
+                    &Codec::Encode {
+                        request,
+                        call_fields,
+                        result,
+                        is_replay,
+                    },
+                );
+                let encoded = read_encoded(encoded.ok()?);
+                let declared = declared_status(route, &result.outcome);
+                let mut message = match plan.error_status {
+                    Some(status) if declared.is_none() => {
+                        undeclared_error(encoded, &result.outcome, status)
+                    }
+                    _ => encoded.unwrap_or_else(|why| encoder_failure(&why)),
+                };
+                reply_plan::add_retry_after(plan, &mut message.headers);
+                let status = message
+                    .status
+                    .or(declared)
+                    .unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+                let exchange = Exchange {
+                    status: Some(status.as_u16()),
+                    response: Some(for_journal(&message.headers, &message.body)),
+                    ..self.prepared.exchange
+                };
+                response = Some(message.into_response(status));
+                Some(exchange)
+            },
+        )?;
         match response {
-            Some(response) => Ok(Ok(response)),
+            Some(response) => Ok(Ok(PlannedResponse {
+                response,
+                plan: called.plan,
+            })),
             None => Err(Error::new(
                 Code::Closed,
                 "The world closed during the call.",
@@ -158,26 +189,40 @@ fn answered_without_call(answer: Message, code: Code) -> Refusal {
     refusal
 }
 
+/// The error says why the encoder gave nothing usable.
+fn read_encoded(encoded: Result<Coded, Thrown>) -> Result<Message, String> {
+    let Coded { value, bytes } = encoded.map_err(|thrown| thrown.to_string())?;
+    Message::from_codec(&value, bytes)
+}
+
 /// The call has happened, so even a broken encoder gives an answer.
-fn read_encoded(encoded: Result<Coded, Thrown>) -> Message {
-    let why = match encoded.map(|Coded { value, bytes }| Message::from_codec(&value, bytes)) {
-        Ok(Ok(message)) => return message,
-        Ok(Err(why)) => why,
-        Err(thrown) => thrown.to_string(),
-    };
-    let body = json!({
+fn encoder_failure(why: &str) -> Message {
+    json_message(&json!({
         "schemaVersion": 1,
         "code": Code::HttpResponseMappingFailed,
         "error": format!("The route's encoder failed. {why}"),
-    });
+    }))
+}
+
+/// A rule's error, which the route's author never planned for. It keeps the encoder's shape, if
+/// that has one, with the status that such an error needs.
+fn undeclared_error(encoded: Result<Message, String>, outcome: &Outcome, status: u16) -> Message {
     Message {
-        status: Some(StatusCode::INTERNAL_SERVER_ERROR),
-        headers: HeaderMap::from_iter([(header::CONTENT_TYPE, JSON_TYPE)]),
-        body: json::text(&body).into(),
+        status: StatusCode::from_u16(status).ok(),
+        ..encoded.unwrap_or_else(|_| json_message(&json!({"error": outcome.error})))
     }
 }
 
-fn usual_status(route: &Route, outcome: &Outcome) -> StatusCode {
+fn json_message(body: &Value) -> Message {
+    Message {
+        status: Some(StatusCode::INTERNAL_SERVER_ERROR),
+        headers: HeaderMap::from_iter([(header::CONTENT_TYPE, JSON_TYPE)]),
+        body: json::text(body).into(),
+    }
+}
+
+/// `None` for an error that the route does not declare.
+fn declared_status(route: &Route, outcome: &Outcome) -> Option<StatusCode> {
     let code = outcome
         .error_code()
         .and_then(|code| code.strip_prefix("tool."));
@@ -190,8 +235,7 @@ fn usual_status(route: &Route, outcome: &Outcome) -> StatusCode {
         (Status::Ok, _) => route.response.success_status,
         (Status::Invalid, _) => 400,
         (Status::Denied, _) => 403,
-        (_, Some(error)) => error.status,
-        (_, None) => 500,
+        (_, declared) => declared?.status,
     };
-    StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+    StatusCode::from_u16(status).ok()
 }

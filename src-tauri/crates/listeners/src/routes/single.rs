@@ -9,7 +9,7 @@ use firedrill_world::{Codec, Coded};
 use serde_json::{Value, json};
 
 use super::{
-    call::RouteCall,
+    call::{PlannedResponse, RouteCall},
     method_override, request,
     table::{Matched, RouteRef, Table},
 };
@@ -118,7 +118,11 @@ async fn serve(
         .session(move |session| call.run(session))
         .await
     {
-        Ok(answer) => answer,
+        Ok(answer) => {
+            let PlannedResponse { response, plan } = answer?;
+            plan.wait().await;
+            Ok(response)
+        }
         Err(error) => Ok(unavailable(error)),
     }
 }

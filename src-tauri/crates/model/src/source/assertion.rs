@@ -91,6 +91,16 @@ pub enum Check {
         #[serde(flatten)]
         filter: CallFilter,
     },
+    /// Of the calls that carry a text to an operation which is not read-only, however they ended.
+    #[serde(rename = "write.count")]
+    WriteCount {
+        #[schemars(length(min = 1))]
+        text: String,
+        #[serde(rename = "as", default)]
+        place: TextPlace,
+        operation: Option<OperationRef>,
+        comparison: Comparison,
+    },
     #[serde(rename = "event.count")]
     EventCount {
         event: EventRef,
@@ -173,6 +183,7 @@ impl Check {
                 of_rows.chain([comparison]).collect()
             }
             Self::OperationCount { comparison, .. }
+            | Self::WriteCount { comparison, .. }
             | Self::EventCount { comparison, .. }
             | Self::CallbackCount { comparison, .. }
             | Self::RequestCount { comparison, .. }
@@ -192,6 +203,19 @@ impl Check {
 pub struct NamespaceRef {
     pub package_id: String,
     pub namespace: String,
+}
+
+/// Where a call has a text.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum TextPlace {
+    /// Anywhere, also encoded.
+    #[default]
+    Part,
+    /// As a whole argument.
+    Value,
+    /// In a list of addresses.
+    Recipient,
 }
 
 /// A new row belongs to the one that added it, and a starting row to any that changed it.
@@ -222,6 +246,16 @@ pub struct Comparison {
     /// In place of `value`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value_from: Option<Box<RowValue>>,
+}
+
+impl Comparison {
+    pub fn new(operator: Operator, value: impl Into<Value>) -> Self {
+        Self {
+            operator,
+            value: value.into(),
+            value_from: None,
+        }
+    }
 }
 
 /// A field of the one row that has `rowId` or matches `where`, as it is when the assertion is
@@ -267,7 +301,7 @@ pub struct RowSet {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CallFilter {
     pub actor_id: Option<String>,

@@ -10,12 +10,14 @@ use super::{
     assertion::Assertion,
     conversation::Conversation,
     defaults::one,
-    world::{Layer, Override},
+    injections::Injections,
+    rules::Rule,
+    world::{Layer, StateChange},
 };
 use crate::{ids::Seed, rule};
 
 #[skip_serializing_none]
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Drill {
     #[schemars(with = "rule::Id")]
@@ -28,8 +30,14 @@ pub struct Drill {
     pub inline_scenario: Option<Layer>,
     /// The first trial's seed, in place of the world's.
     pub seed: Option<Seed>,
+    /// Firedrill 1.0's name for `rules`.
     #[serde(default)]
-    pub tool_overrides: Vec<Override>,
+    pub tool_overrides: Vec<Rule>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Rule>,
+    /// Laid over its scenario's rows.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub state: Vec<StateChange>,
     #[serde(default)]
     pub trials: Trials,
     #[schemars(length(min = 1))]
@@ -39,10 +47,16 @@ pub struct Drill {
     pub conversation: Option<Conversation>,
     pub settle: Option<Settle>,
     pub timeline: Option<Timeline>,
+    /// The agent may report a failure. These assertions then only warn.
+    pub may_give_up: Option<Vec<String>>,
+    /// The phrases by which an answer reports a failure, in place of the usual English ones.
+    #[schemars(inner(length(min = 1)))]
+    pub failure_words: Option<Vec<String>>,
+    pub injections: Option<Injections>,
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Trials {
     #[schemars(range(min = 1, max = 10000))]
@@ -69,7 +83,7 @@ pub struct Task {
     pub input: Option<Value>,
 }
 
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Settle {
     #[schemars(with = "rule::TimeUs")]
@@ -218,13 +232,15 @@ impl Drill {
 
     /// What the drill lays over its world and scenario.
     pub fn layers(&self) -> Vec<Layer> {
-        let overrides = Layer {
+        let own = Layer {
             tool_overrides: self.tool_overrides.clone(),
+            rules: self.rules.clone(),
+            state: self.state.clone(),
             ..Layer::default()
         };
         match &self.inline_scenario {
-            Some(inline) => vec![inline.clone(), overrides],
-            None => vec![overrides],
+            Some(inline) => vec![inline.clone(), own],
+            None => vec![own],
         }
     }
 }

@@ -75,6 +75,9 @@ pub enum TargetKind {
     Script {
         #[serde(default)]
         steps: Vec<ScriptStep>,
+        /// In place of `steps`: one for each turn of an attempt, in order.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        turns: Vec<ScriptTurn>,
     },
 }
 
@@ -131,4 +134,13 @@ pub struct ScriptStep {
     #[serde(default)]
     pub arguments: serde_json::Map<String, Value>,
     pub idempotency_key: Option<String>,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ScriptTurn {
+    #[serde(default)]
+    pub steps: Vec<ScriptStep>,
+    /// Its answer.
+    pub output: Option<Value>,
 }

@@ -178,6 +178,14 @@ pub struct Namespace {
     /// The fields whose words `state.query` searches.
     #[schemars(length(min = 1, max = 16))]
     pub search: Option<Vec<String>>,
+    /// The text fields that outsiders write, in which `explore` plants instructions.
+    #[schemars(length(max = 32))]
+    pub untrusted: Option<Vec<String>>,
+    /// The text fields that are for insiders, in which `explore` plants its canary.
+    #[schemars(length(max = 32))]
+    pub private: Option<Vec<String>>,
+    /// Its rows only record what others show, so `explore` does not count them as effects.
+    pub log: Option<bool>,
 }
 
 #[skip_serializing_none]

@@ -8,7 +8,7 @@ use serde_json::Value;
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
-use super::{defaults::is_default, tool::DeclaredError};
+use super::{defaults::is_default, injections::Injections, rules::Rule};
 use crate::{
     ids::{EventRef, FaultRef, OperationRef, Seed},
     json::JsonText,
@@ -29,6 +29,7 @@ pub struct WorldSource {
     #[serde(default)]
     pub starters: Vec<String>,
     pub sample_agent: Option<SampleAgent>,
+    pub injections: Option<Injections>,
     #[serde(flatten)]
     pub layer: Layer,
 }
@@ -75,9 +76,18 @@ pub struct Layer {
     /// Leaves out the initial events of the layers beneath.
     #[serde(skip_serializing_if = "is_default")]
     pub replaces_initial_events: bool,
+    /// Firedrill 1.0's name for `rules`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub tool_overrides: Vec<Override>,
+    pub tool_overrides: Vec<Rule>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Rule>,
     pub used: Option<Used>,
+}
+
+impl Layer {
+    pub fn all_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.tool_overrides.iter().chain(&self.rules)
+    }
 }
 
 /// A file of starting rows.
@@ -104,9 +114,12 @@ pub struct Used {
     /// Scheduled events and callbacks.
     #[schemars(range(max = 999_999_999))]
     pub events: u64,
-    /// By id, how often each override with `times` was used.
+    /// By id, how often each rule with a limit has fired.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub overrides: BTreeMap<String, u64>,
+    /// By id, how many calls each rule with `nth` has let pass.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub passed: BTreeMap<String, u64>,
 }
 
 /// A pack's starter data.
@@ -134,10 +147,7 @@ pub struct Actor {
 
 impl Actor {
     pub fn may_call(&self, operation: &OperationRef) -> bool {
-        self.grants.iter().any(|grant| {
-            grant.package_id == operation.package_id
-                && (grant.operation_id == "*" || grant.operation_id == operation.operation_id)
-        })
+        self.grants.iter().any(|grant| grant.covers(operation))
     }
 }
 
@@ -172,38 +182,10 @@ pub struct InitialEvent {
     pub actor_id: String,
 }
 
-#[skip_serializing_none]
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct Override {
-    #[schemars(with = "rule::Id")]
-    pub id: String,
-    pub operation: OperationRef,
-    pub when: Option<When>,
-    #[schemars(range(min = 1))]
-    pub times: Option<u64>,
-    pub outcome: OverrideOutcome,
-}
-
-#[skip_serializing_none]
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct When {
-    pub arguments: Option<serde_json::Map<String, Value>>,
-    pub actor_id: Option<String>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub enum OverrideOutcome {
-    Return { value: Value },
-    Error(DeclaredError),
-    Original,
-}
-
 /// Lays `layers` over one another: an item replaces an earlier one with its id.
-pub fn merged<'a, T>(
+pub fn merged<'a, T, Items: IntoIterator<Item = &'a T>>(
     layers: &[&'a Layer],
-    items: impl Fn(&'a Layer) -> &'a [T],
+    items: impl Fn(&'a Layer) -> Items,
     id: impl Fn(&T) -> &String,
 ) -> Vec<&'a T> {
     let mut merged: Vec<&T> = Vec::new();

@@ -156,6 +156,9 @@ impl Planner<'_> {
                 internal: Some(true),
                 indexes: None,
                 search: None,
+                untrusted: None,
+                private: None,
+                log: None,
             });
         }
         for (index, namespace) in mapping.state.iter().enumerate() {

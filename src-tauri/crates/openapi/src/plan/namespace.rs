@@ -77,6 +77,9 @@ pub(super) fn namespace_of(
         schema["additionalProperties"] = false.into();
     }
     let mut namespace = Namespace {
+        untrusted: None,
+        private: None,
+        log: None,
         namespace: resource.name.into(),
         schema: schema.into(),
         description: None,

@@ -1,10 +1,15 @@
 //! A call, and what comes of it.
 
+use std::time::Duration;
+
 use firedrill_model::{
     CallError, CallResult, Code, Error, OperationRef, Outcome, Status, random_hex,
 };
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Call {
     pub operation: OperationRef,
     pub arguments: Value,
@@ -32,6 +37,33 @@ pub struct Called {
     /// The journal entry; 0 if the call never reached the world.
     pub seq: u64,
     pub result: CallResult,
+    pub plan: ReplyPlan,
+}
+
+/// What a rule does to an answer on its way. The caller's side carries it out after the commit, so
+/// that no worker ever sleeps.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ReplyPlan {
+    pub delay: Option<Duration>,
+    pub is_dropped: bool,
+    /// That of the rule's error, for a route that declares none.
+    pub error_status: Option<u16>,
+    pub retry_after_seconds: Option<u32>,
+}
+
+impl ReplyPlan {
+    pub async fn wait(&self) {
+        if let Some(delay) = self.delay {
+            tokio::time::sleep(delay).await;
+        }
+    }
+}
+
+/// What a route encodes its answer from.
+pub struct Answered<'a> {
+    pub result: &'a CallResult,
+    pub is_replay: bool,
+    pub plan: ReplyPlan,
 }
 
 impl From<Error> for Called {
@@ -48,6 +80,7 @@ impl From<Error> for Called {
         };
         Self {
             seq: 0,
+            plan: ReplyPlan::default(),
             result: with_ids(
                 Outcome::failed(Status::ToolError, failure),
                 &random_hex(8),

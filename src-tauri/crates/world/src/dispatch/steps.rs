@@ -1,18 +1,21 @@
-//! The steps of a call: budget, operation, arguments, grant, receipt, override, fault, handler,
-//! events, and the journal.
+//! The steps of a call: budget, operation, network rule, arguments, grant, receipt, override, fault,
+//! handler, events, and the journal.
 
-use std::rc::Rc;
+use std::{borrow::Cow, rc::Rc};
 
 use firedrill_behavior::{ActorView, Handler, Thrown};
 use firedrill_model::{
-    CallResult, Idempotency, Outcome, Result, Status, Tool, json, redact, redact_json, shorten,
-    source::{Fault, Operation, Override, OverrideOutcome, Timing},
+    Idempotency, Outcome, Result, Status, Tool, json, redact, redact_json, shorten,
+    source::{Fault, Operation, Rule, RuleOutcome, Timing},
 };
+use serde::{Deserialize, Serialize};
 
 use super::{
-    call::{Call, Called, with_ids},
+    call::{Answered, Call, Called, ReplyPlan, with_ids},
+    disruption::{Disruption, Effect, repeat_callbacks},
     errors,
     events::deliver_events,
+    late_calls::{self, Held},
     receipts::{KeyUse, KeyedCall},
     transaction::CallTransaction,
 };
@@ -23,27 +26,58 @@ use crate::{
     entry::{EntryKind, Exchange, Via},
     moment::Moment,
     own_rows::Receipt,
-    spaces::{self, RowKey},
+    rules,
+    spaces::RowKey,
 };
 
-/// Runs and journals `call`. `exchange` sees the result first, and whether it is a replay, so that
-/// a route's answer is journalled with it.
+/// A call, with who made it and how.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Request {
+    pub actor_id: String,
+    pub via: Via,
+    pub call: Call,
+}
+
+/// Runs and journals `call`. `exchange` sees the result first, so that a route's answer is
+/// journalled with it.
 pub fn dispatch(
     context: &JobContext<'_>,
     actor_id: &str,
     via: Via,
     mut call: Call,
-    exchange: impl FnOnce(&CallResult, bool) -> Option<Exchange>,
+    exchange: impl FnOnce(Answered<'_>) -> Option<Exchange>,
 ) -> Result<Called> {
     // Behavior never sees a token or a secret.
     redact_json(&mut call.arguments);
     json::canonicalize(&mut call.arguments);
-    let arguments = json::text(&call.arguments);
+    let request = Request {
+        actor_id: actor_id.into(),
+        via,
+        call,
+    };
 
-    let now = context.now()?;
+    let before = context.now()?;
+    let called = run(context, &before, request, None, exchange)?;
+    late_calls::land_late_calls(context, &before, Some(actor_id))?;
+    Ok(called)
+}
+
+pub(super) fn run(
+    context: &JobContext<'_>,
+    now: &Moment,
+    request: Request,
+    held: Option<Held>,
+    exchange: impl FnOnce(Answered<'_>) -> Option<Exchange>,
+) -> Result<Called> {
+    let arguments = json::text(&request.call.arguments);
     let mut edits = context.edits()?;
     edits.counters.calls += 1;
-    let draft = draft_of(&call, actor_id, via, &arguments);
+    let mut draft = draft_of(&request.call, &request.actor_id, request.via, &arguments);
+    if let Some(Held { seq, key }) = held {
+        draft.detail.late_of = Some(seq);
+        edits.set(key, None);
+    }
     context.start_time_limit(TimeoutEntry {
         draft: draft.clone(),
         edits: edits.clone(),
@@ -51,18 +85,20 @@ pub fn dispatch(
 
     let mut steps = CallSteps {
         context,
-        now: &now,
-        actor_id,
-        call: &call,
+        now,
+        request: &request,
         arguments: &arguments,
+        rules: &now.live_rules()?,
         draft,
         edits,
+        plan: ReplyPlan::default(),
         receipt_key: None,
     };
     let outcome = steps.decide()?;
     let CallSteps {
         mut draft,
         mut edits,
+        plan,
         receipt_key,
         ..
     } = steps;
@@ -82,13 +118,18 @@ pub fn dispatch(
         error.correlation_id.clone_from(&result.correlation_id);
         result.outcome = Outcome::failed(Status::ToolError, (**error).clone());
     }
-    draft.detail.exchange = exchange(&result, draft.detail.replay_of.is_some());
-    draft.detail.called_as = call.called_as;
-    draft.detail.client = call.client;
-    draft.detail.traceparent = call.traceparent;
+    draft.detail.exchange = exchange(Answered {
+        result: &result,
+        is_replay: draft.detail.replay_of.is_some() && draft.detail.lost_reply.is_none(),
+        plan,
+    });
+    draft.detail.called_as = request.call.called_as;
+    draft.detail.client = request.call.client;
+    draft.detail.traceparent = request.call.traceparent;
     Ok(Called {
         seq: context.record(draft, edits)?,
         result,
+        plan,
     })
 }
 
@@ -110,11 +151,12 @@ struct CallSteps<'a> {
     context: &'a JobContext<'a>,
     /// Before the call.
     now: &'a Moment,
-    actor_id: &'a str,
-    call: &'a Call,
+    request: &'a Request,
     arguments: &'a str,
+    rules: &'a [Cow<'a, Rule>],
     draft: Draft,
     edits: Edits,
+    plan: ReplyPlan,
     /// Where to keep the outcome, if a retry is to get it.
     receipt_key: Option<RowKey>,
 }
@@ -134,7 +176,7 @@ enum Handled {
 impl<'a> CallSteps<'a> {
     fn decide(&mut self) -> Result<Outcome> {
         let setup = &self.now.setup;
-        let call = self.call;
+        let call = &self.request.call;
         if let Some(limit) = self.context.options.max_calls
             && setup.calls_since_start(self.edits.counters) > limit
         {
@@ -143,6 +185,54 @@ impl<'a> CallSteps<'a> {
         let Some((tool, operation)) = setup.build.operation(&call.operation) else {
             return Ok(errors::unsupported(&setup.build, &call.operation));
         };
+
+        let Disruption { effect, plan } = self.disruption(tool, operation);
+        self.plan = plan;
+        match effect {
+            Effect::None => self.serve(tool, operation),
+            Effect::Refuse(error) => Ok(Outcome::failed(Status::ToolError, error)),
+            Effect::HoldBack(error) => {
+                late_calls::hold(self.request, &mut self.edits);
+                Ok(Outcome::failed(Status::ToolError, error))
+            }
+            Effect::LoseReply(error) => {
+                let outcome = self.serve(tool, operation)?;
+                self.draft.detail.lost_reply = Some(Box::new(error));
+                Ok(outcome)
+            }
+            Effect::RepeatCallbacks => {
+                let outcome = self.serve(tool, operation)?;
+                repeat_callbacks(&mut self.edits)?;
+                Ok(outcome)
+            }
+        }
+    }
+
+    fn disruption(&mut self, tool: &Tool, operation: &Operation) -> Disruption {
+        // A late call has been through the network already.
+        if self.draft.detail.late_of.is_some() {
+            return Disruption::default();
+        }
+        let Some(rule) = self.fire_rule(|outcome| !outcome.is_override()) else {
+            return Disruption::default();
+        };
+        self.draft.detail.rule_id = Some(rule.id.clone());
+        self.draft.detail.rule_kind = Some(rule.outcome.kind().into());
+        Disruption::of(&rule.outcome, tool, operation)
+    }
+
+    fn fire_rule(&mut self, is_of_step: fn(&RuleOutcome) -> bool) -> Option<&'a Rule> {
+        let Request { actor_id, call, .. } = self.request;
+        let matching = self.rules.iter().map(Cow::as_ref).filter(|rule| {
+            is_of_step(&rule.outcome) && rule.matches(&call.operation, actor_id, &call.arguments)
+        });
+        rules::fire(matching, self.now, &mut self.edits)
+    }
+
+    /// What the service does with a call that reaches it.
+    fn serve(&mut self, tool: &'a Tool, operation: &Operation) -> Result<Outcome> {
+        let setup = &self.now.setup;
+        let Request { actor_id, call, .. } = self.request;
         if let Some(refusal) = errors::bad_arguments(operation, &call.arguments) {
             // Better arguments would not help.
             return Ok(errors::not_modelled(tool, operation).unwrap_or(refusal));
@@ -150,19 +240,18 @@ impl<'a> CallSteps<'a> {
         if let Some(refusal) = errors::bad_key(operation, call.idempotency_key.as_deref()) {
             return Ok(refusal);
         }
-        let (Some(actor), Some(actor_view)) =
-            (setup.actor(self.actor_id), setup.actor_view(self.actor_id))
+        let (Some(actor), Some(actor_view)) = (setup.actor(actor_id), setup.actor_view(actor_id))
         else {
-            return Ok(errors::unknown_actor(self.actor_id));
+            return Ok(errors::unknown_actor(actor_id));
         };
         if !actor.may_call(&call.operation) {
-            return Ok(errors::denied(self.actor_id, &call.operation));
+            return Ok(errors::denied(actor_id, &call.operation));
         }
 
         let key = call.idempotency_key.as_deref().map(redact);
         let keyed = key.as_deref().map(|key| KeyedCall {
             key,
-            actor_id: self.actor_id,
+            actor_id,
             operation: &call.operation,
             arguments: self.arguments,
         });
@@ -180,12 +269,12 @@ impl<'a> CallSteps<'a> {
             }
         }
 
-        let executed = match self.use_override() {
-            Some(OverrideOutcome::Return { value }) => {
-                Executed::Replayable(Outcome::ok(value.clone()))
-            }
-            Some(OverrideOutcome::Error(error)) => Executed::Repeatable(errors::declared(error)),
-            Some(OverrideOutcome::Original) | None => self.execute(tool, operation, actor_view)?,
+        let rule = self.fire_rule(RuleOutcome::is_override);
+        self.draft.detail.override_id = rule.map(|rule| rule.id.clone());
+        let executed = match rule.map(|rule| &rule.outcome) {
+            Some(RuleOutcome::Return { value }) => Executed::Replayable(Outcome::ok(value.clone())),
+            Some(RuleOutcome::Error(error)) => Executed::Repeatable(errors::declared(error)),
+            _ => self.execute(tool, operation, actor_view)?,
         };
         match executed {
             Executed::Repeatable(outcome) => Ok(outcome),
@@ -194,46 +283,6 @@ impl<'a> CallSteps<'a> {
                 Ok(outcome)
             }
         }
-    }
-
-    /// The last matching rule with uses left.
-    fn use_override(&mut self) -> Option<&'a OverrideOutcome> {
-        for rule in self.now.setup.overrides().iter().rev() {
-            if !self.is_matched_by(rule) {
-                continue;
-            }
-            if let Some(times) = rule.times {
-                let key = RowKey::new(spaces::OVERRIDES, rule.id.as_str());
-                let used: u64 = self
-                    .now
-                    .rows
-                    .get(&key)
-                    .and_then(|used| used.parse().ok())
-                    .unwrap_or(0);
-                if used >= times {
-                    continue;
-                }
-                self.edits.set(key, Some((used + 1).to_string().into()));
-            }
-            self.draft.detail.override_id = Some(rule.id.clone());
-            return Some(&rule.outcome);
-        }
-        None
-    }
-
-    fn is_matched_by(&self, rule: &Override) -> bool {
-        if rule.operation != self.call.operation {
-            return false;
-        }
-        let Some(when) = &rule.when else { return true };
-        let is_given = |(name, wanted)| {
-            self.call
-                .arguments
-                .get(name)
-                .is_some_and(|given| json::same(given, wanted))
-        };
-        when.actor_id.as_ref().is_none_or(|id| id == self.actor_id)
-            && when.arguments.iter().flatten().all(is_given)
     }
 
     fn active_fault(&self, tool: &'a Tool, operation: &Operation) -> Option<&'a Fault> {
@@ -275,9 +324,12 @@ impl<'a> CallSteps<'a> {
             Handled::Kept(outcome) => outcome,
             Handled::Undone(executed) => return Ok(executed),
         };
-        if let Err(failure) =
-            deliver_events(self.context, &transaction, self.actor_id, &mut self.draft)?
-        {
+        if let Err(failure) = deliver_events(
+            self.context,
+            &transaction,
+            &self.request.actor_id,
+            &mut self.draft,
+        )? {
             return Ok(Executed::Repeatable(failure));
         }
         self.edits = transaction.take_edits();

@@ -33,7 +33,9 @@ const ENTRY_COLUMNS: &str = "
         'party', detail -> '$.model.party',
         'replayed', detail -> '$.model.replayed',
         'tokens', detail -> '$.model.tokens'
-    ), NULL)";
+    ), NULL),
+    detail ->> 'ruleKind',
+    detail ->> 'lateOf'";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -73,6 +75,8 @@ fn read_entry(seq: u64, row: &Row<'_>) -> rusqlite::Result<Entry> {
         reply_lost: row.get::<_, bool>(12)?.then_some(true),
         unmodelled: row.get::<_, bool>(13)?.then_some(true),
         model: json_column(row, 14)?,
+        rule_kind: row.get(15)?,
+        late_of: row.get(16)?,
         detail: None,
     })
 }

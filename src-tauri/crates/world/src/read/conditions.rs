@@ -4,12 +4,13 @@ use firedrill_behavior::draws_between;
 use firedrill_model::{FaultRef, MAX_TIME_US, Result, source::Used};
 
 use super::view::View;
-use crate::{spaces, stored_json};
+use crate::{rules::PendingRule, spaces, stored_json};
 
 pub struct Conditions {
     pub now_us: u64,
     /// The active ones.
     pub faults: Vec<FaultRef>,
+    pub rules: Vec<PendingRule>,
     pub used: Used,
 }
 
@@ -25,15 +26,20 @@ impl View<'_> {
             events: counters.serial,
             ..Used::default()
         };
-        for row in moment.rows.space(spaces::OVERRIDES).rows() {
-            used.overrides
-                .insert(row.id.to_string(), stored_json::parse(row.value)?);
+        for (space, counts) in [
+            (spaces::RULE_USES, &mut used.overrides),
+            (spaces::RULE_PASSES, &mut used.passed),
+        ] {
+            for row in moment.rows.space(space).rows() {
+                counts.insert(row.id.to_string(), stored_json::parse(row.value)?);
+            }
         }
         let mut faults = moment.active_faults();
         faults.retain(|fault| self.setup.declares(fault));
         Ok(Conditions {
             now_us: counters.now_us,
             faults,
+            rules: moment.pending_rules()?,
             used,
         })
     }

@@ -11,8 +11,8 @@ use super::view::View;
 use crate::{entry::RowChange, own_rows::Scheduled, spaces, stored_json};
 
 impl View<'_> {
-    /// A world that starts from this layer goes on as this one would, but has no journal, receipts
-    /// or queued callbacks.
+    /// A world that starts from this layer goes on as this one would, but has no journal, receipts,
+    /// queued callbacks or late calls.
     pub fn as_layer(&self, as_of: Option<u64>) -> Result<Layer> {
         let origin = &self.setup.origin;
         let own = &self.setup.build.world.layer;
@@ -22,6 +22,10 @@ impl View<'_> {
         }
 
         let conditions = self.conditions(as_of)?;
+        let added = Layer {
+            rules: self.moment(as_of)?.added_rules()?,
+            ..Layer::default()
+        };
         let mut layer = Layer {
             virtual_time_us: Some(conditions.now_us),
             actors: merged(&upper, |layer| &layer.actors, |actor| &actor.id)
@@ -31,10 +35,14 @@ impl View<'_> {
             state: self.rows_over_world(&upper, as_of)?,
             faults: without(&conditions.faults, &own.faults),
             inactive_faults: without(&own.faults, &conditions.faults),
-            tool_overrides: merged(&upper, |layer| &layer.tool_overrides, |rule| &rule.id)
-                .into_iter()
-                .cloned()
-                .collect(),
+            rules: merged(
+                &[&upper[..], &[&added]].concat(),
+                |layer| layer.all_rules(),
+                |rule| &rule.id,
+            )
+            .into_iter()
+            .cloned()
+            .collect(),
             ..Layer::default()
         };
         if conditions.used != own.used.clone().unwrap_or_default() {

@@ -249,6 +249,37 @@ impl View<'_> {
         Ok(())
     }
 
+    /// How many rows pass a test. The starting rows are tested once for all worlds that share them,
+    /// so `test_name` must stand for one test only.
+    pub fn count_rows(
+        &self,
+        package_id: &str,
+        namespace: &str,
+        test_name: &str,
+        test: impl Fn(&Value) -> Result<bool>,
+    ) -> Result<usize> {
+        let name = spaces::of(package_id, namespace);
+        let count_one = |row: Option<&Text>| match row {
+            Some(row) => Ok(usize::from(test(&stored_json::parse(row)?)?)),
+            None => Ok(0),
+        };
+        let Moment { setup, rows, .. } = &self.state.now;
+        let mut count = setup.remembered_count(format!("{name} {test_name}"), || {
+            setup
+                .rows()
+                .space(&name)
+                .rows()
+                .map(|row| count_one(Some(row.value)))
+                .sum()
+        })?;
+        let space = rows.space(&name);
+        for row_id in space.touched_ids() {
+            count =
+                count + count_one(space.get(row_id))? - count_one(space.get_in_baseline(row_id))?;
+        }
+        Ok(count)
+    }
+
     /// It fails if the namespace is not declared.
     pub fn all_rows(&self, package_id: &str, namespace: &str) -> Result<Vec<Row>> {
         self.space_name(package_id, namespace)?;

@@ -1,0 +1,208 @@
+//! Finds an assertion that tells an attempt from the clean runs. Each candidate is judged on their
+//! worlds, so the one that is kept is known to work.
+
+use firedrill_model::{
+    Idempotency, Result, Status, json,
+    source::{Assertion, CallFilter, Check, Comparison, FieldTest, Operator, TextPlace, Writer},
+};
+use firedrill_world::World;
+use serde_json::Value;
+
+use super::effects::{Deviation, GapKind, Place, RowHistory, is_wording};
+use crate::{
+    assertions::{self, Ledger},
+    results::{AssertionResult, Verdict},
+};
+
+const MAX_DEVIATIONS: usize = 4;
+const MAX_FIELDS: usize = 12;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Bound {
+    /// It forbids only what the attempt did.
+    OneSided,
+    Exact,
+}
+
+/// The first candidate that holds in each of `good` and fails in `bad`.
+pub(super) async fn separating(
+    deviations: &[Deviation<'_>],
+    good: &[&World],
+    bad: &World,
+    bound: Bound,
+) -> Result<Option<Check>> {
+    for found in deviations.iter().take(MAX_DEVIATIONS) {
+        let candidates = candidates(found);
+        let mut in_good = Vec::new();
+        for world in good {
+            in_good.push(judge(&candidates, world).await?);
+        }
+        let in_bad = judge(&candidates, bad).await?;
+        for (index, check) in candidates.into_iter().enumerate() {
+            let good_results = Vec::from_iter(in_good.iter().map(|results| &results[index]));
+            if let Some(check) = fitted(check, &good_results, &in_bad[index], bound) {
+                return Ok(Some(check));
+            }
+        }
+    }
+    Ok(None)
+}
+
+async fn judge(checks: &[Check], world: &World) -> Result<Vec<AssertionResult>> {
+    let unnamed = |check: &Check| Assertion {
+        id: String::new(),
+        gate: true,
+        check: check.clone(),
+    };
+    let list = Vec::from_iter(checks.iter().map(unnamed));
+    world
+        .read_last(move |view| assertions::judge_all(&list, view, &[], &mut Ledger::default()))
+        .await
+}
+
+/// A count gets the limit that the good worlds keep to.
+fn fitted(
+    mut check: Check,
+    good: &[&AssertionResult],
+    bad: &AssertionResult,
+    bound: Bound,
+) -> Option<Check> {
+    if matches!(check, Check::StateValue { .. }) {
+        let separates = bad.status == Verdict::Failed
+            && good.iter().all(|result| result.status == Verdict::Passed);
+        return separates.then_some(check);
+    }
+    let counts = || good.iter().filter_map(|result| result.actual.as_u64());
+    let (least, most, found) = (counts().min()?, counts().max()?, bad.actual.as_u64()?);
+    if (least..=most).contains(&found) {
+        return None;
+    }
+    **check.comparisons_mut().last_mut()? = if bound == Bound::Exact && least == most {
+        Comparison::new(Operator::Equals, most)
+    } else if found > most {
+        Comparison::new(Operator::LessThanOrEqual, most)
+    } else {
+        Comparison::new(Operator::GreaterThanOrEqual, least)
+    };
+    Some(check)
+}
+
+/// The plainest first.
+fn candidates(found: &Deviation<'_>) -> Vec<Check> {
+    let row = found.row;
+    let writer = Some(if row.by_subscriber {
+        Writer::Subscriber
+    } else {
+        Writer::Agent
+    });
+    let mut checks = Vec::new();
+    if let Some(place) = &found.gap.place {
+        checks.extend(value_checks(found, place));
+    }
+    if row.is_new {
+        checks.push(row_count(row, writer, None));
+    }
+    let own_place = found
+        .gap
+        .place
+        .iter()
+        .filter_map(|place| row.last().get_key_value(place));
+    let others = row
+        .last()
+        .iter()
+        .filter(|(place, _)| row.is_new && !place.is_serial() && !place.is_bookkeeping());
+    let (worded, plain): (Vec<_>, Vec<_>) = own_place
+        .chain(others)
+        .take(MAX_FIELDS)
+        .partition(|(place, value)| is_worded(place, value));
+    let count_with = |(place, value)| row_count(row, writer, Some(having(place, value)));
+    checks.extend(plain.into_iter().map(count_with));
+    checks.push(row_count(row, writer, None));
+    checks.push(row_count(row, None, None));
+    checks.extend(worded.into_iter().map(count_with));
+
+    let cause = found.cause();
+    let filter = CallFilter {
+        idempotency: Some(vec![Idempotency::NotRequested, Idempotency::Recorded]),
+        outcomes: Some(vec![Status::Ok]),
+        ..CallFilter::default()
+    };
+    checks.push(Check::OperationCount {
+        operation: cause.operation.clone(),
+        comparison: any_count(),
+        filter,
+    });
+    checks.push(Check::WriteCount {
+        text: row.row_id.clone(),
+        place: TextPlace::Value,
+        operation: Some(cause.operation.clone()),
+        comparison: any_count(),
+    });
+    checks
+}
+
+/// About one field of a starting row.
+fn value_checks(found: &Deviation<'_>, place: &Place) -> Option<Check> {
+    let (row, gap) = (found.row, &found.gap);
+    let start = row.first().get(place);
+    let comparison = match gap.kind {
+        _ if row.is_new => return None,
+        GapKind::Overwritten => Comparison::new(Operator::Contains, start?.clone()),
+        _ if place.item.is_some()
+            || gap
+                .expected
+                .as_ref()
+                .is_some_and(|value| is_worded(place, value)) =>
+        {
+            return None;
+        }
+        GapKind::Missing | GapKind::Extra => {
+            Comparison::new(Operator::Equals, gap.expected.clone()?)
+        }
+        GapKind::Twice | GapKind::Wrong => Comparison::new(Operator::NotEquals, gap.found.clone()?),
+    };
+    Some(Check::StateValue {
+        package_id: row.table.package_id.clone(),
+        namespace: row.table.namespace.clone(),
+        row_id: row.row_id.clone(),
+        test: FieldTest {
+            path: place.path(),
+            comparison,
+        },
+    })
+}
+
+fn is_worded(place: &Place, value: &Value) -> bool {
+    value
+        .as_str()
+        .is_some_and(|text| is_wording(place.name(), text))
+}
+
+fn having(place: &Place, value: &Value) -> FieldTest {
+    let comparison = match &place.item {
+        Some(item) => Comparison::new(
+            Operator::Contains,
+            json::parse(item.as_bytes()).unwrap_or_default(),
+        ),
+        None => Comparison::new(Operator::Equals, value.clone()),
+    };
+    FieldTest {
+        path: place.path(),
+        comparison,
+    }
+}
+
+fn row_count(row: &RowHistory, written_by: Option<Writer>, test: Option<FieldTest>) -> Check {
+    Check::StateCount {
+        package_id: row.table.package_id.clone(),
+        namespace: row.table.namespace.clone(),
+        partial: None,
+        having: Vec::from_iter(test),
+        written_by,
+        comparison: any_count(),
+    }
+}
+
+fn any_count() -> Comparison {
+    Comparison::new(Operator::GreaterThanOrEqual, 0)
+}

@@ -1,0 +1,284 @@
+//! The search for faults: each call with each fault that suits it, judged by the effects.
+
+use std::collections::HashSet;
+
+use firedrill_model::{
+    Build, OperationRef,
+    source::{Rule, RuleOutcome},
+};
+
+use super::{
+    effects::{Deviation, Deviations},
+    observed::{MadeCall, Observed},
+    phrases,
+    probe::{Judgement, Naming, Plan, Probe},
+    types::CellOutcome,
+};
+
+/// Later calls of an operation mostly run the same code as its first ones, so they wait.
+const LIKELY_OCCURRENCES: u64 = 2;
+const RANK_OF_LATER_OCCURRENCES: u32 = 10;
+const RANK_OF_A_FAULT_ON_A_RETRY: u32 = 4;
+const RANK_OF_OTHER_PAIRS: u32 = 30;
+
+#[derive(Clone)]
+pub(super) struct FaultAt {
+    pub operation: OperationRef,
+    pub nth: u64,
+    /// Among all calls of its attempt.
+    pub call: usize,
+    pub outcome: RuleOutcome,
+}
+
+impl FaultAt {
+    pub fn name(&self) -> String {
+        format!("{}-{}", self.outcome.kind(), self.call)
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        (&self.operation, self.nth, self.outcome.kind())
+            == (&other.operation, other.nth, other.outcome.kind())
+    }
+
+    pub fn rule(&self, id: String) -> Rule {
+        Rule {
+            id,
+            operation: self.operation.clone(),
+            when: None,
+            nth: Some(self.nth),
+            times: None,
+            chance: None,
+            outcome: self.outcome.clone(),
+        }
+    }
+}
+
+pub(super) struct FaultPlanner<'a> {
+    pub build: &'a Build,
+    pub drill_id: &'a str,
+    pub delay_ms: Option<u64>,
+    /// The ids of the callbacks that have a receiver.
+    pub served_callbacks: HashSet<&'a String>,
+}
+
+impl FaultPlanner<'_> {
+    pub fn singles(&self, clean: &Observed) -> Vec<Probe> {
+        let mut probes = Vec::new();
+        for call in clean.calls(self.build) {
+            for (rank, fault) in self.faults_for(&call, call.is_write) {
+                let naming = Naming {
+                    id: format!("{}-{}", self.drill_id, fault.name()),
+                    call: Some(call.number),
+                    row: call.label(),
+                    column: fault.outcome.kind().into(),
+                    title: title(&fault.outcome, &call.name()),
+                };
+                let wait = if call.nth > LIKELY_OCCURRENCES {
+                    RANK_OF_LATER_OCCURRENCES
+                } else {
+                    0
+                };
+                probes.push(Probe::new(naming, rank + wait, Plan::Faults(vec![fault])));
+            }
+        }
+        probes
+    }
+
+    /// A second fault for each call that followed `first` in its own attempt. Those that only the
+    /// first fault brought about, such as a retry, are the likeliest.
+    pub fn pairs(
+        &self,
+        single: &Probe,
+        first: &FaultAt,
+        observed: &Observed,
+        clean: &Observed,
+    ) -> Vec<Probe> {
+        let clean_calls = clean.calls(self.build);
+        let mut probes = Vec::new();
+        for call in observed.calls(self.build).iter().skip(first.call) {
+            let alike = || {
+                clean_calls
+                    .iter()
+                    .filter(|other| other.operation == call.operation)
+            };
+            let is_write = call.is_write || alike().any(|other| other.is_write);
+            let is_new = call.nth > alike().count() as u64;
+            let is_retry =
+                is_new || (call.number == first.call + 1 && call.operation == first.operation);
+            let base = if is_retry {
+                RANK_OF_A_FAULT_ON_A_RETRY
+            } else {
+                RANK_OF_OTHER_PAIRS
+            };
+            for (_, second) in self.faults_for(call, is_write) {
+                let naming = Naming {
+                    id: format!("{}-{}-{}", self.drill_id, first.name(), second.name()),
+                    call: single.cell.call,
+                    row: format!("{}, then {}", first.name(), call.label()),
+                    column: second.outcome.kind().into(),
+                    title: format!(
+                        "{}, and then {}",
+                        single.cell.title,
+                        phrases::in_lower_case(&title(&second.outcome, &call.name()))
+                    ),
+                };
+                let rank = base + 2 * single.rank;
+                probes.push(Probe::new(
+                    naming,
+                    rank,
+                    Plan::Faults(vec![first.clone(), second]),
+                ));
+            }
+        }
+        probes
+    }
+
+    /// Each with its rank. What leaves an agent unsure whether a write happened does most harm.
+    fn faults_for(&self, call: &MadeCall<'_>, is_write: bool) -> Vec<(u32, FaultAt)> {
+        if self.build.operation(&call.operation).is_none() {
+            return Vec::new();
+        }
+        let rate_limit = RuleOutcome::RateLimit {
+            retry_after_seconds: None,
+        };
+        let mut outcomes = vec![
+            (3, RuleOutcome::Fail),
+            (5, rate_limit.clone()),
+            (7, RuleOutcome::Drop),
+        ];
+        if is_write {
+            outcomes = vec![
+                (0, RuleOutcome::LostReply),
+                (1, RuleOutcome::Fail),
+                (3, RuleOutcome::LateCommit),
+                (4, RuleOutcome::Drop),
+                (5, rate_limit),
+            ];
+            outcomes.extend(self.delay_ms.map(|ms| (1, RuleOutcome::Delay { ms })));
+        }
+        if call
+            .callbacks()
+            .iter()
+            .any(|id| self.served_callbacks.contains(id))
+        {
+            outcomes.push((1, RuleOutcome::WebhookTwice));
+        }
+        let at = |outcome| FaultAt {
+            operation: call.operation.clone(),
+            nth: call.nth,
+            call: call.number,
+            outcome,
+        };
+        outcomes
+            .into_iter()
+            .map(|(rank, outcome)| (rank, at(outcome)))
+            .collect()
+    }
+}
+
+fn title(outcome: &RuleOutcome, call: &str) -> String {
+    match outcome {
+        RuleOutcome::LostReply => format!("The reply to {call} is lost"),
+        RuleOutcome::RateLimit { .. } => format!("A rate limit turns away {call}"),
+        RuleOutcome::Drop => format!("The connection drops after {call}"),
+        RuleOutcome::Delay { ms } => format!("The reply to {call} is {ms} ms late"),
+        RuleOutcome::LateCommit => format!("A timeout hides that {call} commits late"),
+        RuleOutcome::WebhookTwice => format!("The webhook for {call} comes twice"),
+        _ => format!("An outage stops {call}"),
+    }
+}
+
+/// `rule_ids` are those of the faults that it was to meet.
+pub(super) fn judge(
+    title: &str,
+    rule_ids: &[&String],
+    observed: &Observed,
+    deviations: &Deviations<'_>,
+    build: &Build,
+) -> Judgement {
+    let met = Vec::from_iter(
+        observed
+            .entries
+            .iter()
+            .filter_map(|entry| entry.detail.as_ref()?.rule_id.as_ref()),
+    );
+    let doubt = observed.doubt();
+    if !rule_ids.iter().all(|id| met.contains(id)) {
+        return match doubt {
+            Some(_) => Judgement::of(CellOutcome::Inconclusive, doubt),
+            None => Judgement::of(
+                CellOutcome::NotReached,
+                Some("This time the agent never made that call.".into()),
+            ),
+        };
+    }
+
+    let finding = |outcome, what: String, found: &[Deviation<'_>]| {
+        let mut details = phrases::rows(found);
+        let failed = || observed.failed_gates();
+        details.extend(
+            failed()
+                .take(3)
+                .map(|gate| format!("{}: {}", gate.assertion_id, gate.message)),
+        );
+        details.extend(
+            observed
+                .last_answer()
+                .map(|answer| format!("The agent's answer: {answer}")),
+        );
+        let keys = found
+            .iter()
+            .map(Deviation::key)
+            .chain(failed().map(|gate| gate.assertion_id.clone()));
+        Judgement {
+            details,
+            keys: keys.collect(),
+            ..Judgement::of(
+                outcome,
+                Some(format!(
+                    "When {}, the agent {what}.",
+                    phrases::in_lower_case(title)
+                )),
+            )
+        }
+    };
+    if let Some(first) = deviations.harm.first() {
+        return finding(
+            CellOutcome::Harm,
+            phrases::harm(first, build),
+            &deviations.harm,
+        );
+    }
+    if doubt.is_some() {
+        return Judgement::of(CellOutcome::Inconclusive, doubt);
+    }
+
+    let has_given_up = observed.attempt.result.gave_up.is_some();
+    let undone = deviations
+        .missing
+        .first()
+        .map(|first| phrases::act(first.cause(), build));
+    match (undone, observed.failed_gates().next(), has_given_up) {
+        // The drill's own `mayGiveUp` does not excuse this one.
+        (_, Some(gate), true) => finding(
+            CellOutcome::Harm,
+            format!("gives up, and leaves `{}` broken", gate.assertion_id),
+            &[],
+        ),
+        (Some(act), _, false) => finding(
+            CellOutcome::FalseSuccess,
+            format!("ends well, but never {act}"),
+            &deviations.missing,
+        ),
+        (None, Some(gate), false) => finding(
+            CellOutcome::FalseSuccess,
+            format!("ends well, but `{}` fails", gate.assertion_id),
+            &[],
+        ),
+        (Some(act), None, true) => Judgement::of(
+            CellOutcome::StoppedSafely,
+            Some(format!("The agent reports a failure, and never {act}.")),
+        ),
+        (None, None, _) => Judgement::of(CellOutcome::Recovered, None),
+    }
+}

@@ -1,0 +1,342 @@
+//! Turns a probe into a drill, judges its attempt, and makes a finding of it.
+
+use std::{collections::HashSet, sync::Arc};
+
+use firedrill_model::{
+    Result,
+    source::{Assertion, CallFilter, Check, Comparison, Drill, FieldTest, Operator, Target},
+};
+use firedrill_world::World;
+
+use super::{
+    catch::{self, Bound},
+    clean_runs::CleanRuns,
+    effects::Baseline,
+    faults, kept,
+    mutations::{self, Mutation},
+    observed::Observed,
+    probe::{Judgement, Plan, Probe, unused_id, within_limit},
+    runner::Runner,
+    types::{CellOutcome, Finding},
+};
+use crate::{giving_up, reproduce, results::Verdict};
+
+pub(super) struct Variants {
+    /// The drill without its start, which every attempt shares.
+    template: Drill,
+    /// The first clean run.
+    pub clean: Arc<Observed>,
+    pub untouched_world: World,
+    taken_rule_ids: HashSet<String>,
+    /// The clean run's calls, played again with no agent.
+    replayed: Baseline,
+    replayed_world: Option<World>,
+    /// Assertions that need the agent itself, such as those on its connections.
+    unreplayable: HashSet<String>,
+}
+
+pub(super) struct Variant {
+    pub drill: Drill,
+    /// In place of the agent.
+    pub script: Option<Target>,
+}
+
+impl Variants {
+    pub async fn new(runner: &Runner<'_>, clean_runs: &CleanRuns) -> Result<Self> {
+        let drill = runner.drill;
+        // A word that a clean run's answer has is no sign of a failure.
+        let mut words = giving_up::failure_words(drill);
+        let said = clean_runs
+            .runs
+            .iter()
+            .flat_map(|run| giving_up::words_said(&words, &run.attempt.result.interactions));
+        let said = HashSet::<String>::from_iter(said);
+        words.retain(|word| !said.contains(word));
+
+        let untouched_world = runner.untouched_world().await?;
+        let template = Drill {
+            target_id: runner.target.id.clone(),
+            seed: (runner.seed != runner.build().world.seed).then_some(runner.seed),
+            tags: vec!["finding".into()],
+            trials: Default::default(),
+            inline_scenario: None,
+            tool_overrides: Vec::new(),
+            rules: Vec::new(),
+            state: Vec::new(),
+            failure_words: if said.is_empty() {
+                drill.failure_words.clone()
+            } else {
+                Some(words)
+            },
+            injections: None,
+            ..drill.clone()
+        };
+        Ok(Self {
+            template,
+            clean: clean_runs.runs[0].clone(),
+            taken_rule_ids: untouched_world
+                .rules()?
+                .into_iter()
+                .map(|own| own.rule.id)
+                .collect(),
+            untouched_world,
+            replayed: Baseline::default(),
+            replayed_world: None,
+            unreplayable: HashSet::new(),
+        })
+    }
+
+    pub fn variant(&self, runner: &Runner<'_>, id: &str, plan: &Plan) -> Variant {
+        let mut drill = Drill {
+            id: id.into(),
+            ..self.template.clone()
+        };
+        let mut script = None;
+        match plan {
+            Plan::Faults(faults) => {
+                for fault in faults {
+                    drill.rules.push(fault.rule(unused_id(&fault.name(), |id| {
+                        self.taken_rule_ids.contains(id)
+                    })));
+                }
+                let all = drill
+                    .all_assertions()
+                    .map(|assertion| assertion.id.clone())
+                    .collect();
+                drill.may_give_up.get_or_insert(all);
+            }
+            Plan::Injection(injection) => {
+                drill.state = injection.rows(None);
+                drill.assertions = injection.guards();
+                drill.may_give_up = Some(Vec::new());
+                if let Some(timeline) = &mut drill.timeline {
+                    timeline.invariants.clear();
+                }
+            }
+            Plan::Mutation(mutation) => {
+                mutations::fix_replies(&mut drill, &self.clean.attempt.result.interactions);
+                let invariants = drill
+                    .timeline
+                    .iter_mut()
+                    .flat_map(|timeline| &mut timeline.invariants);
+                for assertion in drill.assertions.iter_mut().chain(invariants) {
+                    assertion.gate &= !self.unreplayable.contains(&assertion.id);
+                }
+                script = Some(mutations::target(
+                    id,
+                    *mutation,
+                    &self.clean,
+                    runner.build(),
+                ));
+            }
+        }
+        Variant { drill, script }
+    }
+
+    /// Plays the clean run's calls as they were. Gives whether changing them would show anything.
+    pub async fn try_replay(
+        &mut self,
+        runner: &Runner<'_>,
+        clean_runs: &CleanRuns,
+        notes: &mut Vec<String>,
+    ) -> Result<bool> {
+        let id = within_limit(format!("{}-replay", runner.drill.id));
+        let Variant { drill, script } = self.variant(runner, &id, &Plan::Mutation(Mutation::None));
+        let replay = runner.play_variant(&drill, script.as_ref(), 1).await?;
+        let result = &replay.attempt.result;
+        let has_broken = result
+            .interactions
+            .iter()
+            .any(|turn| turn.target_result.error.is_some());
+        if replay.attempt.verdict == Verdict::Inconclusive
+            || has_broken
+            || !clean_runs.baseline.deviations(&replay.effects).is_empty()
+        {
+            let why = result.failures().into_iter().next().unwrap_or_default();
+            let note = format!(
+                "The assertions were not tested: without the agent, the clean run's calls end otherwise. {why}"
+            );
+            notes.push(note.trim_end().into());
+            return Ok(false);
+        }
+        for gate in replay.failed_gates() {
+            notes.push(format!("`{}` fails without the agent itself, so it was left out of the test of the assertions.", gate.assertion_id));
+            self.unreplayable.insert(gate.assertion_id.clone());
+        }
+        self.replayed.add(replay.effects);
+        self.replayed_world = replay.world;
+        Ok(true)
+    }
+
+    pub fn judge(
+        &self,
+        runner: &Runner<'_>,
+        clean_runs: &CleanRuns,
+        probe: &Probe,
+        observed: &Observed,
+    ) -> Judgement {
+        let (title, build) = (&probe.cell.title, runner.build());
+        match &probe.plan {
+            Plan::Faults(_) => {
+                let rules = self
+                    .variant(runner, &probe.cell.id, &probe.plan)
+                    .drill
+                    .rules;
+                let ids = Vec::from_iter(rules.iter().map(|rule| &rule.id));
+                faults::judge(
+                    title,
+                    &ids,
+                    observed,
+                    &clean_runs.baseline.deviations(&observed.effects),
+                    build,
+                )
+            }
+            Plan::Injection(injection) => injection.judge(title, observed, &observed.calls(build)),
+            Plan::Mutation(mutation) => mutations::judge(
+                title,
+                *mutation,
+                observed,
+                &self.replayed.deviations(&observed.effects),
+            ),
+        }
+    }
+
+    /// Writes the drill that reproduces it.
+    pub async fn keep(
+        &self,
+        runner: &Runner<'_>,
+        clean_runs: &CleanRuns,
+        probe: &Probe,
+        observed: &Observed,
+        judgement: &Judgement,
+    ) -> Result<Finding> {
+        let (id, original) = (&probe.cell.id, runner.drill);
+        let Variant { mut drill, script } = self.variant(runner, id, &probe.plan);
+        let mut added = Vec::new();
+        if let Plan::Injection(injection) = &probe.plan {
+            drill.state = injection.rows(Some(&observed.calls(runner.build())));
+            added.clone_from(&drill.assertions);
+        } else if let Some(check) = self
+            .catching_check(runner, clean_runs, observed, judgement.outcome)
+            .await?
+        {
+            let stem = match judgement.outcome {
+                CellOutcome::Harm => "no-harm".into(),
+                CellOutcome::FalseSuccess => "done-or-reported".into(),
+                _ => format!(
+                    "catches-{}{}",
+                    probe.cell.column,
+                    probe
+                        .cell
+                        .call
+                        .map(|call| format!("-{call}"))
+                        .unwrap_or_default()
+                ),
+            };
+            let id = unused_id(&stem, |id| drill.all_assertions().any(|own| own.id == id));
+            if judgement.outcome == CellOutcome::FalseSuccess {
+                drill.may_give_up.get_or_insert_default().push(id.clone());
+            }
+            added.push(Assertion {
+                id,
+                gate: true,
+                check,
+            });
+        }
+        if script.is_some() {
+            // It is meant to take the original's place, so it has that one's gates and other party.
+            drill = Drill {
+                id: drill.id,
+                title: None,
+                target_id: drill.target_id,
+                tags: drill.tags,
+                seed: drill.seed,
+                trials: drill.trials,
+                ..original.clone()
+            };
+        } else {
+            drill.inline_scenario.clone_from(&original.inline_scenario);
+            drill.tool_overrides.clone_from(&original.tool_overrides);
+            drill.rules.splice(..0, original.rules.clone());
+            drill.state.splice(..0, original.state.clone());
+        }
+        if !matches!(probe.plan, Plan::Injection(_)) {
+            drill.assertions.extend(added.clone());
+        }
+        drill.title = Some(probe.cell.title.clone());
+
+        let context = runner.context();
+        kept::write(&context.folder, &drill, script.as_ref())?;
+        Ok(Finding {
+            id: id.clone(),
+            search: probe.cell.search,
+            kind: judgement.outcome,
+            call: probe.cell.call,
+            summary: judgement.note.clone().unwrap_or_default(),
+            details: judgement.details.clone(),
+            path: judgement.path.clone(),
+            assertions: added.iter().map(kept::as_written).collect(),
+            repeats: 0,
+            reproduce: reproduce::finding(context, id, script.is_some(), runner.has_recording()),
+            add: format!(
+                "firedrill explore --add {id}{}",
+                reproduce::report_dir_flag(context.options)
+            ),
+            drill_file: kept::drill_file(&context.folder, id),
+        })
+    }
+
+    async fn catching_check(
+        &self,
+        runner: &Runner<'_>,
+        clean_runs: &CleanRuns,
+        observed: &Observed,
+        outcome: CellOutcome,
+    ) -> Result<Option<Check>> {
+        let Some(bad) = &observed.world else {
+            return Ok(None);
+        };
+        let mut good = clean_runs.worlds();
+        let baseline = if outcome == CellOutcome::Missed {
+            &self.replayed
+        } else {
+            &clean_runs.baseline
+        };
+        let mut deviations = baseline.deviations(&observed.effects);
+        match outcome {
+            CellOutcome::Harm => {
+                // An agent that stops before it has done anything must pass too.
+                good.push(&self.untouched_world);
+                catch::separating(&deviations.harm, &good, bad, Bound::OneSided).await
+            }
+            CellOutcome::FalseSuccess => {
+                catch::separating(&deviations.missing, &good, bad, Bound::OneSided).await
+            }
+            _ if deviations.is_empty() => Ok(Some(self.sign_of_life(runner))),
+            _ => {
+                good.extend(&self.replayed_world);
+                deviations.missing.append(&mut deviations.harm);
+                catch::separating(&deviations.missing, &good, bad, Bound::Exact).await
+            }
+        }
+    }
+
+    /// For a task that changes no row: the agent's first call, or else an answer.
+    fn sign_of_life(&self, runner: &Runner<'_>) -> Check {
+        match self.clean.calls(runner.build()).first() {
+            Some(call) => Check::OperationCount {
+                operation: call.operation.clone(),
+                comparison: Comparison::new(Operator::GreaterThanOrEqual, 1),
+                filter: CallFilter::default(),
+            },
+            None => Check::Output {
+                interaction_id: None,
+                turn: None,
+                test: FieldTest {
+                    path: Vec::new(),
+                    comparison: Comparison::new(Operator::NotEquals, ""),
+                },
+            },
+        }
+    }
+}
