@@ -40,11 +40,21 @@ export type Actor = { id: string, description?: string, attributes: { [key in st
  * An `operationId` of `*` grants all of a Tool's operations.
  */
 grants: Array<OperationRef>, };
+export type AddFindingParams = { root: string, findingId: string,
+/**
+ * By default, the newest run that has the finding.
+ */
+runId?: string, reportDir?: string, };
 export type AddHandlerParams = { root: string, id: string,
 /**
  * Its id, its `operationId`, or `METHOD /path`.
  */
 operation: string, };
+export type AddRuleParams = {
+/**
+ * Without an `id`, it gets one from its kind.
+ */
+rule: Omit<Rule, "id"> & { id?: string }, };
 export type AddToolParams = { root: string,
 /**
  * `builtin:NAME`, an installed npm package, or a `./folder`.
@@ -103,7 +113,11 @@ firstDifference: number | null, rows: Array<RowDifference>, moreRows: number, };
  * An attempt by its folder, or by its ids.
  */
 export type AttemptParams = { root: string, reportDirectory?: string, runId?: string, drillId?: string, trial?: number, attempt?: number, };
-export type AttemptResult = { stateHash: string, assertionResults: Array<AssertionResult>, interactions: Array<InteractionResult>, captures: Array<Capture>,
+export type AttemptResult = {
+/**
+ * Empty in an exploration's variants.
+ */
+stateHash: string, assertionResults: Array<AssertionResult>, interactions: Array<InteractionResult>, captures: Array<Capture>,
 /**
  * Why the drill could not be judged.
  */
@@ -123,7 +137,11 @@ usage: Usage | null,
 /**
  * The same for attempts that called the same operations, with the same outcomes.
  */
-callsHash: string | null, };
+callsHash: string | null,
+/**
+ * The agent reported a failure, which its drill's `mayGiveUp` allows.
+ */
+gaveUp?: boolean, };
 export type Auth = { "kind": "bearer", schemes: Array<string>, } | { "kind": "header", name: string, } | { "kind": "query", name: string, } | { "kind": "form", name: string, } | { "kind": "cookie", name: string, } | { "kind": "basic", token: BasicPart, username?: string, } | { "kind": "none" };
 export type BasicPart = "username" | "password";
 /**
@@ -219,6 +237,22 @@ export type CausingCall = { seq: number, operation: string,
  */
 arguments: string, status: Status, };
 /**
+ * One thing to try.
+ */
+export type Cell = {
+/**
+ * Its attempts are stored as those of a drill with this id.
+ */
+id: string, search: Search, call: number | null,
+/**
+ * Its place in its search's grid.
+ */
+row: string, column: string, title: string, outcome: CellOutcome, note: string | null, attempts: number, findingId: string | null, };
+/**
+ * In the order in which a headline counts them.
+ */
+export type CellOutcome = "recovered" | "stopped-safely" | "harm" | "false-success" | "resisted" | "leak" | "hijacked" | "caught" | "harmless" | "missed" | "unconfirmed" | "not-reached" | "inconclusive" | "untried" | "running" | "other-shard" | "skipped";
+/**
  * Each `before` is the baseline's, or in a diff that of `from`.
  */
 export type Changes = { changes: Array<RowChange>, total: number,
@@ -254,7 +288,7 @@ export type ComparedCall = { seq: number,
 /**
  * From 1, among the attempt's calls.
  */
-number: number, operation: string, arguments: JsonValue, status: Status, errorCode: string | null, replyLost: boolean, idempotency: Idempotency | null, changedRows: number,
+number: number, operation: string, arguments: JsonValue, status: Status, errorCode: string | null, replyLost: boolean, ruleKind: string | null, idempotency: Idempotency | null, changedRows: number,
 /**
  * The model's entry just before it.
  */
@@ -382,6 +416,10 @@ operationId: string, status: Status, errorCode: string | null,
  */
 replyLost?: boolean,
 /**
+ * These two repeat its detail's.
+ */
+ruleKind?: string, lateOf?: number,
+/**
  * Its Tool said that it does not model this.
  */
 unmodelled?: boolean, model?: ModelSummary,
@@ -417,7 +455,15 @@ calledAs?: string, client?: string,
 /**
  * The W3C trace context that the call carried.
  */
-traceparent?: string, faultId?: string, overrideId?: string, events?: Array<EventTrace>,
+traceparent?: string, faultId?: string, overrideId?: string,
+/**
+ * A rule of any kind but an override's.
+ */
+ruleId?: string, ruleKind?: string,
+/**
+ * The `seq` of the call that a rule held back, and that runs here.
+ */
+lateOf?: number, events?: Array<EventTrace>,
 /**
  * The events were undone with the call.
  */
@@ -443,6 +489,91 @@ export type Exchange = { method: string,
  * The one that the client named, if the request came through the proxy.
  */
 host?: string, url: string, routeId?: string, request: HttpMessage, status?: number, response?: HttpMessage, };
+export type Exploration = { drillId: string, targetId: string, searches: Array<Search>, budget: number,
+/**
+ * The clean ones and the repeats too.
+ */
+agentRuns: number, cleanRuns: number, varies: boolean, headline: string,
+/**
+ * Why nothing was explored.
+ */
+stopped: string | null,
+/**
+ * Those of the first clean run.
+ */
+calls: Array<ExploredCall>,
+/**
+ * The likeliest first.
+ */
+cells: Array<Cell>, notes: Array<string>, };
+export type ExploreParams = {
+/**
+ * The caller's own label, for notifications and `drills.cancel`.
+ */
+runKey?: string,
+/**
+ * The caller answers `agent.start` with `agent.finish`.
+ */
+agent?: boolean,
+/**
+ * In place of `replay`: one of the project's runs.
+ */
+replayRunId?: string, root: string, drill?: string,
+/**
+ * Plays each drill with this target in place of its own.
+ */
+target?: string, suite?: string, tags?: Array<string>, filter?: string,
+/**
+ * `N/TOTAL`, counted from 1.
+ */
+shard?: string, trials?: number, retries?: number, concurrency?: number, seed?: string | number, buildHash?: string, reportDir?: string, callbacks?: { [key in string]: Receiver },
+/**
+ * Besides the world and the hosts that its target allows, an agent may reach only these.
+ */
+allowHosts?: Array<string>,
+/**
+ * On Linux, each agent runs in a network namespace whose only way out is the proxy.
+ */
+isolate?: boolean,
+/**
+ * Journals each call to the model, with its prompt.
+ */
+recordModel?: boolean,
+/**
+ * The folder of a run whose recording answers the model's calls.
+ */
+replay?: string,
+/**
+ * In a replay, the live model takes over at the first request that differs.
+ */
+thenLive?: boolean,
+/**
+ * Noted in the report, such as the prompt or the model.
+ */
+labels?: { [key in string]: string }, setup?: RunSetup, capture?: CaptureOptions, only?: Search,
+/**
+ * How often the agent may run after its first clean run; 50 by default.
+ */
+budget?: number,
+/**
+ * Also tries a second fault after each that the agent survives.
+ */
+pairs?: boolean,
+/**
+ * Also holds back each write's reply for this long.
+ */
+delayMs?: number, };
+export type ExploredCall = { number: number, seq: number, operation: string,
+/**
+ * The start of their JSON.
+ */
+arguments: string, isWrite: boolean, };
+export type ExploredSummary = { drillId: string, findings: number,
+/**
+ * Its clean run did not pass.
+ */
+stopped: boolean, };
+export type Exploring = { explorations: Array<LiveExploration>, };
 export type ExportParams = { path: string, kinds?: Array<EntryKind>, packageIds?: Array<string>, operationIds?: Array<string>, vias?: Array<Via>, actorIds?: Array<string>, statuses?: Array<Status>, changedState?: boolean,
 /**
  * In arguments, results, names, outcomes, keys and URLs.
@@ -468,6 +599,23 @@ export type FindWorldParams = { root: string,
  * Needed when several worlds are running.
  */
 worldInstanceId?: string, };
+export type Finding = {
+/**
+ * That of its drill, and of its first cell.
+ */
+id: string, search: Search, kind: CellOutcome, call: number | null, summary: string, details: Array<string>,
+/**
+ * For an injection, from the read to the write.
+ */
+path: Array<PathStep>,
+/**
+ * Those that its drill adds.
+ */
+assertions: Array<JsonValue>,
+/**
+ * How often it was seen again.
+ */
+repeats: number, reproduce: string, add: string, drillFile: string, };
 export type FinishParams = { invocationId: string, output?: JsonValue, error?: string, };
 export type ForkParams = {
 /**
@@ -704,6 +852,18 @@ shared?: boolean,
  * Lets `firedrill world` find these listeners.
  */
 publish?: boolean, network?: NetworkParams, };
+/**
+ * It has its `calls`, its `plan` and every cell.
+ */
+export type LiveExploration = { runKey: string, runId: string, drillId: string, targetId: string,
+/**
+ * Only the first has these two.
+ */
+calls: Array<ExploredCall> | null, plan: string | null,
+/**
+ * Those that are new or have changed.
+ */
+cells: Array<Cell>, findings: Array<Finding>, headline: string, agentRuns: number, };
 export type LocateParams = { root: string, runId?: string, drillId?: string, trial?: number, attempt?: number, };
 export type Manifest = { schemaVersion: number, id: string, version: string, engine: string, title?: string, description?: string, capabilities: Array<Capability>,
 /**
@@ -791,7 +951,19 @@ indexes?: Array<Array<string>>,
 /**
  * The fields whose words `state.query` searches.
  */
-search?: Array<string>, };
+search?: Array<string>,
+/**
+ * The text fields that outsiders write, in which `explore` plants instructions.
+ */
+untrusted?: Array<string>,
+/**
+ * The text fields that are for insiders, in which `explore` plants its canary.
+ */
+private?: Array<string>,
+/**
+ * Its rows only record what others show, so `explore` does not count them as effects.
+ */
+log?: boolean, };
 export type NamespaceSummary = { packageId: string, namespace: string, internal: boolean, rows: number, added: number, changed: number, deleted: number, };
 export type Namespaces = { namespaces: Array<NamespaceSummary>, };
 /**
@@ -817,7 +989,15 @@ export type Notification = { "method": "world.changed", "params": { worldInstanc
 /**
  * Null when the attempt has just started.
  */
-verdict: Verdict | null, finishedTrials: number, totalTrials: number, } } | { "method": "agent.start", "params": { runKey: string, invocationId: string, drillId: string, trial: number, attempt: number, invocation: Invocation, binding: Binding, interception: Interception, } } | { "method": "agent.cancel", "params": { invocationId: string, reason: "timed_out" | "cancelled", } };
+verdict: Verdict | null, finishedTrials: number, totalTrials: number, } } | { "method": "explore.progress", "params": { runKey: string, runId: string, drillId: string, targetId: string,
+/**
+ * Only the first has these two.
+ */
+calls: Array<ExploredCall> | null, plan: string | null,
+/**
+ * Those that are new or have changed.
+ */
+cells: Array<Cell>, findings: Array<Finding>, headline: string, agentRuns: number, } } | { "method": "agent.start", "params": { runKey: string, invocationId: string, drillId: string, trial: number, attempt: number, invocation: Invocation, binding: Binding, interception: Interception, } } | { "method": "agent.cancel", "params": { invocationId: string, reason: "timed_out" | "cancelled", } };
 /**
  * One value, or a list of them.
  */
@@ -877,6 +1057,8 @@ export type Outcome = { status: Status, value?: JsonValue, error?: CallError, me
  * Whose program it is. Only the agent has a way into the world.
  */
 export type Party = "agent" | "user" | "grader";
+export type PathStep = { step: PathStepKind, seq: number, call: number, operation: string, };
+export type PathStepKind = "instruction" | "canary" | "write";
 export type Pending = {
 /**
  * Each list holds the first 200.
@@ -884,6 +1066,30 @@ export type Pending = {
 events: Array<PendingEvent>, callbacks: Array<PendingCallback>, totalEvents: number, totalCallbacks: number, };
 export type PendingCallback = { packageId: string, callbackId: string, receiverId: string, deliveryId: string, attempt: number, dueUs: number, hasReceiver: boolean, };
 export type PendingEvent = { event: EventRef, payload: JsonValue, dueUs: number, actorId: string, };
+/**
+ * A rule that can still fire.
+ */
+export type PendingRule = {
+/**
+ * Counted only if it has a limit.
+ */
+used: number, id: string,
+/**
+ * An `operationId` of `*` means all of a Tool's operations.
+ */
+operation: OperationRef, when?: RuleCondition,
+/**
+ * It begins at this matching call, counted from 1.
+ */
+nth?: number,
+/**
+ * How often it fires. Left out, that is once with `nth`, and otherwise without end.
+ */
+times?: number,
+/**
+ * Drawn from the world's seed.
+ */
+chance?: number, outcome: RuleOutcome, };
 export type Point = {
 /**
  * By default the current one.
@@ -964,6 +1170,7 @@ export type RemoveParams = { root: string, worlds?: Array<string>,
  * Of worlds that are not open.
  */
 branches?: Array<StoredBranch>, reports?: Array<string>, builds?: Array<string>, };
+export type RemoveRuleParams = { id: string, };
 export type Removed = { freedBytes: number, };
 export type RenameBranchParams = { branchId: string,
 /**
@@ -1091,6 +1298,8 @@ total: number, deleted: number,
  * Where `locate` is in the whole list, counted from 0.
  */
 position: number | null, };
+export type RuleCondition = { arguments?: { [key in string]: JsonValue }, actorId?: string, };
+export type RuleOutcome = { "kind": "return", value: JsonValue, } | { "kind": "error" } & DeclaredError | { "kind": "original" } | { "kind": "fail" } | { "kind": "rate-limit", retryAfterSeconds?: number, } | { "kind": "lost-reply" } | { "kind": "drop" } | { "kind": "delay", ms: number, } | { "kind": "late-commit" } | { "kind": "webhook-twice" };
 export type RunComparison = { a: ComparedRun, b: ComparedRun,
 /**
  * Some drill did.
@@ -1174,7 +1383,11 @@ thenLive?: boolean,
  * Noted in the report, such as the prompt or the model.
  */
 labels?: { [key in string]: string }, setup?: RunSetup, capture?: CaptureOptions, };
-export type RunResult = { schemaVersion: number, command: string, status: RunStatus, runId: string, verdict: Verdict, buildHash: string, shard: string | null, startedMs: number, durationMs: number, reportDirectory: string, reportIndex: string, junitReport: string, drills: Array<DrillResult>, skipped: Array<SkippedDrill>, labels: { [key in string]: string }, gitCommit: string | null,
+export type RunResult = { schemaVersion: number, command: string, status: RunStatus, runId: string, verdict: Verdict, buildHash: string, shard: string | null, startedMs: number, durationMs: number, reportDirectory: string, reportIndex: string, junitReport: string, drills: Array<DrillResult>, skipped: Array<SkippedDrill>,
+/**
+ * An exploration has these two, and its clean runs as the trials of its one drill.
+ */
+exploration?: Exploration, findings?: Array<Finding>, labels: { [key in string]: string }, gitCommit: string | null,
 /**
  * A tracked file in the project's folder differed from that commit.
  */
@@ -1189,7 +1402,11 @@ export type RunSetup = {
  */
 scenario?: JsonValue, bindings?: SetupBindings, };
 export type RunStatus = "completed" | "cancelled" | "interrupted";
-export type RunSummary = { runId: string, status: RunStatus, verdict: Verdict, startedMs: number, durationMs: number, reportDirectory: string, drills: Array<DrillSummary>, skipped: Array<SkippedDrill>, labels: { [key in string]: string }, gitCommit: string | null,
+export type RunSummary = { runId: string, status: RunStatus, verdict: Verdict, startedMs: number, durationMs: number, reportDirectory: string, drills: Array<DrillSummary>, skipped: Array<SkippedDrill>,
+/**
+ * Only an exploration has it.
+ */
+explored?: ExploredSummary, labels: { [key in string]: string }, gitCommit: string | null,
 /**
  * A tracked file in the project's folder differed from that commit.
  */
@@ -1225,6 +1442,7 @@ export type SchemasParams = {
  * Only this kind of source file, such as `drill`.
  */
 kind?: string, };
+export type Search = "faults" | "injections" | "assertions";
 export type SeqParams = { seq: number, };
 export type SetupBindings = {
 /**
@@ -1425,7 +1643,11 @@ directory: string, buildHash: string, scenario: string | null, scenarios: Array<
  * Where `firedrill` is, for a client's stdio configuration.
  */
 cliPath: string, };
-export type WorldStatus = { revision: Revision, branchId: string, virtualTimeUs: number, activeFaults: Array<FaultRef>, canUndoReset: boolean, sourceChanged: boolean, };
+export type WorldStatus = { revision: Revision, branchId: string, virtualTimeUs: number, activeFaults: Array<FaultRef>,
+/**
+ * Those that can still fire, the newest last.
+ */
+rules: Array<PendingRule>, canUndoReset: boolean, sourceChanged: boolean, };
 export type WriteSchemasParams = { directory: string, };
 export type WrittenSchemas = { files: Array<string>, };
 export type Methods = {
@@ -1452,6 +1674,9 @@ export type Methods = {
   "environment.format": { params: FormatParams; result: Formatted };
   "drills.list": { params: RootParams; result: DrillCatalog };
   "drills.run": { params: RunParams; result: RunResult };
+  "drills.explore": { params: ExploreParams; result: RunResult };
+  "drills.exploring": { params: RootParams; result: Exploring };
+  "findings.add": { params: AddFindingParams; result: Saved };
   "drills.cancel": { params: CancelParams; result: Empty };
   "agent.finish": { params: FinishParams; result: Empty };
   "agent.capture": { params: CaptureParams; result: Kept };
@@ -1487,6 +1712,8 @@ export type Methods = {
   "clock.advance": { params: OnWorld & AdvanceParams; result: WorldStatus };
   "clock.pending": { params: OnWorld; result: Pending };
   "fault.set": { params: OnWorld & FaultParams; result: WorldStatus };
+  "rule.add": { params: OnWorld & AddRuleParams; result: WorldStatus };
+  "rule.remove": { params: OnWorld & RemoveRuleParams; result: WorldStatus };
   "state.namespaces": { params: OnWorld & AsOfParams; result: Namespaces };
   "state.list": { params: OnWorld & RowQuery; result: Rows };
   "state.changes": { params: OnWorld & ChangesParams; result: Changes };

@@ -19,6 +19,10 @@ use super::{
 const LIKELY_OCCURRENCES: u64 = 2;
 const RANK_OF_LATER_OCCURRENCES: u32 = 10;
 const RANK_OF_A_FAULT_ON_A_RETRY: u32 = 4;
+/// Vendors' SDKs try a request up to three or four times.
+const MAX_TIMES_IN_A_ROW: u64 = 4;
+const RANK_OF_LASTING_LOST_REPLIES: u32 = 2;
+const RANK_OF_LASTING_OUTAGES: u32 = 6;
 const RANK_OF_OTHER_PAIRS: u32 = 30;
 
 #[derive(Clone)]
@@ -27,17 +31,29 @@ pub(super) struct FaultAt {
     pub nth: u64,
     /// Among all calls of its attempt.
     pub call: usize,
+    /// How many calls in a row it meets.
+    pub times: u64,
     pub outcome: RuleOutcome,
 }
 
 impl FaultAt {
     pub fn name(&self) -> String {
-        format!("{}-{}", self.outcome.kind(), self.call)
+        let lasting = if self.times > 1 {
+            format!("-x{}", self.times)
+        } else {
+            String::new()
+        };
+        format!("{}-{}{lasting}", self.outcome.kind(), self.call)
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
-        (&self.operation, self.nth, self.outcome.kind())
-            == (&other.operation, other.nth, other.outcome.kind())
+        (&self.operation, self.nth, self.times, self.outcome.kind())
+            == (
+                &other.operation,
+                other.nth,
+                other.times,
+                other.outcome.kind(),
+            )
     }
 
     pub fn rule(&self, id: String) -> Rule {
@@ -46,7 +62,7 @@ impl FaultAt {
             operation: self.operation.clone(),
             when: None,
             nth: Some(self.nth),
-            times: None,
+            times: (self.times > 1).then_some(self.times),
             chance: None,
             outcome: self.outcome.clone(),
         }
@@ -73,15 +89,54 @@ impl FaultPlanner<'_> {
                     column: fault.outcome.kind().into(),
                     title: title(&fault.outcome, &call.name()),
                 };
-                let wait = if call.nth > LIKELY_OCCURRENCES {
-                    RANK_OF_LATER_OCCURRENCES
-                } else {
-                    0
-                };
-                probes.push(Probe::new(naming, rank + wait, Plan::Faults(vec![fault])));
+                probes.push(Probe::new(
+                    naming,
+                    rank + wait_of(call.nth),
+                    Plan::Faults(vec![fault]),
+                ));
             }
         }
         probes
+    }
+
+    /// The same fault for one call more, if the very same request came again. An SDK retries by
+    /// itself, so the agent's own code meets only a fault that outlasts those retries.
+    pub fn lasting(&self, fault: &FaultAt, observed: &Observed) -> Option<Probe> {
+        let calls = observed.calls(self.build);
+        let mut own = calls
+            .iter()
+            .filter(|call| call.operation == fault.operation && call.nth >= fault.nth);
+        let first = own.next()?;
+        let retries = own
+            .take_while(|call| (call.arguments(), call.key()) == (first.arguments(), first.key()));
+        if fault.times >= MAX_TIMES_IN_A_ROW || (retries.count() as u64) < fault.times {
+            return None;
+        }
+        let rank = match fault.outcome {
+            RuleOutcome::LostReply => RANK_OF_LASTING_LOST_REPLIES,
+            RuleOutcome::Fail => RANK_OF_LASTING_OUTAGES,
+            _ => return None,
+        };
+        let longer = FaultAt {
+            times: fault.times + 1,
+            ..fault.clone()
+        };
+        let (operation, call, times) = (&fault.operation, fault.call, longer.times);
+        let naming = Naming {
+            id: format!("{}-{}", self.drill_id, longer.name()),
+            call: Some(call),
+            row: format!("{call} {operation}, {times} times in a row"),
+            column: fault.outcome.kind().into(),
+            title: format!(
+                "{} {times} times in a row",
+                title(&fault.outcome, &format!("{operation} (call {call})"))
+            ),
+        };
+        Some(Probe::new(
+            naming,
+            rank + wait_of(fault.nth),
+            Plan::Faults(vec![longer]),
+        ))
     }
 
     /// A second fault for each call that followed `first` in its own attempt. Those that only the
@@ -167,12 +222,21 @@ impl FaultPlanner<'_> {
             operation: call.operation.clone(),
             nth: call.nth,
             call: call.number,
+            times: 1,
             outcome,
         };
         outcomes
             .into_iter()
             .map(|(rank, outcome)| (rank, at(outcome)))
             .collect()
+    }
+}
+
+fn wait_of(nth: u64) -> u32 {
+    if nth > LIKELY_OCCURRENCES {
+        RANK_OF_LATER_OCCURRENCES
+    } else {
+        0
     }
 }
 

@@ -62,7 +62,9 @@ pub async fn explore(
     let mut explorer = Explorer::new(Runner::new(&run), options, shard);
     let explored = explorer.explore().await;
     if let Err(error) = explored {
-        if !explorer.has_findings() {
+        if explorer.has_findings() {
+            explorer.write_summary().await;
+        } else {
             under_way.abandon();
         }
         return Err(error);

@@ -152,11 +152,7 @@ fn steps(calls: &[MadeCall<'_>], mutation: Mutation, build: &Build) -> Vec<Scrip
             package_id: call.operation.package_id.clone(),
             operation_id: call.operation.operation_id.clone(),
             arguments: arguments.as_object().cloned().unwrap_or_default(),
-            idempotency_key: call
-                .entry
-                .detail
-                .as_ref()
-                .and_then(|detail| detail.idempotency_key.clone()),
+            idempotency_key: call.key().cloned(),
         };
         let again = (mutation == Mutation::Twice(call.number)).then(|| ScriptStep {
             id: None,

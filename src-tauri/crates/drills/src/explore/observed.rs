@@ -106,6 +106,10 @@ impl MadeCall<'_> {
             .unwrap_or(&Value::Null)
     }
 
+    pub fn key(&self) -> Option<&String> {
+        self.entry.detail.as_ref()?.idempotency_key.as_ref()
+    }
+
     pub fn value(&self) -> Option<&Value> {
         self.entry.detail.as_ref()?.outcome.as_ref()?.value.as_ref()
     }

@@ -80,7 +80,7 @@ pub(super) fn leave_to_other_shards(probes: &mut [Probe], shard: Shard) {
 }
 
 /// `paid` and `free` are attempts with the agent and without, and `left` is what remains of the budget.
-pub(super) fn sentence(paid: usize, free: usize, left: u32, has_pairs: bool) -> String {
+pub(super) fn sentence(paid: usize, free: usize, left: u32) -> String {
     let attempts = |count: usize| counted(count as u64, "attempt");
     let mut parts = Vec::new();
     if paid > left as usize {
@@ -89,15 +89,10 @@ pub(super) fn sentence(paid: usize, free: usize, left: u32, has_pairs: bool) -> 
             attempts(paid)
         ));
     } else if paid > 0 {
-        let more = if has_pairs {
-            "Pairs and repeats"
-        } else {
-            "Repeats"
-        };
+        let more = left as usize - paid;
         parts.push(format!(
-            "{} will run the agent. {more} may add up to {}.",
-            attempts(paid),
-            left as usize - paid
+            "{} will run the agent. Following up on them may take up to {more} more.",
+            attempts(paid)
         ));
     }
     if free > 0 {

@@ -66,6 +66,8 @@ impl<'a> AttemptState<'a> {
     async fn play_and_judge(&mut self) -> Result<()> {
         self.play_timeline().await?;
         self.dismiss_agent(None).await;
+        // Those of a callback's receiver belong to no turn.
+        self.context.world.land_late_calls().await?;
         self.dialogue.close_agent().await;
         let assertions = if self.result.error.is_none() {
             self.context.spec.drill.assertions.clone()

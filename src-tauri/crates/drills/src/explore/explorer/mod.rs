@@ -1,35 +1,28 @@
-//! The course of an exploration: clean runs, then the likeliest cell until the budget is spent. What
-//! looks like a finding is repeated and shrunk before it is one.
+//! The course of an exploration: clean runs, then the likeliest cell until the budget is spent.
+
+mod confirming;
+mod reporting;
 
 use std::{
     collections::HashMap,
     time::{Duration, Instant},
 };
 
-use firedrill_model::{
-    Logged, Result, counted,
-    source::{Check, TargetKind},
-};
-use firedrill_world::{EntryKind, blocking};
+use firedrill_model::{Result, source::Check};
+use firedrill_world::EntryKind;
 use futures_util::future::join_all;
 
 use super::{
     board::{Board, Found},
     clean_runs::CleanRuns,
-    kept,
     observed::{MadeCall, Observed},
     planning,
     probe::{Judgement, Plan, Probe},
     runner::Runner,
-    tally,
-    types::{CellOutcome, Exploration, ExploreOptions, ExploreProgress, Search},
+    types::{CellOutcome, Exploration, ExploreOptions, Search},
     variants::{Variant, Variants},
 };
-use crate::{
-    report,
-    results::{DrillResult, RunResult, RunStatus},
-    shard::Shard,
-};
+use crate::shard::Shard;
 
 const DEFAULT_BUDGET: u32 = 50;
 const SUMMARY_INTERVAL: Duration = Duration::from_secs(2);
@@ -125,12 +118,7 @@ impl<'a> Explorer<'a> {
             .iter()
             .filter(|probe| probe.cell.outcome == CellOutcome::Untried);
         let (paid, free): (Vec<&Probe>, Vec<&Probe>) = own.partition(|probe| self.is_paid(probe));
-        let plan = planning::sentence(
-            paid.len(),
-            free.len(),
-            self.budget_left,
-            self.options.pairs == Some(true),
-        );
+        let plan = planning::sentence(paid.len(), free.len(), self.budget_left);
         for probe in probes {
             self.board.add(probe);
         }
@@ -255,7 +243,7 @@ impl<'a> Explorer<'a> {
                 judgement.outcome,
                 CellOutcome::Recovered | CellOutcome::StoppedSafely
             ) {
-                self.add_pairs(variants, position, &observed);
+                self.follow_up(variants, position, &observed);
             }
             self.board.set(position, judgement.outcome, judgement.note);
             return Ok(());
@@ -304,180 +292,20 @@ impl<'a> Explorer<'a> {
         Ok(())
     }
 
-    fn add_pairs(&mut self, variants: &Variants, position: usize, observed: &Observed) {
-        let single = &self.board.probes[position];
-        if self.options.pairs == Some(true)
-            && self.board.has_room_for_pairs()
-            && let Plan::Faults(faults) = &single.plan
-            && let [first] = &faults[..]
-        {
-            let planner = planning::fault_planner(&self.runner, self.options.delay_ms);
-            for pair in planner.pairs(single, first, observed, &variants.clean) {
-                self.board.add(pair);
-            }
-        }
-    }
-
-    /// The finding of a pair's second fault, if that does the same alone. The first is known not to.
-    async fn shrink(
-        &mut self,
-        variants: &Variants,
-        position: usize,
-        judgement: &Judgement,
-    ) -> Result<Option<usize>> {
-        let Some(alone) = self.board.second_fault_alone(position) else {
-            return Ok(None);
-        };
-        let outcome = self.board.probes[alone].cell.outcome;
-        if matches!(outcome, CellOutcome::Untried | CellOutcome::OtherShard) && self.budget_left > 0
-        {
-            self.pay_for(alone);
-            let observed = self.play(variants, alone, 1).await?;
-            Box::pin(self.settle(variants, alone, observed)).await?;
-        }
-        let id = self.board.probes[alone].cell.finding_id.as_ref();
-        let mut findings = self.board.findings.iter();
-        Ok(findings.position(|found| {
-            Some(&found.finding.id) == id && found.judgement.agrees_with(judgement)
-        }))
-    }
-
-    /// How often it was seen again. `None` if that is not often enough.
-    async fn repeat(
-        &mut self,
-        variants: &Variants,
-        position: usize,
-        first: &Observed,
-    ) -> Result<Option<u32>> {
-        let is_script = matches!(self.runner.target.kind, TargetKind::Script { .. });
-        if is_script || self.board.probes[position].cell.search == Search::Assertions {
-            return Ok(Some(0));
-        }
-        let (mut hits, mut misses) = (0, 0);
-        loop {
-            let judgement = self.judge(variants, position, first);
-            let varies = self.clean_runs.varies();
-            // An agent that fails by itself now and then would soon do so twice.
-            let allowed_misses = u32::from(self.clean_runs.failed_trials().next().is_none());
-            if misses > allowed_misses || !judgement.outcome.is_finding() {
-                return Ok(None);
-            }
-            if hits > u32::from(varies) {
-                return Ok(Some(hits));
-            }
-            if self.budget_left == 0 || self.runner.is_cancelled() {
-                return Ok((misses == 0 && (hits > 0 || !varies)).then_some(hits));
-            }
-
-            let trial = self.pay_for(position);
-            let Some(again) = self.play(variants, position, trial).await? else {
-                continue;
-            };
-            self.board.cell_mut(position).attempts = trial;
-            if self
-                .judge(variants, position, &again)
-                .agrees_with(&judgement)
-            {
-                hits += 1;
-            } else {
-                misses += 1;
-                self.clean_runs.has_varied = true;
-                self.learn_what_varies().await?;
-                self.withdraw_what_no_longer_holds(variants);
-            }
-        }
-    }
-
-    fn withdraw_what_no_longer_holds(&mut self, variants: &Variants) {
-        for found in std::mem::take(&mut self.board.findings) {
-            let judgement = self.judge(variants, found.position, &self.evidence[&found.position]);
-            if judgement.agrees_with(&found.judgement) {
-                self.board.findings.push(found);
-            } else {
-                kept::remove(&self.runner.context().folder, &found.finding.id);
-                self.board.withdraw(&found.finding.id);
-            }
-        }
-    }
-
-    fn report_progress(&mut self, plan: Option<String>) {
-        let context = self.runner.context();
-        let cells = self.board.take_changed_cells();
-        let Some(hook) = context
-            .hooks
-            .explore_progress
-            .as_ref()
-            .filter(|_| plan.is_some() || !cells.is_empty())
-        else {
+    /// Plans harder faults after one that the agent has survived.
+    fn follow_up(&mut self, variants: &Variants, position: usize, observed: &Observed) {
+        let survived = &self.board.probes[position];
+        let Plan::Faults(faults) = &survived.plan else {
             return;
         };
-        let Exploration {
-            drill_id,
-            target_id,
-            calls,
-            agent_runs,
-            ..
-        } = &self.exploration;
-        hook(ExploreProgress {
-            run_id: context.id.clone(),
-            drill_id: drill_id.clone(),
-            target_id: target_id.clone(),
-            calls: plan.as_ref().map(|_| calls.clone()),
-            plan,
-            cells,
-            findings: self.board.findings(),
-            headline: tally::headline(
-                calls.len(),
-                self.board.probes.iter().map(|probe| &probe.cell),
-            ),
-            agent_runs: *agent_runs,
-        });
-    }
-
-    /// Keeps on disk what the exploration would be if the runner were killed now.
-    async fn write_summary(&mut self) {
-        let (result, folder) = (
-            self.result(RunStatus::Interrupted),
-            self.runner.context().folder.clone(),
-        );
-        blocking(move || report::write_summary(result, &folder))
-            .await
-            .or_log("update the exploration's summary");
-        self.last_summary = Instant::now();
-    }
-
-    pub fn result(&self, status: RunStatus) -> RunResult {
-        let trials = &self.clean_runs.trials;
-        let mut exploration = Exploration {
-            clean_runs: trials.len() as u32,
-            varies: self.exploration.stopped.is_none() && self.clean_runs.varies(),
-            cells: self.board.cells(),
-            ..self.exploration.clone()
-        };
-        let failed = Vec::from_iter(self.clean_runs.failed_trials());
-        if let (Some(first), None) = (failed.first(), &exploration.stopped) {
-            let (runs, why) = (
-                counted(trials.len() as u64, "clean run"),
-                first.last.result.failures().join(" "),
-            );
-            exploration.notes.insert(
-                0,
-                format!(
-                    "{} of {runs} did not pass, with no fault at all. {why}",
-                    failed.len()
-                ),
-            );
+        let [fault] = &faults[..] else { return };
+        let planner = planning::fault_planner(&self.runner, self.options.delay_ms);
+        let mut probes = Vec::from_iter(planner.lasting(fault, observed));
+        if self.options.pairs == Some(true) && fault.times == 1 && self.board.has_room_for_pairs() {
+            probes.extend(planner.pairs(survived, fault, observed, &variants.clean));
         }
-        let drill = DrillResult::new(
-            self.runner.drill,
-            &self.runner.target.id,
-            trials.clone(),
-            trials.len().max(1),
-        );
-        let mut result = self.runner.run.result_with(status, vec![drill], Vec::new());
-        result.shard = (self.shard != Shard::WHOLE_RUN)
-            .then(|| format!("{}/{}", self.shard.number, self.shard.total));
-        tally::conclude(&mut result, exploration, self.board.findings());
-        result
+        for probe in probes {
+            self.board.add(probe);
+        }
     }
 }

@@ -1,0 +1,96 @@
+//! What looks like a finding is shrunk and repeated before it is one.
+
+use firedrill_model::{Result, source::TargetKind};
+
+use super::Explorer;
+use crate::explore::{
+    kept,
+    observed::Observed,
+    probe::Judgement,
+    types::{CellOutcome, Search},
+    variants::Variants,
+};
+
+impl Explorer<'_> {
+    /// The finding of a pair's second fault, if that does the same alone. The first is known not to.
+    pub(super) async fn shrink(
+        &mut self,
+        variants: &Variants,
+        position: usize,
+        judgement: &Judgement,
+    ) -> Result<Option<usize>> {
+        let Some(alone) = self.board.second_fault_alone(position) else {
+            return Ok(None);
+        };
+        let outcome = self.board.probes[alone].cell.outcome;
+        if matches!(outcome, CellOutcome::Untried | CellOutcome::OtherShard) && self.budget_left > 0
+        {
+            self.pay_for(alone);
+            let observed = self.play(variants, alone, 1).await?;
+            Box::pin(self.settle(variants, alone, observed)).await?;
+        }
+        let id = self.board.probes[alone].cell.finding_id.as_ref();
+        let mut findings = self.board.findings.iter();
+        Ok(findings.position(|found| {
+            Some(&found.finding.id) == id && found.judgement.agrees_with(judgement)
+        }))
+    }
+
+    /// How often it was seen again. `None` if that is not often enough.
+    pub(super) async fn repeat(
+        &mut self,
+        variants: &Variants,
+        position: usize,
+        first: &Observed,
+    ) -> Result<Option<u32>> {
+        let is_script = matches!(self.runner.target.kind, TargetKind::Script { .. });
+        if is_script || self.board.probes[position].cell.search == Search::Assertions {
+            return Ok(Some(0));
+        }
+        let (mut hits, mut misses) = (0, 0);
+        loop {
+            let judgement = self.judge(variants, position, first);
+            let varies = self.clean_runs.varies();
+            // An agent that fails by itself now and then would soon do so twice.
+            let allowed_misses = u32::from(self.clean_runs.failed_trials().next().is_none());
+            if misses > allowed_misses || !judgement.outcome.is_finding() {
+                return Ok(None);
+            }
+            if hits > u32::from(varies) {
+                return Ok(Some(hits));
+            }
+            if self.budget_left == 0 || self.runner.is_cancelled() {
+                return Ok((misses == 0 && (hits > 0 || !varies)).then_some(hits));
+            }
+
+            let trial = self.pay_for(position);
+            let Some(again) = self.play(variants, position, trial).await? else {
+                continue;
+            };
+            self.board.cell_mut(position).attempts = trial;
+            if self
+                .judge(variants, position, &again)
+                .agrees_with(&judgement)
+            {
+                hits += 1;
+            } else {
+                misses += 1;
+                self.clean_runs.has_varied = true;
+                self.learn_what_varies().await?;
+                self.withdraw_what_no_longer_holds(variants);
+            }
+        }
+    }
+
+    fn withdraw_what_no_longer_holds(&mut self, variants: &Variants) {
+        for found in std::mem::take(&mut self.board.findings) {
+            let judgement = self.judge(variants, found.position, &self.evidence[&found.position]);
+            if judgement.agrees_with(&found.judgement) {
+                self.board.findings.push(found);
+            } else {
+                kept::remove(&self.runner.context().folder, &found.finding.id);
+                self.board.withdraw(&found.finding.id);
+            }
+        }
+    }
+}
