@@ -204,6 +204,13 @@ def test_an_ungated_failure_is_a_warning_and_an_agent_cannot_steer_the_terminal(
     assert "\x1b" not in output
 
 
+def test_an_agent_that_gives_up_where_it_may_passes_with_a_warning(suite):
+    suite.shell("cautious", "echo the bank is down >&2; exit 1", mayGiveUp=["paid-once"])
+    output, code = suite.run("firedrill", "-k", "cautious")
+    assert code == 0, output
+    assert "DrillWarning: The agent gave up" in output
+
+
 def test_mistakes_are_named_with_no_traceback(suite):
     suite.write("elsewhere/stray.drill.yaml", "id: stray")
     suite.write("../lost.drill.yaml", "id: lost")

@@ -154,3 +154,15 @@ test("a binding keeps its client running, and closes when that is killed", async
   client.child.kill("SIGKILL");
   await expect.poll(() => isListening(url)).toBe(false);
 });
+
+test("a rule is added, listed and removed, and meets a direct call", async () => {
+  const { world } = await open();
+  const read = (await world.listen({ actorId: "teller", protocols: ["direct"] })).world.toolFunction<[object], any>(
+    GET,
+  );
+  const [{ id }] = (await world.addRule({ operation: GET, times: 2, outcome: { kind: "drop" } })).rules;
+  await expect(read({ id: "bo" })).rejects.toMatchObject({ code: "world.CONNECTION_DROPPED", retryable: true });
+  expect((await world.status()).rules).toMatchObject([{ id, used: 1 }]);
+  expect((await world.removeRule({ id })).rules).toEqual([]);
+  expect((await read({ id: "bo" })).cents).toBe(50);
+});

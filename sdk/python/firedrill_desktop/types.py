@@ -97,6 +97,8 @@ class Entry(TypedDict):
     status: Status
     errorCode: str | None
     replyLost: NotRequired[bool]  # The call ended as `status` says, but its caller got `detail["lostReply"]`.
+    ruleKind: NotRequired[RuleKind]  # Of the rule that met the call. Its id is `detail["ruleId"]`.
+    lateOf: NotRequired[int]  # The entry in which a late commit was sent.
     unmodelled: NotRequired[bool]
     model: NotRequired[dict[str, Any]]  # For a model's call. All of it is in `detail["model"]`.
     changedRows: int
@@ -170,7 +172,7 @@ class Rule(_RuleFields):
 
 class ActiveRule(_RuleFields):
     id: str
-    used: int  # How often it has fired.
+    used: int  # How often it has fired. Only a rule with `nth` or `times` is counted.
 
 
 class WorldStatus(TypedDict):
@@ -425,6 +427,7 @@ class ExploreResult(RunResult):
 class ExploreProgress(TypedDict):
     runId: str
     drillId: str
+    targetId: str
     calls: list[ExploredCall] | None  # Only in the first, as is `plan`.
     plan: str | None
     cells: list[Cell]  # At first all; later those that changed or are new.
@@ -481,6 +484,7 @@ class ComparedCall(TypedDict):
     status: Status
     errorCode: str | None
     replyLost: bool
+    ruleKind: RuleKind | None
     idempotency: str | None
     changedRows: int
     modelSeq: int | None

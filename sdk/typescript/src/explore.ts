@@ -7,7 +7,9 @@ import { withoutInterception } from "./intercept.ts";
 /** The first has the calls, the plan and every cell. A later one has the cells that changed, and all findings so far. */
 export type ExploreProgress = Omit<Notified<"explore.progress">, "runKey">;
 
-export type ExploreOptions = RunOptions<"drills.explore"> & {
+type OnlyForRuns = "suite" | "tags" | "filter" | "trials" | "retries" | "thenLive";
+
+export type ExploreOptions = Omit<RunOptions<"drills.explore">, OnlyForRuns> & {
   drill: string;
   onProgress?: (progress: ExploreProgress) => void;
 };

@@ -46,8 +46,9 @@ export function explorationNotes(/** @type {Api.Exploration} */ exploration) {
   return [
     `explored ${drillId}`,
     `target ${targetId}`,
-    `${count(cleanRuns, "clean run")}${varies ? ", which varied" : ""}`,
-    `${agentRuns} of a budget of ${budget} used`,
+    `${count(agentRuns, "run")} of the agent, ${cleanRuns} of them clean`,
+    varies && "its clean runs vary",
+    `budget ${budget}`,
   ];
 }
 
@@ -60,8 +61,8 @@ export function explorationSections({ stopped, searches, cells, notes }, finding
   const findingRows = findings.map((finding) => findingRow(finding, cells));
   return [
     section("Findings", findings.length, "Nothing was found in what was tried.", findingRows),
-    ...searches.map((search) => searchSection(search, cells)),
     noteSection,
+    ...searches.map((search) => searchSection(search, cells)),
   ];
 }
 
@@ -74,6 +75,7 @@ function findingRow(/** @type {Api.Finding} */ finding, /** @type {Api.Cell[]} *
   const otherLines = others.map((cell) =>
     el("div", "", cell.attempts > 0 ? link(attemptPageOf(cell), "", cell.title) : cell.title),
   );
+  const details = finding.details.map((detail) => el("li", "", prose(detail)));
   const steps = finding.path.map(({ step, call, operation }) =>
     el("div", "", `Call ${call} ${PATH_STEPS[step]}: `, el("code", "name", operation)),
   );
@@ -87,7 +89,7 @@ function findingRow(/** @type {Api.Finding} */ finding, /** @type {Api.Cell[]} *
       el("span", "name summary", el("span", "failed kind", OUTCOMES[finding.kind].label), " ", prose(finding.summary)),
       finding.repeats > 0 && el("span", "aside", `seen ${finding.repeats + 1} times`),
     ],
-    ...finding.details.map((detail) => el("p", "", prose(detail))),
+    details.length > 0 && el("ul", "details", ...details),
     facts({
       Path: steps.length > 0 && el("div", "", ...steps),
       Attempt: page && link(page, "", first.title),

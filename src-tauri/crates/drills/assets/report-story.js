@@ -118,9 +118,9 @@ function callRow(/** @type {Api.Entry} */ entry, /** @type {boolean} */ showsRow
 }
 
 /** What the network did to a call, beside its true outcome. */
-function ruleMarks(/** @type {Api.Entry} */ { replyLost, detail = {} }) {
-  if (detail.lateOf !== undefined) return [`late commit of #${detail.lateOf}`];
-  if (detail.ruleKind) return [`${detail.ruleKind} rule`];
+function ruleMarks(/** @type {Api.Entry} */ { replyLost, ruleKind, lateOf }) {
+  if (lateOf !== undefined) return [`late commit of #${lateOf}`];
+  if (ruleKind) return [`${ruleKind} rule`];
   return replyLost ? ["reply lost"] : [];
 }
 
