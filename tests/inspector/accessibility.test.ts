@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { openWorld, Project, send } from "../support/index.ts";
 import { MCP_TOOLS, shopApi, wideApi } from "./descriptions.ts";
+import { cell, hastyBank } from "./exploring.ts";
 import { FakeWindow } from "./fakeWindow.ts";
 import { projectWith, upload } from "./importing.ts";
 import { Inspector, Session, useChromium } from "./inspector.ts";
@@ -406,6 +407,29 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     await see("side-by-side-answers", "Assertions of B");
     await ui.press("Change B…");
     await see("choose-attempt", "Trial 3");
+  });
+
+  test("rules, and an exploration", async () => {
+    const { project, release } = hastyBank();
+    const ui = await Inspector.open({ project, ...look });
+    const see = checker(ui, look);
+    await ui.pay(1);
+    await ui.row("transfers.create").click();
+    await ui.press("Fail this next time");
+    await ui.press("1 rule pending");
+    await ui.press("Add a rule");
+    await see("add-rule", "Start at call");
+    await ui.press("Cancel");
+    await see("rules", "fail-1 · Once");
+    await ui.press("Dismiss");
+    await ui.command("Explore a drill");
+    await ui.dialog.getByLabel("Drill", { exact: true }).selectOption("pay-bo");
+    await see("explore-start", "costs money");
+    await ui.press("Explore", ui.dialog);
+    await see("exploring", /Add to project.*Running/);
+    release();
+    await cell(ui, /is lost: Harm$/).click();
+    await see("explored", /Explore again.*Calls of B/);
   });
 
   test("Connect, World and Drills", async () => {

@@ -295,7 +295,7 @@ test("a lost reply is shown beside the call's true outcome", async () => {
   await ui.shows("tool.UNAVAILABLE", ui.region("What the caller was told"));
   await ui.press("Edit and send");
   await ui.press("Send");
-  await ui.shows("a fault lost its reply", ui.region("Outcome"));
+  await ui.shows("its reply was lost", ui.region("Outcome"));
 });
 
 test("the search finds what the list and the pane show", async () => {

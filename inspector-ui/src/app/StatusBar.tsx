@@ -3,6 +3,7 @@ import { useControl } from "../host/useControl";
 import { plural, virtualTime } from "../lib/format";
 import { usePart, useStore } from "../lib/store";
 import type { DrillSession } from "../views/drills/DrillSession";
+import { describeOutcome, operationOf } from "../views/rules/describe";
 import { replaceMissingActors } from "../world/ActorDialog";
 import { askForActor } from "../world/actions";
 import { hasActor } from "../world/actors";
@@ -67,20 +68,26 @@ function CurrentBranch() {
   );
 }
 
-/** The scenario, faults and clock of what is on the screen: the live world or an attempt, now or at an earlier entry. */
+/** The scenario, faults, rules and clock of what is on the screen: the live world or an attempt, now or at an earlier entry. */
 function Conditions({ world }: { world: OpenWorld }) {
   const { scenario } = useStore(world.info);
   const view = useStore(world.nav.view);
   const asOf = usePart(world.nav.state, (place) => (view === "state" ? place.asOf : null));
   const past = useControl("world.status", asOf === null ? null : { ...world.id, asOf });
   const now = useStore(world.status);
-  const { virtualTimeUs, activeFaults } = past.data ?? now;
+  const { virtualTimeUs, activeFaults, rules } = past.data ?? now;
   const [fault] = activeFaults;
+  const [rule] = rules;
   const entry = past.data && (past.params?.asOf ? `#${past.params.asOf}` : "the baseline");
   const moment = world.recorded ? `The attempt at ${entry ?? "its end"}` : entry && `As of ${entry}`;
   // Only the present of the live world can be changed.
   const disabled = moment !== undefined;
   const showWorld = () => world.nav.view.set("world");
+  function showRules() {
+    const isOneTool = rules.every(({ operation }) => operation.packageId === rule?.operation.packageId);
+    if (rule && isOneTool) world.nav.showTool(rule.operation.packageId, "faults");
+    else showWorld();
+  }
   return (
     <>
       {moment && (
@@ -107,6 +114,18 @@ function Conditions({ world }: { world: OpenWorld }) {
             {activeFaults.length === 1 ? `${fault.packageId}.${fault.faultId}` : plural(activeFaults.length, "fault")}{" "}
             on
           </span>
+        </button>
+      )}
+      {rule && (
+        <button
+          type="button"
+          className="warn"
+          title={rules.map((each) => `${describeOutcome(each.outcome)}: ${operationOf(each)}`).join("\n")}
+          disabled={disabled}
+          onClick={showRules}
+        >
+          <Zap size={12} />
+          <span className="clip">{plural(rules.length, "rule")} pending</span>
         </button>
       )}
       <button

@@ -21,6 +21,8 @@ import {
   Save,
   Send,
   Sparkles,
+  Square,
+  Telescope,
   Undo2,
   X,
   Zap,
@@ -29,8 +31,12 @@ import { openDialog } from "../components/dialogState";
 import { host } from "../host/host";
 import { exportActivity } from "../views/activity/exportActivity";
 import { SaveDrillDialog } from "../views/drills/SaveDrillDialog";
+import { openExplore } from "../views/explore/ExploreDialog";
 import { NameBranchDialog } from "../views/history/branchDialogs";
 import { openImport } from "../views/import/ImportDialog";
+import { removeRule } from "../views/rules/actions";
+import { operationOf } from "../views/rules/describe";
+import { openAddRule } from "../views/rules/RuleDialog";
 import { StorageDialog } from "../views/storage/StorageDialog";
 import { NewProjectDialog } from "../views/welcome/NewProjectDialog";
 import * as actions from "../world/actions";
@@ -136,6 +142,18 @@ function worldCommands(project: Project): Command[] {
     { title: "Save as scenario…", icon: Save, run: () => openDialog(<SaveScenarioDialog world={world} />) },
     { title: "Save as drill…", icon: Save, run: () => openDialog(<SaveDrillDialog world={world} />) },
     { title: "Run all drills", icon: FlaskConical, run: runDrills },
+    { title: "Explore a drill…", icon: Telescope, run: () => openExplore(drills) },
+    ...when(
+      drills.explorer.live !== null,
+      { title: "Show the exploration", icon: Telescope, run: () => drills.explorer.show() },
+      { title: "Stop exploring", icon: Square, run: () => drills.cancel() },
+    ),
+    ...when(tools.length > 0, { title: "Add a rule…", icon: Zap, run: () => openAddRule(world) }),
+    ...world.status.value.rules.map((rule) => ({
+      title: `Remove rule ${rule.id} from ${operationOf(rule)}`,
+      icon: Zap,
+      run: () => removeRule(world, rule.id),
+    })),
     { title: "Export activity as JSON Lines…", icon: Download, run: () => exportActivity(world, {}) },
     ...scenarios.map(({ id }) => ({
       title: `Switch to scenario ${id}`,

@@ -8,21 +8,29 @@ const NARROWEST = 320;
 const LIST_ROOM = 380;
 const KEY_STEP = 32;
 
-const chosenWidth = new Store<number | null>(null);
+const chosenWidths = { usual: new Store<number | null>(null), wide: new Store<number | null>(null) };
 
 type Props = {
   label: string;
   title: ReactNode;
   actions?: ReactNode;
   search?: string;
+  /** For two things side by side. */
+  wide?: boolean;
   onClose(): void;
   children: ReactNode;
 };
 
+function firstWidth(wide = false): number {
+  if (wide) return Math.min(Math.max(window.innerWidth * 0.5, 500), 960);
+  return Math.min(Math.max(window.innerWidth * 0.38, 368), 620);
+}
+
 /** The resizable pane to the right of a list. Escape closes it. */
-export function DetailPane({ label, title, actions, search = "", onClose, children }: Props) {
+export function DetailPane({ label, title, actions, search = "", wide, onClose, children }: Props) {
   const pane = useRef<HTMLElement>(null);
-  const width = useStore(chosenWidth) ?? Math.round(Math.min(Math.max(window.innerWidth * 0.38, 368), 620));
+  const chosenWidth = wide ? chosenWidths.wide : chosenWidths.usual;
+  const width = useStore(chosenWidth) ?? Math.round(firstWidth(wide));
   const resize = (to: number) => {
     const room = (pane.current?.parentElement?.clientWidth ?? 0) - LIST_ROOM;
     chosenWidth.set(Math.max(NARROWEST, Math.min(to, room)));
@@ -41,7 +49,7 @@ export function DetailPane({ label, title, actions, search = "", onClose, childr
   return (
     <aside
       ref={pane}
-      className="detail"
+      className={wide ? "detail wide" : "detail"}
       aria-label={label}
       style={{ width }}
       onKeyDown={(event) => event.key === "Escape" && !event.defaultPrevented && close()}

@@ -12,13 +12,13 @@ export const STATUSES: Record<Status, { text: string; tone: Tone }> = {
   unsupported: { text: "Unsupported", tone: "warn" },
 };
 
-export function StatusLabel({ status, text, replyLost }: { status: Status; text?: string; replyLost?: boolean }) {
+export function StatusLabel({ status, text, mark }: { status: Status; text?: string; mark?: string | null }) {
   const { tone, text: name } = STATUSES[status];
   return (
     <span className={`status ${status === "ok" ? "" : tone}`} title={text}>
       <span className={`dot ${tone}`} />
       <span className="clip">{text ?? name}</span>
-      {replyLost && <Badge tone="warn">reply lost</Badge>}
+      {mark && <Badge tone="warn">{mark}</Badge>}
     </span>
   );
 }

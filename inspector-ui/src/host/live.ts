@@ -9,6 +9,7 @@ const UNREAD: WorldStatus = {
   branchId: "",
   virtualTimeUs: 0,
   activeFaults: [],
+  rules: [],
   canUndoReset: false,
   sourceChanged: false,
 };
@@ -55,7 +56,9 @@ export class LiveStatus extends Store<WorldStatus> {
     if (revision === known) return;
     this.frame = requestAnimationFrame(() => this.publish());
     this.set({ ...this.value, revision });
-    if (revision.generation !== known.generation || revision.stateSeq !== known.stateSeq) this.refresh();
+    const hasStateMoved = revision.generation !== known.generation || revision.stateSeq !== known.stateSeq;
+    // A call that changes no row can still use up a rule.
+    if (hasStateMoved || this.value.rules.length > 0) this.refresh();
   }
 }
 

@@ -94,3 +94,9 @@ export function splitDescription(text = ""): { summary: string; rest: string } {
   const [summary = "", ...others] = text.split(/\n\s*\n/);
   return { summary, rest: others.join("\n\n") };
 }
+
+/** Reads a whole number that was typed. Null if it is none, or out of range. */
+export function parseWhole(typed: string, least: number, most = 1e9): number | null {
+  const number = Number(typed);
+  return /^\s*\d+\s*$/.test(typed) && number >= least && number <= most ? number : null;
+}

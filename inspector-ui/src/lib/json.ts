@@ -79,3 +79,19 @@ export function diffFields(before: JsonValue | undefined, after: JsonValue | und
   }
   return JSON.stringify(before) === JSON.stringify(after) ? [] : [{ path, before, after }];
 }
+
+/** A key with its colon, a string (which the preview may have cut short), or a comma. */
+const JSON_TOKEN = /"((?:[^"\\]|\\.)*)"?(:?)|,/g;
+
+/** The start of an object's JSON, without JSON's noise. */
+export function previewText(preview: string): string {
+  return preview
+    .replace(/^\{|\}$/g, "")
+    .replace(JSON_TOKEN, (_, inner: string | undefined, colon) =>
+      inner === undefined
+        ? ", "
+        : colon
+          ? `${inner}: `
+          : inner.replace(/(?:\\[nrt])+|\\(["\\])/g, (_, kept) => kept ?? " ") || '""',
+    );
+}

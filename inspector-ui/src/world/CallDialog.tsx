@@ -127,7 +127,7 @@ export function CallDialog({ world, packageId, operation, original }: Props) {
             <LinkButton onClick={() => showInActivity(result.seq)}>Show #{result.seq} in Activity</LinkButton>
           </div>
           {entry?.seq === result.seq && entry.replyLost && (
-            <p className="note warn">The call ran, but a fault lost its reply. This is what the caller is told.</p>
+            <p className="note warn">The call ran, but its reply was lost. This is what the caller is told.</p>
           )}
           <OutcomeBody outcome={result.outcome} />
         </section>

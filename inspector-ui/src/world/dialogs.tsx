@@ -128,7 +128,7 @@ export function SaveScenarioDialog({ world, asOf }: { world: OpenWorld; asOf?: n
       </p>
       <Facts
         facts={[
-          ["Saved", "Rows, the clock, the random stream, faults, pending events and what is left of overrides."],
+          ["Saved", "Rows, the clock, the random stream, faults, pending events and what is left of rules."],
           [
             "Not saved",
             "Activity, undelivered callbacks or idempotency keys. A call that is repeated with an old key runs again.",

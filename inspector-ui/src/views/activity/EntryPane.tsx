@@ -12,6 +12,7 @@ import { useWorld } from "../../world/context";
 import { rewind } from "../../world/moves";
 import { Departures } from "../history/Departures";
 import { PointDialog } from "../history/PointDialog";
+import { NextTime } from "../rules/NextTime";
 import { CurlButton } from "./CurlButton";
 import { EntrySections } from "./EntrySections";
 import { EntryName } from "./labels";
@@ -72,6 +73,7 @@ function Actions({ entry }: { entry: Entry }) {
           Edit and send
         </Button>
       )}
+      {tool && operation && <NextTime tool={tool} operation={operation} />}
       {called && entry.actorId && <CurlButton entry={entry} actorId={entry.actorId} />}
       <Button
         icon={History}

@@ -10,6 +10,7 @@ import type { Entry, EventTrace, Exchange, HttpMessage, RowChange } from "../../
 import { elapsed, plural, virtualTime, wallTime } from "../../lib/format";
 import { parseIfExact } from "../../lib/json";
 import { useWorld } from "../../world/context";
+import { isRuleKind, markOfCall, RULE_KINDS } from "../rules/describe";
 import { EntryOutcome, VIAS } from "./labels";
 import { MessageSections } from "./MessageSections";
 import { ModelBefore } from "./ModelBefore";
@@ -80,7 +81,7 @@ function Summary({ entry }: { entry: Entry }) {
     entry.kind === "egress" || entry.unmodelled ? (
       <EntryOutcome entry={entry} />
     ) : (
-      <StatusLabel status={entry.status} replyLost={entry.replyLost} />
+      <StatusLabel status={entry.status} mark={markOfCall(entry)} />
     );
   return (
     <div className="section">
@@ -114,6 +115,17 @@ function Summary({ entry }: { entry: Entry }) {
           {!entry.replyLost &&
             entry.changedRows > 0 &&
             " The call took effect, but its caller was told that it failed."}
+        </p>
+      )}
+      {entry.kind === "operation" && isRuleKind(detail.ruleKind) && detail.lateOf === undefined && (
+        <p className="note warn">
+          It met the rule <code>{detail.ruleId}</code>. {RULE_KINDS[detail.ruleKind].effect}
+        </p>
+      )}
+      {detail.lateOf !== undefined && (
+        <p className="note warn">
+          This is {link(detail.lateOf)}, which a rule held back. It ran only now, after its caller was told that it had
+          timed out.
         </p>
       )}
       {overrideId && (

@@ -21,6 +21,8 @@ import { Prose } from "../../components/Markdown";
 import { StatusLabel } from "../../components/Outcome";
 import { ToolMark } from "../../components/ToolMark";
 import type { Entry, EntryKind, Status, Via } from "../../host/api";
+import { previewText } from "../../lib/json";
+import { markOfCall } from "../rules/describe";
 
 export const VIAS: Record<Via, string> = {
   mcp: "MCP",
@@ -113,7 +115,8 @@ function EgressName({ entry: { operationId, status } }: { entry: Entry }) {
 }
 
 /** The error's code says more than its status does, and so does a callback's message. */
-export function EntryOutcome({ entry: { kind, status, errorCode, preview, replyLost, unmodelled } }: { entry: Entry }) {
+export function EntryOutcome({ entry }: { entry: Entry }) {
+  const { kind, status, errorCode, preview, unmodelled } = entry;
   if (unmodelled) return <UnmodelledLabel />;
   if (kind === "egress") return <StatusLabel status={status} text={egressLabels(status).outcome} />;
   if (kind === "callback" && status === "ok") return <StatusLabel status={status} text={preview.replaceAll("`", "")} />;
@@ -124,12 +127,13 @@ export function EntryOutcome({ entry: { kind, status, errorCode, preview, replyL
     .toLowerCase()
     .replace(/\b(tls|mcp)\b/, (acronym) => acronym.toUpperCase());
   return (
-    <StatusLabel status={status} text={words?.replace(/^./, (letter) => letter.toUpperCase())} replyLost={replyLost} />
+    <StatusLabel
+      status={status}
+      text={words?.replace(/^./, (letter) => letter.toUpperCase())}
+      mark={markOfCall(entry)}
+    />
   );
 }
-
-/** A key with its colon, a string (which the preview may have cut short), or a comma. */
-const JSON_TOKEN = /"((?:[^"\\]|\\.)*)"?(:?)|,/g;
 
 /** The start of the arguments without JSON's noise, or the entry's message. */
 export function EntryPreview({ entry: { preview } }: { entry: Entry }) {
@@ -140,14 +144,5 @@ export function EntryPreview({ entry: { preview } }: { entry: Entry }) {
       </span>
     );
   }
-  const text = preview
-    .replace(/^\{|\}$/g, "")
-    .replace(JSON_TOKEN, (_, inner: string | undefined, colon) =>
-      inner === undefined
-        ? ", "
-        : colon
-          ? `${inner}: `
-          : inner.replace(/(?:\\[nrt])+|\\(["\\])/g, (_, kept) => kept ?? " ") || '""',
-    );
-  return <span className="mono muted">{text}</span>;
+  return <span className="mono muted">{previewText(preview)}</span>;
 }

@@ -24,6 +24,8 @@ type Props = {
   b: AttemptRef;
   /** Give one if the tab and the selected step are to outlive the component. */
   place?: Store<SideBySidePlace>;
+  /** In place of each attempt's drill, trial and verdict. */
+  titles?: Record<Side, string>;
   /** Goes at the end of a side's heading. */
   aside?(side: Side): ReactNode;
   /** A link into one attempt was followed: open its world, and run `show` on it. */
@@ -35,7 +37,7 @@ export function SideBySide(props: Props) {
   return <Compared key={`${attemptKey(props.a)} ${attemptKey(props.b)}`} {...props} />;
 }
 
-function Compared({ root, a, b, place: givenPlace, aside, onOpen }: Props) {
+function Compared({ root, a, b, place: givenPlace, titles, aside, onOpen }: Props) {
   const { data: comparison, error } = useControl("runs.compareAttempts", { root, a, b });
   const [ownPlace] = useState(newSideBySidePlace);
   const place = givenPlace ?? ownPlace;
@@ -43,7 +45,11 @@ function Compared({ root, a, b, place: givenPlace, aside, onOpen }: Props) {
   const ids = { a, b };
   const heads = (
     <div className="pair-heads">
-      <Pair>{(side) => <Head side={side} id={ids[side]} attempt={comparison?.[side]} aside={aside?.(side)} />}</Pair>
+      <Pair>
+        {(side) => (
+          <Head side={side} id={ids[side]} title={titles?.[side]} attempt={comparison?.[side]} aside={aside?.(side)} />
+        )}
+      </Pair>
     </div>
   );
   if (!comparison) {
@@ -72,18 +78,16 @@ function Compared({ root, a, b, place: givenPlace, aside, onOpen }: Props) {
   );
 }
 
-type HeadProps = { side: Side; id: AttemptRef; attempt?: ComparedAttempt; aside: ReactNode };
+type HeadProps = { side: Side; id: AttemptRef; title?: string; attempt?: ComparedAttempt; aside: ReactNode };
 
-function Head({ side, id, attempt, aside }: HeadProps) {
+function Head({ side, id, title, attempt, aside }: HeadProps) {
   const facts = attempt && [`target ${attempt.targetId}`, describeUsage(attempt.result)].filter(Boolean).join(" · ");
   return (
     <div className="stack tight">
       <div className="row">
         <SideMark side={side} />
-        {attempt && <VerdictIcon verdict={attempt.verdict} />}
-        <h2 className="clip">
-          {id.drillId} · {attemptName(id)}
-        </h2>
+        {attempt && !title && <VerdictIcon verdict={attempt.verdict} />}
+        <h2 className="clip">{title ?? `${id.drillId} · ${attemptName(id)}`}</h2>
       </div>
       <small className="clip" title={facts}>
         {facts}

@@ -1,11 +1,10 @@
 import { ArrowLeft, ArrowLeftRight } from "lucide-react";
 import { Button, LinkButton } from "../../components/Button";
 import { openDialog } from "../../components/dialogState";
-import type { ComparedAttempt, RunSummary } from "../../host/api";
+import type { RunSummary } from "../../host/api";
 import { wallDate } from "../../lib/format";
 import { usePart } from "../../lib/store";
-import type { OpenWorld } from "../../world/OpenWorld";
-import { type AttemptRef, attemptName } from "../drills/attempts";
+import type { AttemptRef } from "../drills/attempts";
 import type { AttemptPair, DrillSession } from "../drills/DrillSession";
 import { runMarks } from "../drills/summaries";
 import { AttemptDialog } from "./AttemptDialog";
@@ -21,12 +20,6 @@ export function SideBySidePage({
   runs,
 }: AttemptPair & { drills: DrillSession; runs: RunSummary[] }) {
   const hasRunPair = usePart(drills.place, ({ runPair }) => runPair !== null);
-  async function open(compared: ComparedAttempt, show: (world: OpenWorld) => void) {
-    const { runId, drillId, targetId, trial, attempt } = compared;
-    const id = { runId, drillId, trial, attempt };
-    const world = await drills.openAttempt(id, compared, `${drillId} · target ${targetId} · ${attemptName(id)}`);
-    if (world) show(world);
-  }
   function runOf(side: Side) {
     const id = { a, b }[side];
     const run = runs.find(({ runId }) => runId === id.runId);
@@ -56,7 +49,14 @@ export function SideBySidePage({
           Swap the two
         </Button>
       </div>
-      <SideBySide root={drills.root} a={a} b={b} place={place} aside={runOf} onOpen={open} />
+      <SideBySide
+        root={drills.root}
+        a={a}
+        b={b}
+        place={place}
+        aside={runOf}
+        onOpen={(attempt, show) => drills.openCompared(attempt, show)}
+      />
     </>
   );
 }

@@ -2,11 +2,12 @@ import { ChevronDown, ChevronUp, Equal } from "lucide-react";
 import { type CSSProperties, useMemo } from "react";
 import { Button } from "../../components/Button";
 import { type Column, Grid } from "../../components/Grid";
-import { Empty, Scroll } from "../../components/layout";
+import { Badge, Empty, Scroll } from "../../components/layout";
 import type { AttemptComparison, Step } from "../../host/api";
 import { count, plural } from "../../lib/format";
 import { summarise } from "../../lib/json";
 import { type Store, useStore } from "../../lib/store";
+import { markOfCall } from "../rules/describe";
 import { describeParting, differs, SIDES, type Side } from "./describe";
 import { CallStatus, type OpenSide, StepPair } from "./pairs";
 import type { SideBySidePlace } from "./place";
@@ -97,6 +98,7 @@ function CallCell({ step, side }: { step: Step; side: Side }) {
     .map(({ path, [side]: value }) => {
       return `${path.slice("arguments.".length)}: ${value === undefined ? "absent" : summarise(value, 60, true)}`;
     });
+  const mark = markOfCall(call);
   const isAlone = step.a === null || step.b === null;
   return (
     <span className="entry-name">
@@ -112,7 +114,8 @@ function CallCell({ step, side }: { step: Step; side: Side }) {
         <span className="sign" />
       )}
       <span className="mono clip">{call.operation}</span>
-      <CallStatus call={call} />
+      {/* A fault says more than the status that it caused, and a row has no room for both. */}
+      {mark ? <Badge tone="warn">{mark}</Badge> : <CallStatus call={call} />}
       <span className={`grow clip mono ${fields.length > 0 ? "" : "muted"}`}>
         {fields.join(", ") || summarise(call.arguments)}
       </span>

@@ -9,6 +9,7 @@ import { Words } from "../../components/Words";
 import type { ComparedCall, Difference, RowDifference, Step } from "../../host/api";
 import { count, plural } from "../../lib/format";
 import type { OpenWorld } from "../../world/OpenWorld";
+import { markOfCall } from "../rules/describe";
 import { SIDES, type Side } from "./describe";
 
 /** Opens one side's attempt, and runs `show` on its world. */
@@ -46,9 +47,10 @@ function DifferingFields({ differences, side }: { differences: Difference[]; sid
   );
 }
 
-export function CallStatus({ call: { status, errorCode, replyLost } }: { call: ComparedCall }) {
-  if (status === "ok" && !replyLost) return null;
-  return <StatusLabel status={status} text={errorCode ?? undefined} replyLost={replyLost} />;
+export function CallStatus({ call }: { call: ComparedCall }) {
+  const mark = markOfCall(call);
+  if (call.status === "ok" && !mark) return null;
+  return <StatusLabel status={call.status} text={call.errorCode ?? undefined} mark={mark} />;
 }
 
 export function StepPair({ step, onOpen }: { step: Step; onOpen?: OpenSide }) {

@@ -48,9 +48,9 @@ export function ResultPage({ result }: { result: AttemptResult }) {
   );
 }
 
-export function TargetProblems({ result: { error, interactions } }: { result: AttemptResult }) {
+export function TargetProblems({ result: { error, interactions, gaveUp } }: { result: AttemptResult }) {
   const unfinished = interactions.find(({ targetResult }) => targetResult.status !== "completed")?.targetResult;
-  if (!error && !unfinished) return null;
+  if (!error && !unfinished && !gaveUp) return null;
   return (
     <div className="section">
       {error && (
@@ -58,8 +58,13 @@ export function TargetProblems({ result: { error, interactions } }: { result: At
           <Prose text={error} />
         </p>
       )}
+      {gaveUp && (
+        <p className="note warn">
+          The agent gave up and said so, which this drill allows. The assertions that need the work done only warn.
+        </p>
+      )}
       {unfinished && (
-        <p className="note bad plain">
+        <p className={`note plain ${gaveUp ? "" : "bad"}`}>
           The agent {ENDINGS[unfinished.status]}. {unfinished.error?.message}
         </p>
       )}

@@ -10,7 +10,7 @@ import { AttemptDialog } from "../compare/AttemptDialog";
 import { StateView } from "../state/StateView";
 import { ResultPage } from "./AttemptResult";
 import type { DrillSession, OpenAttempt } from "./DrillSession";
-import { ReportButton } from "./RunPage";
+import { ReportButton } from "./ReportButton";
 import { VerdictIcon } from "./Verdict";
 
 const TABS: [View, string][] = [

@@ -1,4 +1,4 @@
-import { Circle, FlaskConical, Play, Save } from "lucide-react";
+import { Circle, FlaskConical, Play, Save, Telescope } from "lucide-react";
 import { Button, LinkButton } from "../../components/Button";
 import { Failure } from "../../components/Diagnostics";
 import { openDialog } from "../../components/dialogState";
@@ -10,6 +10,7 @@ import { plural, wallDate } from "../../lib/format";
 import { useReturns } from "../../lib/hooks";
 import { usePart, useStore } from "../../lib/store";
 import { useWorld } from "../../world/context";
+import { openExplore } from "../explore/ExploreDialog";
 import type { DrillSession } from "./DrillSession";
 import { PassRatePlot } from "./PassRatePlot";
 import { RunSettings } from "./RunSettings";
@@ -113,9 +114,20 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
                         runs from your tests
                       </Badge>
                     ) : (
-                      <Button icon={Play} label={`Run ${id}`} disabled={busy} onClick={() => run({ drill: id })}>
-                        Run
-                      </Button>
+                      <>
+                        <Button
+                          icon={Telescope}
+                          label={`Explore ${id}`}
+                          title="Try every fault at every call, planted instructions, and the drill's own assertions"
+                          disabled={busy}
+                          onClick={() => openExplore(drills, id, shownTarget)}
+                        >
+                          Explore
+                        </Button>
+                        <Button icon={Play} label={`Run ${id}`} disabled={busy} onClick={() => run({ drill: id })}>
+                          Run
+                        </Button>
+                      </>
                     )}
                     <PassRatePlot
                       drillId={id}

@@ -1,30 +1,23 @@
 import { notify, reportFailure } from "../../components/Toasts";
-import type { Attempt, ControlError, Notification, RunParams } from "../../host/api";
+import type { Attempt, ComparedAttempt, ControlError, RunParams } from "../../host/api";
 import { control, toControlError } from "../../host/control";
 import { onHostEvent } from "../../host/events";
-import { PAGE_ID, uniqueId } from "../../lib/ids";
+import { uniqueId } from "../../lib/ids";
 import { Store } from "../../lib/store";
 import { OpenWorld } from "../../world/OpenWorld";
 import { newSideBySidePlace, type SideBySidePlace } from "../compare/place";
-import type { AttemptRef } from "./attempts";
+import { Explorer } from "../explore/Explorer";
+import { type AttemptRef, attemptName } from "./attempts";
+import { isOurs, justStarted, type Progress, type Running } from "./running";
 import { describeRun } from "./summaries";
 
-type Progress = Extract<Notification, { method: "run.progress" }>["params"];
-export type Running = {
-  runKey: string;
-  finished: number;
-  total: number;
-  failed: number;
-  cancelling: boolean;
-  active: Progress[];
-};
 type Judged = Pick<Attempt, "verdict" | "result">;
 export type OpenAttempt = { world: OpenWorld; id: AttemptRef; attempt: Judged; label: string };
 export type RunPair = { runA: string; runB: string };
 export type AttemptPair = { a: AttemptRef; b: AttemptRef; place: Store<SideBySidePlace> };
 /** Each of the first four lies over those before it, which are there again when it is closed. */
 type Place = {
-  /** A run's id; null is the list of drills. */
+  /** A run's id, or the key of the latest exploration; null is the list of drills. */
   run: string | null;
   runPair: RunPair | null;
   attemptPair: AttemptPair | null;
@@ -50,6 +43,7 @@ export class DrillSession {
   readonly overrides = new Store<Pick<RunParams, "trials" | "target">>({});
   /** These hold for every run that is started here. */
   readonly settings = new Store({ recordModel: false, labels: {} as Record<string, string> });
+  readonly explorer = new Explorer(this);
   private readonly stops: (() => void)[];
   private closed = false;
 
@@ -62,9 +56,11 @@ export class DrillSession {
       world.edits.subscribe(() => this.place.patch({ error: null })),
       onHostEvent("control", ({ method, params }) => {
         if (method === "run.progress") this.record(params);
+        if (method === "explore.progress") this.explorer.record(params);
       }),
       onHostEvent("resync", () => this.resync()),
     ];
+    this.explorer.catchUp().catch(reportFailure);
   }
 
   async run(choice: RunChoice): Promise<void> {
@@ -85,20 +81,17 @@ export class DrillSession {
     this.place.patch({ runsEnded: this.place.value.runsEnded + 1 });
   }
 
-  private tellIfUnseen(text: string, warning: boolean): void {
-    const { run, runPair, attemptPair, attempt } = this.place.value;
-    const inView = this.world.nav.view.value === "drills" && !runPair && !attemptPair && !attempt;
-    if (this.closed || inView) return;
-    const show = () => {
-      this.showRun(run);
-      this.world.nav.view.set("drills");
-    };
-    notify({ text, warning, action: { label: "Show", run: show }, topic: "run" });
+  tellIfUnseen(text: string, warning: boolean, run = this.place.value.run): void {
+    const { run: shown, runPair, attemptPair, attempt } = this.place.value;
+    const isCovered = runPair || attemptPair || attempt;
+    if (this.closed || (this.world.nav.view.value === "drills" && shown === run && !isCovered)) return;
+    notify({ text, warning, action: { label: "Show", run: () => this.goToRun(run) }, topic: "run" });
   }
 
   private resync(): void {
     // This is how the end of another tab's run is announced. One that goes on is back with its next progress.
-    if (this.running.value && !isOurs(this.running.value)) this.running.set(null);
+    if (this.running.value && !isOurs(this.running.value) && !this.explorer.live) this.running.set(null);
+    this.explorer.catchUp().catch(reportFailure);
     // An edit may have been missed. If the problem is still in the source, the list of drills shows it.
     if (this.place.value.error?.diagnostics.length) this.place.patch({ error: null });
   }
@@ -133,6 +126,12 @@ export class DrillSession {
     this.place.patch({ run, runPair: null, attemptPair: null });
   }
 
+  /** From any view. */
+  goToRun(run: string | null): void {
+    this.showRun(run);
+    this.world.nav.view.set("drills");
+  }
+
   compareAttempts(a: AttemptRef, b: AttemptRef): void {
     void this.showAttempt(null);
     this.place.patch({ attemptPair: { a, b, place: newSideBySidePlace() } });
@@ -151,6 +150,14 @@ export class DrillSession {
     }
   }
 
+  /** Opens one side of a comparison, and runs `show` on its world. */
+  async openCompared(compared: ComparedAttempt, show: (world: OpenWorld) => void): Promise<void> {
+    const { runId, drillId, targetId, trial, attempt } = compared;
+    const id = { runId, drillId, trial, attempt };
+    const world = await this.openAttempt(id, compared, `${drillId} · target ${targetId} · ${attemptName(id)}`);
+    if (world) show(world);
+  }
+
   async showAttempt(attempt: OpenAttempt | null): Promise<void> {
     const previous = this.place.value.attempt;
     this.place.patch({ attempt });
@@ -159,6 +166,7 @@ export class DrillSession {
 
   /** After these runs' reports have been removed. */
   forgetRuns(runIds: string[]): void {
+    this.explorer.forgetRuns(runIds);
     const { run, runPair, attemptPair, attempt, runsEnded } = this.place.value;
     const inUse = [run, runPair?.runA, runPair?.runB, attemptPair?.a.runId, attemptPair?.b.runId, attempt?.id.runId];
     if (runIds.some((runId) => inUse.includes(runId))) this.showRun(null);
@@ -171,12 +179,4 @@ export class DrillSession {
     if (this.running.value && isOurs(this.running.value)) await this.cancel();
     await this.showAttempt(null);
   }
-}
-
-function justStarted(runKey: string): Running {
-  return { runKey, finished: 0, total: 0, failed: 0, cancelling: false, active: [] };
-}
-
-function isOurs({ runKey }: { runKey: string }): boolean {
-  return runKey.startsWith(PAGE_ID);
 }

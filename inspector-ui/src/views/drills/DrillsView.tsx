@@ -1,18 +1,19 @@
-import { FlaskConical } from "lucide-react";
+import { FlaskConical, Telescope } from "lucide-react";
 import { Button } from "../../components/Button";
 import { SideItem, SideList } from "../../components/layout";
 import type { RunSummary } from "../../host/api";
 import { useControl } from "../../host/useControl";
 import { elapsed, plural, wallDate } from "../../lib/format";
 import { useReturns } from "../../lib/hooks";
-import { useStore } from "../../lib/store";
+import { usePart, useStore } from "../../lib/store";
 import { RunComparisonPage } from "../compare/RunComparisonPage";
 import { SideBySidePage } from "../compare/SideBySidePage";
+import { ExplorationPage, StopButton } from "../explore/ExplorationPage";
 import { AttemptView } from "./AttemptView";
 import { Catalog } from "./Catalog";
 import type { DrillSession } from "./DrillSession";
 import { RunPage } from "./RunPage";
-import { CUT_SHORT, caveats, MOST_RUNS, runMarks, runTitle } from "./summaries";
+import { CUT_SHORT, caveats, describeExplored, MOST_RUNS, runMarks, runTitle, withoutExplorations } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
 export function DrillsView({ drills }: { drills: DrillSession }) {
@@ -32,23 +33,47 @@ export function DrillsView({ drills }: { drills: DrillSession }) {
 /** The list of runs, beside the drills, one run or two. */
 function Runs({ drills, runs }: { drills: DrillSession; runs: RunSummary[] }) {
   const { run, runPair } = useStore(drills.place);
-  const current = runPair ? runPair.runB : run;
+  const latest = useStore(drills.explorer.latest);
+  const live = latest?.result ? null : latest;
+  const showsLatest = latest !== null && run !== null && (run === latest.runKey || run === latest.runId);
+  const current = runPair ? runPair.runB : showsLatest ? latest.runId : run;
+  // An exploration has a report while it goes on.
+  const ended = runs.filter(({ runId }) => runId !== live?.runId);
   return (
     <div className="split">
       <SideList label="Drills and results" className="roomy">
-        <SideItem current={current === null} onClick={() => drills.showRun(null)}>
+        <SideItem current={current === null && !showsLatest} onClick={() => drills.showRun(null)}>
           <FlaskConical size={14} />
           All drills
         </SideItem>
-        <div className="side-group">{runs.length > 0 ? "Results" : "No results yet"}</div>
-        {runs.map((each) => (
+        <div className="side-group">{runs.length > 0 || live ? "Results" : "No results yet"}</div>
+        {live && (
+          <SideItem current={showsLatest && !runPair} onClick={() => drills.explorer.show()}>
+            <span className="spinner" />
+            <span className="grow two-lines">
+              <span className="clip">
+                Explore {live.drillId} · {live.targetId}
+              </span>
+              <small className="clip">{plural(live.findings.length, "finding")} so far</small>
+            </span>
+          </SideItem>
+        )}
+        {ended.map((each) => (
           <SideItem key={each.runId} current={each.runId === current} onClick={() => drills.showRun(each.runId)}>
             <PastRun run={each} />
           </SideItem>
         ))}
       </SideList>
-      {runPair && <RunComparisonPage {...runPair} drills={drills} runs={runs} />}
-      {!runPair && run && <RunPage key={run} drills={drills} runId={run} runs={runs} />}
+      {runPair && <RunComparisonPage {...runPair} drills={drills} runs={withoutExplorations(runs)} />}
+      {!runPair && showsLatest && (
+        <ExplorationPage
+          key={latest.runKey}
+          drills={drills}
+          explored={latest}
+          place={drills.explorer.placeIn(latest.runKey)}
+        />
+      )}
+      {!runPair && run && !showsLatest && <RunPage key={run} drills={drills} runId={run} runs={runs} />}
       {!runPair && !run && <Catalog drills={drills} runs={runs} />}
     </div>
   );
@@ -62,6 +87,12 @@ function PastRun({ run }: { run: RunSummary }) {
       <VerdictIcon verdict={run.verdict} />
       <span className="grow two-lines">
         <span className="clip">{runTitle(run)}</span>
+        {run.explored && (
+          <small className="row explored">
+            <Telescope size={12} />
+            {describeExplored(run)}
+          </small>
+        )}
         <small className="clip">
           {wallDate(run.startedMs)} · {elapsed(run.durationMs * 1e3)}
         </small>
@@ -82,6 +113,8 @@ function PastRun({ run }: { run: RunSummary }) {
 
 function RunProgress({ drills }: { drills: DrillSession }) {
   const running = useStore(drills.running);
+  const isExploring = usePart(drills.explorer.latest, () => drills.explorer.live !== null);
+  if (isExploring) return <ExploreProgress drills={drills} />;
   if (!running) return null;
   const { finished, total, failed, active, cancelling } = running;
   return (
@@ -102,6 +135,24 @@ function RunProgress({ drills }: { drills: DrillSession }) {
       <Button disabled={cancelling} onClick={() => drills.cancel()}>
         {cancelling ? "Cancelling…" : "Cancel"}
       </Button>
+    </section>
+  );
+}
+
+/** For wherever the exploration's own page is out of sight. */
+function ExploreProgress({ drills }: { drills: DrillSession }) {
+  const live = useStore(drills.explorer.latest);
+  const { run, runPair, attemptPair, attempt } = useStore(drills.place);
+  if (!live || (run === live.runKey && !runPair && !attemptPair && !attempt)) return null;
+  return (
+    <section className="notice" aria-label="Exploration in progress">
+      <span className="spinner" />
+      <span className="grow clip">
+        Exploring {live.drillId}
+        {live.headline ? `. ${live.headline}` : "…"}
+      </span>
+      <Button onClick={() => drills.explorer.show()}>Show</Button>
+      <StopButton drills={drills} />
     </section>
   );
 }

@@ -1,35 +1,29 @@
-import { CircleSlash, FileText, GitCompare, Repeat } from "lucide-react";
+import { CircleSlash, GitCompare, Repeat } from "lucide-react";
 import { Button, LinkButton } from "../../components/Button";
 import { Failure } from "../../components/Diagnostics";
 import { Card, Scroll } from "../../components/layout";
 import { Prose } from "../../components/Markdown";
-import { reportFailure } from "../../components/Toasts";
 import type { RunResult, RunSummary } from "../../host/api";
-import { host } from "../../host/host";
-import type { ReportId } from "../../host/types";
 import { useControl } from "../../host/useControl";
 import { elapsed, wallDate } from "../../lib/format";
 import { usePart } from "../../lib/store";
+import { ExplorationPage } from "../explore/ExplorationPage";
+import { exploredIn } from "../explore/progress";
 import { hasLeftRecording, hasRecording } from "./attempts";
 import { DrillCard } from "./DrillCard";
 import type { DrillSession } from "./DrillSession";
+import { ReportButton } from "./ReportButton";
 import { RunMarks } from "./RunMarks";
 import { describeRun, neighbourOf } from "./summaries";
 import { VerdictIcon } from "./Verdict";
-
-export function ReportButton({ report }: { report: ReportId }) {
-  return (
-    <Button icon={FileText} onClick={() => host.openReport(report).catch(reportFailure)}>
-      Open report
-    </Button>
-  );
-}
 
 export function RunPage({ drills, runId, runs }: { drills: DrillSession; runId: string; runs: RunSummary[] }) {
   const { root } = drills;
   const { data: run, error } = useControl("runs.get", { root, runId });
   const busy = usePart(drills.running, Boolean);
   if (!run) return <div className="grow padded">{error && <Failure error={error} />}</div>;
+  const explored = exploredIn(run);
+  if (explored) return <ExplorationPage drills={drills} explored={explored} place={drills.explorer.placeIn(runId)} />;
   const neighbour = neighbourOf(runs, run);
   // A replay that stopped holds only a part of the recording.
   const replayRunId = (run.drills.some(hasLeftRecording) && run.replayOf) || runId;

@@ -25,12 +25,15 @@ export function attemptName({ trial, attempt }: AttemptRef, wasRetried = attempt
   return wasRetried ? `Trial ${trial}, attempt ${attempt}` : `Trial ${trial}`;
 }
 
-export function describeAttempt({ unfinished, result: { assertionResults, refusedRequests } }: Attempt): string {
+export function describeAttempt({
+  unfinished,
+  result: { assertionResults, refusedRequests, gaveUp },
+}: Attempt): string {
   if (unfinished) return "Did not finish";
   const passed = assertionResults.filter(({ status }) => status === "passed").length;
   const held =
     assertionResults.length > 0 ? `${passed} of ${plural(assertionResults.length, "assertion")} held` : "Not judged";
-  return [held, describeRefusals(refusedRequests)].filter(Boolean).join(" · ");
+  return [gaveUp && "The agent gave up", held, describeRefusals(refusedRequests)].filter(Boolean).join(" · ");
 }
 
 /** A model that was not recorded, or gave no tokens, is left out, and not counted as none. */

@@ -27,6 +27,7 @@ export function finishedTrials({ passed, failed, inconclusive }: Pick<DrillResul
 
 /** A drill that was cut short before any trial went wrong has neither passed nor failed, so it is counted apart. */
 export function describeRun(run: RunResult): string {
+  if (run.exploration) return run.exploration.stopped ?? run.exploration.headline;
   const judged = run.drills.filter((drill) => drill.verdict === "passed" || drill.failed + drill.inconclusive > 0);
   const passed = judged.filter(({ verdict }) => verdict === "passed").length;
   const unfinished = run.drills.length - judged.length;
@@ -54,9 +55,14 @@ export function describeTrials(drill: DrillResult): string | null {
   return sentences.join(" ") || null;
 }
 
+/** An exploration's verdict is not its drill's, so it is in no drill's history, and in no comparison of runs. */
+export function withoutExplorations(runs: RunSummary[]): RunSummary[] {
+  return runs.filter(({ explored }) => !explored);
+}
+
 /** The newest result of a drill with this target. Another target's verdict says nothing about it. */
 export function lastResult(runs: RunSummary[], drillId: string, targetId: string): DrillInRun | null {
-  for (const run of runs) {
+  for (const run of withoutExplorations(runs)) {
     const drill = run.drills.find((each) => each.drillId === drillId && each.targetId === targetId);
     if (drill) return { run, drill };
   }
@@ -67,7 +73,14 @@ export function lastResult(runs: RunSummary[], drillId: string, targetId: string
 export function runTitle(run: RunSummary): string {
   const chosen = [...run.drills, ...run.skipped];
   const [only] = chosen.length === 1 ? chosen : [];
-  return only ? `${only.drillId} · ${only.targetId}` : plural(chosen.length, "drill");
+  const title = only ? `${only.drillId} · ${only.targetId}` : plural(chosen.length, "drill");
+  return run.explored ? `Explore ${title}` : title;
+}
+
+export function describeExplored({ explored }: RunSummary): string | null {
+  if (!explored) return null;
+  if (explored.stopped) return "Nothing was explored";
+  return explored.findings > 0 ? plural(explored.findings, "finding") : "No findings";
 }
 
 export type RunOrigin = Pick<RunResult, "labels" | "gitCommit" | "gitDirty">;
@@ -95,16 +108,18 @@ export type DrillInRun = { run: RunSummary; drill: DrillSummary };
 
 /** The runs in which a drill, with this target, finished a trial. Oldest first. */
 export function historyOf(runs: RunSummary[], drillId: string, targetId: string): DrillInRun[] {
-  return runs.toReversed().flatMap((run) => {
-    const drill = run.drills.find((each) => each.drillId === drillId && each.targetId === targetId);
-    return drill && finishedTrials(drill) > 0 ? [{ run, drill }] : [];
-  });
+  return withoutExplorations(runs)
+    .toReversed()
+    .flatMap((run) => {
+      const drill = run.drills.find((each) => each.drillId === drillId && each.targetId === targetId);
+      return drill && finishedTrials(drill) > 0 ? [{ run, drill }] : [];
+    });
 }
 
 /** What a run is compared with at first: the one before it that shares a drill, or else the nearest after it. */
 export function neighbourOf(runs: RunSummary[], run: RunResult): RunSummary | undefined {
   const drillIds = new Set(run.drills.map(({ drillId }) => drillId));
-  const others = runs.filter(({ runId }) => runId !== run.runId);
+  const others = withoutExplorations(runs).filter(({ runId }) => runId !== run.runId);
   const alike = others.filter(({ drills }) => drills.some(({ drillId }) => drillIds.has(drillId)));
   return alike.find(({ startedMs }) => startedMs <= run.startedMs) ?? alike.at(-1) ?? others[0];
 }

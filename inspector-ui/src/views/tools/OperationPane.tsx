@@ -9,6 +9,7 @@ import { splitDescription } from "../../lib/format";
 import { mayCall } from "../../world/actors";
 import { CallDialog } from "../../world/CallDialog";
 import { useInfo, useWorld } from "../../world/context";
+import { NextTime } from "../rules/NextTime";
 import { SchemaSection } from "./SchemaSection";
 import { Unmodelled } from "./Unmodelled";
 
@@ -38,6 +39,7 @@ export function OperationPane({ tool, operation }: { tool: ToolInfo; operation: 
       <Button icon={Activity} onClick={() => world.nav.showActivity({ packageIds: [packageId], operationIds: [id] })}>
         Show calls
       </Button>
+      <NextTime tool={tool} operation={operation} />
     </>
   );
   const title = (

@@ -15,6 +15,7 @@ import { resetTool } from "../../world/moves";
 import type { ToolTab } from "../../world/Navigation";
 import { openImport } from "../import/ImportDialog";
 import { NextSteps } from "../import/NextSteps";
+import { RulesCard } from "../rules/RulesCard";
 import { Hosts } from "./Hosts";
 import { Operations } from "./Operations";
 import { Assets, Claims, Events, Faults } from "./tabs";
@@ -134,6 +135,7 @@ function ToolCard({ tool }: { tool: ToolInfo }) {
     status,
     ({ activeFaults }) => activeFaults.filter((fault) => fault.packageId === packageId).length,
   );
+  const pending = usePart(status, ({ rules }) => rules.filter((rule) => rule.operation.packageId === packageId).length);
   return (
     <section className="card tool-card" aria-label={tool.title}>
       <Identity tool={tool} />
@@ -153,6 +155,7 @@ function ToolCard({ tool }: { tool: ToolInfo }) {
         )}
         {tool.readme !== null && <LinkButton onClick={() => nav.showTool(packageId, "readme")}>README</LinkButton>}
         {faultsOn > 0 && <Badge tone="warn">{plural(faultsOn, "fault")} on</Badge>}
+        {pending > 0 && <Badge tone="warn">{plural(pending, "rule")} pending</Badge>}
       </div>
       <div className="row tool-actions">
         <AppButtons tool={tool} />
@@ -189,6 +192,7 @@ function ToolPage({ tool, tab }: { tool: ToolInfo; tab: ToolTab }) {
         ) : (
           <Scroll key={tab} label={`${tool.title}: ${tab}`}>
             <div className="page">
+              {tab === "faults" && <RulesCard packageId={tool.packageId} />}
               {tab === "faults" && <Faults tool={tool} />}
               {tab === "events" && <Events manifest={manifest} />}
               {tab === "assets" && app && <Assets app={app} />}

@@ -11,6 +11,7 @@ import { describeGrants } from "../../world/actors";
 import { useInfo, useWorld } from "../../world/context";
 import { SaveScenarioDialog } from "../../world/dialogs";
 import { reload, reset, resetTool, switchScenario, undoReset } from "../../world/moves";
+import { RulesCard } from "../rules/RulesCard";
 import { ClockCard } from "./ClockCard";
 
 export function WorldView() {
@@ -18,6 +19,7 @@ export function WorldView() {
     <Scroll label="The world">
       <div className="page">
         <ClockCard />
+        <RulesCard />
         <ResetCard />
         <ScenarioCard />
         <ActorsCard />
