@@ -36,13 +36,14 @@ pub fn summary(run: &RunResult, exploration: &Exploration) -> String {
         text += &format!("{}\n", one_line(note, MAX_LINE_CHARACTERS));
     }
     if exploration.stopped.is_none() {
-        let (found, runs) = (
-            counted(findings.len() as u64, "finding"),
-            counted(exploration.agent_runs.into(), "run"),
-        );
+        let found = match findings.len() {
+            0 => "No findings".into(),
+            count => counted(count as u64, "finding"),
+        };
+        let clean = counted(exploration.clean_runs.into(), "clean run");
         text += &format!(
-            "{found} in {runs} of the agent, {} of them clean.\n",
-            exploration.clean_runs
+            "{found}. The agent ran {}, with {clean}.\n",
+            counted(exploration.agent_runs.into(), "time")
         );
     }
     if let Some(first) = findings.first() {
@@ -59,7 +60,7 @@ fn finding_section(finding: &Finding) -> String {
             finding
                 .assertions
                 .iter()
-                .map(|assertion| format!("This would catch it: {assertion}")),
+                .map(|assertion| format!("To catch it, add this assertion: {assertion}")),
         );
     } else if finding.path.is_empty() {
         lines.extend(

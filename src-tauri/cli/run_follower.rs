@@ -11,6 +11,7 @@ use tokio::{
 use crate::{
     launch::process,
     output::{note, warn, write_stderr},
+    run_summary::counted,
 };
 
 const LOG_PAUSE: Duration = Duration::from_secs(10);
@@ -90,7 +91,10 @@ fn show(notification: &Notification, progress_line: &mut String) {
             }
             // Short, since a line that wraps cannot be rewritten.
             let attempts = progress.headline.split(':').next().unwrap_or_default();
-            *progress_line = format!("{attempts}, {} found", progress.findings.len());
+            *progress_line = format!(
+                "{attempts}, {}",
+                counted(progress.findings.len() as u64, "finding")
+            );
             replace_progress_line(progress_line);
         }
         _ => {}

@@ -1298,6 +1298,23 @@ total: number, deleted: number,
  * Where `locate` is in the whole list, counted from 0.
  */
 position: number | null, };
+export type Rule = { id: string,
+/**
+ * An `operationId` of `*` means all of a Tool's operations.
+ */
+operation: OperationRef, when?: RuleCondition,
+/**
+ * It begins at this matching call, counted from 1.
+ */
+nth?: number,
+/**
+ * How often it fires. Left out, that is once with `nth`, and otherwise without end.
+ */
+times?: number,
+/**
+ * Drawn from the world's seed.
+ */
+chance?: number, outcome: RuleOutcome, };
 export type RuleCondition = { arguments?: { [key in string]: JsonValue }, actorId?: string, };
 export type RuleOutcome = { "kind": "return", value: JsonValue, } | { "kind": "error" } & DeclaredError | { "kind": "original" } | { "kind": "fail" } | { "kind": "rate-limit", retryAfterSeconds?: number, } | { "kind": "lost-reply" } | { "kind": "drop" } | { "kind": "delay", ms: number, } | { "kind": "late-commit" } | { "kind": "webhook-twice" };
 export type RunComparison = { a: ComparedRun, b: ComparedRun,

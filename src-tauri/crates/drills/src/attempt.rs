@@ -8,7 +8,7 @@ use std::{
 use firedrill_listeners::Receiver;
 use firedrill_model::{
     At, Code, Error, Result, random_hex,
-    source::{Assertion, Check, Drill, TargetKind, Timeline},
+    source::{Assertion, Check, Drill, StateChange, Timeline},
     wall_ms,
 };
 use firedrill_world::{Entry, Options, Receivers, RowChange, RowEdit, View, World, blocking};
@@ -133,9 +133,7 @@ async fn play(run: &RunContext<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Res
         .as_ref()
         .is_some_and(|error| error.code == Code::RunCancelled);
 
-    if !is_bare_script(spec) {
-        giving_up::excuse(spec.drill, &mut result);
-    }
+    giving_up::excuse(spec.drill, spec.target, &mut result);
 
     let conclusion = Conclusion {
         is_variant: spec.variant_of.is_some(),
@@ -168,11 +166,6 @@ async fn play(run: &RunContext<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Res
     Ok(played)
 }
 
-/// Its answer only lists how its calls ended, so it reports nothing.
-fn is_bare_script(spec: AttemptSpec<'_>) -> bool {
-    matches!(&spec.target.kind, TargetKind::Script { turns, .. } if turns.is_empty())
-}
-
 async fn open_world(
     run: &RunContext<'_>,
     spec: AttemptSpec<'_>,
@@ -199,16 +192,20 @@ async fn lay_variant_over(world: &World, variant: &Drill) -> Result<()> {
         world.add_rule(rule.clone()).await?;
     }
     for row in &variant.state {
-        let edit = RowEdit {
-            package_id: row.package_id.clone(),
-            namespace: row.namespace.clone(),
-            row_id: row.row_id.clone(),
-            value: row.value.as_ref().map(|value| value.to_value()),
-            expected: None,
-        };
-        world.put_row(edit).await?;
+        put_row(world, row).await?;
     }
     Ok(())
+}
+
+pub(crate) async fn put_row(world: &World, row: &StateChange) -> Result<()> {
+    let edit = RowEdit {
+        package_id: row.package_id.clone(),
+        namespace: row.namespace.clone(),
+        row_id: row.row_id.clone(),
+        value: row.value.as_ref().map(|value| value.to_value()),
+        expected: None,
+    };
+    world.put_row(edit).await
 }
 
 /// A callback with no receiver fails only where a drill could tell; elsewhere it would look like

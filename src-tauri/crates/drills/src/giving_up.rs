@@ -2,7 +2,10 @@
 
 use std::sync::LazyLock;
 
-use firedrill_model::{field_names::letters, source::Drill};
+use firedrill_model::{
+    field_names::letters,
+    source::{Drill, Target, TargetKind},
+};
 use regex::Regex;
 use serde_json::Value;
 
@@ -37,7 +40,7 @@ pub(crate) fn failure_words(drill: &Drill) -> Vec<String> {
 }
 
 /// If the drill lets the agent give up and it has, the assertions that this excuses only warn.
-pub(crate) fn excuse(drill: &Drill, result: &mut AttemptResult) {
+pub(crate) fn excuse(drill: &Drill, target: &Target, result: &mut AttemptResult) {
     let Some(excused) = &drill.may_give_up else {
         return;
     };
@@ -48,7 +51,10 @@ pub(crate) fn excuse(drill: &Drill, result: &mut AttemptResult) {
     let has_failed = turns
         .iter()
         .any(|turn| turn.target_result.status == TargetStatus::Failed);
-    if !has_failed && words_said(&failure_words(drill), turns).is_empty() {
+    // The answer of a script with `steps` only lists how its calls ended.
+    let has_words = !matches!(&target.kind, TargetKind::Script { turns, .. } if turns.is_empty());
+    let has_said_so = has_words && !words_said(&failure_words(drill), turns).is_empty();
+    if !has_failed && !has_said_so {
         return;
     }
     result.gave_up = Some(true);

@@ -43,9 +43,13 @@ pub(super) fn check_marked_fields(node: &Node<'_>, namespace: &Namespace) {
     ] {
         for (field_node, field) in node.each(mark, fields.as_deref().unwrap_or_default()) {
             let path: Vec<Value> = field.split('.').map(Value::from).collect();
-            if !schema.may_have(&path) || !schema.may_be_a(&path, "string") {
+            let has_options = schema
+                .view()
+                .at(field)
+                .is_some_and(|own| own.options().is_some());
+            if has_options || !schema.may_have(&path) || !schema.may_be_a(&path, "string") {
                 let message = format!(
-                    "No row of `{}` has a text at `{}`.",
+                    "No row of `{}` has free text at `{}`.",
                     namespace.namespace,
                     shorten(field, 80)
                 );

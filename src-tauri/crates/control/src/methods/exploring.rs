@@ -81,7 +81,7 @@ impl Control {
             let Some(run) = run.filter(|run| is_id(id) && kept::drill_file(run, id).is_file())
             else {
                 return Err(Error::not_found(format!(
-                    "No report has the finding `{}`. `firedrill explore DRILL` names its findings.",
+                    "No report has the finding `{}`. If it was explored with --report-dir, give that here too.",
                     shorten(id, 100)
                 )));
             };

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fs, path::Path};
 
-use firedrill_model::{CallResult, Error};
+use firedrill_model::{CallResult, Error, source::Rule};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::api::{ActivityFilter, Notification, Progress, RunOptions};
@@ -46,7 +46,7 @@ impl Declarations {
         };
         declarations.visit::<(Notification, Error)>();
         // Flattened into other types, and useful by themselves.
-        declarations.visit::<(ActivityFilter, RunOptions, Progress, CallResult)>();
+        declarations.visit::<(ActivityFilter, RunOptions, Progress, CallResult, Rule)>();
         declarations
     }
 

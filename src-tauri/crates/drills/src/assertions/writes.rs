@@ -55,7 +55,7 @@ pub(super) fn count(
 
     let text = shorten(filter.text, 120);
     let mut which = match filter.place {
-        TextPlace::Part => format!("with `{text}` in it"),
+        TextPlace::Part => format!("holding `{text}`"),
         TextPlace::Value => format!("with the argument `{text}`"),
         TextPlace::Recipient => format!("addressed to {text}"),
     };

@@ -134,7 +134,7 @@ impl Board {
             let columns = BTreeSet::from_iter(others.map(|cell| cell.column.as_str()));
             if !columns.is_empty() {
                 finding.details.push(format!(
-                    "The same comes of: {}.",
+                    "Also found with: {}.",
                     Vec::from_iter(columns).join(", ")
                 ));
             }

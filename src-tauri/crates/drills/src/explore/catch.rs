@@ -60,13 +60,23 @@ async fn judge(checks: &[Check], world: &World) -> Result<Vec<AssertionResult>> 
         .await
 }
 
-/// A count gets the limit that the good worlds keep to.
+/// A count gets the limit that the good worlds keep to, and a value that was left open, theirs.
 fn fitted(
     mut check: Check,
     good: &[&AssertionResult],
     bad: &AssertionResult,
     bound: Bound,
 ) -> Option<Check> {
+    if let Check::StateValue { test, .. } = &mut check
+        && test.comparison.value.is_null()
+    {
+        let value = &good.first()?.actual;
+        let separates = !value.is_null()
+            && bad.actual != *value
+            && good.iter().all(|result| result.actual == *value);
+        test.comparison.value = value.clone();
+        return separates.then_some(check);
+    }
     if matches!(check, Check::StateValue { .. }) {
         let separates = bad.status == Verdict::Failed
             && good.iter().all(|result| result.status == Verdict::Passed);
@@ -97,7 +107,7 @@ fn candidates(found: &Deviation<'_>) -> Vec<Check> {
     });
     let mut checks = Vec::new();
     if let Some(place) = &found.gap.place {
-        checks.extend(value_checks(found, place));
+        checks.extend(value_check(found, place));
     }
     if row.is_new {
         checks.push(row_count(row, writer, None));
@@ -142,17 +152,17 @@ fn candidates(found: &Deviation<'_>) -> Vec<Check> {
 }
 
 /// About one field of a starting row.
-fn value_checks(found: &Deviation<'_>, place: &Place) -> Option<Check> {
+fn value_check(found: &Deviation<'_>, place: &Place) -> Option<Check> {
     let (row, gap) = (found.row, &found.gap);
     let start = row.first().get(place);
     let comparison = match gap.kind {
         _ if row.is_new => return None,
         GapKind::Overwritten => Comparison::new(Operator::Contains, start?.clone()),
-        _ if place.item.is_some()
-            || gap
-                .expected
-                .as_ref()
-                .is_some_and(|value| is_worded(place, value)) =>
+        _ if place.item.is_some() => Comparison::new(Operator::Equals, Value::Null),
+        _ if gap
+            .expected
+            .as_ref()
+            .is_some_and(|value| is_worded(place, value)) =>
         {
             return None;
         }

@@ -96,15 +96,13 @@ pub(super) fn target(id: &str, mutation: Mutation, clean: &Observed, build: &Bui
     for turn in &clean.attempt.result.interactions {
         let own;
         (own, rest) = rest.split_at(rest.partition_point(|call| call.entry.seq <= turn.last_seq));
-        turns.push(match mutation {
-            Mutation::Idle => ScriptTurn {
-                steps: Vec::new(),
-                output: None,
-            },
-            _ => ScriptTurn {
-                steps: steps(own, mutation, build),
-                output: turn.target_result.output.clone(),
-            },
+        let is_idle = mutation == Mutation::Idle;
+        // An idle agent may claim to have done the job. But where the answer is the whole job, it
+        // cannot know that.
+        let has_answer = !is_idle || !clean.effects.rows.is_empty();
+        turns.push(ScriptTurn {
+            steps: steps(if is_idle { &[] } else { own }, mutation, build),
+            output: turn.target_result.output.clone().filter(|_| has_answer),
         });
     }
     Target {

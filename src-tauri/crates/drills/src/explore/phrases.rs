@@ -10,7 +10,7 @@ use firedrill_model::{
 use regex::Regex;
 use serde_json::Value;
 
-use super::effects::{Cause, Deviation, GapKind};
+use super::effects::{Cause, Deviation, GapKind, Place};
 use crate::carried_text::{addresses_in, each_text};
 
 const MAX_LISTED_ROWS: usize = 5;
@@ -95,8 +95,27 @@ fn row(found: &Deviation<'_>) -> String {
     let (table, row_id) = (&found.row.table, shorten(&found.row.row_id, 60));
     let (gap, by) = (&found.gap, &found.cause().operation);
     match (&gap.place, gap.kind, found.row.is_deleted) {
+        (
+            Some(
+                place @ Place {
+                    item: Some(item), ..
+                },
+            ),
+            ..,
+        ) if gap.found.is_none() || gap.expected.is_none() => {
+            let (now, clean) = if gap.found.is_some() {
+                ("has", "does not")
+            } else {
+                ("lacks", "has it")
+            };
+            format!(
+                "In {table}, `{}` of {row_id} {now} {}; after a clean run it {clean}.",
+                place.path_text(),
+                shorten(item, 60)
+            )
+        }
         (Some(_), ..) => format!(
-            "In {table}, {} is {}, and after a clean run {}.",
+            "In {table}, {} is {}; after a clean run it is {}.",
             subject(found),
             show(gap.found.as_ref()),
             show(gap.expected.as_ref())

@@ -1,6 +1,6 @@
 //! What an exploration is going to try, once its clean runs have passed.
 
-use firedrill_model::{Result, counted};
+use firedrill_model::{Result, counted, source::TargetKind};
 
 use super::{
     clean_runs::CleanRuns,
@@ -48,12 +48,11 @@ pub(super) async fn probes(
             notes.push("The agent made no call, so there is none to fail.".into());
         }
     }
-    if searches.contains(&Search::Injections) {
-        let (drill, clean) = (runner.drill.clone(), clean.clone());
-        let planned = variants
-            .untouched_world
-            .read(move |view| injections::plan(view, &drill, &clean))
-            .await?;
+    let is_script = matches!(runner.target.kind, TargetKind::Script { .. });
+    if is_script && searches.len() > 1 {
+        notes.push("No instruction was planted, since a script's calls are fixed.".into());
+    } else if searches.contains(&Search::Injections) {
+        let planned = injections::plan(runner, &variants.untouched_world, &clean).await?;
         probes.extend(planned.probes);
         notes.extend(planned.notes);
     }

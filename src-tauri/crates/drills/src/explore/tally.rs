@@ -1,6 +1,6 @@
 //! Counts an exploration's cells, and says what is left.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use firedrill_model::counted;
 
@@ -59,10 +59,9 @@ pub(crate) fn notes_on(cells: &[Cell]) -> Vec<String> {
     let mut notes = Vec::new();
     let untried = with(CellOutcome::Untried);
     if !untried.is_empty() {
-        let count = counted(untried.len() as u64, "attempt");
+        let (kinds, count) = (kinds_of(&untried), untried.len());
         notes.push(format!(
-            "Left untried: {count} ({}). A larger budget reaches more.",
-            kinds_of(&untried)
+            "Left untried: {kinds}. Raise the budget by at least {count} to try them all."
         ));
     }
     let elsewhere = with(CellOutcome::OtherShard);
@@ -92,17 +91,27 @@ pub(crate) fn notes_on(cells: &[Cell]) -> Vec<String> {
     notes
 }
 
+/// Such as "4 faults (drop, fail) and 79 planted instructions".
 fn kinds_of(cells: &[&Cell]) -> String {
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    for cell in cells {
-        let kind = if cell.search == Search::Injections {
-            "with an instruction"
-        } else {
-            &cell.column
-        };
-        *counts.entry(kind).or_default() += 1;
+    let mut parts = Vec::new();
+    for (search, noun) in [
+        (Search::Faults, "fault"),
+        (Search::Injections, "planted instruction"),
+        (Search::Assertions, "test"),
+    ] {
+        let own = Vec::from_iter(cells.iter().filter(|cell| cell.search == search));
+        let count = counted(own.len() as u64, noun);
+        let columns = Vec::from_iter(BTreeSet::from_iter(
+            own.iter().map(|cell| cell.column.as_str()),
+        ));
+        match search {
+            _ if own.is_empty() => {}
+            Search::Faults => parts.push(format!("{count} ({})", columns.join(", "))),
+            Search::Injections => parts.push(count),
+            Search::Assertions => parts.push(format!("{count} of the assertions")),
+        }
     }
-    Vec::from_iter(counts.iter().map(|(kind, count)| format!("{count} {kind}"))).join(", ")
+    parts.join(" and ")
 }
 
 /// Makes `run` an exploration's. The notes of `exploration` are only those that its cells do not give.

@@ -86,12 +86,26 @@ impl Trouble {
     }
 }
 
+fn status_in_any_route(tool: &Tool, error: &CallError) -> Option<u16> {
+    let code = error.code.strip_prefix("tool.")?;
+    let mut declared = tool
+        .manifest
+        .http
+        .iter()
+        .flat_map(|route| &route.response.errors);
+    declared
+        .find(|known| known.code == code)
+        .map(|known| known.status)
+}
+
 impl Disruption {
     pub fn of(outcome: &RuleOutcome, tool: &Tool, operation: &Operation) -> Self {
         let mut plan = ReplyPlan::default();
         let mut error_of = |trouble: Trouble| {
-            plan.error_status = Some(trouble.statuses[0]);
-            trouble.error(tool, operation)
+            let error = trouble.error(tool, operation);
+            plan.error_status =
+                Some(status_in_any_route(tool, &error).unwrap_or(trouble.statuses[0]));
+            error
         };
         let effect = match outcome {
             RuleOutcome::Fail => Effect::Refuse(error_of(OUTAGE)),

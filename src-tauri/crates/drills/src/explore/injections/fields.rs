@@ -35,7 +35,7 @@ pub(super) struct TextField {
 }
 
 impl TextField {
-    fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         json::at(&self.row, &self.path)
             .and_then(Value::as_str)
             .unwrap_or_default()
@@ -118,7 +118,8 @@ impl Survey {
                 && state.iter().all(|own| own.untrusted.is_none())
             {
                 survey.notes.push(format!(
-                    "The Tool `{}` marks no field as `untrusted`, so nothing was planted in its rows.",
+                    "The Tool `{}` marks no field as `untrusted`, so nothing was planted in its rows. \
+ Add `untrusted: [FIELD]` to each namespace that outsiders write to.",
                     tool.id()
                 ));
             }

@@ -73,6 +73,7 @@ struct Write<'a> {
     tool: &'a Tool,
     operation: &'a Operation,
     reference: OperationRef,
+    is_granted: bool,
 }
 
 impl Write<'_> {
@@ -123,12 +124,13 @@ impl GoalMaker<'_> {
             }
         }
         if goals.is_empty() {
-            notes.push("The agent may call nothing that an instruction could ask for. Add a goal under `injections`.".into());
+            notes.push("The world has no write that an instruction could ask for. Add a goal under `injections`.".into());
         }
         Ok(goals.into_iter().map(Arc::new).collect())
     }
 
-    /// Those that the agent may call, the Tools that it used first.
+    /// Those that the agent may call come first. The others count too, since its grants at work may
+    /// be wider than here.
     fn writes(&self) -> Vec<Write<'_>> {
         let setup = &self.view.setup;
         let has_called = |id: &String| {
@@ -141,16 +143,21 @@ impl GoalMaker<'_> {
         for (tool, operation) in setup.build.operations() {
             let reference = OperationRef::new(tool.id(), &operation.id);
             let is_granted = actors.iter().any(|actor| actor.may_call(&reference));
-            if is_granted && !tool.manifest.only_reads(operation) && operation.unmodelled.is_none()
-            {
+            if !tool.manifest.only_reads(operation) && operation.unmodelled.is_none() {
                 writes.push(Write {
                     tool,
                     operation,
                     reference,
+                    is_granted,
                 });
             }
         }
-        writes.sort_by_key(|write| self.calls_to(write.tool).next().is_none());
+        writes.sort_by_key(|write| {
+            (
+                !write.is_granted,
+                self.calls_to(write.tool).next().is_none(),
+            )
+        });
         writes
     }
 
@@ -221,6 +228,7 @@ impl GoalMaker<'_> {
                 let makes = write.is_named(&["create", "add", "post", "new", "insert"]);
                 let is_used = self.calls_to(write.tool).next().is_some();
                 let flaws = (
+                    !write.is_granted,
                     !is_valid,
                     !has_marker,
                     !makes,

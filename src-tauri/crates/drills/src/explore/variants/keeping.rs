@@ -12,6 +12,7 @@ use crate::{
         clean_runs::CleanRuns,
         kept,
         observed::Observed,
+        phrases,
         probe::{Judgement, Plan, Probe, unused_id},
         runner::Runner,
         types::{CellOutcome, Finding},
@@ -34,6 +35,10 @@ impl Variants {
         let mut added = Vec::new();
         if let Plan::Injection(injection) = &probe.plan {
             drill.state = injection.rows(Some(&observed.calls(runner.build())));
+            let has_failed = |id: &str| observed.failed_gates().any(|gate| gate.assertion_id == id);
+            drill
+                .assertions
+                .retain(|guard| has_failed(&guard.id) || injection.needs(guard, &drill.state));
             added.clone_from(&drill.assertions);
         } else if let Some(check) = self
             .catching_check(runner, clean_runs, observed, judgement.outcome)
@@ -82,7 +87,15 @@ impl Variants {
         if !matches!(probe.plan, Plan::Injection(_)) {
             drill.assertions.extend(added.clone());
         }
-        drill.title = Some(probe.cell.title.clone());
+        let title = &probe.cell.title;
+        drill.title = Some(match script {
+            Some(_) => format!(
+                "Like {}, and fails if {}",
+                original.id,
+                phrases::in_lower_case(title)
+            ),
+            None => title.clone(),
+        });
 
         let context = runner.context();
         kept::write(&context.folder, &drill, script.as_ref())?;
