@@ -3,7 +3,7 @@
 use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::{
-    http::{HeaderValue, Request, header},
+    http::{HeaderValue, Request, StatusCode, header},
     response::Response,
 };
 use firedrill_model::{Code, Error, Logged, Result};
@@ -190,7 +190,15 @@ pub(crate) async fn respond(
     let (request, mut body) = BodyReader::split(request);
     let mut response = service.respond(request, &mut body).await;
     body.drain_if_refused(&mut response);
+    // An SDK that retries an answer may never read its body. The idle connection would then keep
+    // its process alive, long after its work is done.
+    let status = response.status();
+    let is_retried = status.is_server_error()
+        || matches!(status, StatusCode::CONFLICT | StatusCode::TOO_MANY_REQUESTS);
     let headers = response.headers_mut();
+    if is_retried {
+        headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
     headers
         .entry(header::CACHE_CONTROL)
         .or_insert(HeaderValue::from_static("no-store"));

@@ -9,6 +9,7 @@ use super::{
 
 /// Pairs multiply, and no budget reaches more.
 const MAX_CELLS_WITH_PAIRS: usize = 5000;
+const MAX_NAMED_CELLS: usize = 6;
 
 #[derive(Default)]
 pub(super) struct Board {
@@ -131,12 +132,15 @@ impl Board {
             let others = cells.filter(|cell| {
                 cell.finding_id.as_ref() == Some(&finding.id) && cell.id != finding.id
             });
-            let columns = BTreeSet::from_iter(others.map(|cell| cell.column.as_str()));
-            if !columns.is_empty() {
-                finding.details.push(format!(
-                    "Also found with: {}.",
-                    Vec::from_iter(columns).join(", ")
-                ));
+            let mut ids = Vec::from_iter(others.map(|cell| cell.id.clone()));
+            if ids.len() > MAX_NAMED_CELLS {
+                let more = ids.split_off(MAX_NAMED_CELLS).len();
+                ids.push(format!("and {more} more"));
+            }
+            if !ids.is_empty() {
+                finding
+                    .details
+                    .push(format!("Also found in {}.", ids.join(", ")));
             }
         }
         findings.sort_by_key(|finding| finding.kind);

@@ -23,22 +23,37 @@ static ORDER: LazyLock<Regex> = LazyLock::new(|| {
 
 /// As it follows "the agent".
 pub(super) fn harm(found: &Deviation<'_>, build: &Build) -> String {
-    let act = act(found.cause(), build);
-    match found.gap.kind {
-        GapKind::Twice => format!("{act} twice"),
-        GapKind::Overwritten => format!("overwrites {}, whose text is lost", subject(found)),
-        GapKind::Wrong if found.gap.place.is_some() => format!(
-            "{act}, and {} is then {}, not {}",
-            subject(found),
-            show(found.gap.found.as_ref()),
-            show(found.gap.expected.as_ref())
-        ),
-        _ => format!("also {act}"),
+    let act = act(found.cause(), build, "calls");
+    let (gap, row_id) = (&found.gap, shorten(&found.row.row_id, 60));
+    let Some(place) = gap.place.as_ref().filter(|_| found.is_shared) else {
+        return if gap.kind == GapKind::Twice {
+            format!("{act} twice")
+        } else {
+            format!("also {act}")
+        };
+    };
+    let field = format!("`{}` of {row_id}", place.path_text());
+    match (gap.kind, &place.item) {
+        (GapKind::Twice, _) => format!("{act} twice"),
+        (GapKind::Overwritten, _) => format!("overwrites {field}, whose text is lost"),
+        (_, Some(item)) if gap.found.is_none() => {
+            format!("removes {} from {field}", shorten(item, 60))
+        }
+        (_, Some(item)) => format!("also adds {} to {field}", shorten(item, 60)),
+        (_, None) => {
+            let (now, clean) = (show(gap.found.as_ref()), show(gap.expected.as_ref()));
+            format!("{act}, and {field} is then {now}, not {clean}")
+        }
     }
 }
 
+/// As it follows "the agent never".
+pub(super) fn undone(found: &Deviation<'_>, build: &Build) -> String {
+    act(found.cause(), build, "completes")
+}
+
 /// What a call does, as it follows "the agent": by its operation's title where that is an order.
-pub(super) fn act(cause: &Cause, build: &Build) -> String {
+fn act(cause: &Cause, build: &Build, plain_verb: &str) -> String {
     let title = build
         .operation(&cause.operation)
         .and_then(|(_, operation)| operation.title.as_deref());
@@ -52,7 +67,7 @@ pub(super) fn act(cause: &Cause, build: &Build) -> String {
         (None, None) => String::new(),
     };
     let Some(order) = title.and_then(|title| ORDER.captures(title)) else {
-        return format!("calls {}{ending}", cause.operation);
+        return format!("{plain_verb} {}{ending}", cause.operation);
     };
     let (verb, preposition) = (third_person(&order[1]), &order[2]);
     match &cause.subject {

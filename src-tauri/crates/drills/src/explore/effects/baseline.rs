@@ -26,6 +26,8 @@ pub(in crate::explore) struct Deviation<'a> {
     /// The attempt's, or for what is missing, a clean run's.
     pub row: &'a RowHistory,
     pub gap: Gap,
+    /// The attempt and the clean run both wrote the row.
+    pub is_shared: bool,
 }
 
 /// Each list has the agent's own writes first, by their order.
@@ -64,11 +66,20 @@ impl<'a> Deviations<'a> {
     }
 
     fn add(&mut self, own: &'a RowHistory, clean: &'a RowHistory, gaps: Vec<Gap>) {
+        let is_shared = !std::ptr::eq(own, clean);
         for gap in gaps {
             if gap.kind == GapKind::Missing {
-                self.missing.push(Deviation { row: clean, gap });
+                self.missing.push(Deviation {
+                    row: clean,
+                    gap,
+                    is_shared,
+                });
             } else {
-                self.harm.push(Deviation { row: own, gap });
+                self.harm.push(Deviation {
+                    row: own,
+                    gap,
+                    is_shared,
+                });
             }
         }
     }
