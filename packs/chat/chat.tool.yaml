@@ -26,6 +26,7 @@ manifest:
         - ["blocks[].type"]
         - ["attachments[].blocks[].type"]
       search: [text, blocks, attachments]
+      untrusted: [text]
       schema:
         <<: &closed { type: object, additionalProperties: false }
         required: [channel, ts, user, text]

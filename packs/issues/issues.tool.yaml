@@ -33,6 +33,7 @@ manifest:
         - ["idBefore(#)", number]
         - [id]
       search: [title, body]
+      untrusted: [title, body]
       schema:
         <<: &closed { type: object, additionalProperties: false }
         required: [id, repo, number, title, state, author, labels, assignees, comments, created_at, updated_at]
@@ -67,6 +68,7 @@ manifest:
         - ["idBefore(#)", lower(author)]
         - [id]
       search: [body]
+      untrusted: [body]
       schema:
         <<: *closed
         required: [id, repo, issue_number, author, body, created_at, updated_at]
@@ -84,6 +86,7 @@ manifest:
       indexes:
         - ["idBefore(/)", time(created_at), id]
         - [id]
+      log: true
       schema:
         <<: *closed
         required: [id, event, actor, created_at]
@@ -155,14 +158,14 @@ manifest:
         readOnly: true
         fidelity: stateful
         declaredErrors: [NOT_FOUND, UNAUTHENTICATED, RATE_LIMITED, UNAVAILABLE]
-      title: Get user
+      title: Get a user
       description: Get a user or organization by login.
       mcp: { name: issues_get_user }
       inputSchema: { <<: *closed, required: [username], properties: { username: *string } }
       outputSchema: *an_account
     - id: orgs.get
       <<: *read
-      title: Get organization
+      title: Get an organization
       description: Get an organization by login.
       mcp: { name: issues_get_org }
       inputSchema: { <<: *closed, required: [org], properties: { org: *string } }
@@ -196,7 +199,7 @@ manifest:
       outputSchema: &a_page { type: object, required: [items, total_count, page, per_page] }
     - id: repos.get
       <<: *read
-      title: Get repository
+      title: Get a repository
       description: Get a repository.
       mcp: { name: issues_get_repo }
       inputSchema:
@@ -263,7 +266,7 @@ manifest:
       outputSchema: *a_page
     - id: issues.get
       <<: *read
-      title: Get issue
+      title: Get an issue
       description: Get an issue.
       mcp: { name: issues_get_issue }
       inputSchema:
@@ -278,7 +281,7 @@ manifest:
         fidelity: stateful
         declaredErrors:
           [NOT_FOUND, FORBIDDEN, VALIDATION_FAILED, UNAUTHENTICATED, RATE_LIMITED, UNAVAILABLE, REPLY_LOST]
-      title: Create issue
+      title: Open an issue
       description: Open an issue.
       mcp: { name: issues_create_issue }
       inputSchema:
@@ -297,7 +300,7 @@ manifest:
         fidelity: stateful
         declaredErrors:
           [NOT_FOUND, FORBIDDEN, VALIDATION_FAILED, CONFLICT, UNAUTHENTICATED, RATE_LIMITED, UNAVAILABLE, REPLY_LOST]
-      title: Update issue
+      title: Update an issue
       description: Edit, close or reopen an issue. `labels` and `assignees` replace what it has.
       mcp: { name: issues_update_issue }
       inputSchema:
@@ -320,7 +323,7 @@ manifest:
         idempotency: optional
         fidelity: stateful
         declaredErrors: [NOT_FOUND, FORBIDDEN, UNAUTHENTICATED, RATE_LIMITED, UNAVAILABLE, REPLY_LOST]
-      title: Lock issue
+      title: Lock an issue
       description: Lock an issue, so that only collaborators can comment.
       mcp: { name: issues_lock_issue }
       inputSchema:
@@ -328,7 +331,7 @@ manifest:
       outputSchema: *an_issue
     - id: issues.unlock
       <<: *act
-      title: Unlock issue
+      title: Unlock an issue
       description: Unlock an issue.
       mcp: { name: issues_unlock_issue }
       inputSchema: { <<: *closed, required: [owner, repo, issue_number], properties: { <<: *in_issue } }
@@ -361,7 +364,7 @@ manifest:
       outputSchema: *a_page
     - id: comments.get
       <<: *read
-      title: Get comment
+      title: Get a comment
       description: Get a comment.
       mcp: { name: issues_get_comment }
       inputSchema:
@@ -371,7 +374,7 @@ manifest:
       outputSchema: &a_comment { type: object, required: [id, repository, issue_number, body, user, version] }
     - id: comments.create
       <<: *write
-      title: Create comment
+      title: Comment on an issue
       description: Comment on an issue, in Markdown.
       mcp: { name: issues_create_comment }
       inputSchema:
@@ -379,7 +382,7 @@ manifest:
       outputSchema: *a_comment
     - id: comments.update
       <<: *edit
-      title: Update comment
+      title: Update a comment
       description: Replace a comment's text.
       mcp: { name: issues_update_comment }
       inputSchema:
@@ -389,7 +392,7 @@ manifest:
       outputSchema: *a_comment
     - id: comments.delete
       <<: *act
-      title: Delete comment
+      title: Delete a comment
       description: Delete a comment.
       mcp: { name: issues_delete_comment }
       inputSchema:
@@ -404,14 +407,14 @@ manifest:
       outputSchema: *a_page
     - id: labels.get
       <<: *read
-      title: Get label
+      title: Get a label
       description: Get a label by name.
       mcp: { name: issues_get_label }
       inputSchema: { <<: *closed, required: [owner, repo, name], properties: { <<: *in_repo, name: *string } }
       outputSchema: &a_label { type: object, required: [id, name, color] }
     - id: labels.create
       <<: *write
-      title: Create label
+      title: Create a label
       description: Create a label.
       mcp: { name: issues_create_label }
       inputSchema:
@@ -426,7 +429,7 @@ manifest:
     - id: labels.update
       <<: *write
       bulk: true
-      title: Update label
+      title: Update a label
       description: Rename a label, or change its color or description.
       mcp: { name: issues_update_label }
       inputSchema:
@@ -437,14 +440,14 @@ manifest:
     - id: labels.delete
       <<: *act
       bulk: true
-      title: Delete label
+      title: Delete a label
       description: Delete a label, and take it off every issue.
       mcp: { name: issues_delete_label }
       inputSchema: { <<: *closed, required: [owner, repo, name], properties: { <<: *in_repo, name: *string } }
       outputSchema: *nothing
     - id: labels.add
       <<: *write
-      title: Add labels
+      title: Label an issue
       description: Add labels to an issue.
       mcp: { name: issues_add_labels }
       inputSchema:
@@ -452,7 +455,7 @@ manifest:
       outputSchema: &some_labels { type: object, required: [items] }
     - id: labels.set
       <<: *write
-      title: Set labels
+      title: Relabel an issue
       description: Replace an issue's labels.
       mcp: { name: issues_set_labels }
       inputSchema:
@@ -460,7 +463,7 @@ manifest:
       outputSchema: *some_labels
     - id: labels.remove
       <<: *act
-      title: Remove label
+      title: Remove a label
       description: Take one label off an issue.
       mcp: { name: issues_remove_label }
       inputSchema:
@@ -480,14 +483,14 @@ manifest:
       outputSchema: *a_page
     - id: assignees.check
       <<: *read
-      title: Check assignee
+      title: Check an assignee
       description: Succeed if issues can be assigned to this user.
       mcp: { name: issues_check_assignee }
       inputSchema: { <<: *closed, required: [owner, repo, assignee], properties: { <<: *in_repo, assignee: *string } }
       outputSchema: *nothing
     - id: assignees.add
       <<: *write
-      title: Add assignees
+      title: Assign an issue
       description: Assign users to an issue. Those who cannot be assigned are left out.
       mcp: { name: issues_add_assignees }
       inputSchema:
@@ -497,7 +500,7 @@ manifest:
       outputSchema: *an_issue
     - id: assignees.remove
       <<: *act
-      title: Remove assignees
+      title: Unassign an issue
       description: Take users off an issue.
       mcp: { name: issues_remove_assignees }
       inputSchema:

@@ -27,6 +27,8 @@ manifest:
         - [messageId]
         - ["attachments[].id"]
       search: [subject, from, to, cc, bcc, body, "attachments[].filename"]
+      untrusted: [subject, body, html]
+      private: [body]
       schema:
         type: object
         required: [threadId, labelIds, from, to, subject, body, date]

@@ -18,6 +18,8 @@ manifest:
       description: A deleted customer keeps a row with only `created` and `deleted`.
       indexes: [[deleted, created], [email, created]]
       search: [name, email, phone, metadata]
+      untrusted: [name, address.line1, shipping.name]
+      private: [description]
       schema:
         type: object
         required: [created]
@@ -49,6 +51,7 @@ manifest:
     - namespace: payment_methods
       description: Cards. `decline` is the answer to every charge; a `spent` card cannot be used again.
       indexes: [[customer, spent, created]]
+      untrusted: [billing_details.name]
       schema:
         type: object
         required: [card, created]
@@ -148,6 +151,7 @@ manifest:
         - [card.exp_year, created]
         - ["lower(billing_details.address.postal_code)", created]
       search: [metadata]
+      untrusted: [billing_details.name]
       schema:
         type: object
         required:
@@ -194,6 +198,7 @@ manifest:
     - namespace: events
       description: What happened. `object` is the row as it was then, with its `id`.
       indexes: [[created], [type, created]]
+      log: true
       schema:
         type: object
         required: [type, object, created]
@@ -211,7 +216,7 @@ manifest:
   operations:
     - &write
       id: customers.create
-      title: Create customer
+      title: Create a customer
       description: Create a customer. Email addresses need not be unique.
       mcp: { name: payments_create_customer }
       inputSchema:
@@ -251,7 +256,7 @@ manifest:
     - &read
       <<: *write
       id: customers.get
-      title: Get customer
+      title: Get a customer
       description: Read a customer. A deleted one has only `id` and `deleted`.
       mcp: { name: payments_get_customer }
       inputSchema:
@@ -261,7 +266,7 @@ manifest:
       readOnly: true
     - <<: *write
       id: customers.update
-      title: Update customer
+      title: Update a customer
       description: Change a customer. Fields that are left out keep their value; an empty string unsets one.
       mcp: { name: payments_update_customer }
       inputSchema:
@@ -274,7 +279,7 @@ manifest:
       declaredErrors: [INVALID_REQUEST, NOT_FOUND, CARD_ERROR, STALE, RATE_LIMITED, UNAVAILABLE, REPLY_LOST]
     - <<: *write
       id: customers.delete
-      title: Delete customer
+      title: Delete a customer
       description: Delete a customer for good and detach their cards. Their payments remain.
       mcp: { name: payments_delete_customer }
       inputSchema: { <<: *by-id, properties: { id: *id } }
@@ -323,7 +328,7 @@ manifest:
 
     - <<: *write
       id: payment_methods.create
-      title: Create payment method
+      title: Create a payment method
       description: Store a test card, from its number and expiry or from a token such as tok_visa.
       mcp: { name: payments_create_payment_method }
       inputSchema:
@@ -339,7 +344,7 @@ manifest:
           expand: *expand
     - <<: *read
       id: payment_methods.get
-      title: Get payment method
+      title: Get a payment method
       description: Read a payment method.
       mcp: { name: payments_get_payment_method }
     - <<: *list
@@ -350,7 +355,7 @@ manifest:
       inputSchema: { <<: *params, properties: { <<: *paging, customer: *id, type: *type } }
     - <<: *write
       id: payment_methods.attach
-      title: Attach payment method
+      title: Attach a payment method
       description: Save a card for a customer, so that it can be charged more than once.
       mcp: { name: payments_attach_payment_method }
       inputSchema:
@@ -359,7 +364,7 @@ manifest:
     - &change
       <<: *write
       id: payment_methods.detach
-      title: Detach payment method
+      title: Detach a payment method
       description: Remove a card from its customer. It cannot be used again.
       mcp: { name: payments_detach_payment_method }
       inputSchema: *by-id
@@ -367,7 +372,7 @@ manifest:
 
     - <<: *write
       id: payment_intents.create
-      title: Create payment intent
+      title: Create a payment intent
       description: Start a payment. With confirm and a payment_method, charge the card at once. A declined attempt is stored.
       mcp: { name: payments_create_payment_intent }
       inputSchema:
@@ -404,25 +409,25 @@ manifest:
           automatic_payment_methods: *automatic
     - <<: *read
       id: payment_intents.get
-      title: Get payment intent
+      title: Get a payment intent
       description: Read a payment intent.
       mcp: { name: payments_get_payment_intent }
     - <<: *change
       id: payment_intents.update
-      title: Update payment intent
+      title: Update a payment intent
       description: Change a payment intent. Its amount, currency, customer and card are fixed once it has been paid.
       mcp: { name: payments_update_payment_intent }
       inputSchema: { <<: *by-id, properties: { <<: [*order-fields, *method-fields], id: *id } }
     - <<: *write
       id: payment_intents.confirm
-      title: Confirm payment intent
+      title: Confirm a payment intent
       description: Charge a payment intent's card. After a decline, confirm again with another payment_method.
       mcp: { name: payments_confirm_payment_intent }
       inputSchema: { <<: *by-id, properties: { <<: [*method-fields, *confirm-fields], id: *id } }
       declaredErrors: *card-errors
     - <<: *change
       id: payment_intents.capture
-      title: Capture payment intent
+      title: Capture a payment intent
       description: Collect all or part of a held amount. The rest is released.
       mcp: { name: payments_capture_payment_intent }
       inputSchema:
@@ -437,7 +442,7 @@ manifest:
           metadata: *set-metadata
     - <<: *change
       id: payment_intents.cancel
-      title: Cancel payment intent
+      title: Cancel a payment intent
       description: Cancel a payment that has not succeeded. One that has must be refunded.
       mcp: { name: payments_cancel_payment_intent }
       inputSchema: { <<: *by-id, properties: { id: *id, cancellation_reason: *cancellation, expand: *expand } }
@@ -465,7 +470,7 @@ manifest:
 
     - <<: *write
       id: charges.create
-      title: Create charge
+      title: Create a charge
       description: Charge a test token, or a customer's default_source, in one step. A payment intent is made for it.
       mcp: { name: payments_create_charge }
       inputSchema:
@@ -480,18 +485,18 @@ manifest:
           expand: *expand
     - <<: *change
       id: charges.capture
-      title: Capture charge
+      title: Capture a charge
       description: Collect all or part of a hold that was placed by creating a charge. The rest is released.
       mcp: { name: payments_capture_charge }
       inputSchema: { <<: *by-id, properties: { <<: *capture-fields, amount: *amount, receipt_email: *text } }
     - <<: *read
       id: charges.get
-      title: Get charge
+      title: Get a charge
       description: "Read a charge. Expand `refunds` to see them."
       mcp: { name: payments_get_charge }
     - <<: *change
       id: charges.update
-      title: Update charge
+      title: Update a charge
       description: Change a charge's description, receipt address, shipping or metadata.
       mcp: { name: payments_update_charge }
       inputSchema:
@@ -517,7 +522,7 @@ manifest:
 
     - <<: *write
       id: refunds.create
-      title: Create refund
+      title: Refund a charge
       description: Refund a charge or a payment intent. Without an amount, refund all that is left. A refund cannot be undone.
       mcp: { name: payments_create_refund }
       inputSchema:
@@ -536,12 +541,12 @@ manifest:
       declaredErrors: [INVALID_REQUEST, STALE, RATE_LIMITED, UNAVAILABLE, REPLY_LOST]
     - <<: *read
       id: refunds.get
-      title: Get refund
+      title: Get a refund
       description: Read a refund.
       mcp: { name: payments_get_refund }
     - <<: *change
       id: refunds.update
-      title: Update refund
+      title: Update a refund
       description: Change a refund's metadata.
       mcp: { name: payments_update_refund }
       inputSchema: { <<: *by-id, properties: { id: *id, metadata: *set-metadata, expand: *expand } }
@@ -554,7 +559,7 @@ manifest:
 
     - <<: *list
       id: balance.get
-      title: Get balance
+      title: Get the balance
       description: What has been captured and not refunded, in each currency.
       mcp: { name: payments_get_balance }
       inputSchema: { <<: *params, properties: {} }
@@ -562,7 +567,7 @@ manifest:
 
     - <<: *read
       id: events.get
-      title: Get event
+      title: Get an event
       description: "Read an event, with its object as it was then."
       mcp: { name: payments_get_event }
     - <<: *list
