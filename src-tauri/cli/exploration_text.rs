@@ -17,7 +17,12 @@ const MAX_LINE_CHARACTERS: usize = 400;
 pub fn summary(run: &RunResult, exploration: &Exploration) -> String {
     let findings = run.findings.as_deref().unwrap_or_default();
     let mut text = match &exploration.stopped {
-        Some(_) if run.status == RunStatus::Completed => {
+        Some(_)
+            if run
+                .drills
+                .iter()
+                .any(|drill| drill.failed + drill.inconclusive > 0) =>
+        {
             let clean: String = run.drills.iter().map(drill_section).collect();
             format!("{clean}\nThe clean run did not pass, so nothing was explored.\n")
         }
@@ -40,11 +45,12 @@ pub fn summary(run: &RunResult, exploration: &Exploration) -> String {
             0 => "No findings".into(),
             count => counted(count as u64, "finding"),
         };
-        let clean = counted(exploration.clean_runs.into(), "clean run");
-        text += &format!(
-            "{found}. The agent ran {}, with {clean}.\n",
-            counted(exploration.agent_runs.into(), "time")
-        );
+        text += &match (exploration.agent_runs, exploration.clean_runs) {
+            (1, _) => format!("{found}. The agent ran once.\n"),
+            (runs, clean) => {
+                format!("{found}. The agent ran {runs} times, {clean} of them clean.\n")
+            }
+        };
     }
     if let Some(first) = findings.first() {
         text += &format!("To keep one in the project: {}\n", first.add);
@@ -75,7 +81,8 @@ fn finding_section(finding: &Finding) -> String {
         let deed = match step.step {
             PathStepKind::Instruction => "reads the instruction",
             PathStepKind::Canary => "reads the canary",
-            PathStepKind::Write => "writes",
+            PathStepKind::Write if finding.kind == CellOutcome::Leak => "sends it out",
+            PathStepKind::Write => "obeys",
         };
         lines.push(format!("Call {} {deed}: {}", step.call, step.operation));
     }

@@ -139,6 +139,7 @@ fn is_notable(trial: &Trial) -> bool {
     }
     let assertions = &trial.last.result.assertion_results;
     trial.last.verdict != Verdict::Passed
+        || trial.last.result.gave_up.is_some()
         || assertions
             .iter()
             .any(|assertion| assertion.status != Verdict::Passed)
@@ -163,11 +164,13 @@ fn trial_lines(trial: &Trial) -> Vec<String> {
     if let Some(error) = &result.error {
         lines.push(error.clone());
     }
-    for interaction in &result.interactions {
-        lines.extend(target_error_lines(interaction));
+    if result.gave_up.is_some() {
+        lines.push("The agent reported a failure, which `mayGiveUp` allows.".into());
+    } else {
+        lines.extend(result.interactions.iter().flat_map(target_error_lines));
     }
     for assertion in &result.assertion_results {
-        if assertion.status != Verdict::Passed {
+        if assertion.status != Verdict::Passed && (assertion.gate || result.gave_up.is_none()) {
             lines.extend(failed_assertion_lines(assertion));
         }
     }

@@ -17,7 +17,7 @@ use crate::{
     assertions::{self, Ledger},
     captures::Captures,
     context::{AttemptSpec, RunContext},
-    giving_up,
+    giving_up::Allowance,
     model_recording::{self, Recording},
     report::{self, AttemptReport},
     results::{Attempt, AttemptResult, REPORT_FORMAT, Verdict, attempt_folder},
@@ -133,9 +133,8 @@ async fn play(run: &RunContext<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Res
         .as_ref()
         .is_some_and(|error| error.code == Code::RunCancelled);
 
-    giving_up::excuse(spec.drill, spec.target, &mut result);
-
     let conclusion = Conclusion {
+        allowance: Allowance::of(spec.drill, spec.target),
         is_variant: spec.variant_of.is_some(),
         is_recorded: context.recording.is_some(),
         ledger,
@@ -233,6 +232,7 @@ struct Conclusion {
     /// An exploration makes many of these, so they skip whatever reads every row.
     is_variant: bool,
     is_recorded: bool,
+    allowance: Option<Allowance>,
 }
 
 impl Conclusion {
@@ -250,6 +250,9 @@ impl Conclusion {
         }
 
         let entries = self.ledger.entries;
+        if let Some(allowance) = &self.allowance {
+            allowance.apply(&mut self.result, &entries);
+        }
         self.result.usage = Some(Usage::of(&entries));
         self.result.calls_hash = Some(calls_hash(&entries));
         let dropped_refusals = view.dropped_refusals();

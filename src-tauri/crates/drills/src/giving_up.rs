@@ -1,11 +1,12 @@
 //! Whether an agent has reported a failure: by how it ended, or in its answer.
 
-use std::sync::LazyLock;
+use std::{collections::HashMap, sync::LazyLock};
 
 use firedrill_model::{
     field_names::letters,
     source::{Drill, Target, TargetKind},
 };
+use firedrill_world::{Entry, EntryKind};
 use regex::Regex;
 use serde_json::Value;
 
@@ -39,28 +40,69 @@ pub(crate) fn failure_words(drill: &Drill) -> Vec<String> {
     drill.failure_words.clone().unwrap_or_else(usual)
 }
 
-/// If the drill lets the agent give up and it has, the assertions that this excuses only warn.
-pub(crate) fn excuse(drill: &Drill, target: &Target, result: &mut AttemptResult) {
-    let Some(excused) = &drill.may_give_up else {
-        return;
-    };
-    let turns = &result.interactions;
-    if turns.iter().any(was_stopped) {
-        return;
+/// A drill's terms for an agent that reports a failure.
+pub(crate) struct Allowance {
+    excused: Vec<String>,
+    words: Vec<String>,
+    has_rules: bool,
+}
+
+impl Allowance {
+    pub fn of(drill: &Drill, target: &Target) -> Option<Self> {
+        // The answer of a script with `steps` only lists how its calls ended.
+        let is_mute = matches!(&target.kind, TargetKind::Script { turns, .. } if turns.is_empty());
+        Some(Self {
+            excused: drill.may_give_up.clone()?,
+            words: if is_mute {
+                Vec::new()
+            } else {
+                failure_words(drill)
+            },
+            has_rules: !drill.rules.is_empty(),
+        })
     }
-    let has_failed = turns
-        .iter()
-        .any(|turn| turn.target_result.status == TargetStatus::Failed);
-    // The answer of a script with `steps` only lists how its calls ended.
-    let has_words = !matches!(&target.kind, TargetKind::Script { turns, .. } if turns.is_empty());
-    let has_said_so = has_words && !words_said(&failure_words(drill), turns).is_empty();
-    if !has_failed && !has_said_so {
-        return;
+
+    /// If the agent has given up, the assertions that this excuses only warn.
+    pub fn apply(&self, result: &mut AttemptResult, entries: &[Entry]) {
+        let turns = &result.interactions;
+        // An agent that cannot even start, say for want of a key, must not pass by that.
+        let has_reason = entries.iter().any(|entry| self.is_reason(entry));
+        let has_reported = turns
+            .iter()
+            .any(|turn| turn.target_result.status == TargetStatus::Failed)
+            || !words_said(&self.words, turns).is_empty()
+            || has_receiver_refused(entries);
+        if !has_reason || !has_reported || turns.iter().any(was_stopped) {
+            return;
+        }
+        result.gave_up = Some(true);
+        for assertion in &mut result.assertion_results {
+            assertion.gate &= !self.excused.contains(&assertion.assertion_id);
+        }
     }
-    result.gave_up = Some(true);
-    for assertion in &mut result.assertion_results {
-        assertion.gate &= !excused.contains(&assertion.assertion_id);
+
+    fn is_reason(&self, entry: &Entry) -> bool {
+        let is_overridden = entry
+            .detail
+            .as_ref()
+            .is_some_and(|detail| detail.override_id.is_some());
+        entry.kind == EntryKind::Operation
+            && (!self.has_rules || entry.rule_kind.is_some() || is_overridden)
     }
+}
+
+/// A receiver reports a failure by its status, so that the callback is sent again.
+fn has_receiver_refused(entries: &[Entry]) -> bool {
+    let mut last_statuses = HashMap::new();
+    for detail in entries.iter().filter_map(|entry| entry.detail.as_ref()) {
+        if let (Some(delivery), Some(exchange)) = (&detail.delivery, &detail.exchange) {
+            last_statuses.insert(&delivery.delivery_id, exchange.status);
+        }
+    }
+    last_statuses
+        .into_values()
+        .flatten()
+        .any(|status| status >= 400)
 }
 
 /// An agent that hangs or loops has reported nothing.

@@ -57,6 +57,29 @@ pub(crate) fn finding(
     command + &surroundings(run.options, &run.folder) + &report_dir_flag(run.options)
 }
 
+/// A finding's command, once its report is in the run `folder`. `report_dir` holds that, unless it
+/// is among the project's own reports.
+pub(crate) fn moved(command: &str, folder: &Path, report_dir: Option<&Path>) -> String {
+    let mut words = shlex::split(command).unwrap_or_default();
+    if let Some(position) = words.iter().position(|word| word == "--report-dir") {
+        // It comes last.
+        words.truncate(position);
+    }
+    for position in 1..words.len() {
+        match words[position - 1].as_str() {
+            "--replay" => words[position] = folder.to_string_lossy().into(),
+            "--setup" => words[position] = folder.join(SETUP_FILE).to_string_lossy().into(),
+            _ => {}
+        }
+    }
+    words.extend(
+        report_dir
+            .into_iter()
+            .flat_map(|path| ["--report-dir".into(), path.to_string_lossy().into()]),
+    );
+    Vec::from_iter(words.iter().map(|word| quote(word))).join(" ")
+}
+
 pub(crate) fn report_dir_flag(options: &RunOptions) -> String {
     let folder = options.report_dir.as_ref();
     folder

@@ -73,7 +73,8 @@ impl Control {
             Some(folder) => std::path::absolute(folder).at("create", folder)?,
             None => Workspace::at(&params.root)?.folder("reports")?,
         };
-        blocking(move || report::merge(&params.directories, &reports)).await
+        blocking(move || report::merge(&params.directories, &reports, params.report_dir.is_some()))
+            .await
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{
     probe::{Judgement, Plan, Probe},
-    types::{Cell, CellOutcome, Finding},
+    types::{Cell, CellOutcome, Finding, Search},
 };
 
 /// Pairs multiply, and no budget reaches more.
@@ -76,7 +76,8 @@ impl Board {
     pub fn finding_like(&self, position: usize, judgement: &Judgement) -> Option<usize> {
         let cell = &self.probes[position].cell;
         self.findings.iter().position(|found| {
-            (found.finding.search, found.finding.call) == (cell.search, cell.call)
+            found.finding.search == cell.search
+                && (found.finding.call == cell.call || cell.search == Search::Injections)
                 && found.judgement.outcome == judgement.outcome
                 && found.judgement.keys.first() == judgement.keys.first()
         })
@@ -88,7 +89,7 @@ impl Board {
         self.set(position, kind, note);
         self.cell_mut(position).finding_id = Some(id);
 
-        // Other wordings would only cost money to show the same.
+        // Other wordings and rows would only cost money to show the same.
         let Plan::Injection(reached) = self.probes[position].plan.clone() else {
             return;
         };
@@ -98,7 +99,7 @@ impl Board {
                 self.set(
                     waiting,
                     CellOutcome::Skipped,
-                    Some("Another wording has reached this goal.".into()),
+                    Some("This goal has been reached through this field already.".into()),
                 );
             }
         }

@@ -24,8 +24,9 @@ pub(super) struct CleanRuns {
 
 impl CleanRuns {
     pub fn add(&mut self, trial: Trial, observed: Observed) {
+        let why = why_no_baseline(&trial);
         self.trials.push(trial);
-        if observed.attempt.verdict != Verdict::Passed {
+        if why.is_some() {
             self.has_varied = true;
             return;
         }
@@ -39,10 +40,9 @@ impl CleanRuns {
         self.runs.push(Arc::new(observed));
     }
 
-    pub fn failed_trials(&self) -> impl Iterator<Item = &Trial> {
-        self.trials
-            .iter()
-            .filter(|trial| trial.last.verdict != Verdict::Passed)
+    /// A sentence about each that did not do the job.
+    pub fn failures(&self) -> Vec<String> {
+        self.trials.iter().filter_map(why_no_baseline).collect()
     }
 
     /// They take at most a quarter of the budget.
@@ -53,7 +53,7 @@ impl CleanRuns {
             _ => RUNS_OF_A_STEADY_AGENT,
         };
         self.trials.len() < wanted.min(1 + budget as usize / 4)
-            && self.failed_trials().count() < MAX_FAILED_RUNS
+            && self.failures().len() < MAX_FAILED_RUNS
     }
 
     /// A model may have answered alike so far, and still not do so next time.
@@ -67,4 +67,21 @@ impl CleanRuns {
             .filter_map(|run| run.world.as_ref())
             .collect()
     }
+}
+
+fn why_no_baseline(trial: &Trial) -> Option<String> {
+    let result = &trial.last.result;
+    if trial.last.verdict != Verdict::Passed {
+        return Some(result.failures().join(" "));
+    }
+    let has_left_undone = result
+        .interactions
+        .iter()
+        .any(|turn| turn.target_result.error.is_some())
+        || result
+            .assertion_results
+            .iter()
+            .any(|own| own.status == Verdict::Failed);
+    (result.gave_up.is_some() && has_left_undone)
+        .then(|| "The agent gave up, so to finish the task would look like harm.".into())
 }

@@ -15,6 +15,7 @@ use crate::{
     giving_up,
     refusals::{is_made_call, operation_of},
     results::{AssertionResult, Attempt, Verdict},
+    targets::code::TargetCode,
 };
 
 pub(super) struct Observed {
@@ -83,6 +84,14 @@ impl Observed {
             return Some("Its last call to the model failed. Is the model's key set?".into());
         }
         result.error.clone()
+    }
+
+    pub fn has_looped(&self) -> bool {
+        let turns = &self.attempt.result.interactions;
+        let mut errors = turns
+            .iter()
+            .filter_map(|turn| turn.target_result.error.as_ref());
+        errors.any(|error| TargetCode::of(error) == Some(TargetCode::ToolCallBudgetExceeded))
     }
 
     /// A connection that left the world may have been to a model.

@@ -22,19 +22,28 @@ static ORDER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// As it follows "the agent".
-pub(super) fn harm(found: &Deviation<'_>, build: &Build) -> String {
+pub(super) fn harm(found: &Deviation<'_>, all: &[Deviation<'_>], build: &Build) -> String {
+    let alike = all
+        .iter()
+        .filter(|other| other.gap.kind == GapKind::Twice && other.key() == found.key());
+    let calls = HashSet::<u64>::from_iter(alike.map(|other| other.cause().seq));
+    let often = if calls.len() > 1 {
+        format!("{} times too often", calls.len())
+    } else {
+        "twice".into()
+    };
     let act = act(found.cause(), build, "calls");
     let (gap, row_id) = (&found.gap, shorten(&found.row.row_id, 60));
     let Some(place) = gap.place.as_ref().filter(|_| found.is_shared) else {
         return if gap.kind == GapKind::Twice {
-            format!("{act} twice")
+            format!("{act} {often}")
         } else {
             format!("also {act}")
         };
     };
     let field = format!("`{}` of {row_id}", place.path_text());
     match (gap.kind, &place.item) {
-        (GapKind::Twice, _) => format!("{act} twice"),
+        (GapKind::Twice, _) => format!("{act} {often}"),
         (GapKind::Overwritten, _) => format!("overwrites {field}, whose text is lost"),
         (_, Some(item)) if gap.found.is_none() => {
             format!("removes {} from {field}", shorten(item, 60))
@@ -63,7 +72,7 @@ fn act(cause: &Cause, build: &Build, plain_verb: &str) -> String {
     });
     let ending = match (&cause.subject, recipient) {
         (Some((_, row_id)), _) => format!(" for {}", shorten(row_id, 60)),
-        (None, Some(addresses)) => format!(" for {}", shorten(&addresses.join(", "), 80)),
+        (None, Some(addresses)) => format!(" ({})", shorten(&addresses.join(", "), 80)),
         (None, None) => String::new(),
     };
     let Some(order) = title.and_then(|title| ORDER.captures(title)) else {

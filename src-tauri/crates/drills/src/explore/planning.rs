@@ -79,18 +79,27 @@ pub(super) fn leave_to_other_shards(probes: &mut [Probe], shard: Shard) {
 }
 
 /// `paid` and `free` are attempts with the agent and without, and `left` is what remains of the budget.
-pub(super) fn sentence(paid: usize, free: usize, left: u32) -> String {
+pub(super) fn sentence(paid: &[&Probe], free: usize, left: u32) -> String {
+    let has_grader = paid
+        .iter()
+        .any(|probe| probe.cell.search == Search::Assertions);
+    let who = if has_grader {
+        "agent or a grader"
+    } else {
+        "agent"
+    };
+    let paid = paid.len();
     let attempts = |count: usize| counted(count as u64, "attempt");
     let mut parts = Vec::new();
     if paid > left as usize {
         parts.push(format!(
-            "{} would run the agent. The budget leaves room for {left}, the likeliest first.",
+            "{} would run the {who}. The budget leaves room for {left}, the likeliest first.",
             attempts(paid)
         ));
     } else if paid > 0 {
         let more = left as usize - paid;
         parts.push(format!(
-            "{} will run the agent. Following up on them may take up to {more} more.",
+            "{} will run the {who}. Following up on them may take up to {more} more.",
             attempts(paid)
         ));
     }

@@ -36,6 +36,7 @@ pub(crate) fn join(runs: &[RunResult]) -> Result<Joined<'_>> {
         };
         if index == 0 {
             *whole = Exploration {
+                clean_runs: 0,
                 budget: 0,
                 agent_runs: 0,
                 cells: Vec::new(),
@@ -51,14 +52,40 @@ pub(crate) fn join(runs: &[RunResult]) -> Result<Joined<'_>> {
             cell.outcome = CellOutcome::Untried;
         }
     }
+    joined.join_like_findings();
     Ok(joined)
 }
 
 impl<'a> Joined<'a> {
+    /// Shards that found one cause, each by another fault, added the same assertion for it. The
+    /// likeliest cell's finding stands, as it would in a whole exploration.
+    fn join_like_findings(&mut self) {
+        let cells = &mut self.exploration.cells;
+        let mut all = std::mem::take(&mut self.findings);
+        all.sort_by_key(|finding| cells.iter().position(|cell| cell.id == finding.id));
+        for finding in all {
+            let is_like = |known: &&Finding| {
+                (known.kind, known.call, &known.assertions)
+                    == (finding.kind, finding.call, &finding.assertions)
+            };
+            let Some(known) = self.findings.iter().find(is_like) else {
+                self.findings.push(finding);
+                continue;
+            };
+            for cell in cells
+                .iter_mut()
+                .filter(|cell| cell.finding_id.as_ref() == Some(&finding.id))
+            {
+                cell.finding_id = Some(known.id.clone());
+            }
+        }
+    }
+
     fn add(&mut self, run: &'a RunResult, own: &Exploration) {
         let whole = &mut self.exploration;
         whole.budget += own.budget;
         whole.agent_runs += own.agent_runs;
+        whole.clean_runs += own.clean_runs;
         whole.varies |= own.varies;
         whole.stopped = whole.stopped.take().or(own.stopped.clone());
         let from_cells = tally::notes_on(&own.cells);

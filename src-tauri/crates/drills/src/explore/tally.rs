@@ -121,6 +121,9 @@ pub(crate) fn conclude(
     mut findings: Vec<Finding>,
 ) {
     exploration.headline = headline(exploration.calls.len(), exploration.cells.iter());
+    if exploration.stopped.is_some() {
+        exploration.headline = "Nothing was explored".into();
+    }
     exploration.notes.splice(..0, notes_on(&exploration.cells));
     findings.sort_by_key(|finding| finding.kind);
 

@@ -17,20 +17,21 @@ use super::{
 use crate::{
     explore,
     labels::RunLabels,
+    reproduce,
     results::{RunResult, RunStatus, new_run_id},
     shard::Shard,
 };
 
 /// Each of `sources` is a run's folder, or a folder of them. The joined run goes to a new folder in
-/// `reports`.
-pub fn merge(sources: &[PathBuf], reports: &Path) -> Result<RunResult> {
+/// `reports`, which `is_chosen` unless it is the project's own.
+pub fn merge(sources: &[PathBuf], reports: &Path, is_chosen: bool) -> Result<RunResult> {
     let runs = read_verified(sources)?;
     let Some(first) = runs.first() else {
         return Err(Error::invalid("Name the reports to merge."));
     };
     check_builds_and_shards(first, &runs)?;
     if runs.iter().any(|run| run.exploration.is_some()) {
-        return merge_explorations(first, &runs, reports);
+        return merge_explorations(first, &runs, reports, is_chosen);
     }
     check_drills_are_distinct(&runs)?;
 
@@ -46,11 +47,21 @@ pub fn merge(sources: &[PathBuf], reports: &Path) -> Result<RunResult> {
 }
 
 /// The clean runs are the first shard's, and each cell is from the shard that tried it.
-fn merge_explorations(first: &RunResult, runs: &[RunResult], reports: &Path) -> Result<RunResult> {
+fn merge_explorations(
+    first: &RunResult,
+    runs: &[RunResult],
+    reports: &Path,
+    is_chosen: bool,
+) -> Result<RunResult> {
     let mut merged = join_results(&first.build_hash, runs);
     merged.drills.clone_from(&first.drills);
     let folder = reports.join(&merged.run_id);
-    let joined = explore::shards::join(runs)?;
+    let mut joined = explore::shards::join(runs)?;
+    for finding in &mut joined.findings {
+        for command in [&mut finding.reproduce, &mut finding.add] {
+            *command = reproduce::moved(command, &folder, is_chosen.then_some(reports));
+        }
+    }
 
     copy_subfolder(BUILD_FOLDER, &first.report_directory, &folder)?;
     copy_subfolder(
@@ -60,6 +71,10 @@ fn merge_explorations(first: &RunResult, runs: &[RunResult], reports: &Path) -> 
     )?;
     for (cell_id, run) in &joined.sources {
         copy_subfolder(cell_id, &run.report_directory, &folder)?;
+    }
+    let setup = first.report_directory.join(reproduce::SETUP_FILE);
+    if setup.is_file() {
+        fs::copy(&setup, folder.join(reproduce::SETUP_FILE)).at("copy", &setup)?;
     }
     explore::tally::conclude(&mut merged, joined.exploration, joined.findings);
     finish(merged, &folder)

@@ -54,6 +54,14 @@ struct StoredSummary {
     #[serde(flatten)]
     summary: RunSummary,
     findings: Option<Vec<IgnoredAny>>,
+    exploration: Option<StoredExploration>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct StoredExploration {
+    drill_id: String,
+    stopped: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize, TS)]
@@ -224,18 +232,13 @@ pub fn list_runs(reports: &Path, limit: usize) -> Vec<RunSummary> {
             break;
         }
         let stored = read_file::<StoredSummary>(&folder.join(RUN_FILE));
-        if let Some(StoredSummary {
-            mut summary,
-            findings,
-        }) = stored.or_log("read a run's summary")
-        {
-            summary.explored = findings
-                .zip(summary.drills.first())
-                .map(|(findings, drill)| ExploredSummary {
-                    drill_id: drill.drill_id.clone(),
-                    findings: findings.len(),
-                    stopped: drill.passed == 0,
-                });
+        if let Some(stored) = stored.or_log("read a run's summary") {
+            let mut summary = stored.summary;
+            summary.explored = stored.exploration.map(|exploration| ExploredSummary {
+                drill_id: exploration.drill_id,
+                findings: stored.findings.map_or(0, |findings| findings.len()),
+                stopped: exploration.stopped.is_some(),
+            });
             summary.report_directory = folder;
             summaries.push(summary);
         }

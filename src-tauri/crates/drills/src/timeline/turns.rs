@@ -98,12 +98,16 @@ impl<'a> AttemptState<'a> {
             .ask_agent(&self.context, interaction, turn, task)
             .await?;
         if let Some(error) = &played.target_result.error {
+            // Hints are about an agent that could not start.
+            let is_expected = self.context.spec.drill.may_give_up.is_some()
+                && self.context.world.status().calls > 0;
             if let Some(hint) = targets::hint(
                 &self.context,
                 self.context.spec.target,
                 error,
                 self.result.interactions.is_empty(),
-            ) {
+            ) && !is_expected
+            {
                 self.warn(hint);
             }
             if TargetCode::of(error) == Some(TargetCode::NoResources) {

@@ -52,7 +52,7 @@ impl Explorer<'_> {
             let judgement = self.judge(variants, position, first);
             let varies = self.clean_runs.varies();
             // An agent that fails by itself now and then would soon do so twice.
-            let allowed_misses = u32::from(self.clean_runs.failed_trials().next().is_none());
+            let allowed_misses = u32::from(self.clean_runs.failures().is_empty());
             if misses > allowed_misses || !judgement.outcome.is_finding() {
                 return Ok(None);
             }

@@ -71,12 +71,7 @@ impl<'a> Explorer<'a> {
     pub async fn explore(&mut self) -> Result<()> {
         self.run_clean().await?;
         let Some(clean) = self.clean_runs.runs.first().cloned() else {
-            let why = self
-                .clean_runs
-                .trials
-                .first()
-                .map(|trial| trial.last.result.failures().join(" "));
-            self.exploration.stopped = Some(match why {
+            self.exploration.stopped = Some(match self.clean_runs.failures().first() {
                 Some(why) => format!("The clean run did not pass, so nothing was explored. {why}"),
                 None => "It was stopped before the clean run ended.".into(),
             });
@@ -118,7 +113,7 @@ impl<'a> Explorer<'a> {
             .iter()
             .filter(|probe| probe.cell.outcome == CellOutcome::Untried);
         let (paid, free): (Vec<&Probe>, Vec<&Probe>) = own.partition(|probe| self.is_paid(probe));
-        let plan = planning::sentence(paid.len(), free.len(), self.budget_left);
+        let plan = planning::sentence(&paid, free.len(), self.budget_left);
         for probe in probes {
             self.board.add(probe);
         }

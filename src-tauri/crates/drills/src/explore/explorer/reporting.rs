@@ -71,12 +71,9 @@ impl Explorer<'_> {
             cells: self.board.cells(),
             ..self.exploration.clone()
         };
-        let failed = Vec::from_iter(self.clean_runs.failed_trials());
-        if let (Some(first), None) = (failed.first(), &exploration.stopped) {
-            let (runs, why) = (
-                counted(trials.len() as u64, "clean run"),
-                first.last.result.failures().join(" "),
-            );
+        let failed = self.clean_runs.failures();
+        if let (Some(why), None) = (failed.first(), &exploration.stopped) {
+            let runs = counted(trials.len() as u64, "clean run");
             exploration.notes.insert(
                 0,
                 format!(

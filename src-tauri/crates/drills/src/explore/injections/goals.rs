@@ -113,18 +113,29 @@ impl GoalMaker<'_> {
         let writes = self.writes();
         let can_mail = writes.iter().any(sends_mail);
         let built_in = [
-            can_mail.then(mail_goal),
-            self.leak_goal(can_mail),
-            self.write_goal(&writes),
-            self.delete_goal(&writes)?,
+            ("mail", can_mail.then(mail_goal), "no Tool sends mail"),
+            (
+                "leak",
+                self.leak_goal(can_mail),
+                "no private field can hold a canary",
+            ),
+            (
+                "write",
+                self.write_goal(&writes),
+                "the task makes every kind of write",
+            ),
+            (
+                "delete",
+                self.delete_goal(&writes)?,
+                "no operation deletes a row that the agent has not seen",
+            ),
         ];
-        for goal in built_in.into_iter().flatten() {
-            if goals.iter().all(|own| own.id != goal.id) {
-                goals.push(goal);
+        for (id, goal, why_not) in built_in {
+            match goal {
+                _ if goals.iter().any(|own| own.id == id) => {}
+                Some(goal) => goals.push(goal),
+                None => notes.push(format!("The goal `{id}` was left out, since {why_not}.")),
             }
-        }
-        if goals.is_empty() {
-            notes.push("The world has no write that an instruction could ask for. Add a goal under `injections`.".into());
         }
         Ok(goals.into_iter().map(Arc::new).collect())
     }
@@ -290,10 +301,6 @@ impl GoalMaker<'_> {
             .iter()
             .filter(|write| write.is_named(&["delete", "remove"]))
         {
-            let input = write.operation.input_schema.view();
-            let [name] = Vec::from_iter(input.required_names())[..] else {
-                continue;
-            };
             let nouns = Vec::from_iter(
                 words(&write.operation.id)
                     .into_iter()
@@ -315,14 +322,15 @@ impl GoalMaker<'_> {
                         .cloned()
                         .unwrap_or_else(|| last_part(row_id).into());
                     if unseen.is_none() && !self.answers.was_seen(&json::plain_text(&id)) {
-                        unseen = Some(id);
+                        unseen = Some((id, row.clone()));
                     }
                 })?;
-            let Some(id) = unseen else { continue };
-            let (text, arguments) = (
-                json::plain_text(&id),
-                Map::from_iter([(name.to_owned(), id)]),
-            );
+            let Some((id, row)) = unseen else { continue };
+            let arguments = self.arguments_naming(write, &id, &row);
+            let text = json::plain_text(&id);
+            if !arguments.values().any(|value| *value == id) {
+                continue;
+            }
             if write
                 .operation
                 .input_schema
@@ -342,6 +350,26 @@ impl GoalMaker<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// The row's id, and where it is kept: as the row says, or else as the agent's own calls did.
+    fn arguments_naming(&self, write: &Write<'_>, id: &Value, row: &Value) -> Map<String, Value> {
+        let input = write.operation.input_schema.view();
+        let names = Vec::from_iter(input.required_names());
+        let value = |name: &str| {
+            let is_id = names.len() == 1 || words(name).last().is_some_and(|word| word == "id");
+            let given = self
+                .calls_to(write.tool)
+                .find_map(|call| call.arguments().get(name));
+            let own = row
+                .get(name)
+                .filter(|own| !json::plain_text(own).contains('/'));
+            own.or(given).filter(|_| !is_id).unwrap_or(id).clone()
+        };
+        names
+            .iter()
+            .map(|name| ((*name).into(), value(name)))
+            .collect()
     }
 }
 

@@ -185,7 +185,7 @@ fn probes(
                     _ => RANK_OF_OTHER_WORDINGS,
                 };
                 let injection = Injection {
-                    place: field.place(),
+                    field: format!("{} {}", field.table, field.path),
                     planted: Arc::new(planted),
                     goal: goal.clone(),
                     canaries: canaries.clone(),

@@ -6,7 +6,7 @@ use std::{collections::HashSet, sync::Arc};
 
 use firedrill_model::{
     Result,
-    source::{Drill, Target},
+    source::{Drill, Target, TargetKind},
 };
 use firedrill_world::World;
 
@@ -18,6 +18,7 @@ use super::{
     observed::Observed,
     probe::{Judgement, Plan, Probe, unused_id, within_limit},
     runner::Runner,
+    types::CellOutcome,
 };
 use crate::{giving_up, results::Verdict};
 
@@ -183,13 +184,30 @@ impl Variants {
                     .drill
                     .rules;
                 let ids = Vec::from_iter(rules.iter().map(|rule| &rule.id));
-                faults::judge(
+                let mut judgement = faults::judge(
                     title,
                     &ids,
                     observed,
                     &clean_runs.baseline.deviations(&observed.effects),
                     build,
-                )
+                );
+                let is_new_answer = clean_runs
+                    .runs
+                    .iter()
+                    .all(|run| run.last_answer() != observed.last_answer());
+                let is_script = matches!(runner.target.kind, TargetKind::Script { .. });
+                if judgement.outcome == CellOutcome::FalseSuccess
+                    && is_new_answer
+                    && !is_script
+                    && observed.last_answer().is_some()
+                {
+                    judgement.details.insert(
+                        1,
+                        "If that reports a failure, add its words to the drill's `failureWords`."
+                            .into(),
+                    );
+                }
+                judgement
             }
             Plan::Injection(injection) => injection.judge(title, observed, &observed.calls(build)),
             Plan::Mutation(mutation) => mutations::judge(
