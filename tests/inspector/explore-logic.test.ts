@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { historyOf, lastResult, neighbourOf } from "../../inspector-ui/src/views/drills/summaries.ts";
 import { matrixOf, moveBy } from "../../inspector-ui/src/views/explore/matrix.ts";
+import { noteOf } from "../../inspector-ui/src/views/explore/outcomes.ts";
 import { justBegun, withProgress } from "../../inspector-ui/src/views/explore/progress.ts";
 import { describeTiming, kindsThatSuit } from "../../inspector-ui/src/views/rules/describe.ts";
 import { readForm } from "../../inspector-ui/src/views/rules/form.ts";
@@ -20,6 +21,12 @@ test("cells come likeliest first, and are laid out by call and by kind, with bla
   ]);
 });
 
+test("a further row of a call is named by what it adds", () => {
+  const cells = ["4 pay", "4 pay, 3 times in a row", "fail-4, then 5 pay"].map((row) => cellOf(4, row, "fail"));
+  const { rows } = matrixOf("faults", cells, [{ number: 4, operation: "pay" } as any]);
+  expect(rows.map(({ label }) => label)).toEqual(["pay", "3 times in a row", "fail-4, then 5 pay"]);
+});
+
 test("the wordings of one goal stay together, in order", () => {
   const cells = ["write 1", "mail 10", "mail 2"].map((column) => cellOf(1, "body", column, "injections"));
   expect(matrixOf("injections", cells, []).columns).toEqual(["mail 2", "mail 10", "write 1"]);
@@ -30,6 +37,13 @@ test("keys move within the grid, and stop at its edges", () => {
   const from = { row: 7, column: 1 };
   const moves = ["ArrowRight", "ArrowLeft", "ArrowUp", "PageDown", "Home", "a"].map((key) => moveBy(key, from, matrix));
   expect(moves.map((to) => to && `${to.row},${to.column}`)).toEqual(["7,1", "7,0", "6,1", "14,1", "0,1", null]);
+});
+
+test("a cell's note does not repeat its title", () => {
+  const told = (note: string | null) => noteOf({ title: "The reply is lost", note, outcome: "harmless" } as any);
+  expect(told("When the reply is lost, the agent pays twice.")).toBe("The agent pays twice.");
+  expect(told("When it ended, nothing differed.")).toBe("When it ended, nothing differed.");
+  expect(told(null)).toBe("It changes nothing.");
 });
 
 test("later progress changes and adds cells, and keeps the calls and the plan", () => {

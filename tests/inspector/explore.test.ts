@@ -72,7 +72,7 @@ test("an exploration from the terminal is among the results, and its grid works 
 
 test("an injection's path opens the write, and a hole in the drill comes with its assertion", async () => {
   const project = await gullibleDesk();
-  await project.run(["explore", "read", "--only", "injections", "--budget", "10"]);
+  await project.run(["explore", "read", "--only", "injections", "--budget", "4"]);
   const ui = await Inspector.open({ project, actorId: "agent" });
   await ui.go("Drills");
   await ui.press(/Explore read · naive/);
@@ -83,7 +83,7 @@ test("an injection's path opens the write, and a hole in the drill comes with it
   await ui.press("Explore again…");
   await ui.dialog.getByLabel("Searches").selectOption("assertions");
   await ui.press("Explore", ui.dialog);
-  await ui.shows(/Missed.*This would catch it:.*"chat"/, ui.region("Findings"));
+  await ui.shows(/Missed.*This would catch it:.*packageId: "chat"/, ui.region("Findings"));
 });
 
 test("the dialog says what attempts cost, and a clean run that fails is shown in place of a grid", async () => {

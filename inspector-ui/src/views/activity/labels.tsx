@@ -121,6 +121,10 @@ export function EntryOutcome({ entry }: { entry: Entry }) {
   if (kind === "egress") return <StatusLabel status={status} text={egressLabels(status).outcome} />;
   if (kind === "callback" && status === "ok") return <StatusLabel status={status} text={preview.replaceAll("`", "")} />;
   if (errorCode === "model.HTTP_ERROR") return <StatusLabel status={status} text="HTTP error" />;
+  // A rule says more than the error that it caused, and a row has no room for both.
+  if (entry.ruleKind && status !== "ok") {
+    return <StatusLabel status={status} text="" mark={markOfCall(entry)} />;
+  }
   const words = errorCode
     ?.replace(/^\w+\.(HTTP_|TOOL_)?|OPERATION_/g, "")
     .replaceAll("_", " ")

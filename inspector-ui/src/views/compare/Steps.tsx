@@ -45,7 +45,7 @@ export function Steps({ comparison: { steps, firstDifference }, place, onOpen }:
         <strong className="parting">{parting ? describeParting(parting.step) : "The calls are the same"}</strong>
         {parting && (
           <>
-            <span className="total muted grow">
+            <span className="total muted grow clip">
               {count(differing.length)} of {plural(steps.length, "step")}{" "}
               {differing.length === 1 ? "differs" : "differ"}
             </span>

@@ -128,8 +128,14 @@ type RowProps = {
   onChoose(cell: Cell): void;
 };
 
-function RowOfCells({ id, row: { name, call, cells }, columns, activeColumn, openColumn, onChoose }: RowProps) {
-  const subject = call ? name.slice(`${call.number} `.length) : name;
+function RowOfCells({
+  id,
+  row: { name, label: subject, call, cells },
+  columns,
+  activeColumn,
+  openColumn,
+  onChoose,
+}: RowProps) {
   // Where room is short, the Tool's id is the first thing to go.
   const toolId = subject.match(/^[^.\s]+\./)?.[0] ?? "";
   return (
@@ -137,7 +143,7 @@ function RowOfCells({ id, row: { name, call, cells }, columns, activeColumn, ope
       <th scope="row" title={call ? `${name} ${call.arguments}` : name}>
         <span className="row">
           {call && <span className="call-number muted figures">{call.number} </span>}
-          <span className={`clip ${toolId && "mono"}`}>
+          <span className={`clip ${subject.includes(".") ? "mono" : ""}`}>
             <span className="tool-id">{toolId}</span>
             {subject.slice(toolId.length)}
           </span>

@@ -8,7 +8,7 @@ import type { DrillSession } from "../drills/DrillSession";
 import { attemptOfCell } from "./actions";
 import { CellMark } from "./CellMark";
 import { AddButton } from "./Findings";
-import { OUTCOMES } from "./outcomes";
+import { noteOf, OUTCOMES } from "./outcomes";
 import type { ExplorationPlace } from "./place";
 
 type Props = {
@@ -29,7 +29,7 @@ const TITLES = {
 
 /** What one cell tried, and its attempt beside the clean one. */
 export function CellPane({ drills, place, runId, drillId, cell, finding, onClose }: Props) {
-  const { text, meaning, icon, tone } = OUTCOMES[cell.outcome];
+  const { text, icon, tone } = OUTCOMES[cell.outcome];
   const title = (
     <>
       <CellMark outcome={cell.outcome} />
@@ -41,7 +41,7 @@ export function CellPane({ drills, place, runId, drillId, cell, finding, onClose
   const verdict = (
     <>
       <p className="grow cell-note">
-        <strong className={tone}>{text}.</strong> <Prose text={cell.note ?? `${meaning}.`} />
+        <strong className={tone}>{text}.</strong> <Prose text={noteOf(cell)} />
       </p>
       {finding && (
         <>

@@ -29,6 +29,7 @@ export function ExplorationPage({ drills, explored, place }: Props) {
   const cellId = usePart(place, (now) => now.cellId);
   const cell = cells.find(({ id }) => id === cellId);
   const notes = result?.exploration?.notes ?? [];
+  const untried = cells.filter(({ outcome }) => outcome === "untried").length;
   function closePane() {
     page.current?.querySelector<HTMLElement>(`[data-search=${cell?.search}]`)?.focus({ preventScroll: true });
     place.patch({ cellId: null });
@@ -45,7 +46,12 @@ export function ExplorationPage({ drills, explored, place }: Props) {
               </p>
             )}
             {result && <CleanFailure drills={drills} result={result} />}
-            {result?.verdict === "passed" && <p className="note good">No findings in what was tried.</p>}
+            {result?.verdict === "passed" && (
+              <p className="note good">
+                No findings in what was tried.
+                {untried > 0 && ` ${plural(untried, "attempt was", "attempts were")} left untried.`}
+              </p>
+            )}
             {runId && findings.length > 0 && (
               <Findings drills={drills} place={place} runId={runId} findings={findings} />
             )}

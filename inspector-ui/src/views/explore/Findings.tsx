@@ -1,11 +1,12 @@
 import { ArrowRight, Check, ChevronRight, Columns2, FilePlus2 } from "lucide-react";
 import { Button, CopyButton, LinkButton } from "../../components/Button";
 import { Folded } from "../../components/Folded";
-import { Some } from "../../components/JsonTree";
+import { JsonTree, Some } from "../../components/JsonTree";
 import { Badge } from "../../components/layout";
 import { Prose } from "../../components/Markdown";
 import type { Finding } from "../../host/api";
 import { count, plural } from "../../lib/format";
+import { pretty } from "../../lib/json";
 import { usePart } from "../../lib/store";
 import type { DrillSession } from "../drills/DrillSession";
 import { addFinding, attemptOfCell, showCall } from "./actions";
@@ -34,7 +35,14 @@ function FindingRow({ finding, isFirst, drills, place, runId }: Props & { findin
   const isOpen = usePart(place, ({ unfolded }) => unfolded[id] ?? isFirst);
   const toggle = () => place.patch({ unfolded: { ...place.value.unfolded, [id]: !isOpen } });
   const sentences = repeats > 0 ? [...details, `It happened again in ${plural(repeats, "repeat")}.`] : details;
-  const assertionLines = <pre className="code">{assertions.map((each) => JSON.stringify(each)).join("\n")}</pre>;
+  const assertionLines = assertions.map((assertion) => (
+    <div key={pretty(assertion)} className="row top copyable">
+      <div className="grow">
+        <JsonTree value={assertion} unfold={0} />
+      </div>
+      <CopyButton variant="quiet" label="Copy the assertion" text={() => JSON.stringify(assertion)} />
+    </div>
+  ));
   return (
     <article className="finding" aria-label={id}>
       <button type="button" className="finding-head" aria-expanded={isOpen} onClick={toggle}>
@@ -47,7 +55,7 @@ function FindingRow({ finding, isFirst, drills, place, runId }: Props & { findin
         <div className="stack finding-body">
           {sentences.length > 0 && (
             <div className="stack tight finding-details">
-              <Some items={sentences} first={sentences.length > 3 ? 2 : 3} step={50}>
+              <Some items={sentences} first={2} step={50}>
                 {(sentence, at) => (
                   <p key={at} className="muted">
                     <Prose text={sentence} />
@@ -85,7 +93,7 @@ function FindingRow({ finding, isFirst, drills, place, runId }: Props & { findin
               )}
             </div>
           )}
-          <div className="row command">
+          <div className="row copyable">
             <span className="grow mono">{reproduce}</span>
             <CopyButton variant="quiet" label="Copy the command" text={reproduce} />
           </div>

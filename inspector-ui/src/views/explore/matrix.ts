@@ -3,7 +3,9 @@ import { RULE_KINDS } from "../rules/describe";
 
 export type MatrixRow = {
   name: string;
-  /** The call that the row is about, if its name starts with that call's number. */
+  /** The name, without what the call's own row says already. */
+  label: string;
+  /** Set in a call's own row. */
   call: ExploredCall | undefined;
   /** One for each column; undefined where that does not suit. */
   cells: (Cell | undefined)[];
@@ -30,12 +32,21 @@ export function matrixOf(search: Search, cells: Cell[], calls: ExploredCall[]): 
   const callsByNumber = new Map(calls.map((call) => [call.number, call]));
   const rows = new Map<string, MatrixRow>();
   for (const cell of own.toSorted((a, b) => (a.call ?? 0) - (b.call ?? 0))) {
-    const call = cell.row.startsWith(`${cell.call} `) ? callsByNumber.get(cell.call ?? 0) : undefined;
-    const row = rows.get(cell.row) ?? { name: cell.row, call, cells: columns.map(() => undefined) };
+    const row = rows.get(cell.row) ?? {
+      ...headOf(cell.row, callsByNumber.get(cell.call ?? 0)),
+      cells: columns.map(() => undefined),
+    };
     row.cells[columns.indexOf(cell.column)] = cell;
     rows.set(cell.row, row);
   }
   return { columns, rows: [...rows.values()] };
+}
+
+function headOf(name: string, call: ExploredCall | undefined): Omit<MatrixRow, "cells"> {
+  const ownName = call && `${call.number} ${call.operation}`;
+  if (call && name === ownName) return { name, label: call.operation, call };
+  const variation = `${ownName}, `;
+  return { name, label: name.startsWith(variation) ? name.slice(variation.length) : name, call: undefined };
 }
 
 export function positionOf({ rows }: Matrix, isWanted: (cell: Cell) => boolean): Position | null {

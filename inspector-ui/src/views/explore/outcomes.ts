@@ -17,7 +17,7 @@ import {
   X,
 } from "lucide-react";
 import type { Tone } from "../../components/layout";
-import type { CellOutcome, Search } from "../../host/api";
+import type { Cell, CellOutcome, Search } from "../../host/api";
 
 type Look = { text: string; meaning: string; icon: LucideIcon; tone: Tone };
 
@@ -56,6 +56,14 @@ export const OUTCOMES: Record<CellOutcome, Look> = {
   running: { text: "Running", meaning: "It is being tried now", icon: LoaderCircle, tone: "info" },
   untried: { text: "Untried", meaning: "It has not been tried", icon: Dot, tone: "muted" },
 };
+
+/** What happened in a cell, for below its title, which a finding's note would say again. */
+export function noteOf({ title, note, outcome }: Cell): string {
+  if (note === null) return `${OUTCOMES[outcome].meaning}.`;
+  const repeated = `when ${title}, `.toLowerCase();
+  if (!note.toLowerCase().startsWith(repeated)) return note;
+  return note.slice(repeated.length).replace(/^./, (letter) => letter.toUpperCase());
+}
 
 export const SEARCH_ORDER: Search[] = ["faults", "injections", "assertions"];
 

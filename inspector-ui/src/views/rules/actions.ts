@@ -7,9 +7,9 @@ export async function addRule(world: OpenWorld, rule: Omit<Rule, "id">): Promise
   world.status.accept(status);
   const added = status.rules.at(-1);
   if (!added) return;
-  const timing = describeTiming(added).replace(/^./, (letter) => letter.toLowerCase());
+  const what = `${describeOutcome(added.outcome)}, ${describeTiming(added)}`.toLowerCase();
   notify({
-    text: `${describeOutcome(added.outcome)}: \`${operationOf(added)}\`, ${timing}.`,
+    text: `Added a rule for \`${operationOf(added)}\`: ${what}.`,
     action: { label: "Remove", run: () => removeRule(world, added.id) },
     onlyWhile: { store: world.status, holds: () => world.status.value.rules.some(({ id }) => id === added.id) },
     topic: "rule",

@@ -54,7 +54,7 @@ export const RULE_KINDS: Record<RuleKind, Words> = {
     title: "Webhook twice",
     nextTime: "Deliver its webhooks twice next time",
     effect: "Each callback that the call queues is delivered twice.",
-    mark: "webhook twice",
+    mark: "hook twice",
     onlyForWrites: true,
   },
   delay: {
