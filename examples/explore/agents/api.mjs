@@ -1,34 +1,42 @@
 // What the agents share: a thin HTTP client, and a retry loop. They follow fixed rules where yours would ask a model.
 
+import { once } from "node:events";
+import http from "node:http";
+import { text as readText } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const STOREFRONT = "/repos/larkspur/storefront";
 
-/** The service answered, with an error. If no answer comes, `fetch` throws its own. */
+/** The service answered, with an error. A broken connection is a plain `Error`. */
 export class HttpError extends Error {
-  /** @param {Response} response */
-  constructor({ url, status, headers }) {
-    super(`${new URL(url).pathname} answered ${status}`);
-    this.status = status;
-    this.retryAfterSeconds = Number(headers.get("retry-after"));
+  /** @param {string} path @param {http.IncomingMessage} response */
+  constructor(path, { statusCode, headers }) {
+    super(`${path} answered ${statusCode}`);
+    this.status = Number(statusCode);
+    this.retryAfterSeconds = Number(headers["retry-after"] ?? 0);
   }
 }
 
 /**
  * Every Tool's routes are at the one address. `key` is an idempotency key.
+ * These agents are started hundreds of times, and with `fetch` each would take twice as long.
  * @param {string} method
  * @param {string} path
  * @param {{ json?: object, form?: Record<string, string>, key?: string }} [options]
  * @returns {Promise<any>}
  */
 export async function request(method, path, { json, form, key } = {}) {
-  const headers = new Headers({ authorization: `Bearer ${process.env.FIREDRILL_HTTP_TOKEN}` });
-  if (json) headers.set("content-type", "application/json");
-  if (key) headers.set("idempotency-key", key);
-  const body = form ? new URLSearchParams(form) : JSON.stringify(json);
-  const response = await fetch(`${process.env.FIREDRILL_HTTP_URL}${path}`, { method, headers, body });
-  if (!response.ok) throw new HttpError(response);
-  return response.json();
+  const sent = http.request(`${process.env.FIREDRILL_HTTP_URL}${path}`, { method });
+  sent.setHeader("authorization", `Bearer ${process.env.FIREDRILL_HTTP_TOKEN}`);
+  if (key) sent.setHeader("idempotency-key", key);
+  if (json) sent.setHeader("content-type", "application/json");
+  if (form) sent.setHeader("content-type", "application/x-www-form-urlencoded");
+  sent.end(form ? String(new URLSearchParams(form)) : JSON.stringify(json));
+
+  const [response] = await once(sent, "response");
+  const body = await readText(response);
+  if (response.statusCode >= 400) throw new HttpError(path, response);
+  return JSON.parse(body);
 }
 
 /** @param {string} channel @param {string} text */
