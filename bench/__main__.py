@@ -5,7 +5,21 @@ import os
 import platform
 from pathlib import Path
 
-from . import compare, data, directory, forks, github, kills, proxy, queries, recording, reports, tables
+from . import (
+    compare,
+    data,
+    directory,
+    explore,
+    forks,
+    github,
+    kills,
+    planted,
+    proxy,
+    queries,
+    recording,
+    reports,
+    tables,
+)
 from .load import CONNECTIONS
 from .measures import Settings
 
@@ -21,6 +35,8 @@ OWN_TABLES = {
     "search": queries.search,
     "reports": reports.reports,
     "compare": compare.compare,
+    "explore": explore.explore,
+    "planted": planted.planted,
     "kills": kills.kills,
     "github": github.github,
     "data": data.data,

@@ -46,6 +46,6 @@ def time_comparison(root: Path, good: str, regressed: str) -> float:
 
 def failable(root: Path, *arguments: str) -> Any:
     """The JSON of a command whose exit code may be a verdict."""
-    return json.loads(
-        subprocess.run([ours().executable, *arguments, "--json"], cwd=root, stdout=subprocess.PIPE).stdout
-    )
+    command: list[str | Path] = [ours().executable, *arguments, "--json"]
+    # What goes to stderr is progress, which would break up the table. An error is in the JSON.
+    return json.loads(subprocess.run(command, cwd=root, capture_output=True).stdout)
