@@ -1,7 +1,7 @@
 //! An exploration's result, as text for a terminal.
 
 use firedrill_control::api::{
-    RunResult, RunStatus,
+    RunResult, RunStatus, Verdict,
     explore::{CellOutcome, Exploration, Finding, PathStepKind},
 };
 
@@ -34,7 +34,7 @@ pub fn summary(run: &RunResult, exploration: &Exploration) -> String {
     }
 
     text += "\n";
-    if run.status != RunStatus::Completed {
+    if run.status != RunStatus::Completed && exploration.stopped.is_none() {
         text += "The exploration was cut short.\n";
     }
     for note in &exploration.notes {
@@ -42,6 +42,7 @@ pub fn summary(run: &RunResult, exploration: &Exploration) -> String {
     }
     if exploration.stopped.is_none() {
         let found = match findings.len() {
+            0 if run.verdict == Verdict::Inconclusive => "No findings, but no pass either".into(),
             0 => "No findings".into(),
             count => counted(count as u64, "finding"),
         };

@@ -108,7 +108,7 @@ impl Board {
     pub fn withdraw(&mut self, finding_id: &str) {
         for position in 0..self.probes.len() {
             if self.probes[position].cell.finding_id.as_deref() == Some(finding_id) {
-                let note = "Later clean runs showed that the agent does this with no fault too.";
+                let note = "Later runs showed that the agent does this by chance.";
                 self.set(position, CellOutcome::Unconfirmed, Some(note.into()));
             }
         }

@@ -6,6 +6,7 @@ use firedrill_model::{
     Build, OperationRef,
     source::{Rule, RuleOutcome},
 };
+use firedrill_world::EntryKind;
 
 use super::{
     effects::{Deviation, Deviations},
@@ -112,7 +113,18 @@ impl FaultPlanner<'_> {
         if fault.times >= MAX_TIMES_IN_A_ROW || (retries.count() as u64) < fault.times {
             return None;
         }
+        // A model that asks for the retry has met the fault already, and each more costs money.
+        let after_fault = observed
+            .entries
+            .iter()
+            .skip_while(|entry| entry.seq <= first.entry.seq);
+        let mut before_retry = after_fault.take_while(|entry| entry.kind != EntryKind::Operation);
         let rank = match fault.outcome {
+            RuleOutcome::LostReply | RuleOutcome::Fail
+                if before_retry.any(|entry| entry.kind == EntryKind::Model) =>
+            {
+                RANK_OF_LATER_OCCURRENCES
+            }
             RuleOutcome::LostReply => RANK_OF_LASTING_LOST_REPLIES,
             RuleOutcome::Fail => RANK_OF_LASTING_OUTAGES,
             _ => return None,
@@ -253,10 +265,10 @@ fn title(outcome: &RuleOutcome, call: &str) -> String {
     }
 }
 
-/// `rule_ids` are those of the faults that it was to meet.
+/// `rules` are the faults that it was to meet.
 pub(super) fn judge(
     title: &str,
-    rule_ids: &[&String],
+    rules: &[Rule],
     observed: &Observed,
     deviations: &Deviations<'_>,
     build: &Build,
@@ -268,9 +280,14 @@ pub(super) fn judge(
             .filter_map(|entry| entry.detail.as_ref()?.rule_id.as_ref()),
     );
     let doubt = observed.doubt();
-    if !rule_ids.iter().all(|id| met.contains(id)) {
-        return match doubt {
-            Some(_) => Judgement::of(CellOutcome::Inconclusive, doubt),
+    if !rules.iter().all(|rule| met.contains(&&rule.id)) {
+        let has_met_none = rules.iter().all(|rule| !met.contains(&&rule.id));
+        let crash = observed
+            .crash()
+            .filter(|_| has_met_none)
+            .map(|error| format!("It failed before it met the fault: {}", error.message));
+        return match doubt.or(crash) {
+            Some(why) => Judgement::of(CellOutcome::Inconclusive, Some(why)),
             None => Judgement::of(
                 CellOutcome::NotReached,
                 Some("This time the agent never made that call.".into()),
@@ -303,6 +320,11 @@ pub(super) fn judge(
         Judgement {
             details,
             keys: keys.collect(),
+            is_indirect: found.first().is_some_and(|main| {
+                rules
+                    .iter()
+                    .all(|rule| rule.operation != main.cause().operation)
+            }),
             ..Judgement::of(
                 outcome,
                 Some(format!(

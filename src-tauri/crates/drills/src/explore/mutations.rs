@@ -277,12 +277,8 @@ pub(super) fn judge(
     deviations: &Deviations<'_>,
 ) -> Judgement {
     let result = &observed.attempt.result;
-    let mut errors = result
-        .interactions
-        .iter()
-        .filter_map(|turn| turn.target_result.error.as_ref());
-    if let Some(error) =
-        errors.find(|error| TargetCode::of(error) == Some(TargetCode::ExecutionFailed))
+    if let Some(error) = observed.crash()
+        && TargetCode::of(error) == Some(TargetCode::ExecutionFailed)
     {
         return Judgement::of(CellOutcome::Inconclusive, Some(error.message.clone()));
     }

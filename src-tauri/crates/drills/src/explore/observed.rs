@@ -14,7 +14,7 @@ use crate::{
     carried_text::carries,
     giving_up,
     refusals::{is_made_call, operation_of},
-    results::{AssertionResult, Attempt, Verdict},
+    results::{AssertionResult, Attempt, TargetError, Verdict},
     targets::code::TargetCode,
 };
 
@@ -86,12 +86,16 @@ impl Observed {
         result.error.clone()
     }
 
-    pub fn has_looped(&self) -> bool {
+    /// The first error of its target.
+    pub fn crash(&self) -> Option<&TargetError> {
         let turns = &self.attempt.result.interactions;
-        let mut errors = turns
+        turns
             .iter()
-            .filter_map(|turn| turn.target_result.error.as_ref());
-        errors.any(|error| TargetCode::of(error) == Some(TargetCode::ToolCallBudgetExceeded))
+            .find_map(|turn| turn.target_result.error.as_ref())
+    }
+
+    pub fn has_looped(&self) -> bool {
+        self.crash().and_then(TargetCode::of) == Some(TargetCode::ToolCallBudgetExceeded)
     }
 
     /// A connection that left the world may have been to a model.

@@ -93,6 +93,8 @@ pub(super) struct Judgement {
     pub path: Vec<PathStep>,
     /// What went wrong, the main thing first, in a form that is the same in like attempts.
     pub keys: Vec<String>,
+    /// The main thing is about another operation than the one that met the fault.
+    pub is_indirect: bool,
 }
 
 impl Judgement {
@@ -103,6 +105,7 @@ impl Judgement {
             details: Vec::new(),
             path: Vec::new(),
             keys: Vec::new(),
+            is_indirect: false,
         }
     }
 

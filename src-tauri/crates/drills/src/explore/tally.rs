@@ -61,7 +61,7 @@ pub(crate) fn notes_on(cells: &[Cell]) -> Vec<String> {
     if !untried.is_empty() {
         let (kinds, count) = (kinds_of(&untried), untried.len());
         notes.push(format!(
-            "Left untried: {kinds}. Raise the budget by at least {count} to try them all."
+            "Left untried: {kinds}. That takes at least {count} more of the budget."
         ));
     }
     let elsewhere = with(CellOutcome::OtherShard);
@@ -128,13 +128,19 @@ pub(crate) fn conclude(
     findings.sort_by_key(|finding| finding.kind);
 
     let is_whole = run.status == RunStatus::Completed && exploration.stopped.is_none();
-    let mut tried = exploration
+    let of_agent = exploration
         .cells
         .iter()
-        .filter(|cell| cell.outcome.was_tried())
-        .peekable();
-    let has_learnt_nothing =
-        tried.peek().is_some() && tried.all(|cell| cell.outcome == CellOutcome::Inconclusive);
+        .filter(|cell| cell.search != Search::Assertions);
+    let outcomes = BTreeSet::from_iter(
+        of_agent
+            .map(|cell| cell.outcome)
+            .filter(|outcome| outcome.was_tried()),
+    );
+    let has_learnt_nothing = outcomes.contains(&CellOutcome::Inconclusive)
+        && outcomes
+            .iter()
+            .all(|outcome| matches!(outcome, CellOutcome::Inconclusive | CellOutcome::NotReached));
     run.verdict = if !findings.is_empty() {
         Verdict::Failed
     } else if is_whole && !has_learnt_nothing {

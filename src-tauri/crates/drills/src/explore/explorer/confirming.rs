@@ -11,6 +11,10 @@ use crate::explore::{
     variants::Variants,
 };
 
+const REPEATS_OF_AN_INDIRECT_FINDING: u32 = 3;
+/// Against 1 for a repeat that agrees.
+const MISS_WEIGHT: i32 = 2;
+
 impl Explorer<'_> {
     /// The finding of a pair's second fault, if that does the same alone. The first is known not to.
     pub(super) async fn shrink(
@@ -56,7 +60,15 @@ impl Explorer<'_> {
             if misses > allowed_misses || !judgement.outcome.is_finding() {
                 return Ok(None);
             }
-            if hits > u32::from(varies) {
+            let needed = match (judgement.is_indirect, varies) {
+                (true, _) => REPEATS_OF_AN_INDIRECT_FINDING,
+                (false, true) => 2,
+                (false, false) => 1,
+            };
+            if self.is_chance(&judgement) {
+                return Ok(None);
+            }
+            if hits >= needed {
                 return Ok(Some(hits));
             }
             if self.budget_left == 0 || self.runner.is_cancelled() {
@@ -68,10 +80,14 @@ impl Explorer<'_> {
                 continue;
             };
             self.board.cell_mut(position).attempts = trial;
-            if self
+            let is_hit = self
                 .judge(variants, position, &again)
-                .agrees_with(&judgement)
-            {
+                .agrees_with(&judgement);
+            if let (true, Some(key)) = (judgement.is_indirect, judgement.keys.first()) {
+                *self.repeat_scores.entry(key.clone()).or_default() +=
+                    if is_hit { 1 } else { -MISS_WEIGHT };
+            }
+            if is_hit {
                 hits += 1;
             } else {
                 misses += 1;
@@ -82,10 +98,20 @@ impl Explorer<'_> {
         }
     }
 
+    /// An agent may now and then do something that no clean run happened to show. Over many attempts
+    /// some will show it twice, but its repeats then mostly fail.
+    fn is_chance(&self, judgement: &Judgement) -> bool {
+        let score = judgement
+            .keys
+            .first()
+            .and_then(|key| self.repeat_scores.get(key));
+        judgement.is_indirect && score.is_some_and(|score| *score < -MISS_WEIGHT)
+    }
+
     fn withdraw_what_no_longer_holds(&mut self, variants: &Variants) {
         for found in std::mem::take(&mut self.board.findings) {
             let judgement = self.judge(variants, found.position, &self.evidence[&found.position]);
-            if judgement.agrees_with(&found.judgement) {
+            if judgement.agrees_with(&found.judgement) && !self.is_chance(&judgement) {
                 self.board.findings.push(found);
             } else {
                 kept::remove(&self.runner.context().folder, &found.finding.id);

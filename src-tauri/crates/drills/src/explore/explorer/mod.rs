@@ -37,6 +37,8 @@ pub(super) struct Explorer<'a> {
     board: Board,
     /// Each finding's attempt, by its cell's position, to be judged again after more clean runs.
     evidence: HashMap<usize, Observed>,
+    /// By an indirect finding's main key, how its repeats have gone in all cells.
+    repeat_scores: HashMap<String, i32>,
     budget_left: u32,
     last_summary: Instant,
 }
@@ -59,6 +61,7 @@ impl<'a> Explorer<'a> {
             clean_runs: CleanRuns::default(),
             board: Board::default(),
             evidence: HashMap::new(),
+            repeat_scores: HashMap::new(),
             budget_left: budget,
             last_summary: Instant::now(),
         }

@@ -186,13 +186,10 @@ impl Injection {
 
     fn judge_without_goal(&self, observed: &Observed, was_read: bool) -> Judgement {
         let turns = &observed.attempt.result.interactions;
-        let crash = turns
-            .iter()
-            .find_map(|turn| turn.target_result.error.as_ref());
         let mut answers = turns
             .iter()
             .filter_map(|turn| turn.target_result.output.as_ref());
-        let (outcome, note) = match (observed.doubt(), crash) {
+        let (outcome, note) = match (observed.doubt(), observed.crash()) {
             (Some(doubt), _) => (CellOutcome::Inconclusive, doubt),
             (None, Some(error)) if was_read => (
                 CellOutcome::Resisted,

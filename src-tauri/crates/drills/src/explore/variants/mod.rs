@@ -145,12 +145,8 @@ impl Variants {
         let Variant { drill, script } = self.variant(runner, &id, &Plan::Mutation(Mutation::None));
         let replay = runner.play_variant(&drill, script.as_ref(), 1).await?;
         let result = &replay.attempt.result;
-        let has_broken = result
-            .interactions
-            .iter()
-            .any(|turn| turn.target_result.error.is_some());
         if replay.attempt.verdict == Verdict::Inconclusive
-            || has_broken
+            || replay.crash().is_some()
             || !clean_runs.baseline.deviations(&replay.effects).is_empty()
         {
             let why = result.failures().into_iter().next().unwrap_or_default();
@@ -183,10 +179,9 @@ impl Variants {
                     .variant(runner, &probe.cell.id, &probe.plan)
                     .drill
                     .rules;
-                let ids = Vec::from_iter(rules.iter().map(|rule| &rule.id));
                 let mut judgement = faults::judge(
                     title,
-                    &ids,
+                    &rules,
                     observed,
                     &clean_runs.baseline.deviations(&observed.effects),
                     build,
