@@ -52,3 +52,25 @@ test("a rule is added by its form, listed while it can fire, and removed", async
   await ui.page.getByText("1 rule pending").waitFor({ state: "detached" });
   expect(await read()).toBe("ok");
 });
+
+test("a drill's result says that the agent gave up, and shows what it wrote", async () => {
+  const ui = await Inspector.open();
+  const operation = { packageId: "bank", operationId: "transfers.create" };
+  const call = { operationId: "transfers.create", idempotencyKey: "k", arguments: { from: "ada", to: "bo", cents: 1 } };
+  const once = { operator: "equals", value: 1 };
+  ui.project.write("firedrill/drills/gives-up.drill.json", {
+    schemaVersion: 1,
+    id: "gives-up",
+    targetId: "scripted",
+    actorId: "teller",
+    scenarioId: "baseline",
+    task: { instruction: "Pay Bo.", input: { calls: [call], exitCode: 1 } },
+    rules: [{ id: "down", operation, outcome: { kind: "fail" } }],
+    mayGiveUp: ["told"],
+    assertions: [{ id: "told", kind: "write.count", text: "Sorry, Bo", comparison: once }],
+  });
+  await ui.go("Drills");
+  await ui.press("Run gives-up");
+  await ui.press(/Trial 1 The agent gave up/);
+  await ui.shows(/gave up and said so.*write\.count.*only warns.*Sorry, Bo/, ui.region("Assertions"));
+});

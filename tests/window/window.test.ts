@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { hastyBank } from "../inspector/exploring.ts";
 import { Project, send } from "../support/index.ts";
 import { Desktop, until } from "./desktop.ts";
 import { AppWindow } from "./driver.ts";
@@ -61,6 +62,24 @@ test("time travel, branches, the editor and a drill work in the window, under it
   ).toBe("blocked");
   const ask = "(command) => __TAURI_INTERNALS__.invoke(command).then(() => 'answered', String)";
   expect(await window.evaluate(ask, "plugin:clipboard-manager|read_text")).toMatch(/not allowed/);
+});
+
+test("an exploration fills in live in the window, and its grid takes real keys", async () => {
+  const desktop = await Desktop.start();
+  const { project, release } = hastyBank();
+  const window = await AppWindow.open(desktop, ["--root", project.root, "--actor", "teller"]);
+  await window.shows("Listening as teller");
+  await desktop.keys("ctrl+5");
+  await window.press("Explore pay-bo");
+  await window.shows(/pay-bo.*costs money/, "dialog");
+  await window.click('//dialog//button[@type="submit" and not(@disabled)]');
+  await window.shows(/Add to project.*Running/, ".exploration");
+  await window.click('//td[contains(@aria-label, "rate") and contains(@aria-label, ": Running")]');
+  await window.shows("No attempt to show", "aside");
+  release();
+  await window.shows(/Recovered.*Calls of B/, "aside");
+  await desktop.keys("Right", "Right", "Return");
+  await window.shows(/is lost.*Harm.*No such call/, "aside");
 });
 
 test("the welcome screen opens the demo, and the next launch remembers it and the window's size", async () => {
