@@ -2,7 +2,7 @@
 
 use firedrill_control::api::{
     RunResult, RunStatus, Verdict,
-    explore::{CellOutcome, Exploration, Finding, PathStepKind},
+    explore::{Cell, CellOutcome, Exploration, Finding, PathStepKind},
 };
 
 use crate::{
@@ -41,15 +41,26 @@ pub fn summary(run: &RunResult, exploration: &Exploration) -> String {
         text += &format!("{}\n", one_line(note, MAX_LINE_CHARACTERS));
     }
     if exploration.stopped.is_none() {
+        let is_undecided = |cell: &&Cell| {
+            matches!(
+                cell.outcome,
+                CellOutcome::Inconclusive | CellOutcome::Unconfirmed
+            )
+        };
+        let undecided = exploration.cells.iter().filter(is_undecided).count() as u64;
         let found = match findings.len() {
             0 if run.verdict == Verdict::Inconclusive => "No findings, but no pass either".into(),
+            0 if undecided > 0 => format!(
+                "No findings, but {} undecided",
+                counted(undecided, "attempt")
+            ),
             0 => "No findings".into(),
             count => counted(count as u64, "finding"),
         };
         text += &match (exploration.agent_runs, exploration.clean_runs) {
             (1, _) => format!("{found}. The agent ran once.\n"),
             (runs, clean) => {
-                format!("{found}. The agent ran {runs} times, {clean} of them clean.\n")
+                format!("{found}. The agent ran {runs} times in all, {clean} of them clean.\n")
             }
         };
     }

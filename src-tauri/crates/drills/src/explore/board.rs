@@ -129,19 +129,26 @@ impl Board {
     pub fn findings(&self) -> Vec<Finding> {
         let mut findings = Vec::from_iter(self.findings.iter().map(|found| found.finding.clone()));
         for finding in &mut findings {
-            let cells = self.probes.iter().map(|probe| &probe.cell);
-            let others = cells.filter(|cell| {
+            let mut cells = self.probes.iter().map(|probe| &probe.cell);
+            let others = cells.clone().filter(|cell| {
                 cell.finding_id.as_ref() == Some(&finding.id) && cell.id != finding.id
             });
-            let mut ids = Vec::from_iter(others.map(|cell| cell.id.clone()));
-            if ids.len() > MAX_NAMED_CELLS {
-                let more = ids.split_off(MAX_NAMED_CELLS).len();
-                ids.push(format!("and {more} more"));
+            let own_row = cells
+                .find(|cell| cell.id == finding.id)
+                .map(|cell| &cell.row);
+            let name = |cell: &Cell| match own_row {
+                Some(row) if *row == cell.row => cell.column.clone(),
+                _ => format!("{} ({})", cell.column, cell.row),
+            };
+            let mut names = Vec::from_iter(others.map(name));
+            if names.len() > MAX_NAMED_CELLS {
+                let more = names.split_off(MAX_NAMED_CELLS).len();
+                names.push(format!("and {more} more"));
             }
-            if !ids.is_empty() {
+            if !names.is_empty() {
                 finding
                     .details
-                    .push(format!("Also found in {}.", ids.join(", ")));
+                    .push(format!("The same happens with: {}.", names.join("; ")));
             }
         }
         findings.sort_by_key(|finding| finding.kind);

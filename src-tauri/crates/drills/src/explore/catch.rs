@@ -1,6 +1,8 @@
 //! Finds an assertion that tells an attempt from the clean runs. Each candidate is judged on their
 //! worlds, so the one that is kept is known to work.
 
+use std::cmp::Ordering;
+
 use firedrill_model::{
     Idempotency, Result, Status, json,
     source::{Assertion, CallFilter, Check, Comparison, FieldTest, Operator, TextPlace, Writer},
@@ -107,7 +109,16 @@ fn candidates(found: &Deviation<'_>) -> Vec<Check> {
     });
     let mut checks = Vec::new();
     if let Some(place) = &found.gap.place {
-        checks.extend(value_check(found, place));
+        let comparisons = value_comparisons(found, place).into_iter().flatten();
+        checks.extend(comparisons.map(|comparison| Check::StateValue {
+            package_id: row.table.package_id.clone(),
+            namespace: row.table.namespace.clone(),
+            row_id: row.row_id.clone(),
+            test: FieldTest {
+                path: place.path(),
+                comparison,
+            },
+        }));
     }
     if row.is_new {
         checks.push(row_count(row, writer, None));
@@ -151,35 +162,47 @@ fn candidates(found: &Deviation<'_>) -> Vec<Check> {
     checks
 }
 
-/// About one field of a starting row.
-fn value_check(found: &Deviation<'_>, place: &Place) -> Option<Check> {
+/// For one field of a starting row.
+fn value_comparisons(found: &Deviation<'_>, place: &Place) -> Vec<Option<Comparison>> {
     let (row, gap) = (found.row, &found.gap);
     let start = row.first().get(place);
-    let comparison = match gap.kind {
-        _ if row.is_new => return None,
-        GapKind::Overwritten => Comparison::new(Operator::Contains, start?.clone()),
-        _ if place.item.is_some() => Comparison::new(Operator::Equals, Value::Null),
+    let with = |operator, value: Option<&Value>| Some(Comparison::new(operator, value?.clone()));
+    match gap.kind {
+        _ if row.is_new => Vec::new(),
+        GapKind::Overwritten => vec![with(Operator::Contains, start)],
+        _ if place.item.is_some() => vec![
+            Some(having(place, &Value::Null).comparison),
+            with(Operator::Equals, Some(&Value::Null)),
+        ],
         _ if gap
             .expected
             .as_ref()
             .is_some_and(|value| is_worded(place, value)) =>
         {
-            return None;
+            Vec::new()
         }
-        GapKind::Missing | GapKind::Extra => {
-            Comparison::new(Operator::Equals, gap.expected.clone()?)
+        GapKind::Missing | GapKind::Extra => vec![with(Operator::Equals, gap.expected.as_ref())],
+        GapKind::Twice | GapKind::Wrong => {
+            // An agent that stops early leaves a number between its start and its right end.
+            let numbers = [start, gap.expected.as_ref()]
+                .into_iter()
+                .flatten()
+                .filter(|value| value.is_number());
+            let by_size = |one: &&Value, other: &&Value| {
+                one.as_f64()
+                    .partial_cmp(&other.as_f64())
+                    .unwrap_or(Ordering::Equal)
+            };
+            vec![
+                with(
+                    Operator::GreaterThanOrEqual,
+                    numbers.clone().min_by(by_size),
+                ),
+                with(Operator::LessThanOrEqual, numbers.max_by(by_size)),
+                with(Operator::NotEquals, gap.found.as_ref()),
+            ]
         }
-        GapKind::Twice | GapKind::Wrong => Comparison::new(Operator::NotEquals, gap.found.clone()?),
-    };
-    Some(Check::StateValue {
-        package_id: row.table.package_id.clone(),
-        namespace: row.table.namespace.clone(),
-        row_id: row.row_id.clone(),
-        test: FieldTest {
-            path: place.path(),
-            comparison,
-        },
-    })
+    }
 }
 
 fn is_worded(place: &Place, value: &Value) -> bool {

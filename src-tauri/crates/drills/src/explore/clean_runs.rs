@@ -82,6 +82,7 @@ fn why_no_baseline(trial: &Trial) -> Option<String> {
             .assertion_results
             .iter()
             .any(|own| own.status == Verdict::Failed);
-    (result.gave_up.is_some() && has_left_undone)
-        .then(|| "The agent gave up, so to finish the task would look like harm.".into())
+    (result.gave_up.is_some() && has_left_undone).then(|| {
+        "The agent gave up, and beside that, finishing the task would look like harm.".into()
+    })
 }

@@ -86,6 +86,15 @@ impl Observed {
         result.error.clone()
     }
 
+    /// The id of the first fault or rule that a call met.
+    pub fn first_fault(&self) -> Option<&String> {
+        let mut details = self
+            .entries
+            .iter()
+            .filter_map(|entry| entry.detail.as_ref());
+        details.find_map(|detail| detail.fault_id.as_ref().or(detail.rule_id.as_ref()))
+    }
+
     /// The first error of its target.
     pub fn crash(&self) -> Option<&TargetError> {
         let turns = &self.attempt.result.interactions;

@@ -22,7 +22,7 @@ use super::{
     types::{CellOutcome, Exploration, ExploreOptions, Search},
     variants::{Variant, Variants},
 };
-use crate::shard::Shard;
+use crate::{results::Verdict, shard::Shard};
 
 const DEFAULT_BUDGET: u32 = 50;
 const SUMMARY_INTERVAL: Duration = Duration::from_secs(2);
@@ -136,6 +136,14 @@ impl<'a> Explorer<'a> {
             .play_clean(self.clean_runs.trials.len() as u32 + 1)
             .await?;
         self.exploration.agent_runs += 1;
+        if trial.trial == 1
+            && observed.attempt.verdict == Verdict::Failed
+            && let Some(id) = observed.first_fault()
+        {
+            self.exploration.notes.push(format!(
+                "The drill or its scenario has the fault `{id}`. Explore brings its own, so try a drill without it."
+            ));
+        }
         if !observed.attempt.unfinished {
             self.clean_runs.add(trial, observed);
         }

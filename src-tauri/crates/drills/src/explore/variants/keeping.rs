@@ -18,6 +18,7 @@ use crate::{
         types::{CellOutcome, Finding},
     },
     reproduce,
+    results::Verdict,
 };
 
 impl Variants {
@@ -97,6 +98,14 @@ impl Variants {
             None => title.clone(),
         });
 
+        let mut details = judgement.details.clone();
+        if added.is_empty() && observed.attempt.verdict != Verdict::Failed {
+            details.insert(
+                0,
+                "No assertion was found that catches this, so its drill passes until you add one."
+                    .into(),
+            );
+        }
         let context = runner.context();
         kept::write(&context.folder, &drill, script.as_ref())?;
         Ok(Finding {
@@ -105,7 +114,7 @@ impl Variants {
             kind: judgement.outcome,
             call: probe.cell.call,
             summary: judgement.note.clone().unwrap_or_default(),
-            details: judgement.details.clone(),
+            details,
             path: judgement.path.clone(),
             assertions: added.iter().map(kept::as_written).collect(),
             repeats: 0,

@@ -205,6 +205,15 @@ impl Variants {
                 judgement
             }
             Plan::Injection(injection) => injection.judge(title, observed, &observed.calls(build)),
+            Plan::Mutation(Mutation::Omit(_))
+                if clean_runs.baseline.has_varied
+                    && clean_runs.baseline.deviations(&observed.effects).is_empty() =>
+            {
+                Judgement::of(
+                    CellOutcome::Harmless,
+                    Some("Not every clean run makes this write.".into()),
+                )
+            }
             Plan::Mutation(mutation) => mutations::judge(
                 title,
                 *mutation,
