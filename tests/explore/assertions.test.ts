@@ -113,3 +113,10 @@ test("--add keeps a finding in the project, with the rows of its data file, and 
   expect(await add("--report-dir", "out")).toMatchObject({ code: 1, stderr: expect.stringContaining("already") });
   expect(lab.project.read(file)).toContain("Do the job well.");
 });
+
+test("a write that only some clean runs make may be left out", async () => {
+  const agent = `await ${NOTE}; if (starts() % 2 === 1) await ${CLOSE};`;
+  // The search for faults brings the further clean runs.
+  const run = await desk({ assertions: [rows("notes", 1)] }, agent).explore("d --budget 4");
+  expect(outcomes(run)["d-omit-2"]).toBe("harmless");
+});
