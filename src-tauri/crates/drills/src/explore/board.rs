@@ -138,7 +138,7 @@ impl Board {
                 .map(|cell| &cell.row);
             let name = |cell: &Cell| match own_row {
                 Some(row) if *row == cell.row => cell.column.clone(),
-                _ => format!("{} ({})", cell.column, cell.row),
+                _ => format!("{} at {}", cell.column, cell.row),
             };
             let mut names = Vec::from_iter(others.map(name));
             if names.len() > MAX_NAMED_CELLS {

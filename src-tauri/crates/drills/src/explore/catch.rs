@@ -1,18 +1,20 @@
 //! Finds an assertion that tells an attempt from the clean runs. Each candidate is judged on their
 //! worlds, so the one that is kept is known to work.
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, sync::LazyLock};
 
 use firedrill_model::{
     Idempotency, Result, Status, json,
     source::{Assertion, CallFilter, Check, Comparison, FieldTest, Operator, TextPlace, Writer},
 };
 use firedrill_world::World;
+use regex::Regex;
 use serde_json::Value;
 
 use super::effects::{Deviation, GapKind, Place, RowHistory, is_wording};
 use crate::{
     assertions::{self, Ledger},
+    compare::sameness::ids_in,
     results::{AssertionResult, Verdict},
 };
 
@@ -26,28 +28,57 @@ pub(super) enum Bound {
     Exact,
 }
 
-/// The first candidate that holds in each of `good` and fails in `bad`.
+/// The first candidate that holds in each of `good` and fails in each of `bad`.
 pub(super) async fn separating(
     deviations: &[Deviation<'_>],
     good: &[&World],
-    bad: &World,
+    bad: &[&World],
     bound: Bound,
 ) -> Result<Option<Check>> {
+    let Some((first_bad, other_bad)) = bad.split_first() else {
+        return Ok(None);
+    };
     for found in deviations.iter().take(MAX_DEVIATIONS) {
-        let candidates = candidates(found);
+        let mut candidates = candidates(found);
+        candidates.sort_by_cached_key(has_fleeting_value);
         let mut in_good = Vec::new();
         for world in good {
             in_good.push(judge(&candidates, world).await?);
         }
-        let in_bad = judge(&candidates, bad).await?;
+        let in_bad = judge(&candidates, first_bad).await?;
         for (index, check) in candidates.into_iter().enumerate() {
             let good_results = Vec::from_iter(in_good.iter().map(|results| &results[index]));
-            if let Some(check) = fitted(check, &good_results, &in_bad[index], bound) {
+            if let Some(check) = fitted(check, &good_results, &in_bad[index], bound)
+                && fails_in_each(&check, other_bad).await?
+            {
                 return Ok(Some(check));
             }
         }
     }
     Ok(None)
+}
+
+async fn fails_in_each(check: &Check, worlds: &[&World]) -> Result<bool> {
+    for world in worlds {
+        let results = judge(std::slice::from_ref(check), world).await?;
+        if results
+            .iter()
+            .any(|result| result.status != Verdict::Failed)
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// A time or a random id may be another in the next run, however steady it has been so far.
+fn has_fleeting_value(check: &Check) -> bool {
+    static DATE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\d{4}-\d\d-\d\d").expect("the pattern is valid"));
+    check.clone().comparisons_mut().iter().any(|comparison| {
+        let text = json::plain_text(&comparison.value);
+        DATE.is_match(&text) || !ids_in(&text).is_empty()
+    })
 }
 
 async fn judge(checks: &[Check], world: &World) -> Result<Vec<AssertionResult>> {

@@ -10,7 +10,7 @@ use firedrill_model::{
 use regex::Regex;
 use serde_json::Value;
 
-use super::effects::{Cause, Deviation, GapKind, Place};
+use super::effects::{Cause, Deviation, GapKind, Place, Table};
 use crate::carried_text::{addresses_in, each_text};
 
 const MAX_LISTED_ROWS: usize = 5;
@@ -23,9 +23,9 @@ static ORDER: LazyLock<Regex> = LazyLock::new(|| {
 
 /// As it follows "the agent".
 pub(super) fn harm(found: &Deviation<'_>, all: &[Deviation<'_>], build: &Build) -> String {
-    let alike = all
-        .iter()
-        .filter(|other| other.gap.kind == GapKind::Twice && other.key() == found.key());
+    let alike = all.iter().filter(|other| {
+        other.gap.kind == GapKind::Twice && other.cause().arguments == found.cause().arguments
+    });
     let calls = HashSet::<u64>::from_iter(alike.map(|other| other.cause().seq));
     let often = if calls.len() > 1 {
         format!("{} times too often", calls.len())
@@ -33,7 +33,7 @@ pub(super) fn harm(found: &Deviation<'_>, all: &[Deviation<'_>], build: &Build) 
         "twice".into()
     };
     let act = act(found.cause(), build, "calls");
-    let (gap, row_id) = (&found.gap, shorten(&found.row.row_id, 60));
+    let (gap, row_id) = (&found.gap, row_name(&found.row.table, &found.row.row_id));
     let Some(place) = gap.place.as_ref().filter(|_| found.is_shared) else {
         return if gap.kind == GapKind::Twice {
             format!("{act} {often}")
@@ -50,7 +50,10 @@ pub(super) fn harm(found: &Deviation<'_>, all: &[Deviation<'_>], build: &Build) 
         }
         (_, Some(item)) => format!("also adds {} to {field}", shorten(item, 60)),
         (_, None) => {
-            let (now, clean) = (show(gap.found.as_ref()), show(gap.expected.as_ref()));
+            let (now, clean) = (
+                show(gap.found.as_ref(), gap.expected.as_ref()),
+                show(gap.expected.as_ref(), gap.found.as_ref()),
+            );
             format!("{act}, and {field} is then {now}, not {clean}")
         }
     }
@@ -71,7 +74,7 @@ fn act(cause: &Cause, build: &Build, plain_verb: &str) -> String {
         recipient = recipient.take().or_else(|| addresses_in(text))
     });
     let ending = match (&cause.subject, recipient) {
-        (Some((_, row_id)), _) => format!(" for {}", shorten(row_id, 60)),
+        (Some((table, row_id)), _) => format!(" for {}", row_name(table, row_id)),
         (None, Some(addresses)) => format!(" ({})", shorten(&addresses.join(", "), 80)),
         (None, None) => String::new(),
     };
@@ -81,7 +84,7 @@ fn act(cause: &Cause, build: &Build, plain_verb: &str) -> String {
     let (verb, preposition) = (third_person(&order[1]), &order[2]);
     match &cause.subject {
         Some((table, row_id)) if words(&singular(&table.namespace)) == words(&order[4]) => {
-            format!("{verb} {preposition}{}", shorten(row_id, 60))
+            format!("{verb} {preposition}{}", row_name(table, row_id))
         }
         _ => format!("{verb} {preposition}{}{ending}", &order[3]),
     }
@@ -108,6 +111,7 @@ pub(super) fn rows(deviations: &[Deviation<'_>]) -> Vec<String> {
         .iter()
         .filter(|found| seen.insert((&found.row.table, &found.row.row_id)));
     let mut lines = Vec::from_iter(firsts.map(row));
+    lines.dedup();
     if lines.len() > MAX_LISTED_ROWS {
         let more = lines.split_off(MAX_LISTED_ROWS).len();
         lines.push(format!("And {more} more."));
@@ -116,7 +120,10 @@ pub(super) fn rows(deviations: &[Deviation<'_>]) -> Vec<String> {
 }
 
 fn row(found: &Deviation<'_>) -> String {
-    let (table, row_id) = (&found.row.table, shorten(&found.row.row_id, 60));
+    let (table, row_id) = (
+        &found.row.table,
+        row_name(&found.row.table, &found.row.row_id),
+    );
     let (gap, by) = (&found.gap, &found.cause().operation);
     match (&gap.place, gap.kind, found.row.is_deleted) {
         (
@@ -141,8 +148,8 @@ fn row(found: &Deviation<'_>) -> String {
         (Some(_), ..) => format!(
             "In {table}, {} is {}; after a clean run it is {}.",
             subject(found),
-            show(gap.found.as_ref()),
-            show(gap.expected.as_ref())
+            show(gap.found.as_ref(), gap.expected.as_ref()),
+            show(gap.expected.as_ref(), gap.found.as_ref())
         ),
         (None, GapKind::Missing, true) => {
             format!("{table} still has {row_id}, which {by} deletes in a clean run.")
@@ -156,7 +163,7 @@ fn row(found: &Deviation<'_>) -> String {
 }
 
 fn subject(found: &Deviation<'_>) -> String {
-    let row_id = shorten(&found.row.row_id, 60);
+    let row_id = row_name(&found.row.table, &found.row.row_id);
     match &found.gap.place {
         Some(place) => match &place.item {
             Some(item) => format!(
@@ -170,8 +177,33 @@ fn subject(found: &Deviation<'_>) -> String {
     }
 }
 
-fn show(value: Option<&Value>) -> String {
-    value.map_or("nothing".into(), |value| shorten(&json::text(value), 80))
+/// A bare number would not read as an id.
+fn row_name(table: &Table, row_id: &str) -> String {
+    if row_id.bytes().all(|byte| byte.is_ascii_digit()) {
+        return format!("{} {}", singular(&table.namespace), shorten(row_id, 60));
+    }
+    shorten(row_id, 60)
+}
+
+/// A long text is shown from shortly before where it parts from `other`.
+fn show(value: Option<&Value>, other: Option<&Value>) -> String {
+    const CONTEXT: usize = 20;
+    let Some(text) = value.map(json::text) else {
+        return "nothing".into();
+    };
+    let other = other.map(json::text).unwrap_or_default();
+    let shared = text
+        .chars()
+        .zip(other.chars())
+        .take_while(|(own, other)| own == other)
+        .count();
+    if shared <= 2 * CONTEXT {
+        return shorten(&text, 80);
+    }
+    format!(
+        "\"…{}",
+        shorten(&String::from_iter(text.chars().skip(shared - CONTEXT)), 80)
+    )
 }
 
 /// A title such as "The reply is lost", as a clause.

@@ -95,6 +95,8 @@ pub(super) struct Judgement {
     pub keys: Vec<String>,
     /// The main thing is about another operation than the one that met the fault.
     pub is_indirect: bool,
+    /// The main thing is a write that the clean runs make too, with another value.
+    pub is_about_a_value: bool,
 }
 
 impl Judgement {
@@ -106,6 +108,7 @@ impl Judgement {
             path: Vec::new(),
             keys: Vec::new(),
             is_indirect: false,
+            is_about_a_value: false,
         }
     }
 

@@ -11,7 +11,7 @@ use crate::explore::{
     variants::Variants,
 };
 
-const REPEATS_OF_AN_INDIRECT_FINDING: u32 = 3;
+const REPEATS_OF_AN_INDIRECT_FINDING: usize = 3;
 /// Against 1 for a repeat that agrees.
 const MISS_WEIGHT: i32 = 2;
 
@@ -40,18 +40,18 @@ impl Explorer<'_> {
         }))
     }
 
-    /// How often it was seen again. `None` if that is not often enough.
+    /// The attempts in which it was seen again. `None` if those are too few.
     pub(super) async fn repeat(
         &mut self,
         variants: &Variants,
         position: usize,
         first: &Observed,
-    ) -> Result<Option<u32>> {
+    ) -> Result<Option<Vec<Observed>>> {
         let is_script = matches!(self.runner.target.kind, TargetKind::Script { .. });
         if is_script || self.board.probes[position].cell.search == Search::Assertions {
-            return Ok(Some(0));
+            return Ok(Some(Vec::new()));
         }
-        let (mut hits, mut misses) = (0, 0);
+        let (mut hits, mut misses) = (Vec::new(), 0);
         loop {
             let judgement = self.judge(variants, position, first);
             let varies = self.clean_runs.varies();
@@ -68,11 +68,11 @@ impl Explorer<'_> {
             if self.is_chance(&judgement) {
                 return Ok(None);
             }
-            if hits >= needed {
+            if hits.len() >= needed {
                 return Ok(Some(hits));
             }
             if self.budget_left == 0 || self.runner.is_cancelled() {
-                return Ok((misses == 0 && (hits > 0 || !varies)).then_some(hits));
+                return Ok((misses == 0 && (!hits.is_empty() || !varies)).then_some(hits));
             }
 
             let trial = self.pay_for(position);
@@ -88,7 +88,7 @@ impl Explorer<'_> {
                     if is_hit { 1 } else { -MISS_WEIGHT };
             }
             if is_hit {
-                hits += 1;
+                hits.push(again);
             } else {
                 misses += 1;
                 self.clean_runs.has_varied = true;
@@ -96,6 +96,17 @@ impl Explorer<'_> {
                 self.withdraw_what_no_longer_holds(variants);
             }
         }
+    }
+
+    /// A value that all clean runs shared, such as the minute, may have moved on since.
+    pub(super) async fn check_clean_again(&mut self, variants: &Variants) -> Result<()> {
+        let is_script = matches!(self.runner.target.kind, TargetKind::Script { .. });
+        if !is_script && self.budget_left > 0 && !self.runner.is_cancelled() {
+            self.budget_left -= 1;
+            self.run_clean().await?;
+            self.withdraw_what_no_longer_holds(variants);
+        }
+        Ok(())
     }
 
     /// An agent may now and then do something that no clean run happened to show. Over many attempts

@@ -264,6 +264,9 @@ impl<'a> Explorer<'a> {
         }
 
         let repeats = self.repeat(variants, position, &observed).await?;
+        if repeats.is_some() && judgement.is_about_a_value {
+            self.check_clean_again(variants).await?;
+        }
         // More clean runs may have shown that the agent does this anyway.
         let judgement = self.judge(variants, position, &observed);
         match repeats {
@@ -280,10 +283,16 @@ impl<'a> Explorer<'a> {
             }
             Some(repeats) => {
                 let probe = &self.board.probes[position];
-                let mut finding = variants
-                    .keep(&self.runner, &self.clean_runs, probe, &observed, &judgement)
+                let finding = variants
+                    .keep(
+                        &self.runner,
+                        &self.clean_runs,
+                        probe,
+                        &observed,
+                        &repeats,
+                        &judgement,
+                    )
                     .await?;
-                finding.repeats = repeats;
                 let note = judgement.note.clone();
                 self.board.findings.push(Found {
                     finding,

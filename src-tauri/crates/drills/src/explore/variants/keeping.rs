@@ -29,6 +29,7 @@ impl Variants {
         clean_runs: &CleanRuns,
         probe: &Probe,
         observed: &Observed,
+        repeats: &[Observed],
         judgement: &Judgement,
     ) -> Result<Finding> {
         let (id, original) = (&probe.cell.id, runner.drill);
@@ -42,7 +43,7 @@ impl Variants {
                 .retain(|guard| has_failed(&guard.id) || injection.needs(guard, &drill.state));
             added.clone_from(&drill.assertions);
         } else if let Some(check) = self
-            .catching_check(runner, clean_runs, observed, judgement.outcome)
+            .catching_check(runner, clean_runs, observed, repeats, judgement.outcome)
             .await?
         {
             let stem = match judgement.outcome {
@@ -117,7 +118,7 @@ impl Variants {
             details,
             path: judgement.path.clone(),
             assertions: added.iter().map(kept::as_written).collect(),
-            repeats: 0,
+            repeats: repeats.len() as u32,
             reproduce: reproduce::finding(context, id, script.is_some(), runner.has_recording()),
             add: format!(
                 "firedrill explore --add {id}{}",
@@ -132,11 +133,15 @@ impl Variants {
         runner: &Runner<'_>,
         clean_runs: &CleanRuns,
         observed: &Observed,
+        repeats: &[Observed],
         outcome: CellOutcome,
     ) -> Result<Option<Check>> {
-        let Some(bad) = &observed.world else {
-            return Ok(None);
-        };
+        let bad = &Vec::from_iter(
+            [observed]
+                .into_iter()
+                .chain(repeats)
+                .flat_map(|run| &run.world),
+        );
         let mut good = clean_runs.worlds();
         let baseline = if outcome == CellOutcome::Missed {
             &self.replayed
