@@ -3,14 +3,18 @@
 //! Behavior's are named `TOOL|path`, so that no two Tools share one, the graders' `$graders|path`,
 //! and the runtime's own `|file`.
 
-use std::sync::Arc;
+use std::{
+    collections::HashMap,
+    path::Path,
+    sync::{Arc, LazyLock, OnceLock},
+};
 
 use firedrill_model::{Build, is_tool_sdk};
 use include_dir::{Dir, include_dir};
 use rquickjs::{
     Ctx, Error, Module, Object, Result,
     loader::{ImportAttributes, Loader, Resolver},
-    module::Declared,
+    module::{Declared, WriteOptions},
 };
 
 static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/js");
@@ -70,15 +74,37 @@ impl Loader for Modules {
         name: &str,
         _: Option<ImportAttributes<'js>>,
     ) -> Result<Module<'js, Declared>> {
-        let code = match name.strip_prefix('|') {
-            Some(file) => RUNTIME.get_file(file).and_then(|file| file.contents_utf8()),
-            None => find(&self.0, name).map(|module| module.code.as_str()),
-        };
-        match code {
-            Some(code) => Module::declare(ctx.clone(), name, code),
+        if let Some(file) = name.strip_prefix('|') {
+            return load_runtime(ctx, name, file);
+        }
+        match find(&self.0, name) {
+            Some(module) => Module::declare(ctx.clone(), name, module.code.as_str()),
             None => Err(Error::new_loading(name)),
         }
     }
+}
+
+/// Parsing these took most of a runtime's start, so each is parsed once in a process.
+fn load_runtime<'js>(ctx: &Ctx<'js>, name: &str, file: &str) -> Result<Module<'js, Declared>> {
+    static BYTECODE: LazyLock<HashMap<&Path, OnceLock<Vec<u8>>>> = LazyLock::new(|| {
+        RUNTIME
+            .files()
+            .map(|file| (file.path(), OnceLock::new()))
+            .collect()
+    });
+
+    let code = RUNTIME.get_file(file).and_then(|file| file.contents_utf8());
+    let Some((code, bytecode)) = code.zip(BYTECODE.get(Path::new(file))) else {
+        return Err(Error::new_loading(name));
+    };
+    if let Some(bytes) = bytecode.get() {
+        // SAFETY: this process's QuickJS wrote the bytes, and they are never changed or freed.
+        return unsafe { Module::load(ctx.clone(), bytes) };
+    }
+    let module = Module::declare(ctx.clone(), name, code)?;
+    let bytes = module.write(WriteOptions::default())?;
+    bytecode.get_or_init(|| bytes);
+    Ok(module)
 }
 
 /// One of the runtime's own modules, evaluated on first use.

@@ -38,11 +38,12 @@ struct Played {
     world: Option<World>,
 }
 
-pub(crate) struct Made {
-    pub attempt: Attempt,
-    pub entries: Vec<Entry>,
+/// An attempt that has been played and judged, and whose report is not written yet.
+pub(crate) struct Ended {
+    pub report: AttemptReport,
     /// Closed. `None` if it could not be opened or judged.
     pub world: Option<World>,
+    folder: PathBuf,
 }
 
 impl Played {
@@ -63,8 +64,18 @@ impl Played {
 }
 
 /// An error means that the run was asked for wrongly. Whatever else goes wrong makes the attempt
-/// inconclusive.
-pub(crate) async fn make(run: &RunContext<'_>, spec: AttemptSpec<'_>) -> Result<Made> {
+/// inconclusive, as does a report that cannot be written.
+pub(crate) async fn make(run: &RunContext<'_>, spec: AttemptSpec<'_>) -> Result<Attempt> {
+    let ended = play_to_end(run, spec).await?;
+    let mut attempt = ended.attempt();
+    if let Err(error) = ended.write().await {
+        attempt.verdict = Verdict::Inconclusive;
+        attempt.result.error.get_or_insert(describe(&error));
+    }
+    Ok(attempt)
+}
+
+pub(crate) async fn play_to_end(run: &RunContext<'_>, spec: AttemptSpec<'_>) -> Result<Ended> {
     let started_ms = wall_ms();
     let folder = run
         .folder
@@ -74,16 +85,32 @@ pub(crate) async fn make(run: &RunContext<'_>, spec: AttemptSpec<'_>) -> Result<
         Err(error) if is_misuse(&error) => return Err(error),
         Err(error) => Played::inconclusive(&error),
     };
-    let world = played.world.take();
-    let report = report_of(run, spec, played, started_ms);
-    let AttemptReport {
-        attempt, entries, ..
-    } = write_report(report, folder).await?;
-    Ok(Made {
-        attempt,
-        entries,
-        world,
+    Ok(Ended {
+        world: played.world.take(),
+        report: report_of(run, spec, played, started_ms),
+        folder,
     })
+}
+
+impl Ended {
+    /// With the paths that its report is to have.
+    pub fn attempt(&self) -> Attempt {
+        let mut attempt = self.report.attempt.clone();
+        attempt.set_folder(&self.folder);
+        attempt
+    }
+
+    pub async fn write(self) -> Result<()> {
+        let Self {
+            report,
+            world,
+            folder,
+        } = self;
+        if let Some(world) = world {
+            world.export(folder.join(report::WORLD_FILE)).await?;
+        }
+        blocking(move || report::write_attempt(report, &folder)).await
+    }
 }
 
 fn is_misuse(error: &Error) -> bool {
@@ -144,7 +171,6 @@ async fn play(run: &RunContext<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Res
     };
     let concluded = world.read(move |view| conclusion.read(view)).await;
     world.close().await?;
-    world.export(folder.join(report::WORLD_FILE)).await?;
     if let Some(error) = &timeline_error
         && is_misuse(error)
     {
@@ -308,17 +334,4 @@ fn report_of(
         changes: played.changes,
         recording: played.recording,
     }
-}
-
-/// Gives it back with its paths in `folder`. An attempt that cannot be written is inconclusive.
-async fn write_report(mut report: AttemptReport, folder: PathBuf) -> Result<AttemptReport> {
-    blocking(move || {
-        if let Err(error) = report::write_attempt(&mut report, &folder) {
-            report.attempt.verdict = Verdict::Inconclusive;
-            report.attempt.result.error.get_or_insert(describe(&error));
-        }
-        report.attempt.set_folder(&folder);
-        Ok(report)
-    })
-    .await
 }

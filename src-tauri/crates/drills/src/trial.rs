@@ -65,7 +65,7 @@ impl<'a> TrialRunner<'a> {
                 variant_of: None,
             };
             self.report_progress(spec, None);
-            let attempt = attempt::make(run, spec).await?.attempt;
+            let attempt = attempt::make(run, spec).await?;
 
             let is_last = attempt.verdict == Verdict::Passed || number > self.retries;
             if is_last {

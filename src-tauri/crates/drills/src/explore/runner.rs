@@ -2,21 +2,22 @@
 
 use std::{
     path::Path,
-    sync::{Arc, OnceLock},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use firedrill_model::{
-    Build, Result, Seed, json,
+    Build, Code, Error, Result, Seed, json, lock,
     source::{Drill, Target},
 };
 use firedrill_world::{Options, Setup, World, blocking};
+use tokio::task::JoinHandle;
 
 use super::{
     effects::{Effects, StartingIds},
     observed::Observed,
 };
 use crate::{
-    attempt::{self, Made},
+    attempt,
     compare::sameness::ids_in,
     context::{AttemptSpec, DrillStart, RunContext},
     report::RecordedRun,
@@ -35,6 +36,8 @@ pub(super) struct Runner<'a> {
     starting_ids: OnceLock<StartingIds>,
     /// The first clean run's calls to its model.
     recording: Option<RecordedRun>,
+    /// The last attempt's report, which is written while the next attempt plays.
+    writing: Mutex<Option<JoinHandle<Result<()>>>>,
 }
 
 impl<'a> Runner<'a> {
@@ -49,6 +52,7 @@ impl<'a> Runner<'a> {
             start: DrillStart::default(),
             starting_ids: OnceLock::new(),
             recording: None,
+            writing: Mutex::default(),
         }
     }
 
@@ -130,6 +134,7 @@ impl<'a> Runner<'a> {
 
     /// From now on the model is replayed for as long as an attempt asks what the clean run asked.
     pub async fn replay_from(&mut self, attempt_folder: &Path) -> Result<()> {
+        self.finish_writing().await?;
         let folder = attempt_folder.to_owned();
         self.recording = Some(blocking(move || RecordedRun::read(&folder, None)).await?);
         Ok(())
@@ -160,17 +165,26 @@ impl<'a> Runner<'a> {
         self.play(spec).await
     }
 
+    pub async fn finish_writing(&self) -> Result<()> {
+        let last = lock(&self.writing).take();
+        wait_for(last).await
+    }
+
     async fn play(&self, spec: AttemptSpec<'_>) -> Result<Observed> {
         // First, so that a variant never makes the start from its own drill.
         let setup = self.setup().await?;
         let starting_ids = self
             .starting_ids
             .get_or_init(|| starting_ids(setup.clone()));
-        let Made {
-            attempt,
-            entries,
-            world,
-        } = attempt::make(self.context(), spec).await?;
+        let ended = attempt::play_to_end(self.context(), spec).await?;
+        let (attempt, entries, world) = (
+            ended.attempt(),
+            ended.report.entries.clone(),
+            ended.world.clone(),
+        );
+        let earlier = lock(&self.writing).replace(tokio::spawn(ended.write()));
+        wait_for(earlier).await?;
+
         let effects = Effects::of(
             &entries,
             self.build(),
@@ -184,6 +198,15 @@ impl<'a> Runner<'a> {
             effects: Arc::new(effects),
             world,
         })
+    }
+}
+
+async fn wait_for(writing: Option<JoinHandle<Result<()>>>) -> Result<()> {
+    match writing {
+        Some(task) => task
+            .await
+            .map_err(|error| Error::new(Code::Internal, error.to_string()))?,
+        None => Ok(()),
     }
 }
 

@@ -81,12 +81,12 @@ struct AttemptPage<'a> {
     files: BTreeMap<&'a str, String>,
 }
 
-pub(crate) fn write_attempt(report: &mut AttemptReport, folder: &Path) -> Result<()> {
+pub(crate) fn write_attempt(mut report: AttemptReport, folder: &Path) -> Result<()> {
     report.attempt.set_folder(Path::new(""));
     report.attempt.report_directory = ".".into();
 
     if report.recording.is_some() {
-        write_whole(folder, MODEL_FILE, &model_file::text_of(report))?;
+        write_whole(folder, MODEL_FILE, &model_file::text_of(&report))?;
     }
     drop_raw_answers(&mut report.entries);
 
@@ -94,11 +94,14 @@ pub(crate) fn write_attempt(report: &mut AttemptReport, folder: &Path) -> Result
     for capture in &report.attempt.result.captures {
         files.insert(capture.path.as_str(), data_url(capture, folder)?);
     }
-    let page = AttemptPage { report, files };
+    let page = AttemptPage {
+        report: &report,
+        files,
+    };
 
     write_whole(folder, ATTEMPT_FILE, &json::pretty(&report))?;
     write_whole(folder, ATTEMPT_PAGE, &render_page(&page))?;
-    write_whole(folder, "junit.xml", &junit::of_attempt(report))?;
+    write_whole(folder, "junit.xml", &junit::of_attempt(&report))?;
     seal(folder)
 }
 
@@ -160,9 +163,12 @@ fn write_whole(folder: &Path, name: &str, text: &str) -> Result<()> {
 /// The data goes in last and without a `<`, so nothing that an agent wrote is ever read as a marker
 /// or a tag.
 fn render_page(data: &impl Serialize) -> String {
-    let (before, after) = PAGE_HTML.split_once("\"REPORT_DATA\"").unwrap_or_default();
+    static HALVES: LazyLock<[String; 2]> = LazyLock::new(|| {
+        let (before, after) = PAGE_HTML.split_once("\"REPORT_DATA\"").unwrap_or_default();
+        [before, after].map(with_assets)
+    });
     let data = json::text(data).replace('<', "\\u003c");
-    [with_assets(before), data, with_assets(after)].concat()
+    [HALVES[0].as_str(), &data, &HALVES[1]].concat()
 }
 
 fn with_assets(html: &str) -> String {

@@ -71,7 +71,14 @@ impl<'a> Explorer<'a> {
         !self.board.findings.is_empty()
     }
 
+    /// However it ends, every attempt's report has been written.
     pub async fn explore(&mut self) -> Result<()> {
+        let searched = self.search().await;
+        let written = self.runner.finish_writing().await;
+        searched.and(written)
+    }
+
+    async fn search(&mut self) -> Result<()> {
         self.run_clean().await?;
         let Some(clean) = self.clean_runs.runs.first().cloned() else {
             self.exploration.stopped = Some(match self.clean_runs.failures().first() {
