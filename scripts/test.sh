@@ -64,7 +64,7 @@ test_js() {
 }
 
 test_python() {
-  need_system chromium ffmpeg ip
+  need_system chromium ffmpeg curl ip
   need_python_packages
   need_executables debug
   check .venv/bin/pytest

@@ -101,7 +101,10 @@ test("an injection's finding has its path from the read to the write, and a row'
 
 test("an attempt whose agent gave up says so, and the index does not blame its error", async () => {
   const fields = { assertions: [cents("paid", "bo", is(150))], mayGiveUp: ["paid"] };
-  const drills = new Drills().shell("d", "echo the bank is down >&2; exit 1", {}, fields);
+  // Only an agent that has made a call may give up.
+  const call = `curl -s -o /dev/null -X POST -H "Authorization: Bearer $FIREDRILL_HTTP_TOKEN" \\
+    "$FIREDRILL_HTTP_URL/v1/operations/bank/accounts.get"`;
+  const drills = new Drills().shell("d", `${call}; echo the bank is down >&2; exit 1`, {}, fields);
   const page = await newPage(browser);
   await page.goto(pathToFileURL((await drills.run()).reportIndex).href);
   const row = await page.getByRole("article").innerText();

@@ -205,7 +205,12 @@ def test_an_ungated_failure_is_a_warning_and_an_agent_cannot_steer_the_terminal(
 
 
 def test_an_agent_that_gives_up_where_it_may_passes_with_a_warning(suite):
-    suite.shell("cautious", "echo the bank is down >&2; exit 1", mayGiveUp=["paid-once"])
+    # Only an agent that has made a call may give up.
+    call = (
+        'curl -s -o /dev/null -X POST -H "Authorization: Bearer $FIREDRILL_HTTP_TOKEN" '
+        '"$FIREDRILL_HTTP_URL/v1/operations/bank/accounts.get"'
+    )
+    suite.shell("cautious", f"{call}; echo the bank is down >&2; exit 1", mayGiveUp=["paid-once"])
     output, code = suite.run("firedrill", "-k", "cautious")
     assert code == 0, output
     assert "DrillWarning: The agent gave up" in output
