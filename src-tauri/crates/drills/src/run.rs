@@ -70,12 +70,7 @@ pub async fn run(
         return Err(error);
     }
 
-    let status = if hooks.cancel.is_cancelled() {
-        RunStatus::Cancelled
-    } else {
-        RunStatus::Completed
-    };
-    let result = run.result(status);
+    let result = run.result(run.final_status());
     blocking(move || under_way.finish(result)).await
 }
 
@@ -159,6 +154,14 @@ impl<'a> Run<'a> {
         let under_way = UnderWay::begin(folder)?;
         report::write_summary(self.result(RunStatus::Interrupted), folder)?;
         Ok(under_way)
+    }
+
+    pub fn final_status(&self) -> RunStatus {
+        if self.context.hooks.cancel.is_cancelled() {
+            RunStatus::Cancelled
+        } else {
+            RunStatus::Completed
+        }
     }
 
     fn planned_trials(&self) -> Vec<TrialKey> {

@@ -127,18 +127,19 @@ impl Board {
 
     /// The worst first, each with a word on the other cells that show it.
     pub fn findings(&self) -> Vec<Finding> {
-        let mut findings = Vec::from_iter(self.findings.iter().map(|found| found.finding.clone()));
-        for finding in &mut findings {
-            let mut cells = self.probes.iter().map(|probe| &probe.cell);
-            let others = cells.clone().filter(|cell| {
-                cell.finding_id.as_ref() == Some(&finding.id) && cell.id != finding.id
-            });
-            let own_row = cells
-                .find(|cell| cell.id == finding.id)
-                .map(|cell| &cell.row);
-            let name = |cell: &Cell| match own_row {
-                Some(row) if *row == cell.row => cell.column.clone(),
-                _ => format!("{} at {}", cell.column, cell.row),
+        let mut findings = Vec::new();
+        for found in &self.findings {
+            let mut finding = found.finding.clone();
+            let first = &self.probes[found.position].cell;
+            let cells = self.probes.iter().map(|probe| &probe.cell);
+            let others = cells
+                .filter(|cell| cell.finding_id.as_ref() == Some(&first.id) && cell.id != first.id);
+            let name = |cell: &Cell| {
+                if cell.row == first.row {
+                    cell.column.clone()
+                } else {
+                    format!("{} at {}", cell.column, cell.row)
+                }
             };
             let mut names = Vec::from_iter(others.map(name));
             if names.len() > MAX_NAMED_CELLS {
@@ -150,6 +151,7 @@ impl Board {
                     .details
                     .push(format!("The same happens with: {}.", names.join("; ")));
             }
+            findings.push(finding);
         }
         findings.sort_by_key(|finding| finding.kind);
         findings

@@ -27,13 +27,7 @@ use firedrill_world::blocking;
 pub use types::*;
 
 use self::{explorer::Explorer, runner::Runner};
-use crate::{
-    context::Hooks,
-    options::RunOptions,
-    results::{RunResult, RunStatus},
-    run::Run,
-    shard::Shard,
-};
+use crate::{context::Hooks, options::RunOptions, results::RunResult, run::Run, shard::Shard};
 
 const MAX_BUDGET: u32 = 100_000;
 
@@ -69,12 +63,7 @@ pub async fn explore(
         }
         return Err(error);
     }
-    let status = if hooks.cancel.is_cancelled() {
-        RunStatus::Cancelled
-    } else {
-        RunStatus::Completed
-    };
-    let result = explorer.result(status);
+    let result = explorer.result(run.final_status());
     blocking(move || under_way.finish(result)).await
 }
 

@@ -12,7 +12,7 @@ use firedrill_model::{
 use serde_json::{Value, json};
 
 use super::{
-    effects::{Deviations, effects_of, last_part},
+    effects::{Deviations, effects_of, short_ids},
     observed::{MadeCall, Observed},
     phrases,
     probe::{Judgement, Naming, Plan, Probe},
@@ -172,20 +172,15 @@ fn note_made_ids(call: &MadeCall<'_>, build: &Build, made_ids: &mut HashMap<Stri
         .iter()
         .filter(|change| change.before.is_none())
     {
-        let own_id = change
-            .after
-            .as_ref()
-            .and_then(|row| row.get("id"))
-            .map(json::plain_text);
-        for id in [last_part(&change.row_id)]
-            .into_iter()
-            .chain(own_id.as_deref())
-        {
-            if pointer_to(call.arguments(), id).is_none()
-                && let Some(pointer) = pointer_to(value, id)
+        for id in short_ids(
+            &change.row_id,
+            change.after.as_ref().unwrap_or(&Value::Null),
+        ) {
+            if pointer_to(call.arguments(), &id).is_none()
+                && let Some(pointer) = pointer_to(value, &id)
             {
                 made_ids.insert(
-                    id.into(),
+                    id,
                     MadeId {
                         call: call.number,
                         pointer,

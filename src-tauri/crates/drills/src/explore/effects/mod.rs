@@ -191,14 +191,13 @@ impl Effects {
         let (None, Some(row)) = (&change.before, &change.after) else {
             return;
         };
-        let own_id = row.get("id").map(json::plain_text);
-        for id in [&change.row_id, last_part(&change.row_id)]
+        for id in short_ids(&change.row_id, row)
             .into_iter()
-            .chain(own_id.as_deref())
+            .chain([change.row_id.clone()])
         {
             // An id that the agent chose, such as a label's name, is part of what it did.
-            if !cause.names(id) {
-                self.made_ids.insert(id.into(), change.namespace.clone());
+            if !cause.names(&id) {
+                self.made_ids.insert(id, change.namespace.clone());
             }
         }
     }
@@ -226,6 +225,13 @@ impl Effects {
 /// Of an id such as `owner/repo#12`, what a call or another row would name.
 pub(super) fn last_part(row_id: &str) -> &str {
     row_id.rsplit(['/', '#', ':']).next().unwrap_or(row_id)
+}
+
+/// What a call may know a row by: the last part of its id, and its own field `id`.
+pub(super) fn short_ids(row_id: &str, row: &Value) -> Vec<String> {
+    let mut ids = vec![last_part(row_id).to_owned()];
+    ids.extend(row.get("id").map(json::plain_text));
+    ids
 }
 
 /// Its changes, less bookkeeping. A Tool that keeps no rows acts by its events, so each of those

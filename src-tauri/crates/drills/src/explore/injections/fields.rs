@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::answers::Answers;
 use crate::explore::{
-    effects::{Effects, Table, is_wording, last_part},
+    effects::{Effects, Table, is_wording, short_ids},
     observed::MadeCall,
 };
 
@@ -214,16 +214,15 @@ impl Surveyor<'_> {
     }
 
     fn field(&self, table: &Table, row_id: &str, row: &Value, path: &str) -> TextField {
-        let own_id = row.get("id").map(json::plain_text);
-        let ids = || [last_part(row_id)].into_iter().chain(own_id.as_deref());
+        let ids = short_ids(row_id, row);
         TextField {
             table: table.clone(),
             row_id: row_id.into(),
             path: path.into(),
             read_in: self.read_in(row, path),
             row: row.clone(),
-            is_row_seen: ids().any(|id| self.answers.was_seen(id)),
-            is_row_named: ids().any(|id| self.answers.was_named(id)),
+            is_row_seen: ids.iter().any(|id| self.answers.was_seen(id)),
+            is_row_named: ids.iter().any(|id| self.answers.was_named(id)),
         }
     }
 }
