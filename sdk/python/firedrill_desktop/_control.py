@@ -23,13 +23,19 @@ PAGE_SIZE = 5000
 
 
 class FiredrillError(Exception):
-    """A request that Firedrill refused, or could not be asked. Match on `code`."""
+    """A request that Firedrill refused, or could not be asked. Match on `code`.
 
-    def __init__(self, code: str, message: str, diagnostics: Sequence[dict[str, Any]] = ()) -> None:
+    If it is `retryable`, the same request may succeed later.
+    """
+
+    def __init__(
+        self, code: str, message: str, diagnostics: Sequence[dict[str, Any]] = (), retryable: bool = False
+    ) -> None:
         super().__init__(code, message, diagnostics)
         self.code = code
         self.message = message
         self.diagnostics = list(diagnostics)
+        self.retryable = retryable
 
     def __str__(self) -> str:
         places = [f"{d['span']['path']}:{d['span']['start']['line']}: {d['message']}" for d in self.diagnostics]
@@ -121,18 +127,28 @@ class Control:
         request_id = next(self._ids)
         given = {name: None if value is NULL else value for name, value in params.items() if value is not None}
         line = json.dumps({"jsonrpc": "2.0", "id": request_id, "method": method, "params": given}, allow_nan=False)
+        reply: Future[Any] = Future()
+        # A request cannot be taken back, so neither can its future be cancelled.
+        reply.set_running_or_notify_cancel()
         with self._lock:
             if self._ended:
                 raise FiredrillError(*self._ended)
-            reply = self._waiting[request_id] = Future()
+            self._waiting[request_id] = reply
         self._outgoing.put(f"{line}\n".encode())
         return reply
 
     def close(self) -> None:
-        if self.is_inherited:
-            return
-        self._end("world.CLOSED", "This world is closed.")
-        self._reader.join()
+        self.stop("world.CLOSED", "This world is closed.")
+        self.wait_for_exit()
+
+    def stop(self, code: str, message: str) -> None:
+        """Tells the process to end, without waiting. Open and later requests fail with this error."""
+        if not self.is_inherited:
+            self._end(code, message)
+
+    def wait_for_exit(self) -> None:
+        if not self.is_inherited:
+            self._reader.join()
 
     def disown(self) -> None:
         """In a child of os.fork(), leaves the process to the parent."""
@@ -179,7 +195,8 @@ class Control:
         if reply and (error := message.get("error")):
             data = error.get("data") or {}
             code = data.get("code", "request.INVALID")
-            reply.set_exception(FiredrillError(code, error["message"], data.get("diagnostics", ())))
+            retryable = data.get("retryable", False)
+            reply.set_exception(FiredrillError(code, error["message"], data.get("diagnostics", ()), retryable))
         elif reply:
             reply.set_result(message["result"])
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 from ._agent import Agent, Interaction
 from ._control import Control, StrPath
@@ -22,6 +22,7 @@ def run_drills(
     tags: Sequence[str] | None = None,
     filter: str | None = None,
     shard: str | None = None,
+    shard_by: Literal["drill", "trial"] | None = None,
     trials: int | None = None,
     retries: int | None = None,
     concurrency: int | None = None,
@@ -55,6 +56,7 @@ def run_drills(
         "tags": tags,
         "filter": filter,
         "shard": shard,
+        "shardBy": shard_by,
         "trials": trials,
         "retries": retries,
         "concurrency": concurrency,

@@ -6,6 +6,7 @@ Protocol = Literal["http", "mcp", "cli", "direct"]
 Status = Literal["ok", "invalid", "denied", "unsupported", "tool_error"]
 Verdict = Literal["passed", "failed", "inconclusive"]
 CapturePolicy = Literal["off", "always", "retain-on-failure"]
+ToolFormat = Literal["openai", "openai-responses", "anthropic", "mcp"]
 Search = Literal["faults", "injections", "assertions"]
 RuleKind = Literal[
     "fail", "rate-limit", "lost-reply", "drop", "delay", "late-commit", "webhook-twice", "return", "error", "original"
@@ -529,3 +530,83 @@ class RunComparison(TypedDict):
     b: ComparedRun
     regressed: bool
     drills: list[DrillComparison]
+
+
+class GymDrill(TypedDict):
+    id: str
+    title: str | None
+    tags: list[str]
+    instruction: str  # Of its first turn.
+    hasTurns: bool  # It is a conversation, or has several interactions.
+    trials: int
+    seed: str  # Of its first trial.
+
+
+class GymInfo(TypedDict):
+    gymId: str
+    root: str
+    buildHash: str
+    drills: list[GymDrill]
+    skipped: list[SkippedDrill]
+    maxLive: int
+    idleMs: int
+    url: str | None
+    warnings: list[dict[str, Any]]
+
+
+class EpisodeInfo(TypedDict):
+    episodeId: str
+    drillId: str
+    scenario: str | None
+    seed: str
+    forkOf: str | None
+    done: bool
+    # These describe the open turn, and are None once it is done.
+    actorId: str | None
+    interactionId: str | None
+    turn: int | None
+    instruction: str | None
+    input: Any
+
+
+class EpisodeSummary(EpisodeInfo):
+    isLive: bool
+    calls: int
+    lastSeq: int
+    startedMs: int
+    reward: Literal[0, 1] | None  # None until it is done, as is `verdict`.
+    verdict: Verdict | None
+    runId: str | None  # Of its last kept report.
+
+
+class DrillTally(TypedDict):
+    drillId: str
+    finished: int
+    rewarded: int
+
+
+class GymEpisodes(TypedDict):
+    live: int
+    started: int
+    finished: int
+    rewarded: int
+    drills: list[DrillTally]
+    episodes: list[EpisodeSummary]  # Newest first.
+
+
+class EpisodeCallResult(TypedDict):
+    isError: bool
+    content: str  # What to show the model.
+    value: Any  # None if it failed.
+    error: CallError | None
+
+
+class Grade(TypedDict):
+    reward: Literal[0, 1]  # 1 if every gate holds, and the agent kept within `maxToolCalls`.
+    score: float  # The weighted share of the assertions that hold.
+    weights: dict[str, float]
+    verdict: Verdict  # What a trial would get. "inconclusive" means that the world lacked or broke something.
+    assertionResults: list[AssertionResult]
+    failures: list[str]
+    warnings: list[str]
+    calls: int
