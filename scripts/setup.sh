@@ -2,6 +2,8 @@
 # What the ./dev commands need. Each function does nothing when its part is already there.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/firedrill
+# Beside the environments, so that their files are links to it, and so that a test with no network can install from it.
+export UV_CACHE_DIR=$cache/uv-cache
 
 say() { printf '\n==> %s\n' "$*" >&2; }
 die() { printf 'error: %s\n' "$*" >&2 && exit 1; }
@@ -91,13 +93,22 @@ need_npm_packages() {
   cp package-lock.json node_modules/.installed-lock
 }
 
+# uv installs in seconds what takes pip minutes.
+need_uv() {
+  [ ! -x "$cache/uv/bin/uv" ] || return 0
+  need_system venv
+  say "Installing uv into $cache/uv"
+  python3 -m venv "$cache/uv"
+  "$cache/uv/bin/pip" install --quiet --disable-pip-version-check uv==0.14.0
+}
+
 # need_venv FOLDER REQUIREMENTS
 need_venv() {
   ! cmp -s "$2" "$1/installed-requirements" || return 0
-  need_system venv
+  need_uv
   say "Installing Python packages into $1"
-  [ -x "$1/bin/pip" ] || python3 -m venv "$1"
-  "$1/bin/pip" install --quiet --disable-pip-version-check --requirement "$2"
+  [ -x "$1/bin/python" ] || "$cache/uv/bin/uv" venv --quiet --seed --clear --python "$(command -v python3)" "$1"
+  "$cache/uv/bin/uv" pip install --quiet --python "$1/bin/python" --requirements "$2"
   cp "$2" "$1/installed-requirements"
 }
 

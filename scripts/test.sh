@@ -1,5 +1,7 @@
 # shellcheck shell=bash
-# ./dev test [PART...], or ./dev test descriptions ARCHIVE [PYTEST_OPTION...]
+# ./dev test [PART...]
+# ./dev test integrations [NAME...] [PYTEST_OPTION...]
+# ./dev test descriptions|retail ARCHIVE [PYTEST_OPTION...]
 # Every check runs even after one fails, so one run shows all problems.
 
 failed=()
@@ -80,15 +82,53 @@ try_descriptions() {
   check scripts/no-network.sh "$cache/descriptions-venv/bin/pytest" tests/descriptions --archive="$1" "${@:2}"
 }
 
-[ $# -gt 0 ] || set -- rust lint js python
-if [ "$1" = descriptions ]; then
-  try_descriptions "${@:2}"
-else
-  for part in "$@"; do
-    has "test_$part" || die "no checks are named '$part'. Choose from: rust lint js python"
+# Nor is this one's.
+try_retail() {
+  [ -f "${1:-}" ] || die "name the archive of the retail benchmark's data: see examples/retail/README.md"
+  need_python_packages
+  need_executables debug
+  check .venv/bin/pytest tests/retail --archive="$1" "${@:2}"
+}
+
+# These frameworks are large, and their requirements conflict, so each has an environment of its own.
+try_integrations() {
+  local all=(openenv verifiers inspect ray) names=() name venv
+  while [ $# -gt 0 ] && [[ $1 != -* ]]; do
+    [[ " ${all[*]} " = *" $1 "* ]] || die "no integration is named '$1'. Choose from: ${all[*]}"
+    names+=("$1")
+    shift
   done
-  for part in "$@"; do "test_$part"; done
-fi
+  [ ${#names[@]} -gt 0 ] || names=("${all[@]}")
+  need_system ip
+  need_executables debug
+  for name in "${names[@]}"; do
+    venv=$cache/$name-venv
+    need_venv "$venv" "tests/integrations/$name/requirements.txt"
+    case $name in
+      inspect) check_types "$venv" sdk/python/firedrill_desktop/inspect_ai.py ;;
+      ray) check_types "$venv" sdk/python/firedrill_desktop/ray.py ;;
+    esac
+    check scripts/no-network.sh "$venv/bin/pytest" "tests/integrations/$name" "$@"
+  done
+}
+
+# check_types ENVIRONMENT PATH...: for modules that import a framework which only that environment has.
+check_types() {
+  need_python_packages
+  check .venv/bin/mypy --python-executable "$1/bin/python" --cache-dir "$1/mypy-cache" "${@:2}"
+}
+
+[ $# -gt 0 ] || set -- rust lint js python
+case $1 in
+  descriptions | integrations | retail) "try_$1" "${@:2}" ;;
+  *)
+    for part in "$@"; do
+      has "test_$part" ||
+        die "no checks are named '$part'. Choose from: rust lint js python; or one of: integrations descriptions retail"
+    done
+    for part in "$@"; do "test_$part"; done
+    ;;
+esac
 
 if [ ${#failed[@]} -gt 0 ]; then
   printf '\nFailed:\n' >&2
