@@ -146,6 +146,10 @@ class Control:
         if not self.is_inherited:
             self._end(code, message)
 
+    def end_input(self) -> None:
+        """The process then ends by itself. This takes no lock, so a finalizer may call it."""
+        self._outgoing.put(None)
+
     def wait_for_exit(self) -> None:
         if not self.is_inherited:
             self._reader.join()
@@ -205,4 +209,4 @@ class Control:
             self._ended = self._ended or (code, message)
             while self._waiting:
                 self._waiting.popitem()[1].set_exception(FiredrillError(*self._ended))
-        self._outgoing.put(None)
+        self.end_input()

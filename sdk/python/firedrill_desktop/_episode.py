@@ -6,12 +6,21 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from ._binding import Binding, Endpoint
-from ._control import Control, FiredrillError, StrPath
+from ._control import FiredrillError, StrPath
 from ._reply import Reply, awaitable, blocking
 from .types import EpisodeCallResult, EpisodeInfo, Grade, RunResult, ToolFormat
+
+
+class Channel(Protocol):
+    """The way to the process that has an episode, such as a `Control`."""
+
+    @property
+    def has_ended(self) -> bool: ...
+
+    def send(self, method: str, /, **params: Any) -> Future[Any]: ...
 
 
 @dataclass(frozen=True)
@@ -35,7 +44,7 @@ class _BaseEpisode:
     instruction: str | None
     input: Any
 
-    def __init__(self, control: Control, info: EpisodeInfo) -> None:
+    def __init__(self, control: Channel, info: EpisodeInfo) -> None:
         self._control = control
         self.id = info["episodeId"]
         self.drill_id = info["drillId"]
@@ -48,7 +57,7 @@ class _BaseEpisode:
         return f"<{type(self).__name__} {self.id} of {self.drill_id}, seed {self.seed}>"
 
     @classmethod
-    def _create(cls, control: Control, method: str, /, **params: Any) -> Reply[Self]:
+    def _create(cls, control: Channel, method: str, /, **params: Any) -> Reply[Self]:
         """If the caller stops waiting, nobody could close the new episode, so that is done here."""
 
         def close(info: EpisodeInfo) -> None:
