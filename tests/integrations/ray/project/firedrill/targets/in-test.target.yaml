@@ -1,0 +1,2 @@
+schemaVersion: 1
+target: { id: in-test, kind: external, bindings: [direct] }
