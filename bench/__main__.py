@@ -18,12 +18,14 @@ from . import (
     queries,
     recording,
     reports,
+    retail,
+    retail_openenv,
     tables,
 )
 from .load import CONNECTIONS
 from .measures import Settings
 
-# Each of these has no peer, and prints a table of its own.
+# Each of these prints a table of its own.
 OWN_TABLES = {
     "scale": tables.scale,
     "proxy": proxy.proxy,
@@ -41,6 +43,9 @@ OWN_TABLES = {
     "github": github.github,
     "data": data.data,
     "directory": directory.directory,
+    "episode-start": retail.needs_retail("episode-start", retail.episode_start),
+    "episode-memory": retail.needs_retail("episode-memory", retail.episode_memory),
+    "openenv": retail.needs_retail("openenv", retail_openenv.openenv),
 }
 NAMES = [*tables.ROWS, *OWN_TABLES]
 
@@ -60,21 +65,32 @@ def main() -> None:
     parser.add_argument(
         "--descriptions", type=Path, metavar="ARCHIVE", help="a tar archive with openapi/github.json, for `github`"
     )
+    parser.add_argument(
+        "--retail",
+        type=Path,
+        metavar="DATA",
+        help="the folder that examples/retail needs, or a tar archive with it as retail/, for the last three rows",
+    )
     options = parser.parse_intermixed_args()
     names = options.rows or NAMES
     if unknown := [name for name in names if name not in NAMES]:
         parser.error(f"no row is named {unknown[0]!r}. Choose from: {', '.join(NAMES)}")
-    numbers = {name: value for name, value in vars(options).items() if name not in ("rows", "ours", "descriptions")}
+    others = ("rows", "ours", "descriptions", "retail")
+    numbers = {name: value for name, value in vars(options).items() if name not in others}
     if min(numbers.values()) < 1:
         parser.error("every number must be at least 1")
     if options.descriptions and not options.descriptions.is_file():
         parser.error(f"{options.descriptions} is not a file")
+    if options.retail and not options.retail.exists():
+        parser.error(f"{options.retail} does not exist")
 
-    settings = Settings(**numbers, descriptions=options.descriptions)
+    settings = Settings(
+        **numbers, descriptions=options.descriptions, retail=options.retail, with_peers=not options.ours
+    )
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{machine}; {CONNECTIONS} connections for {settings.seconds} s in each of {settings.rounds} rounds.")
     compared = [name for name in names if name in tables.ROWS]
-    chosen = [tables.comparison(compared, settings, not options.ours)] if compared else []
+    chosen = [tables.comparison(compared, settings)] if compared else []
     chosen += [OWN_TABLES[name](settings) for name in names if name in OWN_TABLES]
     for table in chosen:
         print()

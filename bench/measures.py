@@ -21,6 +21,8 @@ class Settings:
     calls: int
     shrink: int
     descriptions: Path | None
+    retail: Path | None
+    with_peers: bool
     size: Size = field(default_factory=Size)
 
     def shrunk(self, count: int, at_least: int = 1) -> int:

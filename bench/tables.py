@@ -65,15 +65,15 @@ ROWS = {
 }
 
 
-def comparison(names: list[str], settings: Settings, with_peers: bool) -> Iterator[str]:
-    yield from header("Work", "Ours", *(["Peer", "Ratio", "Target"] if with_peers else []))
+def comparison(names: list[str], settings: Settings) -> Iterator[str]:
+    yield from header("Work", "Ours", *(["Peer", "Ratio", "Target"] if settings.with_peers else []))
     for row in (ROWS[name] for name in names):
-        sides_measured = [row.ours, row.peer] if with_peers else [row.ours]
+        sides_measured = [row.ours, row.peer] if settings.with_peers else [row.ours]
         # In turns, so that a slow spell of the machine falls on both.
         rounds = [[measure(settings) for measure in sides_measured] for _ in range(settings.rounds)]
         ours = statistics.median(figures[0] for figures in rounds)
         cells = [row.title.format(trials=settings.trials), figure(ours, row.unit)]
-        if with_peers:
+        if settings.with_peers:
             peer = statistics.median(figures[1] for figures in rounds)
             ratio = ours / peer if row.unit == "/s" else peer / ours
             cells += [figure(peer, row.unit), f"{ratio:.1f}×", target(f"{row.target}×", ratio >= row.target)]

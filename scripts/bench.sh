@@ -16,6 +16,12 @@ case " $* " in
     need_node_22
     ;;
 esac
+case " $* " in
+  *" --retail"[\ =]*)
+    need_system go
+    need_venv "$cache/openenv-venv" tests/integrations/openenv/requirements.txt
+    ;;
+esac
 need_system wrk proxychains4
 need_npm_packages
 need_executables release
