@@ -11,6 +11,7 @@ import "./styles/import.css";
 import "./styles/conversation.css";
 import "./styles/runs.css";
 import "./styles/explore.css";
+import "./styles/gym.css";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
 import { launch } from "./app/session";

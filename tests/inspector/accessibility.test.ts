@@ -7,6 +7,7 @@ import { FakeWindow } from "./fakeWindow.ts";
 import { projectWith, upload } from "./importing.ts";
 import { Inspector, Session, useChromium } from "./inspector.ts";
 import { intercepted, interceptedBank } from "./interception.ts";
+import { Player, serveGym } from "./playing.ts";
 import { Relay } from "./relay.ts";
 import type { Screen } from "./screen.ts";
 import { commitAll, openTeller } from "./talking.ts";
@@ -343,6 +344,28 @@ describe.each(LOOKS)("every screen passes axe and fits: $colorScheme, $viewport.
     await see("not-live", "Not live");
     await ui.page.goto(`${relay.origin}/#token=stale`);
     await see("stale-link", "This link no longer works");
+  });
+
+  test("a gym and its episodes", async () => {
+    const ui = await Inspector.open(look);
+    const see = checker(ui, look);
+    const player = await Player.connect(await serveGym(ui));
+    await see("gym-empty", "No episodes yet");
+    for (const cents of [100, 7, 100]) await player.play(cents);
+    await player.send("reset", { drill: "pays" });
+    await see("gym", "Turn 1");
+    await ui.rows.nth(2).click();
+    await see("gym-episode", "Paid 7 cents.");
+    await ui.press("Open its world");
+    await see("gym-world", "bank.transfers.create");
+    await ui.press("Back to the gym");
+    await ui.press("Keep as report");
+    await ui.press("Show the kept run");
+    await see("gym-kept", "Kept episode: failed");
+    await ui.press(/^Gym/);
+    await ui.tab("Reward by drill");
+    ui.project.edit("firedrill/drills/pays.drill.yaml", "Pay Bo once", "Pay Bo");
+    await see("gym-rates", /earlier build.*Restart.*67%/);
   });
 
   test("what the model said", async () => {

@@ -7,7 +7,7 @@ export { useChromium } from "./screen.ts";
 
 type ServeOptions = { project?: Project; actorId?: string | null; scenario?: string; flags?: string[]; env?: Env };
 
-/** A running `firedrill serve --web`. */
+/** A running `firedrill serve --web`, or `firedrill gym --web`. */
 export class Session {
   readonly origin: string;
   readonly token: string;
@@ -25,9 +25,17 @@ export class Session {
   /** By default: the bank, listening as its teller. */
   static async start({ project = Project.copy(), actorId = "teller", scenario, flags = [], env }: ServeOptions = {}) {
     const chosen = [...(actorId ? ["--actor", actorId] : []), ...(scenario ? ["--scenario", scenario] : [])];
-    const serve = project.start(["serve", "--web", "--no-open", "--json", ...chosen, ...flags], { env });
+    return Session.#run(project, ["serve", "--web", "--no-open", "--json", ...chosen, ...flags], env);
+  }
+
+  static gym(project: Project): Promise<Session> {
+    return Session.#run(project, ["gym", "--web", "--json"]);
+  }
+
+  static async #run(project: Project, command: string[], env?: Env): Promise<Session> {
+    const serve = project.start(command, { env });
     const ready = JSON.parse(await serve.line());
-    if (!ready.inspectorUrl) throw new Error(`serve did not start: ${JSON.stringify(ready)}`);
+    if (!ready.inspectorUrl) throw new Error(`${command[0]} did not start: ${JSON.stringify(ready)}`);
     return new Session(project, ready.inspectorUrl, () => serve.stop());
   }
 

@@ -18,6 +18,7 @@ export function StatusBar({ drills }: { drills: DrillSession }) {
   const { warnings } = useInfo();
   const view = useStore(world.nav.view);
   const attempt = usePart(drills.place, (place) => place.attempt?.world);
+  const isEpisode = usePart(drills.place, (place) => place.attempt !== null && "episode" in place.attempt);
   const shown = (view === "drills" && attempt) || world;
   return (
     <footer className="statusbar">
@@ -30,7 +31,7 @@ export function StatusBar({ drills }: { drills: DrillSession }) {
       )}
       <span className="grow" />
       {shown === world && <CurrentBranch />}
-      <Conditions key={shown.id.worldInstanceId} world={shown} />
+      <Conditions key={shown.id.worldInstanceId} world={shown} noun={isEpisode ? "episode" : "attempt"} />
       <button type="button" title={withShortcut("Reset the world", "Shift+R")} onClick={() => reset(world)}>
         <RotateCcw size={12} />
         Reset
@@ -69,7 +70,7 @@ function CurrentBranch() {
 }
 
 /** The scenario, faults, rules and clock of what is on the screen: the live world or an attempt, now or at an earlier entry. */
-function Conditions({ world }: { world: OpenWorld }) {
+function Conditions({ world, noun }: { world: OpenWorld; noun: "attempt" | "episode" }) {
   const { scenario } = useStore(world.info);
   const view = useStore(world.nav.view);
   const asOf = usePart(world.nav.state, (place) => (view === "state" ? place.asOf : null));
@@ -79,7 +80,7 @@ function Conditions({ world }: { world: OpenWorld }) {
   const [fault] = activeFaults;
   const [rule] = rules;
   const entry = past.data && (past.params?.asOf ? `#${past.params.asOf}` : "the baseline");
-  const moment = world.recorded ? `The attempt at ${entry ?? "its end"}` : entry && `As of ${entry}`;
+  const moment = world.recorded ? `The ${noun} at ${entry ?? "its end"}` : entry && `As of ${entry}`;
   // Only the present of the live world can be changed.
   const disabled = moment !== undefined;
   const showWorld = () => world.nav.view.set("world");

@@ -3,6 +3,7 @@ import {
   Clock,
   Database,
   Download,
+  Dumbbell,
   FileInput,
   FlaskConical,
   FolderOpen,
@@ -148,6 +149,9 @@ function worldCommands(project: Project): Command[] {
       { title: "Show the exploration", icon: Telescope, run: () => drills.explorer.show() },
       { title: "Stop exploring", icon: Square, run: () => drills.cancel() },
     ),
+    drills.gym.info.value
+      ? { title: "Show the gym", icon: Dumbbell, run: () => drills.goToGym() }
+      : { title: "Serve as a gym", icon: Dumbbell, run: () => drills.gym.serve() },
     ...when(tools.length > 0, { title: "Add a rule…", icon: Zap, run: () => openAddRule(world) }),
     ...world.status.value.rules.map((rule) => ({
       title: `Remove rule ${rule.id} from ${operationOf(rule)}`,

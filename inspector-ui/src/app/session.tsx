@@ -1,6 +1,6 @@
 import { afterLeavingDialog, closeDialog, dialogState, openDialog } from "../components/dialogState";
 import { clearToasts, notify, reportFailure } from "../components/Toasts";
-import type { ControlError, WorldInfo } from "../host/api";
+import type { ControlError, GymInfo, WorldInfo } from "../host/api";
 import { control, toControlError } from "../host/control";
 import { onHostEvent } from "../host/events";
 import { host } from "../host/host";
@@ -8,6 +8,7 @@ import { rereads } from "../host/useControl";
 import { serial } from "../lib/serial";
 import { Store } from "../lib/store";
 import { DrillSession } from "../views/drills/DrillSession";
+import { findGym } from "../views/gym/GymSession";
 import { askForActor } from "../world/actions";
 import { byMostGrants, hasActor } from "../world/actors";
 import { ProblemsDialog } from "../world/dialogs";
@@ -22,6 +23,8 @@ type OpenOptions = {
   resumeId?: string;
   /** Listen as the likeliest agent instead of asking. */
   guessActor?: boolean;
+  /** Start on this gym's page. */
+  gym?: GymInfo | null;
 };
 
 /** The project that the page shows, or why it shows none. */
@@ -32,7 +35,7 @@ export async function launch(): Promise<void> {
   try {
     await host.connect();
     const { root, world, error } = await host.launch();
-    if (world) await show(world, {}, []);
+    if (world) await show(world, { gym: await findGym(world.root) }, []);
     if (error) session.patch({ failure: { root, error } });
   } catch (thrown) {
     session.patch({ failure: { root: null, error: toControlError(thrown) } });
@@ -94,10 +97,17 @@ export async function openProject(root: string, options: OpenOptions = {}): Prom
   session.patch({ opening: false });
 }
 
-async function show(info: WorldInfo, { resume, guessActor }: OpenOptions, lastActors: string[]): Promise<void> {
+async function show(info: WorldInfo, { resume, guessActor, gym }: OpenOptions, lastActors: string[]): Promise<void> {
   const world = await load(info);
+  const previous = replace(world);
+  if (gym) {
+    session.value.project?.drills.gym.follow(gym);
+    session.value.project?.drills.goToGym();
+  }
   // The earlier world has closed before this one listens, since both may be given the same fixed ports.
-  await close(replace(world));
+  await close(previous);
+  // Whoever ran `firedrill gym` came for its episodes, and has no agent for this world.
+  if (gym?.fromCommandLine) return;
   if (resume) notify({ text: "Resumed. Tokens are new, so reopen any app." });
   if (world.bindings.value.length > 0 || info.actors.length === 0) return;
   const actorIds = lastActors.filter((actorId) => hasActor(info, actorId));
@@ -124,7 +134,12 @@ function replace(world: OpenWorld | null): Project | null {
 }
 
 async function close(project: Project | null): Promise<void> {
-  await Promise.all([project?.drills.close(), project?.world.close()]).catch(reportFailure);
+  if (!project) return;
+  // A gym outlives a resume, but not its project, after which no page could stop it.
+  const isLeft = project.world.root !== session.value.project?.world.root;
+  await Promise.all([project.drills.close(), project.world.close(), isLeft && project.drills.gym.stop()]).catch(
+    reportFailure,
+  );
 }
 
 export function closeProject(): void {

@@ -21,8 +21,9 @@ export interface Host {
   appLink(url: string): string;
   openLink(url: string): Promise<void>;
   openReport(report: ReportId): Promise<void>;
-  /** Resolves to null if the user thinks better of it. */
+  /** These two resolve to null if the user thinks better of it. */
   exportActivity(query: ExportQuery, fileName: string): Promise<{ entries: number; savedAs: string } | null>;
+  exportTrajectory(episodeId: string, fileName: string): Promise<{ steps: number; savedAs: string } | null>;
   /** Resolves to a path, or null if none is chosen. A browser has no such picker, and sends contents. */
   readonly pickDescription: (() => Promise<string | null>) | null;
   /** Null in a browser, whose session is bound to one project. */

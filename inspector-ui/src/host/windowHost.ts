@@ -1,7 +1,7 @@
 import { type InvokeArgs, invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 import { wellFormed } from "../lib/json";
-import type { Exported, Notification } from "./api";
+import type { Exported, Notification, Trajectory } from "./api";
 import { emit } from "./events";
 import type { Host } from "./types";
 
@@ -37,6 +37,13 @@ export const windowHost: Host = {
     if (!path) return null;
     const { entries } = await ask<Exported>("control", { method: "activity.export", params: { ...query, path } });
     return { entries, savedAs: path };
+  },
+  async exportTrajectory(episodeId, fileName) {
+    const path = await ask<string | null>("pick_save_path", { name: fileName });
+    if (!path) return null;
+    const params = { episodeId, path, replace: true };
+    const { steps } = await ask<Trajectory>("control", { method: "episode.trajectory", params });
+    return { steps: steps.length, savedAs: path };
   },
   pickDescription: () => ask("pick_description"),
   projects: {

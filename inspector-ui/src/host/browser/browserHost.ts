@@ -1,5 +1,6 @@
 import { PAGE_ID, uniqueId } from "../../lib/ids";
 import { appLinkFrom } from "../../lib/links";
+import type { Trajectory } from "../api";
 import { connection } from "../events";
 import type { Host } from "../types";
 import { request, resultOf, untilAnswered } from "./requests";
@@ -43,6 +44,12 @@ export const browserHost: Host = {
     if (entries === null) return resultOf(JSON.parse(await reply.text()));
     download(reply, fileName);
     return { entries: Number(entries), savedAs: fileName };
+  },
+  async exportTrajectory(episodeId, fileName) {
+    const { steps } = (await browserHost.control("episode.trajectory", { episodeId })) as Trajectory;
+    const lines = steps.map((step) => `${JSON.stringify(step)}\n`);
+    download(new Blob(lines, { type: "application/x-ndjson" }), fileName);
+    return { steps: steps.length, savedAs: fileName };
   },
   pickDescription: null,
   projects: null,

@@ -1,4 +1,4 @@
-import { Circle, FlaskConical, Play, Save, Telescope } from "lucide-react";
+import { Circle, Dumbbell, FlaskConical, Play, Save, Telescope } from "lucide-react";
 import { Button, LinkButton } from "../../components/Button";
 import { Failure } from "../../components/Diagnostics";
 import { openDialog } from "../../components/dialogState";
@@ -29,6 +29,7 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
   const { data: catalog, error: listError } = useControl("drills.list", { root: drills.root }, version);
   const error = usePart(drills.place, (place) => place.error) ?? listError;
   const busy = usePart(drills.running, Boolean);
+  const hasGym = usePart(drills.gym.info, Boolean);
   const { trials, target } = useStore(drills.overrides);
   const runnable = catalog?.targets.filter(({ kind }) => kind !== "external").map(({ id }) => id) ?? [];
   const otherTarget = runnable.find((id) => id === target);
@@ -67,6 +68,14 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
           />
         )}
         <span className="grow" />
+        <Button
+          icon={Dumbbell}
+          variant="quiet"
+          title="Offer these drills to an evaluation or a training loop, by the OpenEnv protocol"
+          onClick={() => (hasGym ? drills.goToGym() : drills.gym.serve())}
+        >
+          {hasGym ? "Show the gym" : "Serve as a gym"}
+        </Button>
         {saveButton("quiet")}
       </div>
       <RunSettings drills={drills} />

@@ -10,7 +10,7 @@ import { Assertions } from "./Assertions";
 import { TargetProblems, Warnings } from "./AttemptResult";
 import { attemptsOf, describeAttempt, hasRecording, type ListedAttempt } from "./attempts";
 import type { DrillSession } from "./DrillSession";
-import { describeRefusals, describeTrials, finishedTrials } from "./summaries";
+import { describeRefusals, describeTrials, finishedTrials, isKeptEpisode } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
 const VERDICTS: Verdict[] = ["passed", "failed", "inconclusive"];
@@ -20,8 +20,10 @@ export function DrillCard({ drills, run, drill }: { drills: DrillSession; run: R
   const { drillId, targetId, title, verdict } = drill;
   const busy = usePart(drills.running, Boolean);
   const attempts = attemptsOf(run.runId, drill);
+  const isEpisode = isKeptEpisode(run);
   async function open({ id, attempt, name }: ListedAttempt, then: (world: OpenWorld) => void) {
-    const world = await drills.openAttempt(id, attempt, `${drillId} · target ${targetId} · ${name}`);
+    const label = isEpisode ? `${drillId} · kept episode` : `${drillId} · target ${targetId} · ${name}`;
+    const world = await drills.openAttempt(id, attempt, label);
     if (world) then(world);
   }
   /** A replay stays one, so that no model is called unasked. */
@@ -47,19 +49,21 @@ export function DrillCard({ drills, run, drill }: { drills: DrillSession; run: R
         <div className="grow">
           <h2>{title ?? drillId}</h2>
           <p className="muted">
-            Target {targetId}
+            {isEpisode ? "Played by a gym's client" : `Target ${targetId}`}
             {refusals && <span className="warn"> · {refusals}</span>}
           </p>
           {rate && <p className="muted">{rate}</p>}
         </div>
-        {firstFailure && (
+        {firstFailure && !isEpisode && (
           <CopyButton variant="quiet" title={firstFailure.trial.reproduce} text={firstFailure.trial.reproduce}>
             Copy command
           </CopyButton>
         )}
-        <Button icon={Play} label={`Run again: ${drillId}`} disabled={busy} onClick={runAgain}>
-          Run again
-        </Button>
+        {!isEpisode && (
+          <Button icon={Play} label={`Run again: ${drillId}`} disabled={busy} onClick={runAgain}>
+            Run again
+          </Button>
+        )}
       </div>
       <Warnings warnings={warnings} />
       {firstFailure && (

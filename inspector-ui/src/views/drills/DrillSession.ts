@@ -1,5 +1,5 @@
 import { notify, reportFailure } from "../../components/Toasts";
-import type { Attempt, ComparedAttempt, ControlError, RunParams } from "../../host/api";
+import type { Attempt, ComparedAttempt, ControlError, EpisodeSummary, RunParams } from "../../host/api";
 import { control, toControlError } from "../../host/control";
 import { onHostEvent } from "../../host/events";
 import { uniqueId } from "../../lib/ids";
@@ -7,21 +7,24 @@ import { Store } from "../../lib/store";
 import { OpenWorld } from "../../world/OpenWorld";
 import { newSideBySidePlace, type SideBySidePlace } from "../compare/place";
 import { Explorer } from "../explore/Explorer";
+import { GymSession } from "../gym/GymSession";
 import { type AttemptRef, attemptName } from "./attempts";
 import { isOurs, justStarted, type Progress, type Running } from "./running";
 import { describeRun } from "./summaries";
 
 type Judged = Pick<Attempt, "verdict" | "result">;
 export type OpenAttempt = { world: OpenWorld; id: AttemptRef; attempt: Judged; label: string };
+export type OpenEpisode = { world: OpenWorld; episode: EpisodeSummary };
 export type RunPair = { runA: string; runB: string };
 export type AttemptPair = { a: AttemptRef; b: AttemptRef; place: Store<SideBySidePlace> };
-/** Each of the first four lies over those before it, which are there again when it is closed. */
+/** Each of the first five lies over those before it, which are there again when it is closed. */
 type Place = {
   /** A run's id, or the key of the latest exploration; null is the list of drills. */
   run: string | null;
   runPair: RunPair | null;
+  showsGym: boolean;
   attemptPair: AttemptPair | null;
-  attempt: OpenAttempt | null;
+  attempt: OpenAttempt | OpenEpisode | null;
   error: ControlError | null;
   /** Changes whenever the list of runs has. */
   runsEnded: number;
@@ -34,6 +37,7 @@ export class DrillSession {
   readonly place = new Store<Place>({
     run: null,
     runPair: null,
+    showsGym: false,
     attemptPair: null,
     attempt: null,
     error: null,
@@ -44,6 +48,7 @@ export class DrillSession {
   /** These hold for every run that is started here. */
   readonly settings = new Store({ recordModel: false, labels: {} as Record<string, string> });
   readonly explorer = new Explorer(this);
+  readonly gym = new GymSession(this);
   private readonly stops: (() => void)[];
   private closed = false;
 
@@ -57,10 +62,12 @@ export class DrillSession {
       onHostEvent("control", ({ method, params }) => {
         if (method === "run.progress") this.record(params);
         if (method === "explore.progress") this.explorer.record(params);
+        if (method === "gym.changed") this.gym.noteChange(params.gymId);
       }),
       onHostEvent("resync", () => this.resync()),
     ];
     this.explorer.catchUp().catch(reportFailure);
+    this.gym.catchUp();
   }
 
   async run(choice: RunChoice): Promise<void> {
@@ -82,8 +89,8 @@ export class DrillSession {
   }
 
   tellIfUnseen(text: string, warning: boolean, run = this.place.value.run): void {
-    const { run: shown, runPair, attemptPair, attempt } = this.place.value;
-    const isCovered = runPair || attemptPair || attempt;
+    const { run: shown, runPair, showsGym, attemptPair, attempt } = this.place.value;
+    const isCovered = runPair || showsGym || attemptPair || attempt;
     if (this.closed || (this.world.nav.view.value === "drills" && shown === run && !isCovered)) return;
     notify({ text, warning, action: { label: "Show", run: () => this.goToRun(run) }, topic: "run" });
   }
@@ -92,6 +99,7 @@ export class DrillSession {
     // This is how the end of another tab's run is announced. One that goes on is back with its next progress.
     if (this.running.value && !isOurs(this.running.value) && !this.explorer.live) this.running.set(null);
     this.explorer.catchUp().catch(reportFailure);
+    this.gym.catchUp();
     // An edit may have been missed. If the problem is still in the source, the list of drills shows it.
     if (this.place.value.error?.diagnostics.length) this.place.patch({ error: null });
   }
@@ -123,13 +131,19 @@ export class DrillSession {
   /** With null, the list of drills. */
   showRun(run: string | null): void {
     void this.showAttempt(null);
-    this.place.patch({ run, runPair: null, attemptPair: null });
+    this.place.patch({ run, runPair: null, showsGym: false, attemptPair: null });
   }
 
   /** From any view. */
   goToRun(run: string | null): void {
     this.showRun(run);
     this.world.nav.view.set("drills");
+  }
+
+  /** From any view. */
+  goToGym(): void {
+    this.goToRun(null);
+    this.place.patch({ showsGym: true });
   }
 
   compareAttempts(a: AttemptRef, b: AttemptRef): void {
@@ -158,7 +172,7 @@ export class DrillSession {
     if (world) show(world);
   }
 
-  async showAttempt(attempt: OpenAttempt | null): Promise<void> {
+  async showAttempt(attempt: OpenAttempt | OpenEpisode | null): Promise<void> {
     const previous = this.place.value.attempt;
     this.place.patch({ attempt });
     await previous?.world.close().catch(reportFailure);
@@ -168,7 +182,8 @@ export class DrillSession {
   forgetRuns(runIds: string[]): void {
     this.explorer.forgetRuns(runIds);
     const { run, runPair, attemptPair, attempt, runsEnded } = this.place.value;
-    const inUse = [run, runPair?.runA, runPair?.runB, attemptPair?.a.runId, attemptPair?.b.runId, attempt?.id.runId];
+    const attemptsRun = attempt && "id" in attempt ? attempt.id.runId : null;
+    const inUse = [run, runPair?.runA, runPair?.runB, attemptPair?.a.runId, attemptPair?.b.runId, attemptsRun];
     if (runIds.some((runId) => inUse.includes(runId))) this.showRun(null);
     this.place.patch({ runsEnded: runsEnded + 1 });
   }

@@ -1,4 +1,4 @@
-import { FlaskConical, Telescope } from "lucide-react";
+import { Dumbbell, FlaskConical, Telescope } from "lucide-react";
 import { Button } from "../../components/Button";
 import { SideItem, SideList } from "../../components/layout";
 import type { RunSummary } from "../../host/api";
@@ -9,43 +9,64 @@ import { usePart, useStore } from "../../lib/store";
 import { RunComparisonPage } from "../compare/RunComparisonPage";
 import { SideBySidePage } from "../compare/SideBySidePage";
 import { ExplorationPage, StopButton } from "../explore/ExplorationPage";
+import { EpisodeWorld } from "../gym/EpisodeWorld";
+import { GymPage } from "../gym/GymPage";
 import { AttemptView } from "./AttemptView";
 import { Catalog } from "./Catalog";
 import type { DrillSession } from "./DrillSession";
 import { RunPage } from "./RunPage";
-import { CUT_SHORT, caveats, describeExplored, MOST_RUNS, runMarks, runTitle, withoutExplorations } from "./summaries";
+import {
+  CUT_SHORT,
+  caveats,
+  describeExplored,
+  isKeptEpisode,
+  MOST_RUNS,
+  runMarks,
+  runTitle,
+  withoutExplorations,
+} from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
 export function DrillsView({ drills }: { drills: DrillSession }) {
   const { attemptPair, attempt, runsEnded } = useStore(drills.place);
   const runs =
     useControl("runs.list", { root: drills.root, limit: MOST_RUNS }, runsEnded + useReturns()).data?.runs ?? [];
+  const worldId = attempt?.world.id.worldInstanceId;
   return (
     <div className="view">
       <RunProgress drills={drills} />
-      {attempt && <AttemptView key={attempt.world.id.worldInstanceId} {...attempt} drills={drills} />}
+      {attempt && "id" in attempt && <AttemptView key={worldId} {...attempt} drills={drills} />}
+      {attempt && "episode" in attempt && <EpisodeWorld key={worldId} {...attempt} drills={drills} />}
       {!attempt && attemptPair && <SideBySidePage {...attemptPair} drills={drills} runs={runs} />}
       {!attempt && !attemptPair && <Runs drills={drills} runs={runs} />}
     </div>
   );
 }
 
-/** The list of runs, beside the drills, one run or two. */
+/** The list of runs, beside the drills, the gym, one run or two. */
 function Runs({ drills, runs }: { drills: DrillSession; runs: RunSummary[] }) {
-  const { run, runPair } = useStore(drills.place);
+  const { run, runPair, showsGym } = useStore(drills.place);
+  const gym = useStore(drills.gym.info);
   const latest = useStore(drills.explorer.latest);
   const live = latest?.result ? null : latest;
-  const showsLatest = latest !== null && run !== null && (run === latest.runKey || run === latest.runId);
+  const showsLatest = !showsGym && latest !== null && run !== null && (run === latest.runKey || run === latest.runId);
   const current = runPair ? runPair.runB : showsLatest ? latest.runId : run;
   // An exploration has a report while it goes on.
   const ended = runs.filter(({ runId }) => runId !== live?.runId);
   return (
     <div className="split">
       <SideList label="Drills and results" className="roomy">
-        <SideItem current={current === null && !showsLatest} onClick={() => drills.showRun(null)}>
+        <SideItem current={current === null && !showsLatest && !showsGym} onClick={() => drills.showRun(null)}>
           <FlaskConical size={14} />
           All drills
         </SideItem>
+        {(gym || showsGym) && (
+          <SideItem current={showsGym} onClick={() => drills.goToGym()}>
+            <Dumbbell size={14} />
+            <span className="grow">Gym</span>
+            {gym && <span className="dot good" role="img" aria-label="serving" />}
+          </SideItem>
+        )}
         <div className="side-group">{runs.length > 0 || live ? "Results" : "No results yet"}</div>
         {live && (
           <SideItem current={showsLatest && !runPair} onClick={() => drills.explorer.show()}>
@@ -59,12 +80,17 @@ function Runs({ drills, runs }: { drills: DrillSession; runs: RunSummary[] }) {
           </SideItem>
         )}
         {ended.map((each) => (
-          <SideItem key={each.runId} current={each.runId === current} onClick={() => drills.showRun(each.runId)}>
+          <SideItem
+            key={each.runId}
+            current={each.runId === current && !showsGym}
+            onClick={() => drills.showRun(each.runId)}
+          >
             <PastRun run={each} />
           </SideItem>
         ))}
       </SideList>
-      {runPair && <RunComparisonPage {...runPair} drills={drills} runs={withoutExplorations(runs)} />}
+      {showsGym && <GymPage drills={drills} />}
+      {!showsGym && runPair && <RunComparisonPage {...runPair} drills={drills} runs={withoutExplorations(runs)} />}
       {!runPair && showsLatest && (
         <ExplorationPage
           key={latest.runKey}
@@ -73,8 +99,8 @@ function Runs({ drills, runs }: { drills: DrillSession; runs: RunSummary[] }) {
           place={drills.explorer.placeIn(latest.runKey)}
         />
       )}
-      {!runPair && run && !showsLatest && <RunPage key={run} drills={drills} runId={run} runs={runs} />}
-      {!runPair && !run && <Catalog drills={drills} runs={runs} />}
+      {!showsGym && !runPair && run && !showsLatest && <RunPage key={run} drills={drills} runId={run} runs={runs} />}
+      {!showsGym && !runPair && !run && <Catalog drills={drills} runs={runs} />}
     </div>
   );
 }
@@ -91,6 +117,12 @@ function PastRun({ run }: { run: RunSummary }) {
           <small className="row explored">
             <Telescope size={12} />
             {describeExplored(run)}
+          </small>
+        )}
+        {isKeptEpisode(run) && (
+          <small className="row explored">
+            <Dumbbell size={12} />
+            Kept episode
           </small>
         )}
         <small className="clip">

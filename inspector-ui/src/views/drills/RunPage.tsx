@@ -14,7 +14,7 @@ import { DrillCard } from "./DrillCard";
 import type { DrillSession } from "./DrillSession";
 import { ReportButton } from "./ReportButton";
 import { RunMarks } from "./RunMarks";
-import { describeRun, neighbourOf } from "./summaries";
+import { describeRun, isKeptEpisode, neighbourOf } from "./summaries";
 import { VerdictIcon } from "./Verdict";
 
 export function RunPage({ drills, runId, runs }: { drills: DrillSession; runId: string; runs: RunSummary[] }) {
@@ -43,7 +43,7 @@ export function RunPage({ drills, runId, runs }: { drills: DrillSession; runId: 
           <RunMarks run={run} />
         </div>
         <div className="row">
-          {run.drills.some(hasRecording) && (
+          {run.drills.some(hasRecording) && !isKeptEpisode(run) && (
             <Button
               icon={Repeat}
               disabled={busy}

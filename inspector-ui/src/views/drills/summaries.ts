@@ -25,9 +25,15 @@ export function finishedTrials({ passed, failed, inconclusive }: Pick<DrillResul
   return passed + failed + inconclusive;
 }
 
+/** Its agent was the gym's client, not a target, so nothing here can run it again. */
+export function isKeptEpisode({ command }: Pick<RunResult, "command">): boolean {
+  return command === "episode";
+}
+
 /** A drill that was cut short before any trial went wrong has neither passed nor failed, so it is counted apart. */
 export function describeRun(run: RunResult): string {
   if (run.exploration) return run.exploration.stopped ?? run.exploration.headline;
+  if (isKeptEpisode(run)) return `Kept episode: ${run.verdict}`;
   const judged = run.drills.filter((drill) => drill.verdict === "passed" || drill.failed + drill.inconclusive > 0);
   const passed = judged.filter(({ verdict }) => verdict === "passed").length;
   const unfinished = run.drills.length - judged.length;
@@ -60,9 +66,14 @@ export function withoutExplorations(runs: RunSummary[]): RunSummary[] {
   return runs.filter(({ explored }) => !explored);
 }
 
+/** The runs that tell how a target does. */
+function runsOfTargets(runs: RunSummary[]): RunSummary[] {
+  return withoutExplorations(runs).filter((run) => !isKeptEpisode(run));
+}
+
 /** The newest result of a drill with this target. Another target's verdict says nothing about it. */
 export function lastResult(runs: RunSummary[], drillId: string, targetId: string): DrillInRun | null {
-  for (const run of withoutExplorations(runs)) {
+  for (const run of runsOfTargets(runs)) {
     const drill = run.drills.find((each) => each.drillId === drillId && each.targetId === targetId);
     if (drill) return { run, drill };
   }
@@ -73,6 +84,7 @@ export function lastResult(runs: RunSummary[], drillId: string, targetId: string
 export function runTitle(run: RunSummary): string {
   const chosen = [...run.drills, ...run.skipped];
   const [only] = chosen.length === 1 ? chosen : [];
+  if (only && isKeptEpisode(run)) return only.drillId;
   const title = only ? `${only.drillId} · ${only.targetId}` : plural(chosen.length, "drill");
   return run.explored ? `Explore ${title}` : title;
 }
@@ -97,7 +109,8 @@ export function runMarks(run: RunOrigin): string[] {
 
 /** A run in one line, for choosing it among others. */
 export function runLine(run: RunSummary): string {
-  return [wallDate(run.startedMs), runTitle(run), run.verdict, ...runMarks(run)].join(" · ");
+  const kind = isKeptEpisode(run) ? ["episode"] : [];
+  return [wallDate(run.startedMs), runTitle(run), ...kind, run.verdict, ...runMarks(run)].join(" · ");
 }
 
 export function describeInterval([low, high]: [number, number]): string {
@@ -108,7 +121,7 @@ export type DrillInRun = { run: RunSummary; drill: DrillSummary };
 
 /** The runs in which a drill, with this target, finished a trial. Oldest first. */
 export function historyOf(runs: RunSummary[], drillId: string, targetId: string): DrillInRun[] {
-  return withoutExplorations(runs)
+  return runsOfTargets(runs)
     .toReversed()
     .flatMap((run) => {
       const drill = run.drills.find((each) => each.drillId === drillId && each.targetId === targetId);
@@ -118,8 +131,9 @@ export function historyOf(runs: RunSummary[], drillId: string, targetId: string)
 
 /** What a run is compared with at first: the one before it that shares a drill, or else the nearest after it. */
 export function neighbourOf(runs: RunSummary[], run: RunResult): RunSummary | undefined {
+  if (isKeptEpisode(run)) return undefined;
   const drillIds = new Set(run.drills.map(({ drillId }) => drillId));
-  const others = withoutExplorations(runs).filter(({ runId }) => runId !== run.runId);
+  const others = runsOfTargets(runs).filter(({ runId }) => runId !== run.runId);
   const alike = others.filter(({ drills }) => drills.some(({ drillId }) => drillIds.has(drillId)));
   return alike.find(({ startedMs }) => startedMs <= run.startedMs) ?? alike.at(-1) ?? others[0];
 }

@@ -36,6 +36,8 @@ const GAVE_UP =
 export function attemptPage(/** @type {AttemptReport} */ report) {
   const { attempt, entries, changes } = report;
   const { assertionResults, interactions, captures, error, warnings, refusedRequests, usage, gaveUp } = attempt.result;
+  // No command plays a kept episode again, since its agent was a gym's client.
+  const isEpisode = report.reproduce === "";
   const { list, show } = story(entries);
   /** @type {LinkToEntry} */
   const linkToEntry = (seq, className, text) => {
@@ -62,15 +64,15 @@ export function attemptPage(/** @type {AttemptReport} */ report) {
   return [
     heading(stateOf(attempt), report.title ?? report.drillId, [
       report.title && report.drillId,
-      report.targetId && `target ${report.targetId}`,
-      `trial ${report.trial}`,
+      isEpisode ? "kept episode" : report.targetId && `target ${report.targetId}`,
+      !isEpisode && `trial ${report.trial}`,
       attempt.attempt > 1 && `attempt ${attempt.attempt}`,
       `seed ${report.seed}`,
       countIfAny(refusedRequests, "refused request"),
       ...usageNotes([usage]),
       ...timing(attempt),
     ]),
-    el("div", "reproduce", el("span", "quiet", "Reproduce"), command(report.reproduce)),
+    !isEpisode && el("div", "reproduce", el("span", "quiet", "Reproduce"), command(report.reproduce)),
     error && el("p", "notice", prose(error)),
     gaveUp && el("p", "notice", prose(GAVE_UP)),
     warnings.length > 0 &&

@@ -33,6 +33,7 @@ const finishedTrials = (/** @type {Api.DrillResult} */ drill) => drill.passed + 
 
 export function runPage(/** @type {Api.RunResult} */ run) {
   if (run.exploration) return explorationPage(run, run.exploration);
+  if (run.command === "episode") return episodePage(run);
   const total = (/** @type {(drill: Api.DrillResult) => number} */ of) =>
     run.drills.reduce((sum, drill) => sum + of(drill), 0);
   const passed = run.drills.filter((drill) => drill.verdict === "passed");
@@ -54,7 +55,12 @@ export function runPage(/** @type {Api.RunResult} */ run) {
     ]),
     origin(run),
     notice && el("p", "notice", notice),
-    section("Drills", run.drills.length, "No drill ran.", [...others, ...passed].map(drillRow)),
+    section(
+      "Drills",
+      run.drills.length,
+      "No drill ran.",
+      [...others, ...passed].map((drill) => drillRow(drill)),
+    ),
     run.skipped.length > 0 && section("Skipped", run.skipped.length, "", run.skipped.map(skippedRow)),
     footer(run),
   ];
@@ -67,7 +73,26 @@ function explorationPage(/** @type {Api.RunResult} */ run, /** @type {Api.Explor
     origin(run),
     run.status !== "completed" && el("p", "notice", "This exploration was cut short. It lists what was found by then."),
     ...explorationSections(exploration, run.findings ?? []),
-    section("Clean run", exploration.cleanRuns, "No clean run finished.", run.drills.map(drillRow)),
+    section(
+      "Clean run",
+      exploration.cleanRuns,
+      "No clean run finished.",
+      run.drills.map((drill) => drillRow(drill)),
+    ),
+    footer(run),
+  ];
+}
+
+function episodePage(/** @type {Api.RunResult} */ run) {
+  return [
+    heading(run.verdict, "Kept episode", [...usageNotes(run.drills.flatMap(usagesOf)), ...timing(run)]),
+    origin(run),
+    section(
+      "Drill",
+      run.drills.length,
+      "",
+      run.drills.map((drill) => drillRow(drill, "played by a gym's client")),
+    ),
     footer(run),
   ];
 }
@@ -88,7 +113,8 @@ function usagesOf(/** @type {Api.DrillResult} */ drill) {
   return drill.trials.flatMap((trial) => [...trial.earlierAttempts, trial]).map((attempt) => attempt.result.usage);
 }
 
-function drillRow(/** @type {Api.DrillResult} */ drill) {
+/** `aside` takes the place of the target and its score. */
+function drillRow(/** @type {Api.DrillResult} */ drill, /** @type {string=} */ aside) {
   const { passRate, interval, passPowK } = drill.statistics;
   const finished = finishedTrials(drill);
   const worst = drill.trials.find((trial) => !trial.unfinished && trial.verdict !== "passed") ?? drill.trials[0];
@@ -122,7 +148,7 @@ function drillRow(/** @type {Api.DrillResult} */ drill) {
     [
       worst ? link(worst.htmlReport, "name", name) : name,
       drill.title && el("code", "quiet", drill.drillId),
-      el("span", "aside", `${drill.targetId} ${score}`),
+      el("span", "aside", aside ?? `${drill.targetId} ${score}`),
     ],
     ...(reasons ?? []).map((reason) => el("p", "", prose(reason))),
     ...warnings.slice(0, WARNINGS_IN_INDEX).map((warning) => el("p", "warning", prose(warning))),
