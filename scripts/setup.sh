@@ -102,13 +102,13 @@ need_uv() {
   "$cache/uv/bin/pip" install --quiet --disable-pip-version-check uv==0.14.0
 }
 
-# need_venv FOLDER REQUIREMENTS
+# need_venv FOLDER REQUIREMENTS [UV_OPTION...]
 need_venv() {
   ! cmp -s "$2" "$1/installed-requirements" || return 0
   need_uv
   say "Installing Python packages into $1"
   [ -x "$1/bin/python" ] || "$cache/uv/bin/uv" venv --quiet --seed --clear --python "$(command -v python3)" "$1"
-  "$cache/uv/bin/uv" pip install --quiet --python "$1/bin/python" --requirements "$2"
+  "$cache/uv/bin/uv" pip install --quiet --compile-bytecode --python "$1/bin/python" --requirements "$2" "${@:3}"
   cp "$2" "$1/installed-requirements"
 }
 

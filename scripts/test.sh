@@ -103,12 +103,13 @@ try_integrations() {
   need_executables debug
   for name in "${names[@]}"; do
     venv=$cache/$name-venv
-    need_venv "$venv" "tests/integrations/$name/requirements.txt"
+    # The tests import a small part of each, so Python compiles that on first use, and must be free to keep it.
+    need_venv "$venv" "tests/integrations/$name/requirements.txt" --no-compile-bytecode
     case $name in
       inspect) check_types "$venv" sdk/python/firedrill_desktop/inspect_ai.py ;;
       ray) check_types "$venv" sdk/python/firedrill_desktop/ray.py ;;
     esac
-    check scripts/no-network.sh "$venv/bin/pytest" "tests/integrations/$name" "$@"
+    PYTHONDONTWRITEBYTECODE='' check scripts/no-network.sh "$venv/bin/pytest" "tests/integrations/$name" "$@"
   done
 }
 
