@@ -13,7 +13,7 @@ use clap::{
 use firedrill_control::{Control, Error, api::RootParams, is_project, nearest_project};
 
 use crate::{
-    commands::{clean, compare, explore, init, report, run, schema, serve, tool, world},
+    commands::{clean, compare, explore, gym, init, report, run, schema, serve, tool, world},
     launch::terminal::OutputFormat,
     output::Output,
 };
@@ -48,6 +48,8 @@ pub enum Command {
     Run(run::Flags),
     /// Find bugs that no drill tests: fail each call, plant instructions, and test the assertions
     Explore(explore::Flags),
+    /// Serve the drills as episodes with a reward, by the OpenEnv protocol
+    Gym(gym::Flags),
     /// Compare two runs, and exit with 1 if a drill has regressed
     Compare(compare::Flags),
     /// Verify or merge reports

@@ -26,7 +26,7 @@ use tokio::runtime::Runtime;
 use crate::{
     arguments::{Arguments, Command, command_name, current_folder, default_root},
     commands::{
-        build, clean, compare, control, explore, init, report, run, schema, serve, tool, world,
+        build, clean, compare, control, explore, gym, init, report, run, schema, serve, tool, world,
     },
     launch::terminal::OutputFormat,
     output::Output,
@@ -92,6 +92,7 @@ async fn execute(arguments: Arguments, output: &Output) -> Result<ExitCode> {
         }
         Command::Run(flags) => run::run(root, flags, output).await,
         Command::Explore(flags) => explore::run(root, flags, output).await,
+        Command::Gym(flags) => gym::run(root, flags, output).await,
         Command::Compare(flags) => compare::run(root, flags, output).await,
         Command::Report(command) => report::run(root, command, output).await,
         Command::Tool(command) => tool::run(root, command, output).await,

@@ -45,11 +45,13 @@ pub struct WorldFlags {
     pub callbacks: CallbackFlags,
     #[command(flatten)]
     network: NetworkFlags,
+    #[command(flatten)]
+    proxy: ProxyFlags,
 }
 
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "For other machines and containers")]
-struct NetworkFlags {
+pub struct NetworkFlags {
     /// Listen on this address, such as 0.0.0.0; it needs a token [default: 127.0.0.1]
     #[arg(long, value_name = "ADDRESS", value_parser = parse_address)]
     listen: Option<IpAddr>,
@@ -62,6 +64,11 @@ struct NetworkFlags {
     /// Take the listeners' token from this file
     #[arg(long, value_name = "PATH")]
     token_file: Option<PathBuf>,
+}
+
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
+#[command(next_help_heading = "For other machines and containers")]
+struct ProxyFlags {
     /// Open the proxy on this port, for an unchanged agent on another machine
     #[arg(long, value_name = "PORT", requires = "proxy_dir")]
     proxy_port: Option<u16>,
@@ -124,11 +131,16 @@ impl WorldFlags {
             mcp: self.mcp_port,
             cli: self.cli_port,
         };
+        let proxy = self.proxy.proxy_port.zip(self.proxy.proxy_dir.clone());
+        let network = NetworkParams {
+            proxy: proxy.map(|(port, directory)| RemoteProxy { port, directory }),
+            ..self.network.params()?
+        };
         let listen = ListenParams {
             actor_id: self.actor.clone(),
             ports: Some(ports),
             publish: Some(true),
-            network: Some(self.network.params()?),
+            network: Some(network),
             ..ListenParams::default()
         };
         Ok(SessionStart { open, listen })
@@ -136,13 +148,12 @@ impl WorldFlags {
 }
 
 impl NetworkFlags {
-    fn params(&self) -> Result<NetworkParams> {
-        let proxy = self.proxy_port.zip(self.proxy_dir.clone());
+    pub fn params(&self) -> Result<NetworkParams> {
         Ok(NetworkParams {
             address: self.listen,
             allow_hosts: Some(self.allow_host.clone()),
             token: self.token()?,
-            proxy: proxy.map(|(port, directory)| RemoteProxy { port, directory }),
+            proxy: None,
         })
     }
 

@@ -5,6 +5,7 @@ pub mod clean;
 pub mod compare;
 pub mod control;
 pub mod explore;
+pub mod gym;
 pub mod init;
 pub mod report;
 pub mod run;

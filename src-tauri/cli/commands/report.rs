@@ -46,6 +46,7 @@ pub async fn run(root: PathBuf, command: Command, output: &Output) -> Result<Exi
                 root,
                 directories,
                 report_dir,
+                note_commit: None,
             };
             let merged = control.reports_merge(params).await?;
             Ok(print_run(&merged, output))

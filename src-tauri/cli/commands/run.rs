@@ -7,7 +7,7 @@ use std::{
 
 use firedrill_control::{
     Control, Result, SourceWatch,
-    api::{RootParams, RunOptions, RunParams, RunResult, Verdict},
+    api::{RootParams, RunOptions, RunParams, RunResult, ShardBy, Verdict},
 };
 use serde_json::json;
 
@@ -36,6 +36,9 @@ pub struct Flags {
     /// Run one share of the drills, such as 1/4
     #[arg(long, value_name = "N/TOTAL")]
     shard: Option<String>,
+    /// Share out whole drills, or single trials [default: drill]
+    #[arg(long, value_name = "WHAT", requires = "shard", value_parser = ["drill", "trial"])]
+    shard_by: Option<String>,
     /// Try each drill this often, with consecutive seeds
     #[arg(long, value_name = "N")]
     trials: Option<u32>,
@@ -59,6 +62,7 @@ pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCod
         tags: Some(flags.tag),
         filter: flags.filter,
         shard: flags.shard,
+        shard_by: (flags.shard_by.as_deref() == Some("trial")).then_some(ShardBy::Trial),
         trials: flags.trials,
         retries: flags.retries,
         then_live: Some(flags.then_live),

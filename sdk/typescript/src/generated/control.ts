@@ -73,6 +73,11 @@ export type AnswerMeta = {
  * If it is not the route's usual one.
  */
 status?: number, headers: { [key in string]: string }, };
+export type AnswerParams = { episodeId: string, answer?: JsonValue,
+/**
+ * Ends the episode too, whatever turns remain.
+ */
+finish?: boolean, };
 export type App = { entry: string, assets: Array<Asset>, };
 export type AppLink = { packageId: string, title: string, url: string, };
 export type AsOfParams = { asOf?: number, };
@@ -332,7 +337,11 @@ export type Contribution = { toolId: string, directory: string, bundleHash: stri
 /**
  * Why a request to the core failed. Programs match on `code`; people read `message`.
  */
-export type ControlError = { code: string, message: string, diagnostics: Array<Diagnostic>, };
+export type ControlError = { code: string, message: string, diagnostics: Array<Diagnostic>,
+/**
+ * Set if the same request may succeed a little later.
+ */
+retryable?: boolean, };
 export type CoveredItem = { id: string, count: number, };
 export type CoveredOperation = { operationId: string, attempts: number, statuses: Array<string>,
 /**
@@ -402,6 +411,7 @@ export type DrillResult = { drillId: string, targetId: string, title: string | n
 unfinished: number, refusedRequests: number, statistics: Statistics, trials: Array<Trial>, };
 export type DrillSide = { targetId: string, passed: number, failed: number, inconclusive: number, passRate: number, interval: [number, number], mean: MeanUsage, typical: TypicalTrial | null, };
 export type DrillSummary = { drillId: string, targetId: string, verdict: Verdict, passed: number, failed: number, inconclusive: number, refusedRequests: number, statistics: Statistics, };
+export type DrillTally = { drillId: string, finished: number, rewarded: number, };
 export type Empty = Record<symbol, never>;
 export type Endpoint = { url: string, token: string, };
 export type Endpoints = { http?: Endpoint, mcp?: Endpoint, cli?: Endpoint, direct?: Endpoint, };
@@ -474,6 +484,31 @@ rolledBack?: boolean, console?: Array<ConsoleLine>, stack?: string, exchange?: E
 suggestion?: string, delivery?: DeliveryTrace, model?: ModelCall, changes?: Array<RowChange>, };
 export type EntryKind = "operation" | "refused" | "egress" | "model" | "message" | "event" | "callback" | "edit" | "fault" | "clock" | "reset" | "reload";
 export type EnvFormat = "sh" | "fish" | "powershell" | "dotenv" | "json";
+/**
+ * All that the agent may know. The last five are the open turn's.
+ */
+export type Episode = { episodeId: string, drillId: string, scenario: string | null, seed: string, forkOf: string | null, done: boolean, actorId: string | null, interactionId: string | null, turn: number | null, instruction: string | null, input: JsonValue | null, };
+/**
+ * `url` and `token` are for MCP, in the portable view.
+ */
+export type EpisodeAccess = { url: string, token: string, binding: Binding, };
+export type EpisodeCallParams = { episodeId: string, name: string,
+/**
+ * An object, or its JSON as text.
+ */
+arguments?: JsonValue, idempotencyKey?: string, };
+export type EpisodeParams = { episodeId: string, };
+export type EpisodeSummary = { isLive: boolean, calls: number, lastSeq: number, startedMs: number,
+/**
+ * These two are null until it is done.
+ */
+reward: 0 | 1 | null, verdict: Verdict | null,
+/**
+ * That of its last kept report.
+ */
+runId: string | null, episodeId: string, drillId: string, scenario: string | null, seed: string, forkOf: string | null, done: boolean, actorId: string | null, interactionId: string | null, turn: number | null, instruction: string | null, input: JsonValue | null, };
+export type EpisodeTools = { tools: Array<JsonValue>, };
+export type EpisodeToolsParams = { episodeId: string, format?: ToolFormat, };
 export type ErrorStatus = { code: string, status: number, };
 export type EventRef = { packageId: string, eventId: string, };
 export type EventTrace = { event: EventRef, payload: JsonValue, phase: TracePhase, dueUs?: number, subscribers: Array<SubscriberTrace>,
@@ -526,7 +561,7 @@ target?: string, suite?: string, tags?: Array<string>, filter?: string,
 /**
  * `N/TOTAL`, counted from 1.
  */
-shard?: string, trials?: number, retries?: number, concurrency?: number, seed?: string | number, buildHash?: string, reportDir?: string, callbacks?: { [key in string]: Receiver },
+shard?: string, shardBy?: ShardBy, trials?: number, retries?: number, concurrency?: number, seed?: string | number, buildHash?: string, reportDir?: string, callbacks?: { [key in string]: Receiver },
 /**
  * Besides the world and the hosts that its target allows, an agent may reach only these.
  */
@@ -636,6 +671,70 @@ export type Formatted = { text: string, };
  * A world that was published, by this process or another.
  */
 export type FoundWorld = { worldInstanceId: string, binding: Binding, };
+export type Grade = {
+/**
+ * 1 if every gate holds.
+ */
+reward: 0 | 1,
+/**
+ * The weighted share of the assertions that hold, from 0 to 1.
+ */
+score: number, weights: { [key in string]: number },
+/**
+ * A trial's. It is `inconclusive` if the world lacked or broke something.
+ */
+verdict: Verdict, assertionResults: Array<AssertionResult>,
+/**
+ * A sentence for each thing that kept the verdict from being `passed`.
+ */
+failures: Array<string>, warnings: Array<string>, calls: number, };
+export type GradeParams = { episodeId: string,
+/**
+ * What the agent would answer if it finished now.
+ */
+answer?: JsonValue, weights?: { [key in string]: number }, };
+export type GymDrill = { id: string, title: string | null, tags: Array<string>,
+/**
+ * That of its first turn.
+ */
+instruction: string,
+/**
+ * It has a conversation, or several interactions.
+ */
+hasTurns: boolean, trials: number,
+/**
+ * The first trial's.
+ */
+seed: string, };
+export type GymEpisodes = { live: number, started: number, finished: number, rewarded: number, drills: Array<DrillTally>,
+/**
+ * The newest first.
+ */
+episodes: Array<EpisodeSummary>, held: Array<EpisodeSummary>, };
+export type GymEpisodesParams = { gymId: string,
+/**
+ * By default 200.
+ */
+limit?: number,
+/**
+ * Lists only those that finished with the reward 0.
+ */
+unrewarded?: boolean,
+/**
+ * These are described too, and stay remembered.
+ */
+hold?: Array<string>, };
+export type GymInfo = { gymId: string, root: string, buildHash: string, drills: Array<GymDrill>,
+/**
+ * Those that cannot be episodes.
+ */
+skipped: Array<SkippedDrill>, maxLive: number, idleMs: number,
+/**
+ * Where it serves OpenEnv, if it does.
+ */
+url: string | null, fromCommandLine: boolean, warnings: Array<Diagnostic>, };
+export type GymParams = { gymId: string, };
+export type Gyms = { gyms: Array<GymInfo>, };
 export type HistoryItem = { entry: Entry, before: JsonValue | null, after: JsonValue | null, };
 /**
  * In the form that a model takes.
@@ -821,6 +920,11 @@ history: Array<HistoryMessage>, bindingEnvironment: { [key in string]: string },
  */
 export type Issue = { code: string, message: string, path: Array<JsonValue>, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+export type KeepEpisodeParams = { episodeId: string, answer?: JsonValue, reportDir?: string, labels?: { [key in string]: string }, };
+/**
+ * Which of a served gym's finished episodes get a report.
+ */
+export type KeepPolicy = "failed" | "all";
 export type Kept = { kept: boolean, };
 export type KeptWorld = { worldInstanceId: string, scenario: string | null, lastUsedMs: number, };
 export type KeyPolicy = "none" | "optional" | "required";
@@ -892,7 +996,11 @@ directories: Array<string>,
 /**
  * Where the joined run's folder goes. By default the project's `.firedrill/reports`.
  */
-reportDir?: string, };
+reportDir?: string,
+/**
+ * For shards that ran on this project's build away from its source: they get its commit.
+ */
+noteCommit?: boolean, };
 /**
  * A changed row that the new build would not accept.
  */
@@ -997,11 +1105,28 @@ calls: Array<ExploredCall> | null, plan: string | null,
 /**
  * Those that are new or have changed.
  */
-cells: Array<Cell>, findings: Array<Finding>, headline: string, agentRuns: number, } } | { "method": "agent.start", "params": { runKey: string, invocationId: string, drillId: string, trial: number, attempt: number, invocation: Invocation, binding: Binding, interception: Interception, } } | { "method": "agent.cancel", "params": { invocationId: string, reason: "timed_out" | "cancelled", } };
+cells: Array<Cell>, findings: Array<Finding>, headline: string, agentRuns: number, } } | { "method": "gym.changed", "params": { gymId: string, } } | { "method": "agent.start", "params": { runKey: string, invocationId: string, drillId: string, trial: number, attempt: number, invocation: Invocation, binding: Binding, interception: Interception, } } | { "method": "agent.cancel", "params": { invocationId: string, reason: "timed_out" | "cancelled", } };
 /**
  * One value, or a list of them.
  */
 export type OneOrMany<T> = T | Array<T>;
+export type OpenGymParams = { root: string, buildHash?: string, suite?: string, tags?: Array<string>, filter?: string,
+/**
+ * One more is refused, with `episode.LIMIT_REACHED`. By default 20,000.
+ */
+maxLive?: number,
+/**
+ * An episode that is not used for so long is closed. By default half an hour.
+ */
+idleMs?: number,
+/**
+ * Sends `gym.changed`, and remembers the last episodes that were closed.
+ */
+watch?: boolean,
+/**
+ * Tells an inspector that the gym is not its to stop.
+ */
+fromCommandLine?: boolean, };
 export type OpenParams = { root: string, scenario?: string,
 /**
  * Starts as this drill's world does.
@@ -1090,6 +1215,7 @@ times?: number,
  * Drawn from the world's seed.
  */
 chance?: number, outcome: RuleOutcome, };
+export type PlannedDrill = { drillId: string, targetId: string, trials: number, };
 export type Point = {
 /**
  * By default the current one.
@@ -1330,7 +1456,7 @@ target?: string, suite?: string, tags?: Array<string>, filter?: string,
 /**
  * `N/TOTAL`, counted from 1.
  */
-shard?: string, trials?: number, retries?: number, concurrency?: number, seed?: string | number, buildHash?: string, reportDir?: string, callbacks?: { [key in string]: Receiver },
+shard?: string, shardBy?: ShardBy, trials?: number, retries?: number, concurrency?: number, seed?: string | number, buildHash?: string, reportDir?: string, callbacks?: { [key in string]: Receiver },
 /**
  * Besides the world and the hosts that its target allows, an agent may reach only these.
  */
@@ -1375,7 +1501,7 @@ target?: string, suite?: string, tags?: Array<string>, filter?: string,
 /**
  * `N/TOTAL`, counted from 1.
  */
-shard?: string, trials?: number, retries?: number, concurrency?: number, seed?: string | number, buildHash?: string, reportDir?: string, callbacks?: { [key in string]: Receiver },
+shard?: string, shardBy?: ShardBy, trials?: number, retries?: number, concurrency?: number, seed?: string | number, buildHash?: string, reportDir?: string, callbacks?: { [key in string]: Receiver },
 /**
  * Besides the world and the hosts that its target allows, an agent may reach only these.
  */
@@ -1400,7 +1526,12 @@ thenLive?: boolean,
  * Noted in the report, such as the prompt or the model.
  */
 labels?: { [key in string]: string }, setup?: RunSetup, capture?: CaptureOptions, };
-export type RunResult = { schemaVersion: number, command: string, status: RunStatus, runId: string, verdict: Verdict, buildHash: string, shard: string | null, startedMs: number, durationMs: number, reportDirectory: string, reportIndex: string, junitReport: string, drills: Array<DrillResult>, skipped: Array<SkippedDrill>,
+export type RunPlan = { buildHash: string, trials: number, drills: Array<PlannedDrill>,
+/**
+ * Those that would be started, other parties too, as the build has them.
+ */
+targets: Array<Record<string, unknown>>, skipped: Array<SkippedDrill>, };
+export type RunResult = { schemaVersion: number, command: string, status: RunStatus, runId: string, verdict: Verdict, buildHash: string, shard: string | null, shardBy?: ShardBy, startedMs: number, durationMs: number, reportDirectory: string, reportIndex: string, junitReport: string, drills: Array<DrillResult>, skipped: Array<SkippedDrill>,
 /**
  * An exploration has these two, and its clean runs as the trials of its one drill.
  */
@@ -1419,7 +1550,11 @@ export type RunSetup = {
  */
 scenario?: JsonValue, bindings?: SetupBindings, };
 export type RunStatus = "completed" | "cancelled" | "interrupted";
-export type RunSummary = { runId: string, status: RunStatus, verdict: Verdict, startedMs: number, durationMs: number, reportDirectory: string, drills: Array<DrillSummary>, skipped: Array<SkippedDrill>,
+export type RunSummary = { runId: string,
+/**
+ * `run`, `explore` or `episode`.
+ */
+command: string, status: RunStatus, verdict: Verdict, startedMs: number, durationMs: number, reportDirectory: string, drills: Array<DrillSummary>, skipped: Array<SkippedDrill>,
 /**
  * Only an exploration has it.
  */
@@ -1461,12 +1596,21 @@ export type SchemasParams = {
 kind?: string, };
 export type Search = "faults" | "injections" | "assertions";
 export type SeqParams = { seq: number, };
+export type ServeGymParams = { gymId: string, port?: number, network?: NetworkParams, keep?: KeepPolicy,
+/**
+ * Each finished episode's trajectory is added to this file.
+ */
+trajectories?: string, };
 export type SetupBindings = {
 /**
  * As a target's `bindingEnvironment`.
  */
 environment?: { [key in string]: string }, };
 export type Severity = "error" | "warning";
+/**
+ * What is dealt out to a run's shards.
+ */
+export type ShardBy = "drill" | "trial";
 export type Signature = { "kind": "none" } | { "kind": "hmac-sha256", header: string,
 /**
  * Goes before the hex digest; `sha256=` by default. It may hold `{timestamp}`.
@@ -1486,6 +1630,11 @@ export type SourceSchemas = {
  */
 schemas: Record<string, JsonValue>, };
 export type Span = { path: string, start: Position, end: Position, };
+export type StartEpisodeParams = { gymId: string, drill: string,
+/**
+ * In place of the drill's `scenarioId`.
+ */
+scenario?: string, seed?: string | number, };
 export type Statistics = { passRate: number,
 /**
  * Wilson's, at 95%.
@@ -1591,14 +1740,73 @@ tools: Array<ListedTool>, available: Array<BuiltinPack>, };
  */
 export type ToolCoverage = { operations: Array<CoveredOperation>, errors: Array<CoveredItem>, events: Array<CoveredItem>, faults: Array<CoveredItem>, subscriptions: Array<CoveredItem>, callbacks: Array<CoveredItem>, };
 export type ToolEvent = { id: string, description?: string, payloadSchema: Schema, };
+/**
+ * The API whose form a tool is listed in.
+ */
+export type ToolFormat = "openai" | "openai-responses" | "anthropic" | "mcp";
 export type ToolInfo = { packageId: string, title: string,
 /**
  * `project`, or the `toolPackages` entry.
  */
 origin: string, manifest: Manifest, connections: Array<Recipe>, readme: string | null, app: App | null, aliasesDisabled: boolean, };
 export type ToolParams = { root: string, id: string, };
+export type ToolResult = { isError: boolean,
+/**
+ * What to show the model.
+ */
+content: string,
+/**
+ * Null on a failure.
+ */
+value: JsonValue, error: CallError | null, };
 export type ToolViolation = { code: string, subject: string, message: string, };
 export type TracePhase = "emitted" | "scheduled";
+export type Trajectory = { steps: Array<TrajectoryStep>, };
+export type TrajectoryParams = { episodeId: string, answer?: JsonValue,
+/**
+ * The steps are added to this file, as JSON Lines.
+ */
+path?: string,
+/**
+ * Empties the file first.
+ */
+replace?: boolean, };
+/**
+ * One line of a JSON Lines file. Each names its episode, so that a file can hold many.
+ */
+export type TrajectoryStep = { episodeId: string, } & ({ "type": "start", drillId: string, scenario: string | null, seed: string, buildHash: string, forkOf: string | null, } | { "type": "instruction", actorId: string, interactionId: string, turn: number, content: string, input: JsonValue | null, } | { "type": "call", seq: number, via: Via,
+/**
+ * As the agent gave it, or else the portable one.
+ */
+name: string,
+/**
+ * `TOOL.OPERATION`. Null if the request reached none.
+ */
+operation: string | null, arguments: JsonValue | null, isError: boolean,
+/**
+ * What the agent was told, which under a rule may not be what happened.
+ */
+content: string, } | { "type": "answer", content: JsonValue, } | { "type": "grade",
+/**
+ * If false, it is what the agent would get by finishing now.
+ */
+done: boolean,
+/**
+ * 1 if every gate holds.
+ */
+reward: 0 | 1,
+/**
+ * The weighted share of the assertions that hold, from 0 to 1.
+ */
+score: number, weights: { [key in string]: number },
+/**
+ * A trial's. It is `inconclusive` if the world lacked or broke something.
+ */
+verdict: Verdict, assertionResults: Array<AssertionResult>,
+/**
+ * A sentence for each thing that kept the verdict from being `passed`.
+ */
+failures: Array<string>, warnings: Array<string>, calls: number, });
 /**
  * Its own fields are the last attempt's, except the verdict.
  */
@@ -1691,12 +1899,30 @@ export type Methods = {
   "environment.format": { params: FormatParams; result: Formatted };
   "drills.list": { params: RootParams; result: DrillCatalog };
   "drills.run": { params: RunParams; result: RunResult };
+  "drills.plan": { params: RunParams; result: RunPlan };
   "drills.explore": { params: ExploreParams; result: RunResult };
   "drills.exploring": { params: RootParams; result: Exploring };
   "findings.add": { params: AddFindingParams; result: Saved };
   "drills.cancel": { params: CancelParams; result: Empty };
   "agent.finish": { params: FinishParams; result: Empty };
   "agent.capture": { params: CaptureParams; result: Kept };
+  "gym.open": { params: OpenGymParams; result: GymInfo };
+  "gym.list": { params: RootParams; result: Gyms };
+  "gym.serve": { params: ServeGymParams; result: GymInfo };
+  "gym.episodes": { params: GymEpisodesParams; result: GymEpisodes };
+  "gym.close": { params: GymParams; result: Empty };
+  "episode.start": { params: StartEpisodeParams; result: Episode };
+  "episode.describe": { params: EpisodeParams; result: Episode };
+  "episode.tools": { params: EpisodeToolsParams; result: EpisodeTools };
+  "episode.call": { params: EpisodeCallParams; result: ToolResult };
+  "episode.listen": { params: EpisodeParams; result: EpisodeAccess };
+  "episode.answer": { params: AnswerParams; result: Episode };
+  "episode.grade": { params: GradeParams; result: Grade };
+  "episode.fork": { params: EpisodeParams; result: Episode };
+  "episode.keep": { params: KeepEpisodeParams; result: RunResult };
+  "episode.trajectory": { params: TrajectoryParams; result: Trajectory };
+  "episode.open": { params: EpisodeParams; result: WorldInfo };
+  "episode.close": { params: EpisodeParams; result: Empty };
   "runs.list": { params: RunsParams; result: Runs };
   "runs.get": { params: ReportParams; result: RunResult };
   "runs.locate": { params: LocateParams; result: ReportPlace };

@@ -15,6 +15,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     api::{ExploreProgress, Notification},
+    gym::OpenGym,
     open_world::OpenWorld,
 };
 
@@ -25,6 +26,8 @@ pub struct Control(pub(crate) Arc<ControlState>);
 #[derive(Default)]
 pub(crate) struct ControlState {
     pub worlds: Mutex<HashMap<String, Arc<OpenWorld>>>,
+    /// The oldest first.
+    pub gyms: Mutex<Vec<Arc<OpenGym>>>,
     pub shared_port: SharedPort,
     pub interceptor: Interceptor,
     /// By the caller's own key.
@@ -64,10 +67,14 @@ impl Control {
         self.0.running.wait().await;
     }
 
-    /// Cancels every run, and closes every world with its listeners.
+    /// Cancels every run, and closes every gym, and every world with its listeners.
     pub async fn close(&self) {
         let worlds = std::mem::take(&mut *lock(&self.0.worlds));
+        let gyms = std::mem::take(&mut *lock(&self.0.gyms));
         let close_worlds = async {
+            for gym in gyms {
+                gym.close().await;
+            }
             for closed in
                 futures_util::future::join_all(worlds.values().map(|world| world.close())).await
             {

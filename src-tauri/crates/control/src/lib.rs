@@ -23,6 +23,7 @@ pub mod api;
 mod authoring;
 mod control;
 mod environment;
+mod gym;
 mod mcp_listing;
 mod methods;
 mod open_world;

@@ -46,8 +46,25 @@ impl Workspace {
         Ok(folder)
     }
 
+    /// Where new reports go: the project's own folder for them, unless another is `chosen`.
+    pub fn reports(&self, chosen: Option<&Path>) -> Result<PathBuf> {
+        match chosen {
+            Some(folder) => Ok(self.root.join(folder)),
+            None => self.folder("reports"),
+        }
+    }
+
     /// Compiles and stores the source; or with `hash`, loads that earlier build. It blocks.
     pub fn build(&self, hash: Option<&str>) -> Result<Compiled> {
+        let compiled = self.unstored_build(hash)?;
+        if hash.is_none() {
+            self.store_build(&compiled.build)?;
+        }
+        Ok(compiled)
+    }
+
+    /// The same, but the source's build is not stored.
+    pub fn unstored_build(&self, hash: Option<&str>) -> Result<Compiled> {
         let compiled = match hash {
             Some(hash) => Compiled {
                 build: self.stored_build(hash)?,
@@ -56,9 +73,6 @@ impl Workspace {
             },
             None => firedrill_compiler::compile(&self.root)?,
         };
-        if hash.is_none() {
-            self.store_build(&compiled.build)?;
-        }
         Ok(Compiled {
             build: shared(compiled.build),
             ..compiled

@@ -22,7 +22,7 @@ use crate::{
     report::{self, AttemptReport},
     results::{Attempt, AttemptResult, REPORT_FORMAT, Verdict, attempt_folder},
     targets::context::TargetContext,
-    timeline::AttemptState,
+    timeline::{AttemptState, Course},
     usage::{Usage, calls_hash},
     verdict,
 };
@@ -43,7 +43,7 @@ pub(crate) struct Ended {
     pub report: AttemptReport,
     /// Closed. `None` if it could not be opened or judged.
     pub world: Option<World>,
-    folder: PathBuf,
+    pub folder: PathBuf,
 }
 
 impl Played {
@@ -117,7 +117,7 @@ fn is_misuse(error: &Error) -> bool {
     matches!(error.code, Code::Invalid | Code::NotFound)
 }
 
-fn describe(error: &Error) -> String {
+pub(crate) fn describe(error: &Error) -> String {
     if error.code == Code::RunCancelled {
         error.message.clone()
     } else {
@@ -140,14 +140,12 @@ async fn play(run: &RunContext<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Res
         recording,
     };
 
-    let mut state = AttemptState::new(context, plan);
+    let mut course = Course::new(&plan, context.recording.is_some());
+    let state = AttemptState::new(&context, &plan, &mut course);
     let timeline_error = state.play().await.err();
-    let AttemptState {
-        context,
-        ledger,
-        mut result,
-        ..
-    } = state;
+    let Course {
+        ledger, mut result, ..
+    } = course;
     let world = &context.world;
     if let Some(error) = timeline_error.clone().or_else(|| world.breakdown()) {
         result.error = Some(describe(&error));
@@ -198,16 +196,20 @@ async fn open_world(
     folder: &Path,
 ) -> Result<World> {
     std::fs::create_dir_all(folder).at("create", folder)?;
-    let options = Options {
-        max_calls: Some(plan.max_tool_calls),
-        receivers: served_receivers(run, spec.drill),
-    };
+    let options = world_options(run, spec.drill, plan);
     let setup = spec.start.get(run, spec.drill).await?;
     let world = World::start(setup.with_seed(spec.seed), options)?;
     if spec.variant_of.is_some() {
         lay_variant_over(&world, spec.drill).await?;
     }
     Ok(world)
+}
+
+pub(crate) fn world_options(run: &RunContext<'_>, drill: &Drill, plan: &Timeline) -> Options {
+    Options {
+        max_calls: Some(plan.max_tool_calls),
+        receivers: served_receivers(run, drill),
+    }
 }
 
 /// A variant starts as its original does, and gets its own rules and rows as an operator's changes.
@@ -275,19 +277,10 @@ impl Conclusion {
             self.result.state_hash = view.state_hash()?;
         }
 
+        let allowance = self.allowance.as_ref();
+        let verdict = conclude(&mut self.result, &self.ledger, &self.assertions, allowance);
         let entries = self.ledger.entries;
-        if let Some(allowance) = &self.allowance {
-            allowance.apply(&mut self.result, &entries);
-        }
-        self.result.usage = Some(Usage::of(&entries));
         self.result.calls_hash = Some(calls_hash(&entries));
-        let dropped_refusals = view.dropped_refusals();
-        let verdict = verdict::decide(
-            &mut self.result,
-            &entries,
-            &self.assertions,
-            dropped_refusals,
-        );
         Ok(Played {
             verdict,
             unfinished: self.unfinished,
@@ -300,6 +293,20 @@ impl Conclusion {
     }
 }
 
+/// `assertions` has the invariants too.
+pub(crate) fn conclude(
+    result: &mut AttemptResult,
+    ledger: &Ledger,
+    assertions: &[Assertion],
+    allowance: Option<&Allowance>,
+) -> Verdict {
+    if let Some(allowance) = allowance {
+        allowance.apply(result, &ledger.entries);
+    }
+    result.usage = Some(Usage::of(&ledger.entries));
+    verdict::decide(result, &ledger.entries, assertions, ledger.dropped_refusals)
+}
+
 fn report_of(
     run: &RunContext<'_>,
     spec: AttemptSpec<'_>,
@@ -307,16 +314,13 @@ fn report_of(
     started_ms: u64,
 ) -> AttemptReport {
     let attempt = Attempt {
-        attempt: spec.attempt,
-        verdict: played.verdict,
         unfinished: played.unfinished,
-        started_ms,
-        duration_ms: wall_ms().saturating_sub(started_ms),
-        report_directory: PathBuf::new(),
-        html_report: PathBuf::new(),
-        json_report: PathBuf::new(),
-        junit_report: PathBuf::new(),
-        result: played.result,
+        ..Attempt::new(
+            spec.attempt,
+            played.verdict,
+            played.result,
+            started_ms..wall_ms(),
+        )
     };
     AttemptReport {
         schema_version: REPORT_FORMAT,

@@ -50,7 +50,7 @@ impl RunLabels {
     }
 
     /// A project need not be in git, nor git on this machine.
-    pub(crate) async fn note_commit(&mut self, root: &Path) {
+    pub async fn note_commit(&mut self, root: &Path) {
         if !root.ancestors().any(|folder| folder.join(".git").exists()) {
             return;
         }

@@ -21,6 +21,7 @@ pub struct RunOptions {
     pub filter: Option<String>,
     /// `N/TOTAL`, counted from 1.
     pub shard: Option<String>,
+    pub shard_by: Option<ShardBy>,
     pub trials: Option<u32>,
     pub retries: Option<u32>,
     pub concurrency: Option<u32>,
@@ -48,6 +49,15 @@ pub struct RunOptions {
     pub labels: Option<BTreeMap<String, String>>,
     pub setup: Option<RunSetup>,
     pub capture: Option<CaptureOptions>,
+}
+
+/// What is dealt out to a run's shards.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum ShardBy {
+    #[default]
+    Drill,
+    Trial,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize, TS)]

@@ -80,6 +80,18 @@ pub(crate) fn moved(command: &str, folder: &Path, report_dir: Option<&Path>) -> 
     Vec::from_iter(words.iter().map(|word| quote(word))).join(" ")
 }
 
+/// A trial's command, once the run's setup is in `folder`.
+pub(crate) fn with_setup_in(command: &str, folder: &Path) -> String {
+    let mut words = shlex::split(command).unwrap_or_default();
+    let Some(position) = words.iter().position(|word| word == "--setup") else {
+        return command.into();
+    };
+    if let Some(path) = words.get_mut(position + 1) {
+        *path = folder.join(SETUP_FILE).to_string_lossy().into();
+    }
+    Vec::from_iter(words.iter().map(|word| quote(word))).join(" ")
+}
+
 pub(crate) fn report_dir_flag(options: &RunOptions) -> String {
     let folder = options.report_dir.as_ref();
     folder

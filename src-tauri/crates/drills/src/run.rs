@@ -18,6 +18,7 @@ use crate::{
     context::{DrillStart, Hooks, RunContext},
     labels::RunLabels,
     options::RunOptions,
+    plan::RunPlan,
     report::{self, RecordedRun, UnderWay},
     reproduce,
     results::{DrillResult, RunResult, RunStatus, SkippedDrill, Trial, Verdict, new_run_id},
@@ -72,6 +73,12 @@ pub async fn run(
 
     let result = run.result(run.final_status());
     blocking(move || under_way.finish(result)).await
+}
+
+/// What [`run`] would play.
+pub async fn plan(build: &Arc<Build>, options: &RunOptions, hooks: &Hooks) -> Result<RunPlan> {
+    let run = Run::prepare(build, options, hooks, Path::new("")).await?;
+    RunPlan::of(build, run.selection)
 }
 
 async fn read_recording(options: &RunOptions) -> Result<Option<RecordedRun>> {
@@ -301,6 +308,7 @@ impl<'a> Run<'a> {
             result.verdict = Verdict::Inconclusive;
         }
         result.shard.clone_from(&context.options.shard);
+        result.shard_by = context.options.shard_by;
         result.labels = self.labels.clone();
         result.started_ms = self.started_ms;
         result.duration_ms = wall_ms().saturating_sub(self.started_ms);

@@ -8,7 +8,12 @@ use firedrill_model::{
     suggest,
 };
 
-use crate::{options::RunOptions, report::RecordedRun, results::SkippedDrill, shard::Shard};
+use crate::{
+    options::{RunOptions, ShardBy},
+    report::RecordedRun,
+    results::SkippedDrill,
+    shard::Shard,
+};
 
 const EXTERNAL_REASON: &str =
     "Its target is `external`, which only the `agent` function of `runDrills` can play.";
@@ -47,6 +52,9 @@ pub(crate) fn select<'a>(
     check_range("concurrency", options.concurrency, 1..=1024)?;
     let shard = match &options.shard {
         Some(text) => Shard::parse(text)?,
+        None if options.shard_by.is_some() => {
+            return Err(Error::invalid("`shardBy` needs a `shard`."));
+        }
         None => Shard::WHOLE_RUN,
     };
     let criteria = Criteria::read(build, options)?;
@@ -73,11 +81,17 @@ pub(crate) fn select<'a>(
     let has_nothing_to_play = !chosen.iter().any(can_play);
     let mut drills = Vec::new();
     let mut skipped = Vec::new();
-    for selected in chosen
-        .into_iter()
-        .skip(shard.number - 1)
-        .step_by(shard.total)
-    {
+    let is_by_trial = options.shard_by == Some(ShardBy::Trial);
+    let mut turns = shard.turns();
+    for mut selected in chosen {
+        if is_by_trial && can_play(&selected) {
+            selected.trials.retain(|_| turns.is_own_next());
+        } else if !turns.is_own_next() {
+            selected.trials.clear();
+        }
+        if selected.trials.is_empty() {
+            continue;
+        }
         let (drill, target_id) = (selected.drill, &selected.target.id);
         if can_play(&selected) {
             drills.push(selected);
@@ -101,6 +115,11 @@ pub(crate) fn select<'a>(
         retries: retries.unwrap_or(0),
         concurrency: concurrency.unwrap_or(1) as usize,
     })
+}
+
+/// The drills that a suite, tags and a filter leave.
+pub(crate) fn choose<'a>(build: &'a Build, options: &RunOptions) -> Result<Vec<&'a Drill>> {
+    Criteria::read(build, options)?.choose(build)
 }
 
 fn check_range(name: &str, value: Option<u32>, range: RangeInclusive<u32>) -> Result<()> {
@@ -195,7 +214,7 @@ impl<'a> Criteria<'a> {
         let chooses_several = suite.is_some()
             || !tags.is_empty()
             || options.filter.is_some()
-            || options.shard.is_some();
+            || (options.shard.is_some() && options.shard_by != Some(ShardBy::Trial));
         if only_drill.is_some() && chooses_several {
             return Err(Error::invalid(
                 "Name one drill, or choose several with a suite, tags, a filter or a shard; \

@@ -9,11 +9,32 @@ pub(crate) struct Shard {
     pub total: usize,
 }
 
+/// Deals out a run's drills or trials to its shards, one at a time.
+pub(crate) struct Turns {
+    shard: Shard,
+    dealt: usize,
+}
+
+impl Turns {
+    pub fn is_own_next(&mut self) -> bool {
+        let number = self.dealt % self.shard.total + 1;
+        self.dealt += 1;
+        number == self.shard.number
+    }
+}
+
 impl Shard {
     pub const WHOLE_RUN: Self = Self {
         number: 1,
         total: 1,
     };
+
+    pub fn turns(self) -> Turns {
+        Turns {
+            shard: self,
+            dealt: 0,
+        }
+    }
 
     /// Reads `N/TOTAL`.
     pub fn parse(text: &str) -> Result<Self> {

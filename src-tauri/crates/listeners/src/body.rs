@@ -14,7 +14,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::{incoming::Incoming, refusal::Refusal};
 
-const MAX_BODY_BYTES: usize = 16 << 20;
+pub(crate) const MAX_BODY_BYTES: usize = 16 << 20;
 /// For a request's head, for its body, for a connection that sends nothing, and for a client that
 /// reads nothing.
 pub(crate) const CLIENT_TIMEOUT: Duration = Duration::from_secs(30);

@@ -4,6 +4,7 @@ use axum::{
     body::Bytes,
     http::{HeaderMap, request::Parts},
 };
+use base64::{Engine, prelude::BASE64_STANDARD};
 use firedrill_model::shorten;
 
 pub struct Incoming {
@@ -42,6 +43,11 @@ impl Incoming {
             .iter()
             .any(|known| known.as_ref().eq_ignore_ascii_case(scheme));
         is_known.then(|| token.trim())
+    }
+
+    /// `USER:PASSWORD`, decoded from the Authorization header.
+    pub fn basic_credentials(&self) -> Option<Vec<u8>> {
+        BASE64_STANDARD.decode(self.authorization(&["Basic"])?).ok()
     }
 
     pub fn traceparent(&self) -> Option<String> {

@@ -33,6 +33,7 @@ mod routes;
 mod server;
 mod shared_port;
 mod tls;
+mod websocket;
 
 pub use binding::{AppLink, Binding, Connection, Endpoint, Endpoints};
 pub use callback_sender::CallbackSender;
@@ -42,7 +43,10 @@ pub use context::ListenerGroup;
 pub use interception::{InterceptOptions, Interception, Interceptor, OwnVariables};
 pub use isolation::{Relay, spawn_isolated};
 pub use listening::{Listening, Placement, Ports};
-pub use mcp::answer_without_world;
+pub use mcp::{
+    answer_without_world,
+    toolbox::{ToolCall, ToolFormat, ToolSpec, Toolbox, outcome_texts, read_arguments},
+};
 pub use models::{
     BASE_URL_VARIABLES, ModelMessage, ModelRecording, Replay, ReplayOutcome, STAND_IN_KEY,
     messages_of, whole_body,
@@ -64,5 +68,6 @@ pub mod http {
         refusal::Refusal,
         responses::json_text_response,
         server::{BoundPort, Server, Service},
+        websocket::{Upgrade, WebSocket},
     };
 }

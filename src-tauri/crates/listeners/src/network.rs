@@ -13,7 +13,7 @@ pub struct Network {
     pub(crate) address: IpAddr,
     allowed_hosts: Vec<String>,
     /// For the listeners that a client's configuration names, in place of fresh ones.
-    pub(crate) token: Option<Credential>,
+    pub token: Option<Credential>,
 }
 
 impl Default for Network {
@@ -52,7 +52,7 @@ impl Network {
     }
 
     /// Whether other machines may get here, directly or by a name that is forwarded.
-    pub(crate) fn is_exposed(&self) -> bool {
+    pub fn is_exposed(&self) -> bool {
         !self.address.is_loopback() || !self.allowed_hosts.is_empty()
     }
 

@@ -177,6 +177,7 @@ pub(crate) async fn serve_http(stream: impl Stream, service: Arc<impl Service>) 
     let handler = service_fn(|request| respond(&*service, request).map(unless_dropped));
     if let Err(error) = http_server()
         .serve_connection(TokioIo::new(Box::pin(stream)), handler)
+        .with_upgrades()
         .await
     {
         tracing::debug!("A connection ended: {error}");

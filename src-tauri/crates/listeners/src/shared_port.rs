@@ -9,7 +9,6 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use base64::{Engine, prelude::BASE64_STANDARD};
 use firedrill_model::{Credential, Result, lock};
 
 use crate::{
@@ -105,12 +104,7 @@ impl Service for TokenTable {
 /// route then checks that the token is where it belongs.
 fn offered_token(request: &Incoming) -> Option<String> {
     let find = |bytes: &[u8]| Credential::find_in(bytes).map(String::from);
-    if let Some(encoded) = request.authorization(&["Basic"])
-        && let Some(token) = BASE64_STANDARD
-            .decode(encoded)
-            .ok()
-            .and_then(|pair| find(&pair))
-    {
+    if let Some(token) = request.basic_credentials().and_then(|pair| find(&pair)) {
         return Some(token);
     }
     let headers = &request.head.headers;

@@ -67,6 +67,14 @@ pub enum Code {
     #[strum(serialize = "pack.INVALID")]
     PackInvalid,
 
+    // Episodes.
+    #[strum(serialize = "episode.CLOSED")]
+    EpisodeClosed,
+    #[strum(serialize = "episode.DONE")]
+    EpisodeDone,
+    #[strum(serialize = "episode.LIMIT_REACHED")]
+    EpisodeLimitReached,
+
     // A world as a whole.
     #[strum(serialize = "world.ACTOR_REQUIRED")]
     ActorRequired,

@@ -17,6 +17,10 @@ pub struct Error {
     pub code: Code,
     pub message: String,
     pub diagnostics: Vec<Diagnostic>,
+    /// Set if the same request may succeed a little later.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub retryable: Option<bool>,
 }
 
 impl Error {
@@ -25,6 +29,7 @@ impl Error {
             code,
             message: message.into(),
             diagnostics: Vec::new(),
+            retryable: matches!(code, Code::Busy | Code::EpisodeLimitReached).then_some(true),
         }
     }
 
@@ -63,9 +68,8 @@ impl Error {
             count => format!("The project has {count} problems."),
         };
         Self {
-            code: Code::ProjectInvalid,
-            message,
             diagnostics,
+            ..Self::new(Code::ProjectInvalid, message)
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::{
     draft::Draft,
     engine::{JobContext, TimeoutEntry},
     entry::{EntryKind, Via},
+    moment::Moment,
     outbox,
     own_rows::{Receivers, Scheduled},
     rows::RowTable,
@@ -48,6 +49,12 @@ pub fn next_due(rows: &RowTable, receivers: &Receivers) -> Result<Option<u64>> {
     let event_us = next_event(rows)?.map(|event| event.scheduled.due_us);
     let callback_us = outbox::next(rows, receivers)?.map(|delivery| delivery.due_us);
     Ok([event_us, callback_us].into_iter().flatten().min())
+}
+
+/// Whether a step to `to_us` would do nothing.
+pub fn is_idle_at(now: &Moment, to_us: u64, receivers: &Receivers) -> Result<bool> {
+    let is_any_due = next_due(&now.rows, receivers)?.is_some_and(|due_us| due_us <= to_us);
+    Ok(now.counters.now_us >= to_us && !is_any_due)
 }
 
 /// Goes to the next thing that is due by `to_us`, or else to `to_us`. At one time, events go first.

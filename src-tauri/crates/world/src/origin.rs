@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use firedrill_model::{
     Build, Result, Seed,
-    source::{Drill, Layer},
+    source::{Actor, Drill, Layer, merged},
 };
 
 #[derive(Debug, Clone)]
@@ -35,6 +35,12 @@ impl Origin {
             stands_alone: drill.stands_alone(),
             ..Self::new(build, drill.scenario_id.clone(), seed.or(drill.seed))
         }
+    }
+
+    /// Those that its world will have. It makes no rows.
+    pub fn actors<'a>(&'a self, build: &'a Build) -> Result<Vec<&'a Actor>> {
+        let layers = self.all_layers(build)?;
+        Ok(merged(&layers, |layer| &layer.actors, |actor| &actor.id))
     }
 
     /// `other` is an origin of the same world.

@@ -11,6 +11,7 @@ use firedrill_behavior::GraderCall;
 use firedrill_model::{
     At, Build, Error, FaultRef, Logged, MAX_TIME_US, Result, lock, random_hex,
     source::{Layer, Rule},
+    wall_ms,
 };
 
 use crate::{
@@ -133,6 +134,15 @@ impl World {
             forking.await?,
             self.core.options.clone(),
         )
+    }
+
+    /// A world, not kept, with what this one had at its last commit. Unlike a fork, it leaves this
+    /// one's module variables alone, and it works after closing too.
+    pub fn copy(&self) -> Result<Self> {
+        let state = self.core.state();
+        let scratch_copies = &mut lock(&self.scratch_copies);
+        let store = copies::fork(&state, state.tip(), scratch_copies, wall_ms())?;
+        Self::of(Self::new_instance_id(), store, self.core.options.clone())
     }
 
     fn of(instance_id: String, store: Store, options: Options) -> Result<Self> {
@@ -386,6 +396,11 @@ impl World {
             return Err(Error::invalid(format!(
                 "The latest virtual time is {MAX_TIME_US}."
             )));
+        }
+        // Most drills never move the clock, and need no worker to find that out.
+        let state = self.core.state();
+        if state.moves_made == moves_made && clock::is_idle_at(&state.now, to_us, &receivers)? {
+            return self.core.check_open().map(|()| Step::Idle);
         }
         let step = self.core.ask(move |context| {
             if context.with_store(|store| store.state.moves_made)? != moves_made {

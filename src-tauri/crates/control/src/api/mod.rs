@@ -1,5 +1,6 @@
 //! The parameters and results of the control methods, which `methods/table.rs` lists.
 
+mod episodes;
 mod history;
 mod imports;
 mod params;
@@ -10,14 +11,16 @@ mod storage;
 mod tool_list;
 mod tools;
 
+pub use episodes::*;
 pub use firedrill_drills::{
     AssertionResult, AttemptResult, CaptureRequest, Cause, DrillCheck, DrillResult,
-    InteractionResult, Invocation, Progress, Proposals, RunLabels, RunOptions, RunResult, RunSetup,
-    RunStatus, Trial, Verdict,
+    InteractionResult, Invocation, Progress, Proposals, RunLabels, RunOptions, RunPlan, RunResult,
+    RunSetup, RunStatus, ShardBy, Trial, Verdict,
     compare::{self, AttemptComparison, RunComparison},
+    episode::{EpisodeInfo, Grade, GymDrill, TrajectoryEvent, TrajectoryStep},
     explore::{self, ExploreOptions, ExploreProgress},
 };
-pub use firedrill_listeners::{Binding, Interception, Ports, Receiver};
+pub use firedrill_listeners::{Binding, Interception, Ports, Receiver, ToolFormat};
 pub use firedrill_model::{
     Diagnostic, Environment, Outcome, Seed, Status, own_environment, source::Protocol,
 };

@@ -21,6 +21,7 @@ macro_rules! params {
         }
     )*};
 }
+pub(super) use params;
 
 params! {
     Empty {}

@@ -21,6 +21,8 @@ pub struct MergeReportsParams {
     pub directories: Vec<PathBuf>,
     /// Where the joined run's folder goes. By default the project's `.firedrill/reports`.
     pub report_dir: Option<PathBuf>,
+    /// For shards that ran on this project's build away from its source: they get its commit.
+    pub note_commit: Option<bool>,
 }
 
 #[derive(Serialize, TS)]

@@ -23,6 +23,7 @@ macro_rules! results {
         }
     )*};
 }
+pub(super) use results;
 
 results! {
     Templates { templates: Vec<Template> }
@@ -172,6 +173,9 @@ pub enum Notification {
         #[serde(flatten)]
         progress: Box<ExploreProgress>,
     },
+    /// At most four times a second.
+    #[serde(rename = "gym.changed")]
+    GymChanged { gym_id: String },
     #[serde(rename = "agent.start")]
     AgentStart {
         run_key: String,

@@ -13,7 +13,8 @@ use super::{exploring::find_finding, reports::run_folder};
 use crate::{
     api::{
         CancelParams, CaptureParams, DrillCatalog, DrillInfo, Empty, FinishParams, Kept,
-        Notification, Progress, RootParams, RunOptions, RunParams, RunResult, TargetInfo, Titled,
+        Notification, Progress, RootParams, RunOptions, RunParams, RunPlan, RunResult, TargetInfo,
+        Titled,
     },
     control::{AgentResult, Awaited, Control},
     workspace::Workspace,
@@ -124,6 +125,12 @@ impl Control {
         firedrill_drills::run(&run.build, &run.options, &run.hooks, &run.reports).await
     }
 
+    /// What `drills_run` would play. It stores the build, and runs nothing.
+    pub async fn drills_plan(&self, params: RunParams) -> Result<RunPlan> {
+        let run = self.prepare_run(params).await?;
+        firedrill_drills::plan(&run.build, &run.options, &run.hooks).await
+    }
+
     pub(super) async fn prepare_run(&self, params: RunParams) -> Result<PreparedRun> {
         let run = ActiveRun::begin(self, params.run_key)?;
         let mut hooks = run.hooks();
@@ -160,10 +167,7 @@ impl Control {
         }
         verify_behavior(&compiled.build, None).await?;
 
-        let reports = match &options.report_dir {
-            Some(folder) => workspace.root.join(folder),
-            None => workspace.folder("reports")?,
-        };
+        let reports = workspace.reports(options.report_dir.as_deref())?;
         Ok(PreparedRun {
             active: run,
             build: compiled.build,

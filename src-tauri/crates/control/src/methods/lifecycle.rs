@@ -151,7 +151,7 @@ impl Control {
     }
 
     /// Starts the world's background work, and makes it known by its id.
-    fn adopt(&self, open: Arc<OpenWorld>, is_watched: bool) -> WorldInfo {
+    pub(super) fn adopt(&self, open: Arc<OpenWorld>, is_watched: bool) -> WorldInfo {
         if is_watched {
             open.spawn(
                 self.clone()

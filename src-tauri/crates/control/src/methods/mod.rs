@@ -2,7 +2,9 @@
 
 mod changing;
 mod drills;
+mod episodes;
 mod exploring;
+mod gyms;
 mod history;
 mod imports;
 mod lifecycle;

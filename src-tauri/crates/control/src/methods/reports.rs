@@ -9,8 +9,8 @@ use firedrill_world::blocking;
 use crate::{
     api::{
         AttemptComparison, CompareAttemptsParams, CompareParams, LocateParams, MergeReportsParams,
-        ReportIds, ReportParams, ReportPlace, RunComparison, RunResult, Runs, RunsParams,
-        VerifiedReport,
+        ReportIds, ReportParams, ReportPlace, RunComparison, RunLabels, RunResult, Runs,
+        RunsParams, VerifiedReport,
     },
     control::Control,
     workspace::Workspace,
@@ -73,8 +73,14 @@ impl Control {
             Some(folder) => std::path::absolute(folder).at("create", folder)?,
             None => Workspace::at(&params.root)?.folder("reports")?,
         };
-        blocking(move || report::merge(&params.directories, &reports, params.report_dir.is_some()))
-            .await
+        let mut project = RunLabels::default();
+        if params.note_commit == Some(true) {
+            project
+                .note_commit(&Workspace::at(&params.root)?.root)
+                .await;
+        }
+        let is_chosen = params.report_dir.is_some();
+        blocking(move || report::merge(&params.directories, &reports, is_chosen, &project)).await
     }
 }
 

@@ -105,10 +105,11 @@ impl Api {
 
     async fn call(&self, method: &str, params: Value) -> Result<String> {
         let params = methods::bound_to(&self.root, method, params)?;
-        if method != "runs.openAttempt" {
-            return self.session.request_text(method, params).await;
-        }
-        let world = self.control().runs_open_attempt(read(params)?).await?;
+        let world = match method {
+            "runs.openAttempt" => self.control().runs_open_attempt(read(params)?).await?,
+            "episode.open" => self.control().episode_open(read(params)?).await?,
+            _ => return self.session.request_text(method, params).await,
+        };
         if let Some(oldest) = self.make_room_for(&world.world_instance_id) {
             let closed = self.control().world_close(&oldest, Empty {}).await;
             closed.or_log("close an attempt's world");

@@ -15,7 +15,7 @@ pub(super) enum Effect {
 }
 
 /// These name files, or reach beyond the project's worlds.
-const REFUSED_PARAMS: [&str; 13] = [
+const REFUSED_PARAMS: [&str; 14] = [
     "root",
     "file",
     "command",
@@ -29,8 +29,12 @@ const REFUSED_PARAMS: [&str; 13] = [
     "callbacks",
     "capture",
     "network",
+    "trajectories",
 ];
-const METHODS_WITH_ROOT: [&str; 16] = [
+const METHODS_WITH_ROOT: [&str; 19] = [
+    "project.validate",
+    "gym.open",
+    "gym.list",
     "tools.import",
     "tools.addHandler",
     "world.open",
@@ -64,6 +68,11 @@ pub(super) fn effect_of(method: &str, params: &Value) -> Result<Effect> {
         | "drills.list"
         | "drills.propose"
         | "environment.format"
+        | "episode.grade"
+        | "episode.trajectory"
+        | "gym.episodes"
+        | "gym.list"
+        | "project.validate"
         | "history.diff"
         | "history.list"
         | "runs.get"
@@ -77,11 +86,17 @@ pub(super) fn effect_of(method: &str, params: &Value) -> Result<Effect> {
         | "world.describe"
         | "world.resumable"
         | "world.status" => Ok(Effect::Reads),
-        "clock.advance" | "drills.cancel" | "fault.set" | "history.switch" | "runs.openAttempt"
-        | "rule.add" | "rule.remove" | "sample.play" | "state.put" | "world.call"
-        | "world.reset" | "world.rewind" | "world.undoReset" => Ok(Effect::ChangesWorld),
+        "clock.advance" | "drills.cancel" | "episode.open" | "fault.set" | "history.switch"
+        | "runs.openAttempt" | "rule.add" | "rule.remove" | "sample.play" | "state.put"
+        | "world.call" | "world.reset" | "world.rewind" | "world.undoReset" => {
+            Ok(Effect::ChangesWorld)
+        }
         "drills.run"
         | "drills.explore"
+        | "episode.keep"
+        | "gym.close"
+        | "gym.open"
+        | "gym.serve"
         | "findings.add"
         | "drills.save"
         | "history.delete"

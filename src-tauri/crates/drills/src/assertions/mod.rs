@@ -27,9 +27,11 @@ use crate::{
 };
 
 /// The journal so far, kept between checkpoints so that each entry is read once.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Ledger {
     pub entries: Vec<Entry>,
+    /// Old refusals that the journal no longer has.
+    pub dropped_refusals: u64,
 }
 
 impl Ledger {
@@ -41,6 +43,7 @@ impl Ledger {
         for entry in view.entries(&unread)? {
             self.entries.push(entry?);
         }
+        self.dropped_refusals = view.dropped_refusals();
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ const MAX_MESSAGES: usize = 200;
 const MAX_BYTES: usize = 1 << 20;
 
 /// The agent is the assistant.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct History {
     messages: VecDeque<HistoryMessage>,
     bytes: usize,

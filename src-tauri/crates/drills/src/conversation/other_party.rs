@@ -7,7 +7,7 @@ use firedrill_model::{
 use firedrill_world::Party;
 use serde_json::Value;
 
-use super::history::History;
+use super::transcript::Transcript;
 use crate::{
     assertions::compare::holds,
     results::{TargetResult, TargetStatus},
@@ -16,7 +16,8 @@ use crate::{
 
 pub(crate) struct OtherParty<'a> {
     interaction: Interaction,
-    conversation: Conversation,
+    /// Its replies count how often each can still be said.
+    pub conversation: Conversation,
     /// `None` for a script.
     player: Option<Player<'a>>,
 }
@@ -51,14 +52,14 @@ impl<'a> OtherParty<'a> {
         }))
     }
 
-    /// `words` are the agent's answer in the turn `number`.
-    pub(super) async fn reply(
+    /// To the agent's last words, which it said in the turn `number`.
+    pub async fn reply(
         &mut self,
         context: &TargetContext<'_>,
         number: u32,
-        words: String,
-        history: &History,
+        transcript: &Transcript,
     ) -> Result<Reply> {
+        let words = transcript.last_words.clone();
         let is_last = number >= self.conversation.max_turns;
         let Some(player) = &mut self.player else {
             return Ok(match self.scripted_reply(&words)? {
@@ -79,7 +80,7 @@ impl<'a> OtherParty<'a> {
                 instruction: words,
                 input: self.conversation.input.clone(),
             },
-            history: history.for_other_party(),
+            history: transcript.history.for_other_party(),
         };
         let result = player.play(context, turn).await;
         if let Some(error) = &result.error {

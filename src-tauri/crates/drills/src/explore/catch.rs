@@ -85,6 +85,7 @@ async fn judge(checks: &[Check], world: &World) -> Result<Vec<AssertionResult>> 
     let unnamed = |check: &Check| Assertion {
         id: String::new(),
         gate: true,
+        weight: None,
         check: check.clone(),
     };
     let list = Vec::from_iter(checks.iter().map(unnamed));

@@ -47,6 +47,7 @@ pub async fn explore(
     // Here a shard is a share of the attempts, and not of the drills.
     let one_trial = RunOptions {
         shard: None,
+        shard_by: None,
         trials: Some(1),
         ..run_options.clone()
     };

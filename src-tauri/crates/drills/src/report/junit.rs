@@ -163,7 +163,10 @@ impl Case {
         if reasons.is_empty() {
             reasons.push("The attempts disagree.".into());
         }
-        reasons.push(format!("Reproduce: {reproduce}"));
+        // A kept episode has no such command.
+        if !reproduce.is_empty() {
+            reasons.push(format!("Reproduce: {reproduce}"));
+        }
         let mut notes = result.warnings.clone();
         if result.refused_requests > 0 {
             notes.push(counted(result.refused_requests, "refused request"));

@@ -1,7 +1,7 @@
 //! Joins the reports of a sharded run into one.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     fs,
     path::{Path, PathBuf},
 };
@@ -17,15 +17,29 @@ use super::{
 use crate::{
     explore,
     labels::RunLabels,
+    options::ShardBy,
     reproduce,
-    results::{RunResult, RunStatus, new_run_id},
+    results::{DrillResult, RunResult, RunStatus, Verdict, new_run_id},
     shard::Shard,
 };
 
 /// Each of `sources` is a run's folder, or a folder of them. The joined run goes to a new folder in
 /// `reports`, which `is_chosen` unless it is the project's own.
-pub fn merge(sources: &[PathBuf], reports: &Path, is_chosen: bool) -> Result<RunResult> {
-    let runs = read_verified(sources)?;
+/// Shards that name no commit get that of `project`.
+pub fn merge(
+    sources: &[PathBuf],
+    reports: &Path,
+    is_chosen: bool,
+    project: &RunLabels,
+) -> Result<RunResult> {
+    let mut runs = read_verified(sources)?;
+    for run in runs
+        .iter_mut()
+        .filter(|run| run.labels.git_commit.is_none())
+    {
+        run.labels.git_commit.clone_from(&project.git_commit);
+        run.labels.git_dirty = project.git_dirty;
+    }
     let Some(first) = runs.first() else {
         return Err(Error::invalid("Name the reports to merge."));
     };
@@ -33,16 +47,20 @@ pub fn merge(sources: &[PathBuf], reports: &Path, is_chosen: bool) -> Result<Run
     if runs.iter().any(|run| run.exploration.is_some()) {
         return merge_explorations(first, &runs, reports, is_chosen);
     }
-    check_drills_are_distinct(&runs)?;
+    check_nothing_is_twice(&runs)?;
 
-    let merged = join_results(&first.build_hash, &runs);
+    let mut merged = join_results(&first.build_hash, &runs);
     let folder = reports.join(&merged.run_id);
+    for trial in merged.drills.iter_mut().flat_map(|drill| &mut drill.trials) {
+        trial.reproduce = reproduce::with_setup_in(&trial.reproduce, &folder);
+    }
     copy_subfolder(BUILD_FOLDER, &first.report_directory, &folder)?;
     for run in &runs {
         for drill in &run.drills {
             copy_subfolder(&drill.drill_id, &run.report_directory, &folder)?;
         }
     }
+    copy_setup(first, &folder)?;
     finish(merged, &folder)
 }
 
@@ -72,12 +90,17 @@ fn merge_explorations(
     for (cell_id, run) in &joined.sources {
         copy_subfolder(cell_id, &run.report_directory, &folder)?;
     }
-    let setup = first.report_directory.join(reproduce::SETUP_FILE);
+    copy_setup(first, &folder)?;
+    explore::tally::conclude(&mut merged, joined.exploration, joined.findings);
+    finish(merged, &folder)
+}
+
+fn copy_setup(run: &RunResult, folder: &Path) -> Result<()> {
+    let setup = run.report_directory.join(reproduce::SETUP_FILE);
     if setup.is_file() {
         fs::copy(&setup, folder.join(reproduce::SETUP_FILE)).at("copy", &setup)?;
     }
-    explore::tally::conclude(&mut merged, joined.exploration, joined.findings);
-    finish(merged, &folder)
+    Ok(())
 }
 
 fn finish(merged: RunResult, folder: &Path) -> Result<RunResult> {
@@ -117,6 +140,13 @@ fn check_builds_and_shards(first: &RunResult, runs: &[RunResult]) -> Result<()> 
                 run.report_directory.display()
             )));
         }
+        if run.shard_by.unwrap_or_default() != first.shard_by.unwrap_or_default() {
+            return Err(Error::conflict(format!(
+                "Of {} and {}, only one is a shard by trial.",
+                first.report_directory.display(),
+                run.report_directory.display()
+            )));
+        }
         if let Some(shard) = &run.shard {
             let is_new = shards.insert(Shard::parse(shard)?);
             if !is_new {
@@ -139,32 +169,56 @@ fn check_builds_and_shards(first: &RunResult, runs: &[RunResult]) -> Result<()> 
     Ok(())
 }
 
-fn check_drills_are_distinct(runs: &[RunResult]) -> Result<()> {
+/// Only shards by trial may share a drill.
+fn check_nothing_is_twice(runs: &[RunResult]) -> Result<()> {
     let mut seen = BTreeSet::new();
-    for drill in runs.iter().flat_map(|run| &run.drills) {
-        let is_new = seen.insert(&drill.drill_id);
-        if !is_new {
-            return Err(Error::conflict(format!(
-                "The drill `{}` is in more than one of the reports.",
-                drill.drill_id
-            )));
+    for run in runs {
+        for drill in &run.drills {
+            let id = &drill.drill_id;
+            let mut parts = vec![format!("The drill `{id}`")];
+            if run.shard_by == Some(ShardBy::Trial) {
+                let numbers = drill.trials.iter().map(|trial| trial.trial);
+                parts = numbers
+                    .map(|number| format!("Trial {number} of `{id}`"))
+                    .collect();
+            }
+            if let Some(part) = parts.into_iter().find(|part| !seen.insert(part.clone())) {
+                let message = format!("{part} is in more than one of the reports.");
+                return Err(Error::conflict(message));
+            }
         }
     }
     Ok(())
 }
 
+fn join_drills(runs: &[RunResult]) -> Vec<DrillResult> {
+    let mut by_id: BTreeMap<&str, DrillResult> = BTreeMap::new();
+    for drill in runs.iter().flat_map(|run| &run.drills) {
+        let joined = match by_id.remove(drill.drill_id.as_str()) {
+            Some(earlier) => earlier.joined_with(drill.clone()),
+            None => drill.clone(),
+        };
+        by_id.insert(&drill.drill_id, joined);
+    }
+    // A shard that was cut short may lack its share of a drill that the others have.
+    for skipped in runs.iter().flat_map(|run| &run.skipped) {
+        if let Some(drill) = by_id.get_mut(skipped.drill_id.as_str()) {
+            drill.verdict = drill.verdict.max(Verdict::Inconclusive);
+        }
+    }
+    by_id.into_values().collect()
+}
+
 fn join_results(build_hash: &str, runs: &[RunResult]) -> RunResult {
-    let mut drills = Vec::new();
     let mut skipped = Vec::new();
     let mut status = RunStatus::Completed;
     for run in runs {
-        drills.extend_from_slice(&run.drills);
         skipped.extend_from_slice(&run.skipped);
         if run.status == RunStatus::Cancelled {
             status = RunStatus::Cancelled;
         }
     }
-    drills.sort_by(|left, right| left.drill_id.cmp(&right.drill_id));
+    let drills = join_drills(runs);
 
     let mut merged = RunResult::new(new_run_id(), build_hash.into(), status, drills, skipped);
     for run in runs {
@@ -180,10 +234,14 @@ fn join_results(build_hash: &str, runs: &[RunResult]) -> RunResult {
         };
     }
     merged.started_ms = runs.iter().map(|run| run.started_ms).min().unwrap_or(0);
-    merged.duration_ms = runs.iter().map(|run| run.duration_ms).max().unwrap_or(0);
+    let ends = runs
+        .iter()
+        .map(|run| run.started_ms.saturating_add(run.duration_ms));
+    merged.duration_ms = ends.max().unwrap_or(0) - merged.started_ms;
     merged
 }
 
+/// Shards of one drill each have its `layers.json`, and the first is taken.
 fn copy_subfolder(name: &str, from_parent: &Path, to_parent: &Path) -> Result<()> {
     let from = from_parent.join(name);
     let to = to_parent.join(name);
@@ -193,7 +251,7 @@ fn copy_subfolder(name: &str, from_parent: &Path, to_parent: &Path) -> Result<()
         let target = to.join(relative);
         if entry.file_type().is_dir() {
             fs::create_dir_all(&target).at("write", &target)?;
-        } else {
+        } else if !target.exists() {
             fs::copy(entry.path(), &target).at("write", &target)?;
         }
     }

@@ -24,6 +24,8 @@ use crate::{
 #[serde(rename_all = "camelCase")]
 pub struct RunSummary {
     pub run_id: String,
+    /// `run`, `explore` or `episode`.
+    pub command: String,
     pub status: RunStatus,
     pub verdict: Verdict,
     pub started_ms: u64,

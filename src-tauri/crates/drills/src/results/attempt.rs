@@ -201,10 +201,13 @@ pub enum CaptureKind {
 impl AttemptResult {
     /// One sentence for each thing that kept the attempt from passing.
     pub fn failures(&self) -> Vec<String> {
+        let error = self.error.iter().cloned();
+        error.chain(self.agent_failures()).collect()
+    }
+
+    /// Those of them that are the agent's doing.
+    pub(crate) fn agent_failures(&self) -> Vec<String> {
         let mut failures = Vec::new();
-        if let Some(error) = &self.error {
-            failures.push(error.clone());
-        }
         for interaction in &self.interactions {
             if let Some(error) = &interaction.target_result.error
                 && self.gave_up.is_none()

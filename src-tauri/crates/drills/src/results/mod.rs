@@ -2,7 +2,10 @@
 
 mod attempt;
 
-use std::path::{Path, PathBuf};
+use std::{
+    ops::Range,
+    path::{Path, PathBuf},
+};
 
 use firedrill_model::{Seed, random_hex, source::Drill, wall_ms};
 use serde::{Deserialize, Serialize};
@@ -12,6 +15,7 @@ pub use self::attempt::*;
 use crate::{
     explore::{Exploration, Finding, kept},
     labels::RunLabels,
+    options::ShardBy,
     statistics::Statistics,
 };
 
@@ -41,6 +45,9 @@ pub struct RunResult {
     pub verdict: Verdict,
     pub build_hash: String,
     pub shard: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub shard_by: Option<ShardBy>,
     #[serde(flatten)]
     pub labels: RunLabels,
     pub started_ms: u64,
@@ -131,6 +138,27 @@ pub struct Progress {
 }
 
 impl Attempt {
+    /// It has no paths yet.
+    pub(crate) fn new(
+        attempt: u32,
+        verdict: Verdict,
+        result: AttemptResult,
+        time_ms: Range<u64>,
+    ) -> Self {
+        Self {
+            attempt,
+            verdict,
+            unfinished: false,
+            started_ms: time_ms.start,
+            duration_ms: time_ms.end.saturating_sub(time_ms.start),
+            report_directory: PathBuf::new(),
+            html_report: PathBuf::new(),
+            json_report: PathBuf::new(),
+            junit_report: PathBuf::new(),
+            result,
+        }
+    }
+
     pub(crate) fn set_folder(&mut self, folder: &Path) {
         self.report_directory = folder.into();
         self.html_report = folder.join(ATTEMPT_PAGE);
@@ -163,6 +191,7 @@ impl RunResult {
             verdict,
             build_hash,
             shard: None,
+            shard_by: None,
             labels: RunLabels::default(),
             started_ms: 0,
             duration_ms: 0,
@@ -207,6 +236,29 @@ pub fn attempt_folder(drill_id: &str, trial: u32, attempt: u32) -> String {
 impl DrillResult {
     /// `planned` is how many trials the drill should have had.
     pub(crate) fn new(drill: &Drill, target_id: &str, trials: Vec<Trial>, planned: usize) -> Self {
+        Self::named(&drill.id, drill.title.clone(), target_id, trials, planned)
+    }
+
+    /// Both are parts of one run, with other trials of the same drill.
+    pub(crate) fn joined_with(self, other: Self) -> Self {
+        let planned = self.planned() + other.planned();
+        let mut trials = self.trials;
+        trials.extend(other.trials);
+        trials.sort_by_key(|trial| trial.trial);
+        Self::named(&self.drill_id, self.title, &self.target_id, trials, planned)
+    }
+
+    fn planned(&self) -> usize {
+        self.passed + self.failed + self.inconclusive + self.unfinished
+    }
+
+    fn named(
+        drill_id: &str,
+        title: Option<String>,
+        target_id: &str,
+        trials: Vec<Trial>,
+        planned: usize,
+    ) -> Self {
         let verdicts: Vec<Verdict> = trials
             .iter()
             .filter(|trial| !trial.last.unfinished)
@@ -225,9 +277,9 @@ impl DrillResult {
             Verdict::Passed
         };
         Self {
-            drill_id: drill.id.clone(),
+            drill_id: drill_id.into(),
             target_id: target_id.into(),
-            title: drill.title.clone(),
+            title,
             verdict: verdicts.iter().copied().fold(best_possible, Verdict::max),
             passed: count(Verdict::Passed),
             failed: count(Verdict::Failed),

@@ -3,11 +3,16 @@
 use std::time::{Duration, Instant};
 
 use firedrill_listeners::{Listening, Replay};
-use firedrill_model::{redact, redact_json, shorten};
+use firedrill_model::{json, redact, redact_json, shorten};
 use firedrill_world::{Party, World};
 use futures_util::future::OptionFuture;
+use serde_json::Value;
 
-use super::{code::TargetCode, context::TargetContext, output::TargetOutput};
+use super::{
+    code::TargetCode,
+    context::TargetContext,
+    output::{TargetOutput, read_output},
+};
 use crate::{
     agent::Stop,
     results::{TargetError, TargetResult, TargetStatus},
@@ -30,6 +35,19 @@ pub(super) struct Ending {
 struct StopReason {
     status: TargetStatus,
     error: TargetError,
+}
+
+/// The result of a turn that the caller played itself.
+pub(crate) fn callers_turn(context: &TargetContext<'_>, answer: Option<&Value>) -> TargetResult {
+    let limits = Limits {
+        context,
+        timeout_ms: 0,
+        party: Party::Agent,
+    };
+    let output = answer.map_or(Ok(None), |answer| {
+        read_output(json::text(answer).as_bytes())
+    });
+    limits.ended_by_itself(output).into_result(String::new())
 }
 
 impl Limits<'_> {

@@ -9,7 +9,7 @@ mod external;
 pub mod grader;
 mod http;
 pub mod interception;
-mod limits;
+pub(crate) mod limits;
 mod live_process;
 mod module;
 mod output;

@@ -15,22 +15,26 @@ impl AttemptState<'_> {
     /// An invariant is reported only if it fails, and then only once.
     pub(super) async fn check_invariants(&mut self, checkpoint: &str) -> Result<Flow> {
         let mut flow = Flow::Continue;
-        if self.plan.invariants.is_empty() {
+        if self.course.invariants.is_empty() {
             return Ok(flow);
         }
-        let mut invariants = self.plan.invariants.clone();
+        let mut invariants = self.course.invariants.clone();
         // One about an answer waits for that answer.
         invariants.retain(|invariant| match &invariant.check {
             Check::Output {
                 interaction_id,
                 turn,
                 ..
-            } => assertions::answer_of(&self.result.interactions, interaction_id.as_deref(), *turn)
-                .is_some(),
+            } => assertions::answer_of(
+                &self.course.result.interactions,
+                interaction_id.as_deref(),
+                *turn,
+            )
+            .is_some(),
             _ => true,
         });
         let results = self.judge(invariants).await?;
-        if self.result.error.is_some() {
+        if self.course.result.error.is_some() {
             flow = Flow::Stop;
         }
         for mut result in results {
@@ -40,11 +44,11 @@ impl AttemptState<'_> {
             if result.gate && self.plan.stop_on_invariant_failure {
                 flow = Flow::Stop;
             }
-            self.plan
+            self.course
                 .invariants
                 .retain(|invariant| invariant.id != result.assertion_id);
             result.checkpoint = Some(checkpoint.into());
-            self.result.assertion_results.push(result);
+            self.course.result.assertion_results.push(result);
         }
         Ok(flow)
     }
@@ -53,8 +57,9 @@ impl AttemptState<'_> {
         &mut self,
         assertions: Vec<Assertion>,
     ) -> Result<Vec<AssertionResult>> {
-        let turns = &self.result.interactions;
-        let judged = assertions::judge(&self.context, assertions, turns, &mut self.ledger).await?;
+        let turns = &self.course.result.interactions;
+        let judged =
+            assertions::judge(self.context, assertions, turns, &mut self.course.ledger).await?;
         self.check_goes_on()?;
         let broken = judged.broken_graders.join(" ");
         // An agent that crashed has failed, whatever a grader would have said of its missing answer.
@@ -62,7 +67,7 @@ impl AttemptState<'_> {
         if has_agent_failed && !broken.is_empty() {
             self.warn(broken);
         } else if !broken.is_empty() {
-            self.result.error = Some(format!("{}: {broken}", Code::CannotJudge));
+            self.course.result.error = Some(format!("{}: {broken}", Code::CannotJudge));
         }
         Ok(judged.results)
     }

@@ -1,29 +1,58 @@
 //! Plays a drill's timeline in an open world: interactions, scheduled events and invariants.
 
 mod judging;
+pub(crate) mod stepping;
 mod turns;
 
 use std::sync::Arc;
 
 use firedrill_listeners::{CallbackSender, Replay};
-use firedrill_model::{Code, Error, MAX_TIME_US, Result, source::Timeline};
+use firedrill_model::{
+    Code, Error, MAX_TIME_US, Result,
+    source::{Assertion, Timeline},
+};
 
 use crate::{
     assertions::Ledger,
     clock::Advance,
-    conversation::{Dialogue, OtherParty},
+    conversation::{Dialogue, OtherParty, Transcript},
     results::AttemptResult,
     targets::context::TargetContext,
 };
 
-pub(crate) struct AttemptState<'a> {
-    pub context: TargetContext<'a>,
-    pub ledger: Ledger,
+/// What has happened in a timeline so far. With a fork of the world, a copy of it goes on alike.
+#[derive(Clone)]
+pub(crate) struct Course {
     pub result: AttemptResult,
-    plan: Timeline,
+    pub ledger: Ledger,
+    /// Those that have not failed.
+    invariants: Vec<Assertion>,
+    events_fired: u64,
+    transcript: Transcript,
+}
+
+impl Course {
+    pub fn new(plan: &Timeline, is_recorded: bool) -> Self {
+        let has_conversation = plan
+            .interactions
+            .iter()
+            .any(|interaction| interaction.conversation.is_some());
+        Self {
+            result: AttemptResult::default(),
+            ledger: Ledger::default(),
+            invariants: plan.invariants.clone(),
+            events_fired: 0,
+            transcript: Transcript::new(has_conversation || is_recorded),
+        }
+    }
+}
+
+pub(crate) struct AttemptState<'a> {
+    context: &'a TargetContext<'a>,
+    plan: &'a Timeline,
+    course: &'a mut Course,
     callback_sender: Arc<CallbackSender>,
     dialogue: Dialogue<'a>,
-    events_fired: u64,
 }
 
 /// Whether the timeline goes on.
@@ -34,60 +63,54 @@ enum Flow {
 }
 
 impl<'a> AttemptState<'a> {
-    pub fn new(context: TargetContext<'a>, plan: Timeline) -> Self {
+    pub fn new(context: &'a TargetContext<'a>, plan: &'a Timeline, course: &'a mut Course) -> Self {
         let receivers = context.run.options.callbacks.clone().unwrap_or_default();
         let callback_sender = CallbackSender::new(context.world.outbox(), receivers);
-        let has_conversation = plan
-            .interactions
-            .iter()
-            .any(|interaction| interaction.conversation.is_some());
         Self {
-            dialogue: Dialogue::new(has_conversation || context.recording.is_some()),
             context,
-            ledger: Ledger::default(),
-            result: AttemptResult::default(),
             plan,
+            course,
             callback_sender: Arc::new(callback_sender),
-            events_fired: 0,
+            dialogue: Dialogue::default(),
         }
     }
 
     /// Plays and judges while callbacks are sent. However it ends, no listener is left open.
-    pub async fn play(&mut self) -> Result<()> {
+    pub async fn play(mut self) -> Result<()> {
         let callback_sender = self.callback_sender.clone();
-        let played = tokio::select! {
-            played = self.play_and_judge() => played,
-            never = callback_sender.run() => match never {},
+        let playing = async {
+            self.play_timeline().await?;
+            self.judge_the_end().await
         };
+        let played = while_sending(&callback_sender, playing).await;
         self.dialogue.close_agent().await;
         played
     }
 
-    async fn play_and_judge(&mut self) -> Result<()> {
-        self.play_timeline().await?;
+    async fn judge_the_end(&mut self) -> Result<()> {
         self.dismiss_agent(None).await;
         // Those of a callback's receiver belong to no turn.
         self.context.world.land_late_calls().await?;
         self.dialogue.close_agent().await;
-        let assertions = if self.result.error.is_none() {
+        let assertions = if self.course.result.error.is_none() {
             self.context.spec.drill.assertions.clone()
         } else {
             Vec::new()
         };
         let results = self.judge(assertions).await?;
-        self.result.assertion_results.extend(results);
+        self.course.result.assertion_results.extend(results);
         Ok(())
     }
 
     async fn play_timeline(&mut self) -> Result<()> {
-        let interactions = std::mem::take(&mut self.plan.interactions);
+        let interactions = &self.plan.interactions;
         for (index, interaction) in interactions.iter().enumerate() {
             let flow = self.advance(interaction.after_start_us).await?;
             if flow == Flow::Stop {
                 return Ok(());
             }
 
-            let mut other_party = OtherParty::of(&self.context, interaction)?;
+            let mut other_party = OtherParty::of(self.context, interaction)?;
             let flow = self
                 .converse(
                     interaction,
@@ -103,6 +126,10 @@ impl<'a> AttemptState<'a> {
             }
         }
 
+        self.go_to_horizon().await
+    }
+
+    async fn go_to_horizon(&mut self) -> Result<()> {
         let flow = self.advance(self.plan.horizon_us).await?;
         if flow == Flow::Continue {
             self.check_invariants("at the horizon").await?;
@@ -119,8 +146,8 @@ impl<'a> AttemptState<'a> {
     }
 
     fn warn(&mut self, warning: String) {
-        if !self.result.warnings.contains(&warning) {
-            self.result.warnings.push(warning);
+        if !self.course.result.warnings.contains(&warning) {
+            self.course.result.warnings.push(warning);
         }
     }
 
@@ -149,9 +176,9 @@ impl<'a> AttemptState<'a> {
                 return Ok(Flow::Continue);
             };
 
-            self.events_fired += 1;
-            if self.events_fired > self.plan.max_events {
-                self.result.error = Some(format!(
+            self.course.events_fired += 1;
+            if self.course.events_fired > self.plan.max_events {
+                self.course.result.error = Some(format!(
                     "{}: more than {} scheduled events fired. Raise `maxEvents`.",
                     Code::EventBudgetExceeded,
                     self.plan.max_events
@@ -159,7 +186,7 @@ impl<'a> AttemptState<'a> {
                 return Ok(Flow::Stop);
             }
             if let Some(error) = outcome.error {
-                self.result.error = Some(format!("{}: {}", error.code, error.message));
+                self.course.result.error = Some(format!("{}: {}", error.code, error.message));
                 return Ok(Flow::Stop);
             }
 
@@ -172,6 +199,13 @@ impl<'a> AttemptState<'a> {
                 return Ok(Flow::Stop);
             }
         }
+    }
+}
+
+async fn while_sending<T>(callback_sender: &CallbackSender, work: impl Future<Output = T>) -> T {
+    tokio::select! {
+        done = work => done,
+        never = callback_sender.run() => match never {},
     }
 }
 

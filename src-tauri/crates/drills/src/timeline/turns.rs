@@ -8,7 +8,7 @@ use firedrill_model::{
 use super::{AttemptState, Flow};
 use crate::{
     conversation::{OtherParty, Reply},
-    results::TargetStatus,
+    results::{InteractionResult, TargetStatus},
     targets::{self, code::TargetCode},
 };
 
@@ -24,7 +24,7 @@ impl<'a> AttemptState<'a> {
             .take_turns(interaction, other_party.as_deref_mut(), next)
             .await?;
         if let Some(other_party) = other_party
-            && let Some(warning) = other_party.end_process(&self.context).await?
+            && let Some(warning) = other_party.end_process(self.context).await?
         {
             self.warn(warning);
         }
@@ -43,47 +43,68 @@ impl<'a> AttemptState<'a> {
         for turn in 1.. {
             let has_completed =
                 self.play_turn(interaction, turn, task).await? == TargetStatus::Completed;
-            let mut checkpoint = format!("after the interaction {}", interaction.id);
-            if other_party.is_some() {
-                checkpoint = format!("after turn {turn} of the interaction {}", interaction.id);
-            }
             let other_party = other_party.as_deref_mut().filter(|_| has_completed);
             if other_party.is_none() {
                 self.dismiss_agent(next).await;
             }
-            self.wait_for_callbacks().await?;
-            let flow = self.check_invariants(&checkpoint).await?;
-            if flow == Flow::Stop || (!has_completed && self.plan.stop_on_target_failure) {
+            if self.check_turn(interaction, turn, has_completed).await? == Flow::Stop {
                 return Ok(Flow::Stop);
             }
-
             let Some(other_party) = other_party else {
                 return Ok(Flow::Continue);
             };
-            let reply = self
-                .dialogue
-                .ask_other_party(&self.context, other_party, turn)
-                .await;
-            self.check_goes_on()?;
-            match reply? {
-                Reply::Say(instruction) => {
-                    task = Task {
-                        instruction,
-                        input: interaction.task.input.clone(),
-                    }
-                }
-                Reply::End => break,
-                Reply::OutOfTurns => {
-                    self.warn(format!(
-                        "The conversation `{}` was ended at its `maxTurns`, {turn}.",
-                        interaction.id
-                    ));
-                    break;
-                }
+            match self.next_task(interaction, other_party, turn).await? {
+                Some(next_task) => task = next_task,
+                None => break,
             }
         }
         self.dismiss_agent(next).await;
         Ok(Flow::Continue)
+    }
+
+    pub(super) async fn check_turn(
+        &mut self,
+        interaction: &Interaction,
+        turn: u32,
+        has_completed: bool,
+    ) -> Result<Flow> {
+        let id = &interaction.id;
+        let checkpoint = match interaction.conversation {
+            Some(_) => format!("after turn {turn} of the interaction {id}"),
+            None => format!("after the interaction {id}"),
+        };
+        self.wait_for_callbacks().await?;
+        let flow = self.check_invariants(&checkpoint).await?;
+        if !has_completed && self.plan.stop_on_target_failure {
+            return Ok(Flow::Stop);
+        }
+        Ok(flow)
+    }
+
+    /// What the other party says to the agent's answer in `turn`. `None` ends the conversation.
+    pub(super) async fn next_task(
+        &mut self,
+        interaction: &Interaction,
+        other_party: &mut OtherParty<'_>,
+        turn: u32,
+    ) -> Result<Option<Task>> {
+        let transcript = &self.course.transcript;
+        let reply = other_party.reply(self.context, turn, transcript).await;
+        self.check_goes_on()?;
+        match reply? {
+            Reply::Say(instruction) => Ok(Some(Task {
+                instruction,
+                input: interaction.task.input.clone(),
+            })),
+            Reply::End => Ok(None),
+            Reply::OutOfTurns => {
+                self.warn(format!(
+                    "The conversation `{}` was ended at its `maxTurns`, {turn}.",
+                    interaction.id
+                ));
+                Ok(None)
+            }
+        }
     }
 
     /// Runs the agent once, and records how that went.
@@ -95,17 +116,23 @@ impl<'a> AttemptState<'a> {
     ) -> Result<TargetStatus> {
         let played = self
             .dialogue
-            .ask_agent(&self.context, interaction, turn, task)
+            .ask_agent(
+                self.context,
+                &mut self.course.transcript,
+                interaction,
+                turn,
+                task,
+            )
             .await?;
         if let Some(error) = &played.target_result.error {
             // Hints are about an agent that could not start.
             let is_expected = self.context.spec.drill.may_give_up.is_some()
                 && self.context.world.status().calls > 0;
             if let Some(hint) = targets::hint(
-                &self.context,
+                self.context,
                 self.context.spec.target,
                 error,
-                self.result.interactions.is_empty(),
+                self.course.result.interactions.is_empty(),
             ) && !is_expected
             {
                 self.warn(hint);
@@ -114,17 +141,21 @@ impl<'a> AttemptState<'a> {
                 return Err(Error::io(&error.message));
             }
         }
+        self.note_turn(played)
+    }
+
+    pub(super) fn note_turn(&mut self, played: InteractionResult) -> Result<TargetStatus> {
         if let Some(output) = &played.target_result.output
             && json::along(output, &played.words_path).is_none()
         {
             let path = json::path_text(&played.words_path);
             self.warn(format!(
                 "An answer to `{}` has no `{path}`, where its conversation looks for the words.",
-                interaction.id
+                played.interaction_id
             ));
         }
         let status = played.target_result.status;
-        self.result.interactions.push(played);
+        self.course.result.interactions.push(played);
         self.check_goes_on()?;
         Ok(status)
     }
@@ -134,8 +165,8 @@ impl<'a> AttemptState<'a> {
         if next.is_some_and(|next| self.dialogue.is_agent_waiting_as(&next.actor_id)) {
             return;
         }
-        let last = self.result.interactions.last_mut();
-        if let Some(warning) = self.dialogue.end_agent_process(&self.context, last).await {
+        let last = self.course.result.interactions.last_mut();
+        if let Some(warning) = self.dialogue.end_agent_process(self.context, last).await {
             self.warn(warning);
         }
         // Otherwise its listeners stay open, so that a receiver can fetch what a callback tells it of.

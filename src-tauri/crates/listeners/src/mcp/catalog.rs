@@ -22,7 +22,7 @@ pub(super) struct ToolNames {
     pub catalog: Catalog,
     /// Every name of every view.
     pub meanings: HashMap<String, OperationRef>,
-    portable_names: HashMap<OperationRef, String>,
+    pub portable_names: HashMap<OperationRef, String>,
 }
 
 /// Which tools a client sees, from the endpoint's query.
@@ -192,17 +192,25 @@ impl<'a> Listed<'a> {
         }
     }
 
+    pub fn description(&self) -> String {
+        match self.description {
+            Some(description) => description.clone(),
+            None => format!("Calls {}.", self.tool.canonical_name(self.operation)),
+        }
+    }
+
+    pub fn input_schema(&self, dialect: Dialect) -> Value {
+        schemas::input(&self.operation.input_schema.whole(), dialect)
+    }
+
     fn describe(self, dialect: Dialect) -> rmcp::model::Tool {
+        let (description, input) = (self.description(), self.input_schema(dialect));
         let Self {
             name,
             tool,
             operation,
-            description,
+            ..
         } = self;
-        let description = match description {
-            Some(description) => description.clone(),
-            None => format!("Calls {}.", tool.canonical_name(operation)),
-        };
         let title = match &operation.title {
             Some(title) => title.clone(),
             None => format!("{}: {}", tool.title(), operation.id),
@@ -215,7 +223,6 @@ impl<'a> Listed<'a> {
         annotations.destructive_hint = operation.destructive;
         annotations.idempotent_hint = operation.idempotent;
 
-        let input = schemas::input(&operation.input_schema.whole(), dialect);
         let output = operation
             .output_schema
             .whole_within(MAX_SHARED_OUTPUT_VALUES);

@@ -6,11 +6,9 @@ use std::sync::{
 };
 
 use firedrill_model::{
-    CallError, Code, OperationRef, Outcome, Status, json, lock, random_hex, redact, shorten,
-    source::{KeyPolicy, Operation},
-    suggest,
+    CallError, Code, OperationRef, Outcome, Status, json, lock, source::Operation,
 };
-use firedrill_world::{ActorHandle, Call, Refused};
+use firedrill_world::{ActorHandle, Call};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
@@ -24,6 +22,7 @@ use serde_json::{Value, json};
 use super::{
     catalog::{ToolNames, View},
     schemas,
+    toolbox::{idempotency_key, outcome_texts, refuse_unknown},
 };
 
 const KEY_META: &str = "dev.firedrill/idempotency-key";
@@ -134,6 +133,7 @@ impl ServerHandler for McpRequest {
         };
         let key_in_request = request.meta.as_ref().and_then(|meta| meta.get(KEY_META));
         let given_key = context.meta.get(KEY_META).or(key_in_request);
+        let given_key = given_key.filter(|key| !key.is_null()).map(json::plain_text);
         let key = idempotency_key(given_key, operation);
         let arguments = lock(&self.arguments).take().unwrap_or(json!({}));
         let call = Call {
@@ -159,32 +159,14 @@ impl ServerHandler for McpRequest {
     }
 }
 
-fn idempotency_key(given: Option<&Value>, operation: &Operation) -> Option<String> {
-    match given {
-        Some(Value::String(key)) => Some(key.clone()),
-        // Most clients cannot send a key, and a request id is not one: two clients share those.
-        None | Some(Value::Null) if operation.idempotency == KeyPolicy::Required => {
-            Some(format!("mcp_{}", random_hex(16)))
-        }
-        None | Some(Value::Null) => None,
-        Some(other) => Some(other.to_string()),
-    }
-}
-
 fn tool_result(outcome: Outcome, operation: &Operation) -> CallToolResult {
+    let content = Vec::from_iter(outcome_texts(&outcome).into_iter().map(ContentBlock::text));
     let Some(value) = outcome.value else {
         // No structured content: clients check it against the output schema, and would hide the
         // failure.
-        let failure = json!({"schemaVersion": 1, "status": outcome.status, "error": outcome.error});
-        return CallToolResult::error(vec![ContentBlock::text(failure.to_string())]);
+        return CallToolResult::error(content);
     };
-    let mut result = CallToolResult::success(vec![ContentBlock::text(json::text(&value))]);
-    // The next page and the ETag are often only there.
-    if let Some(meta) = outcome.meta.filter(|meta| !meta.headers.is_empty()) {
-        result.content.push(ContentBlock::text(
-            json!({"headers": meta.headers}).to_string(),
-        ));
-    }
+    let mut result = CallToolResult::success(content);
     let is_wrapped =
         schemas::is_wrapped(&operation.output_schema.json).unwrap_or(!value.is_object());
     result.structured_content = Some(if is_wrapped {
@@ -234,29 +216,10 @@ impl McpRequest {
             Backend::World(handle) => handle,
             Backend::Absent(why) => return ErrorData::invalid_params(why.clone(), None),
         };
-        let name = shorten(&redact(name), 200);
-        let message = format!("There is no tool `{name}`.");
-        let suggestion = self.suggest_tool(&name);
-        let answer = format!("{message} {}", suggestion.as_deref().unwrap_or_default());
-
-        let refused = Refused {
-            subject: name,
-            status: Status::Unsupported,
-            code: Code::McpToolNotFound.into(),
-            message,
-            suggestion,
-            package_id: None,
-            client: Some(self.client.clone()),
-            exchange: None,
-            stack: None,
-        };
-        handle.refuse(refused).await;
+        let known = self.names.listed(&self.view);
+        let known = known.into_iter().map(|listed| listed.name).collect();
+        let answer = refuse_unknown(handle, name, known, &self.client).await;
         self.is_journalled.store(true, Ordering::Relaxed);
         ErrorData::invalid_params(answer, None)
-    }
-
-    fn suggest_tool(&self, name: &str) -> Option<String> {
-        let known = self.names.listed(&self.view);
-        suggest(name, known.into_iter().map(|listed| listed.name))
     }
 }

@@ -7,6 +7,7 @@ mod exchange;
 mod handler;
 mod message;
 mod schemas;
+pub(crate) mod toolbox;
 
 use std::{
     collections::{BTreeSet, HashMap},

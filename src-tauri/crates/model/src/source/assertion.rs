@@ -23,6 +23,10 @@ pub struct Assertion {
     /// When false, a failure only warns.
     #[serde(default = "yes")]
     pub gate: bool,
+    /// Its share in an episode's score. By default 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0, max = 1000000))]
+    pub weight: Option<f64>,
     #[serde(flatten)]
     pub check: Check,
 }

@@ -103,6 +103,7 @@ impl Injection {
         let assertion = |(id, check): (&str, Check)| Assertion {
             id: id.into(),
             gate: true,
+            weight: None,
             check,
         };
         guards.into_iter().map(assertion).collect()

@@ -66,6 +66,7 @@ impl Variants {
             added.push(Assertion {
                 id,
                 gate: true,
+                weight: None,
                 check,
             });
         }

@@ -1,0 +1,157 @@
+//! OpenEnv's other way to a session's tools, by JSON-RPC. Its `MCPToolClient` resets over the
+//! socket, and calls over HTTP, so it gives its session a name.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+    time::Instant,
+};
+
+use firedrill_model::{Code, Error, Result, json, lock, random_hex, shorten};
+use serde_json::{Value, json};
+
+use super::{
+    actions::Observed,
+    session::{Environment, Session},
+};
+
+const INVALID_REQUEST: i32 = -32600;
+const METHOD_NOT_FOUND: i32 = -32601;
+const INVALID_PARAMS: i32 = -32602;
+const SERVER_ERROR: i32 = -32000;
+
+pub(super) type SharedSession = Arc<tokio::sync::Mutex<Session>>;
+
+#[derive(Default)]
+pub(super) struct NamedSessions(Mutex<HashMap<String, NamedSession>>);
+
+struct NamedSession {
+    session: SharedSession,
+    last_used: Instant,
+}
+
+impl NamedSessions {
+    pub fn find(&self, id: &str) -> Result<SharedSession> {
+        let mut sessions = lock(&self.0);
+        let Some(named) = sessions.get_mut(id) else {
+            return Err(Error::not_found(format!(
+                "There is no session `{}`. `openenv/session/create` gives a `session_id`.",
+                shorten(id, 80)
+            )));
+        };
+        named.last_used = Instant::now();
+        Ok(named.session.clone())
+    }
+
+    fn create(&self, environment: &Arc<Environment>) -> Result<String> {
+        let settings = &environment.gym.settings;
+        let mut sessions = lock(&self.0);
+        if sessions.len() >= settings.max_live {
+            // The episodes of those that are dropped have expired by themselves.
+            sessions.retain(|_, named| {
+                let has_socket = Arc::strong_count(&named.session) > 1;
+                has_socket || named.last_used.elapsed() < settings.idle
+            });
+        }
+        if sessions.len() >= settings.max_live {
+            let message = "The gym is at its limit of sessions. Close one, or try again shortly.";
+            return Err(Error::new(Code::EpisodeLimitReached, message));
+        }
+        let id = format!("session_{}", random_hex(16));
+        let named = NamedSession {
+            session: Arc::new(Session::new(environment.clone()).into()),
+            last_used: Instant::now(),
+        };
+        sessions.insert(id.clone(), named);
+        Ok(id)
+    }
+
+    pub async fn answer(&self, environment: &Arc<Environment>, request: Value) -> Value {
+        let session_id = request["params"]["session_id"].as_str();
+        let id = session_id.unwrap_or_default();
+        let result = match (request["method"].as_str(), session_id) {
+            (Some("openenv/session/create"), _) => {
+                self.create(environment).map(|id| json!({"session_id": id}))
+            }
+            (Some("openenv/session/close"), _) => self.close(id).await,
+            (_, None) => return answer_in(&mut Session::new(environment.clone()), request).await,
+            (_, Some(id)) => match self.find(id) {
+                Ok(session) => return answer_in(&mut *session.lock().await, request).await,
+                Err(error) => Err(error),
+            },
+        };
+        reply(&request, result)
+    }
+
+    async fn close(&self, id: &str) -> Result<Value> {
+        let session = self.find(id)?;
+        lock(&self.0).remove(id);
+        session.lock().await.close_episode().await;
+        Ok(json!({"session_id": id, "closed": true}))
+    }
+}
+
+pub(super) async fn answer_in(session: &mut Session, request: Value) -> Value {
+    let params = &request["params"];
+    let result = match request["method"].as_str() {
+        Some("tools/list") => session.tools().map(tools_result),
+        Some("tools/call") => match params["name"].as_str() {
+            Some(name) => session
+                .call(name, params["arguments"].clone())
+                .await
+                .map(call_result),
+            None => Err(Error::invalid("A call needs the tool's `name`.")),
+        },
+        Some(other) => {
+            let message = format!("There is no method `{}`.", shorten(other, 80));
+            Err(Error::new(Code::UnknownMethod, message))
+        }
+        None => {
+            let error = Error::invalid("A request is an object with a `method`.");
+            return error_reply(&request, INVALID_REQUEST, &error);
+        }
+    };
+    reply(&request, result)
+}
+
+fn tools_result(tools: Vec<Value>) -> Value {
+    let in_mcp_form = tools.into_iter().map(|tool| json!({"name": tool["name"], "description": tool["description"], "inputSchema": tool["input_schema"]}));
+    json!({"tools": Vec::from_iter(in_mcp_form)})
+}
+
+/// A client hands `data` or `content` to its model, so the reward is in neither.
+fn call_result(
+    Observed {
+        mut observation,
+        end,
+    }: Observed,
+) -> Value {
+    let mut result = observation["result"].take();
+    let is_error = !observation["error"].is_null();
+    let text = json::text(result.get("data").unwrap_or(&result));
+    result["content"] = json!([{"type": "text", "text": text}]);
+    result["isError"] = is_error.into();
+    if let Some(end) = end {
+        result["done"] = true.into();
+        result["reward"] = f64::from(end.reward).into();
+    }
+    result
+}
+
+fn reply(request: &Value, result: Result<Value>) -> Value {
+    let error = match result {
+        Ok(result) => return json!({"jsonrpc": "2.0", "id": request["id"], "result": result}),
+        Err(error) => error,
+    };
+    let code = match error.code {
+        Code::UnknownMethod => METHOD_NOT_FOUND,
+        Code::Invalid | Code::NotFound => INVALID_PARAMS,
+        _ => SERVER_ERROR,
+    };
+    error_reply(request, code, &error)
+}
+
+fn error_reply(request: &Value, code: i32, error: &Error) -> Value {
+    let error = json!({"code": code, "message": error.message, "data": error});
+    json!({"jsonrpc": "2.0", "id": request["id"], "error": error})
+}

@@ -1,0 +1,273 @@
+//! One client's session: an episode at a time, from its reset to its reward.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use firedrill_drills::{
+    Verdict,
+    episode::{Ended, EpisodeInfo},
+};
+use firedrill_listeners::ToolCall;
+use firedrill_model::{Code, Error, Outcome, Result, Seed};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::actions::{self, End, FINISH, Observed, REPLY};
+use crate::{
+    api::KeepPolicy,
+    gym::{
+        OpenGym,
+        open_episode::{self, InUse},
+        trajectory_file,
+    },
+};
+
+const CLIENT: &str = "OpenEnv";
+
+/// What all sessions of a server share.
+pub(super) struct Environment {
+    pub gym: Arc<OpenGym>,
+    keep: Option<KeepPolicy>,
+    trajectories: Option<PathBuf>,
+    has_turns: bool,
+    /// The portable name of each operation that is shown under another.
+    renamed: HashMap<String, String>,
+    /// How many resets have left the choice of a drill to the gym.
+    choices: AtomicU64,
+}
+
+pub(super) struct Session {
+    environment: Arc<Environment>,
+    /// As of its last turn. It stays after the episode is closed.
+    episode: Option<EpisodeInfo>,
+    /// What the client calls the episode.
+    own_id: Option<String>,
+    steps: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Reset {
+    drill: Option<String>,
+    scenario: Option<String>,
+    seed: Option<Seed>,
+    episode_id: Option<String>,
+}
+
+impl Environment {
+    pub fn new(gym: Arc<OpenGym>, keep: Option<KeepPolicy>, trajectories: Option<PathBuf>) -> Self {
+        let specs = gym.gym.toolbox().all().iter();
+        let names = specs.map(|spec| (actions::shown_name(spec), spec.name.clone()));
+        Self {
+            renamed: names.filter(|(shown, own)| shown != own).collect(),
+            has_turns: gym.gym.drills().iter().any(|drill| drill.has_turns),
+            gym,
+            keep,
+            trajectories,
+            choices: AtomicU64::new(0),
+        }
+    }
+
+    /// Before a reset, no drill is known.
+    pub fn all_tools(&self) -> Result<Vec<Value>> {
+        Ok(actions::tool_list(
+            &self.gym.gym.all_tools()?,
+            self.has_turns,
+        ))
+    }
+
+    async fn record(&self, open: &InUse, ended: &Ended<'_>) -> Result<()> {
+        if let Some(path) = &self.trajectories {
+            trajectory_file::write(path.clone(), &ended.trajectory().await?, false).await?;
+        }
+        let is_kept = match self.keep {
+            Some(KeepPolicy::All) => true,
+            Some(KeepPolicy::Failed) => ended.verdict() != Verdict::Passed,
+            None => false,
+        };
+        if is_kept {
+            Box::pin(self.gym.keep(open, ended, None, &BTreeMap::new())).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Session {
+    pub fn new(environment: Arc<Environment>) -> Self {
+        Self {
+            environment,
+            episode: None,
+            own_id: None,
+            steps: 0,
+        }
+    }
+
+    pub async fn reset(&mut self, reset: Reset) -> Result<Observed> {
+        // First, so that a gym at its limit has room for the next.
+        self.close_episode().await;
+        let environment = self.environment.clone();
+        let drill_id = match (&reset.drill, reset.seed) {
+            (Some(id), _) => id,
+            (None, Some(seed)) => environment.gym.gym.drill_id_at(seed.0),
+            (None, None) => {
+                let turn = environment.choices.fetch_add(1, Ordering::Relaxed);
+                environment.gym.gym.drill_id_at(turn)
+            }
+        };
+        let starting = environment
+            .gym
+            .start_episode(drill_id, reset.scenario, reset.seed);
+        let open = starting.await?;
+        self.own_id = reset.episode_id;
+        let observation = self.note_turn(&open);
+        // An invariant may fail before the first turn.
+        let end = self.conclude(&open, open.episode.end()).await?;
+        Ok(Observed { observation, end })
+    }
+
+    /// Gives what the agent is to be told.
+    fn note_turn(&mut self, open: &InUse) -> Value {
+        let mut info = open.episode.info();
+        let mut told = json!({});
+        if let Some(instruction) = info.instruction.take() {
+            told["instruction"] = instruction.into();
+        }
+        if let Some(input) = info.input.take() {
+            told["input"] = input;
+        }
+        self.episode = Some(info);
+        told
+    }
+
+    pub fn tools(&self) -> Result<Vec<Value>> {
+        match self.live_episode() {
+            Ok(open) => Ok(actions::tool_list(
+                &open.episode.tools(),
+                open.episode.has_turns(),
+            )),
+            Err(_) => self.environment.all_tools(),
+        }
+    }
+
+    fn live_episode(&self) -> Result<InUse> {
+        let Some(info) = &self.episode else {
+            return Err(Error::conflict(
+                "The session has no episode. Reset it first.",
+            ));
+        };
+        if info.done {
+            let message = "The episode is done. Reset the session for another.";
+            return Err(Error::new(Code::EpisodeDone, message));
+        }
+        let id = &info.episode_id;
+        self.environment
+            .gym
+            .live(id)
+            .ok_or_else(|| open_episode::closed(id))
+    }
+
+    /// An action that cannot be read is the agent's mistake, so it is told, and goes on.
+    pub fn refuse(&mut self, why: String) -> Observed {
+        self.steps += 1;
+        Observed {
+            observation: actions::call_observation("", actions::invalid(why)),
+            end: None,
+        }
+    }
+
+    pub async fn call(&mut self, name: &str, arguments: Value) -> Result<Observed> {
+        let open = self.live_episode()?;
+        self.steps += 1;
+        let (outcome, end) = match name {
+            FINISH => {
+                self.answer(&open, actions::words_in(arguments, "answer"), true)
+                    .await?
+            }
+            REPLY => {
+                self.answer(&open, actions::words_in(arguments, "message"), false)
+                    .await?
+            }
+            _ => self.call_operation(&open, name, arguments).await?,
+        };
+        let observation = actions::call_observation(name, outcome);
+        Ok(Observed { observation, end })
+    }
+
+    async fn call_operation(
+        &mut self,
+        open: &InUse,
+        name: &str,
+        arguments: Value,
+    ) -> Result<(Outcome, Option<End>)> {
+        let call = ToolCall {
+            name: self
+                .environment
+                .renamed
+                .get(name)
+                .map_or(name, String::as_str),
+            arguments,
+            idempotency_key: None,
+            client: CLIENT,
+        };
+        let outcome = open.episode.call(call).await?;
+        // As a run would stop its agent.
+        if open.episode.is_over_budget() {
+            let (_, end) = self.answer(open, Ok(None), true).await?;
+            return Ok((outcome, end));
+        }
+        Ok((outcome, None))
+    }
+
+    async fn answer(
+        &mut self,
+        open: &InUse,
+        words: Result<Option<Value>, String>,
+        is_final: bool,
+    ) -> Result<(Outcome, Option<End>)> {
+        let words = match words {
+            Ok(words) => words,
+            Err(why) => return Ok((actions::invalid(why), None)),
+        };
+        let ended = Box::pin(self.environment.gym.answer(open, words, is_final)).await?;
+        let told = self.note_turn(open);
+        Ok((Outcome::ok(told), self.conclude(open, ended).await?))
+    }
+
+    async fn conclude(&self, open: &InUse, ended: Option<Ended<'_>>) -> Result<Option<End>> {
+        let Some(ended) = ended else {
+            return Ok(None);
+        };
+        let recorded = self.environment.record(open, &ended).await;
+        self.environment.gym.close_episode(open.id()).await;
+        recorded?;
+        Ok(Some(End {
+            reward: ended.reward(),
+            score: ended.score(),
+            verdict: ended.verdict(),
+        }))
+    }
+
+    pub fn state(&self) -> Value {
+        let info = self.episode.as_ref();
+        json!({
+            "episode_id": self.own_id.as_ref().or(info.map(|info| &info.episode_id)),
+            "step_count": self.steps,
+            "drill": info.map(|info| &info.drill_id),
+            "scenario": info.and_then(|info| info.scenario.as_ref()),
+            "seed": info.map(|info| info.seed),
+            "done": info.is_some_and(|info| info.done),
+        })
+    }
+
+    pub async fn close_episode(&mut self) {
+        (self.own_id, self.steps) = (None, 0);
+        if let Some(info) = self.episode.take() {
+            self.environment.gym.close_episode(&info.episode_id).await;
+        }
+    }
+}
