@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import ray
 
-from ._control import Control, FiredrillError, StrPath
+from ._control import FiredrillError, StrPath
 from ._episode import Episode, EpisodeEndpoint
 from ._ray_files import REPORTS, restore_report
 from ._ray_link import NODE_LOST, NodeLink
@@ -23,13 +23,16 @@ RUN_PATHS = ("reportDirectory", "reportIndex", "junitReport")
 
 
 @dataclass(frozen=True)
-class NodeControl:
-    """Stands in for an episode's `Control`."""
+class NodeChannel:
+    """An episode's `Channel` to its node."""
 
     node: NodeLink
     # The caller's project, and the packed build in Ray's object store.
     root: Path
     build: "ray.ObjectRef[bytes]"
+
+    # Only a request can tell, so `PoolEpisode.close` looks at its error.
+    has_ended = False
 
     def send(self, method: str, /, **params: Any) -> Future[Any]:
         return self.node.ask("request", method, params)
@@ -38,10 +41,10 @@ class NodeControl:
 class PoolEpisode(Episode):
     """An `Episode` on a node of a pool, where its forks are too. It can be passed to Ray's tasks and actors."""
 
-    def __init__(self, control: NodeControl, info: EpisodeInfo) -> None:
-        super().__init__(cast(Control, control), info)
-        self._remote = control
-        self.node_id = control.node.id
+    def __init__(self, channel: NodeChannel, info: EpisodeInfo) -> None:
+        super().__init__(channel, info)
+        self._remote = channel
+        self.node_id = channel.node.id
 
     def refresh(self) -> None:
         """Reads `done` and the open turn again, after a copy of this handle has answered in another process."""
@@ -79,7 +82,6 @@ class PoolEpisode(Episode):
         steps = super().trajectory(answer=answer)
         if path:
             lines = [json.dumps(step, ensure_ascii=False, separators=(",", ":")) + "\n" for step in steps]
-            Path(path).parent.mkdir(parents=True, exist_ok=True)
             # In one write, so that the lines of episodes that share the file do not mix.
             with open(path, "ab") as file:
                 file.write("".join(lines).encode())

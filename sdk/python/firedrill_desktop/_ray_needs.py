@@ -112,7 +112,7 @@ class Programs:
         return helpers
 
     def _needs_of(self, programs: dict[str, Any]) -> list[Need]:
-        needs = []
+        needs: list[Need] = []
         for user, program in programs.items():
             variables: list[str] = []
             if program["kind"] in ("command", "grader.command"):

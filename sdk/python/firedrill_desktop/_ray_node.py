@@ -50,6 +50,7 @@ class Node:
         self._scratch = ScratchFolder()
         self._root = self._scratch.path / "project"
         self._started: Control | None = None
+        self._is_closed = False
 
     @property
     def _control(self) -> Control:
@@ -64,6 +65,9 @@ class Node:
         episode_needs: dict[str, list[Need]],
         gym_params: dict[str, Any],
     ) -> GymInfo:
+        # `close` overtakes this if another node fails while Ray still fetches the build for this one.
+        if self._is_closed:
+            raise FiredrillError("control.ENDED", "The pool is closed.")
         unpack(build, self._root / BUILDS)
         unpack(files, self._root)
         # So Firedrill's own temporary files go with the folder too.
@@ -78,6 +82,9 @@ class Node:
         return info
 
     async def close(self) -> None:
+        if self._is_closed:
+            return
+        self._is_closed = True
         # Requests that are under way fail as if the process had died, and not as their own fault.
         if self._started:
             self._started.stop("control.ENDED", "The pool is closed.")

@@ -58,7 +58,7 @@ class PoolRun:
             plan = control.request("drills.plan", root=str(self.root), agent=self.agent is not None, **self.params)
             self._play(plan, Path(shards))
             merged: RunResult = control.request(
-                "reports.merge", root=str(self.root), directories=[shards], reportDir=report_dir
+                "reports.merge", root=str(self.root), directories=[shards], reportDir=report_dir, noteCommit=True
             )
             return merged
 
@@ -84,12 +84,14 @@ class PoolRun:
         finally:
             for task in tasks:
                 ray.cancel(task, recursive=False)
+                # Or Ray would print its error, which is the one being raised, as unhandled.
+                task.future()
             for node in self.nodes:
                 node.ask("end_run", run_id)
 
     def _put_agent(self) -> "ray.ObjectRef[bytes]":
         try:
-            return ray.put(ray.cloudpickle.dumps(self.agent))
+            return ray.put(ray.cloudpickle.dumps(self.agent))  # type: ignore[no-untyped-call]
         except (TypeError, pickle.PicklingError) as error:
             message = f"The agent cannot be sent to the nodes: {error}. Make clients and locks inside it."
             raise FiredrillError("request.INVALID", message) from error

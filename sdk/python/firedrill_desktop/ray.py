@@ -18,7 +18,7 @@ except ModuleNotFoundError as error:
 from ._agent import Agent
 from ._control import Control, FiredrillError, StrPath
 from ._intercept import outside_blocks
-from ._ray_episode import NodeControl, PoolEpisode
+from ._ray_episode import NodeChannel, PoolEpisode
 from ._ray_files import pack_build, pack_files
 from ._ray_link import NODE_LOST, NodeLink, ask_all, ask_in_turn
 from ._ray_needs import Programs
@@ -87,7 +87,7 @@ class Pool:
             first = self._turn = (self._turn + 1) % len(self._nodes)
         in_turn = self._nodes[first:] + self._nodes[:first]
         node, info = ask_in_turn(in_turn, "start_episode", {"drill": drill, "scenario": scenario, "seed": seed})
-        return PoolEpisode(NodeControl(node, self._root, self._build), info)
+        return PoolEpisode(NodeChannel(node, self._root, self._build), info)
 
     def live_episodes(self) -> dict[str, int]:
         """How many each node has, by Ray's id for it. A node that is lost is left out."""

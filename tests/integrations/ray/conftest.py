@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -89,6 +90,9 @@ def project(tmp_path_factory):
     shutil.copytree(HERE / "project", root, dirs_exist_ok=True)
     for name in [".env", "agents/.env.local"]:
         (root / name).write_text("KEY=stays-here\n")
+    git = ["git", "-C", root, "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    subprocess.run([*git, "init", "--quiet"], check=True)
+    subprocess.run([*git, "commit", "--quiet", "--allow-empty", "--no-gpg-sign", "--message=Start"], check=True)
     return root
 
 

@@ -1,5 +1,6 @@
-"""What a pool sends, and how it reads a program's errors. These need no cluster."""
+"""What a pool sends and leaves, and how it reads a program's errors. These need no cluster."""
 
+import asyncio
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pytest
 from firedrill_desktop import FiredrillError
 from firedrill_desktop._ray_files import pack_files, unpack
 from firedrill_desktop._ray_needs import absent_files
+from firedrill_desktop._ray_node import Node
 from firedrill_desktop.ray import Pool
 
 
@@ -70,3 +72,14 @@ def test_a_pool_starts_no_cluster_by_itself(root, monkeypatch):
     monkeypatch.setattr("ray.is_initialized", lambda: False)
     with pytest.raises(FiredrillError, match=r"ray\.init\(\)"):
         Pool(root)
+
+
+def test_a_node_that_is_closed_before_it_opens_leaves_nothing(root, tmp_path, monkeypatch):
+    (tmp_path / "temp").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temp"))
+    node = Node("the node")
+    asyncio.run(node.close())
+    files = pack_files(root, ["notes.txt"])
+    with pytest.raises(FiredrillError, match="closed"):
+        asyncio.run(node.open(None, files, files, {}, {}))
+    assert list((tmp_path / "temp").iterdir()) == []

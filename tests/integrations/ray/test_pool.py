@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 import threading
@@ -48,7 +49,8 @@ def outcomes(run):
             (t["trial"], t["seed"], t["verdict"], t["result"]["stateHash"], t["reproduce"]) for t in drill["trials"]
         ]
         drills.append({**drill, "trials": trials})
-    return {"drills": drills, **{key: run[key] for key in ["verdict", "status", "buildHash", "shard", "skipped"]}}
+    keys = ["verdict", "status", "buildHash", "gitCommit", "shard", "skipped"]
+    return {"drills": drills, **{key: run[key] for key in keys}}
 
 
 def answers(run):
@@ -201,7 +203,7 @@ def test_a_trial_is_reproduced_here_with_its_setup(pool, project):
     run = pool.run_drills(drill="external", target="script", trials=2, setup=setup)
     trial = run["drills"][0]["trials"][1]
 
-    command = [os.environ["FIREDRILL_BIN"], *trial["reproduce"].split()[1:], "--json"]
+    command = [os.environ["FIREDRILL_BIN"], *shlex.split(trial["reproduce"])[1:], "--json"]
     again = json.loads(subprocess.run(command, cwd=project, capture_output=True).stdout)
     assert again["drills"][0]["trials"][0]["result"]["stateHash"] == trial["result"]["stateHash"]
     assert trial["verdict"] == "failed"
