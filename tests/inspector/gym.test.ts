@@ -78,18 +78,31 @@ test("a live episode is graded as if it finished now, and not at each of its cal
   expect(ui.answered["episode.trajectory"]).toBeLessThanOrEqual(1 + (Date.now() - selectedMs) / 3_000);
 });
 
-test("the selected episode keeps its row and can be opened after hundreds of others", async () => {
+test("the selected episode keeps its row and its world after hundreds of others, and says when it is forgotten", async () => {
   const ui = await Inspector.open();
   const player = await Player.connect(await serveGym(ui));
-  await player.play(7);
+  async function startMany() {
+    for (let started = 0; started < 201; started++) await player.send("reset", { drill: "pays" });
+  }
+  await player.play(100);
   await ui.row("pays-twice").click();
-  for (let seed = 1000; seed < 1250; seed++) await player.send("reset", { drill: "pays", seed });
-  await ui.shows("Paused · 250 started since");
+  await startMany();
+  await ui.shows("Paused · 201 started since");
   expect(await ui.column(0)).toEqual(["pays-twice"]);
   await ui.press("Resume the list");
   await ui.row("Turn 1").waitFor();
   await ui.press("Open its world");
   await ui.row("bank.transfers.create").waitFor();
+
+  // While this tab is away from the list, another looks at a thousand more.
+  const [{ gymId }] = (await ui.session.request("gym.list")).gyms;
+  for (let looks = 0; looks < 5; looks++) {
+    await startMany();
+    await ui.session.request("gym.episodes", { gymId });
+  }
+  await ui.press("Back to the gym");
+  await ui.shows("no longer remembered", ui.pane);
+  expect(await ui.pane.getByRole("button", { name: "Open its world" }).count()).toBe(0);
 });
 
 test("after an edit, Restart serves the new source at the same URL, unless it does not compile", async () => {

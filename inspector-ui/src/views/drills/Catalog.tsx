@@ -39,6 +39,15 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
       Save as drill
     </Button>
   );
+  const gymButton = (
+    <Button
+      icon={Dumbbell}
+      title="Offer these drills to an evaluation or a training loop, by the OpenEnv protocol"
+      onClick={() => (hasGym ? drills.goToGym() : drills.gym.serve())}
+    >
+      {hasGym ? "Show the gym" : "Serve as a gym"}
+    </Button>
+  );
   if (catalog?.drills.length === 0) {
     return (
       <Empty icon={FlaskConical} title="No drills yet" actions={saveButton("primary")}>
@@ -68,14 +77,6 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
           />
         )}
         <span className="grow" />
-        <Button
-          icon={Dumbbell}
-          variant="quiet"
-          title="Offer these drills to an evaluation or a training loop, by the OpenEnv protocol"
-          onClick={() => (hasGym ? drills.goToGym() : drills.gym.serve())}
-        >
-          {hasGym ? "Show the gym" : "Serve as a gym"}
-        </Button>
         {saveButton("quiet")}
       </div>
       <RunSettings drills={drills} />
@@ -83,7 +84,11 @@ export function Catalog({ drills, runs }: { drills: DrillSession; runs: RunSumma
         <div className="page">
           {error && <Failure error={error} />}
           {catalog && (
-            <Card title="Drills" hint="Each trial gets a world of its own, built from the source as it is now.">
+            <Card
+              title="Drills"
+              hint="Each trial gets a world of its own, built from the source as it is now."
+              aside={gymButton}
+            >
               {catalog.drills.map(({ id, title, tags, targetId, trials: written, assertions }) => {
                 const shownTarget = otherTarget ?? targetId;
                 const last = lastResult(runs, id, shownTarget);

@@ -10,7 +10,7 @@ import { useStore } from "../../lib/store";
 import type { DrillSession } from "../drills/DrillSession";
 import { EpisodeMark } from "./EpisodeMark";
 import { EpisodePane } from "./EpisodePane";
-import { describeProgress, type ListedEpisode, refreshed } from "./episodes";
+import { describeProgress, type ListedEpisode, refreshed, shortId } from "./episodes";
 
 function episodeColumns(nowMs: number): Column<ListedEpisode>[] {
   return [
@@ -38,14 +38,26 @@ function episodeColumns(nowMs: number): Column<ListedEpisode>[] {
       numeric: true,
       cell: ({ startedMs }) => <span className="muted">{ago(startedMs, nowMs)}</span>,
     },
-    { id: "id", title: "Episode", width: 120, needs: 760, cell: ({ episodeId }) => <Data text={episodeId} /> },
-    { id: "fork", title: "Fork of", width: 120, needs: 640, cell: ({ forkOf }) => forkOf && <Data text={forkOf} /> },
+    {
+      id: "id",
+      title: "Episode",
+      width: 84,
+      needs: 680,
+      cell: ({ episodeId }) => <Data text={shortId(episodeId)} title={episodeId} />,
+    },
+    {
+      id: "fork",
+      title: "Fork of",
+      width: 84,
+      needs: 590,
+      cell: ({ forkOf }) => forkOf && <Data text={shortId(forkOf)} title={forkOf} />,
+    },
   ];
 }
 
-function Data({ text }: { text: string }) {
+function Data({ text, title = text }: { text: string; title?: string }) {
   return (
-    <span className="mono muted" title={text}>
+    <span className="mono muted" title={title}>
       {text}
     </span>
   );

@@ -2,6 +2,7 @@ import { Download, Globe, Save } from "lucide-react";
 import { Button, LinkButton } from "../../components/Button";
 import { DetailPane } from "../../components/DetailPane";
 import { Failure } from "../../components/Diagnostics";
+import { Some } from "../../components/JsonTree";
 import { Facts, Scroll, Section } from "../../components/layout";
 import { Prose } from "../../components/Markdown";
 import type { Grade } from "../../host/api";
@@ -50,7 +51,7 @@ export function EpisodePane({ drills, episode, onClose }: Props) {
             </p>
           )}
           {error && !isForgotten && <Failure error={error} />}
-          {grade && <Reward grade={grade} isFinal={grade.done} isLive={isPlaying(episode)} />}
+          {grade && <Reward grade={grade} isAbandoned={!episode.done && !isPlaying(episode)} />}
           <Facts
             facts={[
               [
@@ -108,9 +109,9 @@ function Actions({ drills, episode }: Omit<Props, "onClose">) {
 
 const TONES = { passed: "good", failed: "bad", inconclusive: "warn" };
 
-function Reward({ grade, isFinal, isLive }: { grade: Grade; isFinal: boolean; isLive: boolean }) {
-  const { reward, score, verdict, failures } = grade;
-  const condition = isLive ? "If it finished now: " : "Had it finished: ";
+function Reward({ grade, isAbandoned }: { grade: Grade & { done: boolean }; isAbandoned: boolean }) {
+  const { reward, score, verdict, failures, done: isFinal } = grade;
+  const condition = isAbandoned ? "Had it finished: " : "If it finished now: ";
   return (
     <div className={`note stack tight ${isFinal ? TONES[verdict] : ""}`}>
       <p>
@@ -118,12 +119,15 @@ function Reward({ grade, isFinal, isLive }: { grade: Grade; isFinal: boolean; is
         <strong>Reward {reward}</strong> · score {Number(score.toFixed(2))}
         {verdict === "inconclusive" && " · inconclusive, since the world lacked or broke something"}
       </p>
-      {isFinal &&
-        [...new Set(failures)].map((failure) => (
-          <p key={failure}>
-            <Prose text={failure} />
-          </p>
-        ))}
+      {isFinal && (
+        <Some items={failures} first={1} step={20}>
+          {(failure, at) => (
+            <p key={at}>
+              <Prose text={failure} />
+            </p>
+          )}
+        </Some>
+      )}
     </div>
   );
 }

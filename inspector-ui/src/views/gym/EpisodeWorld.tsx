@@ -8,7 +8,7 @@ import { ActivityView } from "../activity/ActivityView";
 import type { DrillSession, OpenEpisode } from "../drills/DrillSession";
 import { StateView } from "../state/StateView";
 import { EpisodeMark } from "./EpisodeMark";
-import { isPlaying } from "./episodes";
+import { isPlaying, shortId } from "./episodes";
 
 const TABS: [View, string][] = [
   ["activity", "Activity"],
@@ -26,7 +26,7 @@ export function EpisodeWorld({ world, episode, drills }: OpenEpisode & { drills:
         </Button>
         <EpisodeMark episode={episode} />
         <h2 className="grow clip">
-          {episode.drillId} · episode {episode.episodeId}
+          {episode.drillId} · episode {shortId(episode.episodeId)}
         </h2>
         {isPlaying(episode) && <span className="muted nowrap">A copy, which does not follow the episode</span>}
       </div>

@@ -5,6 +5,7 @@ import { host } from "../../host/host";
 import { plural } from "../../lib/format";
 import { OpenWorld } from "../../world/OpenWorld";
 import type { DrillSession } from "../drills/DrillSession";
+import { shortId } from "./episodes";
 
 /** Opens a copy of the episode's world as it is now, and runs `show` on it. */
 export const openEpisode = action(
@@ -22,6 +23,6 @@ export const keepEpisode = action(async (drills: DrillSession, { episodeId }: Ep
 });
 
 export const exportTrajectory = action(async ({ episodeId, drillId }: EpisodeSummary) => {
-  const exported = await host.exportTrajectory(episodeId, `${drillId}-${episodeId}.jsonl`);
+  const exported = await host.exportTrajectory(episodeId, `${drillId}-${shortId(episodeId)}.jsonl`);
   if (exported) notify({ text: `Exported ${plural(exported.steps, "step")} to ${exported.savedAs}` });
 });

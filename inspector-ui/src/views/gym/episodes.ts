@@ -14,6 +14,11 @@ export function refreshed(episode: EpisodeSummary, listing: GymEpisodes, asked: 
   return asked.includes(episode.episodeId) ? { ...episode, isForgotten: true } : episode;
 }
 
+/** Enough of an id to tell it from the others in a list. */
+export function shortId(episodeId: string): string {
+  return episodeId.replace(/^episode_/, "").slice(0, 8);
+}
+
 export function isPlaying({ isLive, done, isForgotten }: ListedEpisode): boolean {
   return isLive && !done && !isForgotten;
 }
