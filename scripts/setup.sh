@@ -2,8 +2,6 @@
 # What the ./dev commands need. Each function does nothing when its part is already there.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/firedrill
-# Beside the environments, so that their files are links to it, and so that a test with no network can install from it.
-export UV_CACHE_DIR=$cache/uv-cache
 
 say() { printf '\n==> %s\n' "$*" >&2; }
 die() { printf 'error: %s\n' "$*" >&2 && exit 1; }

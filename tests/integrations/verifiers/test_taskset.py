@@ -7,7 +7,6 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 
@@ -79,16 +78,19 @@ def model():
 
 
 @pytest.fixture
-def home():
-    """A home folder for verifiers, with a `uv` that installs its harness from the cache that ./dev has filled.
+def home(tmp_path):
+    """A home folder for verifiers. It asks the `uv` there to download its harness's packages, and there is no network.
 
-    It stays in the environment's folder, so that a later run finds the harness installed."""
-    folder = Path(sys.prefix, "home")
-    uv = folder / ".local/bin/uv"
-    uv.parent.mkdir(parents=True, exist_ok=True)
-    uv.write_text(f'#!/bin/sh\nUV_OFFLINE=1 UV_PYTHON="{sys.executable}" exec "{sys.prefix}/bin/uv" "$@"\n')
+    verifiers needs the same packages itself, so this stand-in for `uv` only names the present Python."""
+    uv = tmp_path / "home/.local/bin/uv"
+    uv.parent.mkdir(parents=True)
+    uv.write_text(f"""#!/bin/sh
+        case "$*" in
+          *--help) echo --script ;;
+          "python find "*) echo "{sys.executable}" ;;
+        esac""")
     uv.chmod(0o755)
-    return folder
+    return tmp_path / "home"
 
 
 @pytest.mark.timeout(400)
