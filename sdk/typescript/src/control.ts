@@ -32,12 +32,15 @@ export class FiredrillError extends Error {
   readonly code: string;
   /** The problems in the source, when `code` is project.INVALID. */
   readonly diagnostics: Diagnostic[];
+  /** The same request may succeed later. */
+  readonly retryable: boolean;
 
-  constructor(code: string, message: string, diagnostics: Diagnostic[] = []) {
+  constructor(code: string, message: string, diagnostics: Diagnostic[] = [], retryable = false) {
     const places = diagnostics.map(({ span, message }) => `${span.path}:${span.start.line}: ${message}`);
     super([message, ...places].join("\n"));
     this.code = code;
     this.diagnostics = diagnostics;
+    this.retryable = retryable;
   }
 }
 
@@ -108,8 +111,9 @@ export class Control {
     };
   }
 
-  close(): Promise<void> {
-    this.#end("world.CLOSED", "This world is closed.");
+  /** Open and later requests fail with `reason`. */
+  close(reason = { code: "world.CLOSED", message: "This world is closed." }): Promise<void> {
+    this.#end(reason.code, reason.message);
     return this.#exited.finally(this.keepNodeRunning());
   }
 
@@ -128,10 +132,12 @@ export class Control {
       return;
     }
     const { id, result, error } = message;
-    const failure =
-      error && new FiredrillError(error.data?.code ?? "request.INVALID", error.message, error.data?.diagnostics);
-    if (failure) this.#waiting.get(id)?.reject(failure);
-    else this.#waiting.get(id)?.resolve(result);
+    if (error) {
+      const { code = "request.INVALID", diagnostics, retryable } = error.data ?? {};
+      this.#waiting.get(id)?.reject(new FiredrillError(code, error.message, diagnostics, retryable));
+    } else {
+      this.#waiting.get(id)?.resolve(result);
+    }
     this.#waiting.delete(id);
   }
 

@@ -11,6 +11,7 @@ export type { CaptureDriver, CaptureFile, CaptureHandle } from "./capture.ts";
 export { type CompareOptions, compareRuns } from "./compare.ts";
 export { FiredrillError } from "./control.ts";
 export { type Progress, type RunDrillsOptions, runDrills } from "./drills.ts";
+export type { Episode, EpisodeCallResult, EpisodeEndpoint, EpisodeTools, TrajectoryStep } from "./episode.ts";
 export {
   type AddFindingOptions,
   addFinding,
@@ -36,6 +37,8 @@ export type {
   Exploration,
   ExploredCall,
   Finding,
+  Grade,
+  GymDrill,
   Interception,
   Invocation,
   JsonValue,
@@ -51,11 +54,13 @@ export type {
   RunStatus,
   Search,
   SkippedDrill,
+  ToolFormat,
   Trial,
   Verdict,
   WorldInfo,
   WorldStatus,
 } from "./generated/control.ts";
+export { Gym, type GymOptions } from "./gym.ts";
 export type { WorldHistory } from "./history.ts";
 export { type InterceptOptions, intercept } from "./intercept.ts";
 export { createLocalWorld, type LocalWorld, type OpenBinding, type WorldOptions } from "./world.ts";
