@@ -551,6 +551,7 @@ class GymInfo(TypedDict):
     maxLive: int
     idleMs: int
     url: str | None
+    fromCommandLine: bool
     warnings: list[dict[str, Any]]
 
 
@@ -592,6 +593,7 @@ class GymEpisodes(TypedDict):
     rewarded: int
     drills: list[DrillTally]
     episodes: list[EpisodeSummary]  # Newest first.
+    held: list[EpisodeSummary]  # Only the inspector asks for these.
 
 
 class EpisodeCallResult(TypedDict):
