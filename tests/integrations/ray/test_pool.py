@@ -247,6 +247,8 @@ def test_what_a_node_lacks_is_an_error_and_not_a_verdict(pool, project, machines
         pool.run_drills(drill="pays", target="installed")
     with refused("pool.MISSING_ON_NODE", "The target `module` needs `agent.mjs`.*`files`"):
         pool.run_drills(drill="pays", target="module")
+    with refused("pool.MISSING_ON_NODE", "The target `customer` needs the program `installed-customer`"):
+        pool.start("talks")
     with refused("pool.MISSING_ON_NODE", "needs a server at http://127.0.0.1:8123"):
         pool.run_drills(drill="pays", target="server")
     with refused("pool.MISSING_ON_NODE", "The agent cannot be loaded .* No module named 'test_pool'"):

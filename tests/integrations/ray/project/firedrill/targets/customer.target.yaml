@@ -1,0 +1,2 @@
+schemaVersion: 1
+target: { id: customer, kind: command, executable: installed-customer }
