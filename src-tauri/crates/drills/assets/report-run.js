@@ -114,7 +114,7 @@ function usagesOf(/** @type {Api.DrillResult} */ drill) {
 }
 
 /** `aside` takes the place of the target and its score. */
-function drillRow(/** @type {Api.DrillResult} */ drill, /** @type {string=} */ aside) {
+function drillRow(/** @type {Api.DrillResult} */ drill, aside = "") {
   const { passRate, interval, passPowK } = drill.statistics;
   const finished = finishedTrials(drill);
   const worst = drill.trials.find((trial) => !trial.unfinished && trial.verdict !== "passed") ?? drill.trials[0];
@@ -148,7 +148,7 @@ function drillRow(/** @type {Api.DrillResult} */ drill, /** @type {string=} */ a
     [
       worst ? link(worst.htmlReport, "name", name) : name,
       drill.title && el("code", "quiet", drill.drillId),
-      el("span", "aside", aside ?? `${drill.targetId} ${score}`),
+      el("span", "aside", aside || `${drill.targetId} ${score}`),
     ],
     ...(reasons ?? []).map((reason) => el("p", "", prose(reason))),
     ...warnings.slice(0, WARNINGS_IN_INDEX).map((warning) => el("p", "warning", prose(warning))),
