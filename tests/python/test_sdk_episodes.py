@@ -61,7 +61,7 @@ def test_an_episode_is_played_and_graded_and_nothing_is_written(gym, root):
         assert episode.grade("Paid.", weights={"paid": 3})["score"] == 0.25
 
         assert episode.call("bank_transfers_create", json.dumps(PAY))["value"] == {"balance": 900}
-        assert episode.call("no_such_tool")["isError"]
+        assert episode.call("bank_transfers_create", {**PAY, "cents": float("nan")})["isError"]
         assert (episode.grade()["reward"], episode.done) == (0, False)
         assert (episode.finish("Paid.")["reward"], episode.done, episode.instruction) == (1, True, None)
         assert episode.finish()["reward"] == 1
@@ -104,6 +104,7 @@ def test_a_report_and_a_trajectory_go_where_the_caller_is(gym, tmp_path, monkeyp
         episode.finish("Paid.")
         steps = episode.trajectory("steps.jsonl")
     assert [step["type"] for step in steps] == ["start", "instruction", "call", "answer", "grade"]
+    assert steps[2]["arguments"] == PAY
     assert [json.loads(line) for line in (tmp_path / "steps.jsonl").read_text().splitlines()] == steps
 
 

@@ -33,7 +33,8 @@ test("an episode is played and graded, and nothing is written", async () => {
   expect((await episode.grade({ answer: "Paid.", weights: { paid: 3 } })).score).toBe(0.25);
 
   expect(await episode.call(TRANSFER, PAY)).toMatchObject({ isError: false, value: { balance: 900 } });
-  expect(await episode.call("no_such_tool")).toMatchObject({ isError: true, value: null });
+  const tooDeep = JSON.parse(`${"[".repeat(200)}${"]".repeat(200)}`);
+  expect(await episode.call(TRANSFER, { from: tooDeep })).toMatchObject({ isError: true, value: null });
   expect((await episode.finish("Paid.")).reward).toBe(1);
   expect(episode).toMatchObject({ done: true, instruction: null });
   expect((await episode.finish()).reward).toBe(1);

@@ -1,5 +1,6 @@
 """An episode's requests are written once, in `_BaseEpisode`. Its two forms differ in how they wait."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
@@ -86,7 +87,8 @@ class _BaseEpisode:
         self, name: str, arguments: Mapping[str, Any] | str | None = None, *, idempotency_key: str | None = None
     ) -> Reply[EpisodeCallResult]:
         """`arguments` may be JSON text. A refused or failed call is a result with `isError`, not an exception."""
-        given = dict(arguments) if isinstance(arguments, Mapping) else arguments
+        # As text, what a model made and no request may hold, such as NaN, spoils only the call.
+        given = json.dumps(dict(arguments)) if isinstance(arguments, Mapping) else arguments
         return Reply(self._send("episode.call", name=name, arguments=given, idempotencyKey=idempotency_key))
 
     def _listen(self) -> Reply[EpisodeEndpoint]:

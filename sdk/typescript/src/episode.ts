@@ -82,7 +82,9 @@ export class Episode {
 
   /** `args` is an object, or its JSON text. A refused or failed call is a result with `isError`, not an exception. */
   call(name: string, args?: unknown, { idempotencyKey }: { idempotencyKey?: string } = {}): Promise<EpisodeCallResult> {
-    return this.#request("episode.call", { name, arguments: args as JsonValue, idempotencyKey });
+    // As text, what a model made and no request may hold, such as too deep a nesting, spoils only the call.
+    const text = typeof args === "string" ? args : JSON.stringify(args);
+    return this.#request("episode.call", { name, arguments: text, idempotencyKey });
   }
 
   /** A URL and a token for an agent that makes its own calls. They work until the episode is done or closed. */
