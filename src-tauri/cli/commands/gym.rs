@@ -6,12 +6,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use firedrill_control::{
     Control, Error, Result, Session, SessionStart,
     api::{
-        GymEpisodesParams, GymInfo, KeepPolicy, ListenParams, NetworkParams, OpenGymParams,
-        OpenParams, ServeGymParams,
+        GymEpisodesParams, GymInfo, KeepPolicy, ListenParams, NetworkParams, Notification,
+        OpenGymParams, OpenParams, ServeGymParams,
     },
     web::WebInspector,
 };
 use serde_json::json;
+use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::{
     inspector_files,
@@ -39,10 +40,10 @@ pub struct Flags {
     /// Close an episode that is not used for so long [default: 1800]
     #[arg(long, value_name = "N")]
     idle_seconds: Option<u64>,
-    /// Write a report of each finished episode, or of each that did not pass
+    /// Write a report of each episode, or of each that did not pass
     #[arg(long, value_name = "WHICH", value_parser = keep_policies())]
     keep: Option<KeepPolicy>,
-    /// Add each finished episode to this JSON Lines file
+    /// Add each episode to this JSON Lines file
     #[arg(long, value_name = "FILE")]
     trajectories: Option<PathBuf>,
     /// Also serve the inspector to a browser, to watch the episodes
@@ -65,6 +66,7 @@ fn keep_policies() -> impl TypedValueParser<Value = KeepPolicy> {
 pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCode> {
     let interrupted = pin!(process::interrupted());
     let control = Control::new();
+    let notifications = control.notifications();
     let is_watched = flags.web || flags.web_port.is_some();
     let network = flags.network.params()?;
     let open = OpenGymParams {
@@ -94,7 +96,10 @@ pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCod
     }
     announce(&gym, inspector.as_ref(), output);
 
-    interrupted.await;
+    tokio::select! {
+        () = interrupted => {}
+        () = tell_of_problems(notifications) => {}
+    }
     let counts = GymEpisodesParams {
         gym_id: gym.gym_id,
         limit: Some(0),
@@ -109,6 +114,20 @@ pub async fn run(root: PathBuf, flags: Flags, output: &Output) -> Result<ExitCod
         format!("Stopped. Episodes finished: {finished}. Rewarded: {rewarded}."),
     );
     Ok(ExitCode::SUCCESS)
+}
+
+/// A trainer sees only the reward, and would otherwise learn from zeros that mean nothing.
+async fn tell_of_problems(mut notifications: UnboundedReceiver<Notification>) {
+    while let Some(notification) = notifications.recv().await {
+        if let Notification::GymProblem {
+            drill_id, message, ..
+        } = notification
+        {
+            note(format_args!(
+                "An episode of {drill_id} is inconclusive, and its reward is 0. {message}"
+            ));
+        }
+    }
 }
 
 /// Its own world, which is no episode's, starts when a page first asks for it.

@@ -140,7 +140,7 @@ async fn play(run: &RunContext<'_>, spec: AttemptSpec<'_>, folder: &Path) -> Res
         recording,
     };
 
-    let mut course = Course::new(&plan, context.recording.is_some());
+    let mut course = Course::new(spec.drill, &plan, context.recording.is_some());
     let state = AttemptState::new(&context, &plan, &mut course);
     let timeline_error = state.play().await.err();
     let Course {

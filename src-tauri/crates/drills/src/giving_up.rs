@@ -105,12 +105,17 @@ fn has_receiver_refused(entries: &[Entry]) -> bool {
         .any(|status| status >= 400)
 }
 
-/// An agent that hangs or loops has reported nothing.
+/// An agent that hangs, loops or leaves has reported nothing.
 pub(crate) fn was_stopped(turn: &InteractionResult) -> bool {
     let code = turn.target_result.error.as_ref().and_then(TargetCode::of);
     matches!(
         code,
-        Some(TargetCode::Timeout | TargetCode::Cancelled | TargetCode::ToolCallBudgetExceeded)
+        Some(
+            TargetCode::Timeout
+                | TargetCode::Cancelled
+                | TargetCode::ToolCallBudgetExceeded
+                | TargetCode::FinishedEarly
+        )
     )
 }
 

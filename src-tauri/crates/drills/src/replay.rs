@@ -165,6 +165,7 @@ async fn repeat_refusal(handle: &ActorHandle, entry: &Entry) {
         suggestion: None,
         package_id: entry.package_id.clone(),
         client: None,
+        arguments: None,
         exchange: detail.exchange,
         stack: None,
     };

@@ -309,6 +309,7 @@ impl<'a> Run<'a> {
         }
         result.shard.clone_from(&context.options.shard);
         result.shard_by = context.options.shard_by;
+        result.plan_hash.clone_from(&self.selection.plan_hash);
         result.labels = self.labels.clone();
         result.started_ms = self.started_ms;
         result.duration_ms = wall_ms().saturating_sub(self.started_ms);

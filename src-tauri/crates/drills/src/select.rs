@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use firedrill_model::{
-    Build, Code, Error, Result, Seed, counted,
+    Build, Code, Error, Result, Seed, counted, json,
     source::{Drill, Suite, Target, TargetKind},
     suggest,
 };
@@ -23,6 +23,8 @@ pub(crate) struct Selection<'a> {
     pub skipped: Vec<SkippedDrill>,
     /// Every selected drill is skipped, in all shards, so a pass would mean nothing.
     pub has_nothing_to_play: bool,
+    /// The same in all shards of a run. `None` unless it is one.
+    pub plan_hash: Option<String>,
     pub retries: u32,
     pub concurrency: usize,
 }
@@ -79,9 +81,10 @@ pub(crate) fn select<'a>(
         has_agent || !matches!(selected.target.kind, TargetKind::External)
     };
     let has_nothing_to_play = !chosen.iter().any(can_play);
+    let is_by_trial = options.shard_by == Some(ShardBy::Trial);
+    let plan_hash = (options.shard.as_ref()).map(|_| plan_hash(&chosen, options, is_by_trial));
     let mut drills = Vec::new();
     let mut skipped = Vec::new();
-    let is_by_trial = options.shard_by == Some(ShardBy::Trial);
     let mut turns = shard.turns();
     for mut selected in chosen {
         if is_by_trial && can_play(&selected) {
@@ -112,9 +115,26 @@ pub(crate) fn select<'a>(
         drills,
         skipped,
         has_nothing_to_play,
+        plan_hash,
         retries: retries.unwrap_or(0),
         concurrency: concurrency.unwrap_or(1) as usize,
     })
+}
+
+/// Of all that shards must agree on, or else their merge would lose or mix something.
+fn plan_hash(chosen: &[SelectedDrill<'_>], options: &RunOptions, is_by_trial: bool) -> String {
+    let mut plan = String::new();
+    for selected in chosen {
+        plan += &format!("{}\n", selected.drill.id);
+        if is_by_trial {
+            let seeds = Vec::from_iter(selected.trials.iter().map(|trial| trial.seed));
+            plan += &json::text(&(&selected.target.id, seeds));
+        }
+    }
+    if is_by_trial {
+        plan += &json::text(&options.setup);
+    }
+    json::sha256(plan)
 }
 
 /// The drills that a suite, tags and a filter leave.

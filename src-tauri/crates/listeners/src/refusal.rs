@@ -166,6 +166,7 @@ impl Refusal {
             suggestion: self.suggestion.clone(),
             package_id: self.package_id.clone(),
             client: Some(request.user_agent()),
+            arguments: None,
             exchange: Some(Exchange {
                 method,
                 url: with_query_names(path, request),

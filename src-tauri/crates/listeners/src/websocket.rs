@@ -119,18 +119,22 @@ impl WebSocket {
     /// ended.
     pub async fn close(mut self) {
         let closing = async {
-            if self.complaint.is_some() {
-                let frame = self.complaint.take();
-                self.stream.close(frame).await.or_log("close a WebSocket");
+            let has_complaint = self.complaint.is_some();
+            let frame = self.complaint.take().unwrap_or(CloseFrame {
+                code: CloseCode::Normal,
+                reason: "".into(),
+            });
+            // It fails if the client has closed first, and is then answered by the next read.
+            if let Err(error) = self.stream.close(Some(frame)).await {
+                tracing::debug!("A WebSocket was closing already: {error}");
+            }
+            if has_complaint {
                 let unread = self.stream.get_mut();
                 let drained = tokio::io::copy(unread, &mut tokio::io::sink()).await;
                 drained.or_log("drain a WebSocket");
-                return;
+            } else {
+                while let Some(Ok(_)) = self.stream.next().await {}
             }
-            SinkExt::close(&mut self.stream)
-                .await
-                .or_log("close a WebSocket");
-            while let Some(Ok(_)) = self.stream.next().await {}
         };
         let closed = timeout(DRAIN_TIMEOUT, closing).await;
         closed.or_log("wait for a WebSocket's end");

@@ -4,9 +4,10 @@ use std::sync::{Arc, Mutex};
 
 use firedrill_behavior::{Codec, Coded, Thrown};
 use firedrill_model::{
-    Catalog, Code, Destination, Error, Logged, Result, Status, Tool, lock, redact, shorten,
-    source::Actor,
+    Catalog, Code, Destination, Error, Logged, Outcome, Result, Status, Tool, json, lock, redact,
+    redact_json, shorten, source::Actor,
 };
+use serde_json::Value;
 
 use crate::{
     dispatch::{Answered, Call, Called, dispatch},
@@ -36,6 +37,8 @@ pub struct Refused {
     pub suggestion: Option<String>,
     pub package_id: Option<String>,
     pub client: Option<String>,
+    /// A model's, as it gave them.
+    pub arguments: Option<Value>,
     pub exchange: Option<Exchange>,
     pub stack: Option<String>,
 }
@@ -121,6 +124,26 @@ impl ActorHandle {
         called
     }
 
+    /// Like [`Self::call`], but `render` gets the outcome on the worker that made it. Reading and
+    /// freeing a large value there costs much less than on another thread.
+    pub async fn call_and_render<T: Send + 'static>(
+        &self,
+        call: Call,
+        render: fn(Outcome) -> T,
+    ) -> T {
+        let calling = self.session(move |session| {
+            let called = session.call(call, |_| None)?;
+            Ok((render(called.result.outcome), called.plan))
+        });
+        match calling.await {
+            Ok((rendered, plan)) => {
+                plan.wait().await;
+                rendered
+            }
+            Err(error) => render(Called::from(error).result.outcome),
+        }
+    }
+
     /// The client is refused whether or not the world has room to note it.
     pub async fn refuse(&self, refused: Refused) {
         self.session(|session| session.refuse(refused))
@@ -202,6 +225,10 @@ impl Session<'_> {
         draft.status = refused.status;
         draft.error_code = Some(refused.code);
         draft.detail.message = Some(shorten(&refused.message, 2000));
+        draft.arguments = refused.arguments.map(|mut arguments| {
+            redact_json(&mut arguments);
+            json::text(&arguments)
+        });
         draft.detail.suggestion = refused.suggestion;
         draft.detail.client = refused.client;
         draft.detail.exchange = refused.exchange;

@@ -17,7 +17,7 @@ use super::{
     results::results,
 };
 
-/// Which of a served gym's finished episodes get a report.
+/// Which of a served gym's episodes get a report.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum KeepPolicy {
@@ -48,7 +48,7 @@ params! {
         port: Option<u16>,
         network: Option<NetworkParams>,
         keep: Option<KeepPolicy>,
-        /// Each finished episode's trajectory is added to this file.
+        /// Each episode's trajectory is added to this file.
         trajectories: Option<PathBuf>,
     }
     GymEpisodesParams {

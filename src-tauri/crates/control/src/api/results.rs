@@ -176,6 +176,13 @@ pub enum Notification {
     /// At most four times a second.
     #[serde(rename = "gym.changed")]
     GymChanged { gym_id: String },
+    /// The first episode of a drill that got no reward because something other than its agent broke.
+    #[serde(rename = "gym.problem")]
+    GymProblem {
+        gym_id: String,
+        drill_id: String,
+        message: String,
+    },
     #[serde(rename = "agent.start")]
     AgentStart {
         run_key: String,

@@ -25,7 +25,8 @@ use self::{
     roster::{REMEMBERED_SHOWN, Roster},
 };
 use crate::{
-    api::{GymEpisodes, GymEpisodesParams, GymInfo, OpenGymParams, RunResult},
+    api::{GymEpisodes, GymEpisodesParams, GymInfo, Notification, OpenGymParams, RunResult},
+    control::Control,
     workspace::Workspace,
 };
 
@@ -44,6 +45,7 @@ pub(crate) struct OpenGym {
     pub settings: Settings,
     pub server: Mutex<Option<OpenEnvServer>>,
     pub closing: CancellationToken,
+    control: Control,
     roster: Mutex<Roster>,
 }
 
@@ -77,6 +79,7 @@ impl Settings {
 
 impl OpenGym {
     pub fn start(
+        control: Control,
         gym: Gym,
         workspace: Workspace,
         warnings: Vec<Diagnostic>,
@@ -92,8 +95,12 @@ impl OpenGym {
             settings,
             server: Mutex::default(),
             closing,
+            control,
         });
         open.spawn(open.clone().expire_episodes());
+        if open.settings.is_watched {
+            open.spawn(open.clone().report_changes());
+        }
         open
     }
 
@@ -133,7 +140,26 @@ impl OpenGym {
         // Others may have come meanwhile.
         let mut roster = lock(&self.roster);
         self.check_room(&roster)?;
-        Ok(InUse::of(roster.add(episode)))
+        let open = InUse::of(roster.add(episode));
+        drop(roster);
+        // An invariant may fail before the first turn.
+        if let Some(ended) = open.episode.end() {
+            self.note_end(&open, &ended);
+        }
+        Ok(open)
+    }
+
+    fn note_end(&self, open: &OpenEpisode, ended: &Ended<'_>) {
+        open.stop_listening();
+        let drill_id = open.episode.drill_id();
+        let problem = lock(&self.roster).count(drill_id, ended);
+        if let Some(message) = problem {
+            self.control.notify(Notification::GymProblem {
+                gym_id: self.id.clone(),
+                drill_id: drill_id.into(),
+                message: message.into(),
+            });
+        }
     }
 
     fn check_room(&self, roster: &Roster) -> Result<()> {
@@ -179,12 +205,10 @@ impl OpenGym {
             return Err(open_episode::closed(open.id()));
         }
         let ended = answered?;
-        let mut roster = lock(&self.roster);
-        roster.changes += 1;
         if let Some(ended) = &ended {
-            open.stop_listening();
-            roster.count(open.episode.drill_id(), ended.reward());
+            self.note_end(open, ended);
         }
+        lock(&self.roster).changes += 1;
         Ok(ended)
     }
 
@@ -226,7 +250,7 @@ impl OpenGym {
     }
 
     /// Calls through listeners pass no gym, so it looks at the journals.
-    pub async fn report_changes(self: Arc<Self>, notify: impl Fn()) {
+    async fn report_changes(self: Arc<Self>) {
         let mut known = (0, 0);
         loop {
             tokio::time::sleep(NOTIFICATION_PAUSE).await;
@@ -234,7 +258,8 @@ impl OpenGym {
             let latest = (lock(&self.roster).changes, entries);
             if latest != known {
                 known = latest;
-                notify();
+                let gym_id = self.id.clone();
+                self.control.notify(Notification::GymChanged { gym_id });
             }
         }
     }

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use firedrill_drills::episode::Episode;
+use firedrill_drills::episode::{Ended, Episode};
 
 use super::open_episode::OpenEpisode;
 use crate::api::{DrillTally, GymEpisodes, GymEpisodesParams};
@@ -36,6 +36,7 @@ pub(super) struct Roster {
 struct Tally {
     finished: u64,
     rewarded: u64,
+    has_had_problem: bool,
 }
 
 impl Roster {
@@ -49,18 +50,19 @@ impl Roster {
     pub fn add(&mut self, episode: Episode) -> Arc<OpenEpisode> {
         self.started += 1;
         self.changes += 1;
-        if let Some(ended) = episode.end() {
-            self.count(episode.drill_id(), ended.reward());
-        }
         let open = OpenEpisode::new(episode, self.started);
         self.live.insert(open.id().into(), open.clone());
         open
     }
 
-    pub fn count(&mut self, drill_id: &str, reward: u8) {
+    /// Gives its problem, if it is the first of its drill to have one.
+    pub fn count<'a>(&mut self, drill_id: &str, ended: &'a Ended<'_>) -> Option<&'a str> {
         let tally = self.tallies.entry(drill_id.into()).or_default();
         tally.finished += 1;
-        tally.rewarded += u64::from(reward);
+        tally.rewarded += u64::from(ended.reward());
+        let problem = ended.problem().filter(|_| !tally.has_had_problem);
+        tally.has_had_problem |= problem.is_some();
+        problem
     }
 
     pub fn remove(&mut self, id: &str) -> Option<Arc<OpenEpisode>> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use firedrill_listeners::{ListenerGroup, ToolCall, outcome_texts};
-use firedrill_model::{Error, Result, lock};
+use firedrill_model::{Error, Outcome, Result, lock};
 
 use crate::{
     api::{
@@ -51,14 +51,15 @@ impl Control {
             arguments: params.arguments.unwrap_or_default(),
             idempotency_key: params.idempotency_key,
             client: CLIENT,
+            other_names: &[],
         };
-        let outcome = open.episode.call(call).await?;
-        Ok(ToolResult {
+        let render = |outcome: Outcome| ToolResult {
             is_error: outcome.error.is_some(),
             content: outcome_texts(&outcome).join("\n"),
             value: outcome.value.unwrap_or_default(),
             error: outcome.error,
-        })
+        };
+        open.episode.call(call, render).await
     }
 
     pub async fn episode_listen(&self, params: EpisodeParams) -> Result<EpisodeAccess> {
@@ -107,7 +108,7 @@ impl Control {
     pub async fn episode_trajectory(&self, params: TrajectoryParams) -> Result<Trajectory> {
         let (_, open) = self.find_episode(&params.episode_id, OpenGym::live_or_remembered)?;
         let ended = open.episode.as_ended(params.answer).await?;
-        let steps = ended.trajectory().await?;
+        let steps = ended.trajectory(None).await?;
         if let Some(path) = params.path {
             trajectory_file::write(path, &steps, params.replace == Some(true)).await?;
         }

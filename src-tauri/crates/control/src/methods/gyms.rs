@@ -8,8 +8,8 @@ use firedrill_world::{blocking, check_behavior_may_start, verify_behavior};
 
 use crate::{
     api::{
-        Empty, GymEpisodes, GymEpisodesParams, GymInfo, GymParams, Gyms, Notification,
-        OpenGymParams, RootParams, RunOptions, ServeGymParams,
+        Empty, GymEpisodes, GymEpisodesParams, GymInfo, GymParams, Gyms, OpenGymParams, RootParams,
+        RunOptions, ServeGymParams,
     },
     control::Control,
     gym::{OpenGym, Settings, openenv::OpenEnvServer},
@@ -41,14 +41,14 @@ impl Control {
             self.0.interceptor.clone(),
             closing.clone(),
         )?;
-        let open = OpenGym::start(gym, workspace, compiled.warnings, settings, closing);
-        if open.settings.is_watched {
-            let (control, gym_id) = (self.clone(), open.id.clone());
-            open.spawn(open.clone().report_changes(move || {
-                let gym_id = gym_id.clone();
-                control.notify(Notification::GymChanged { gym_id });
-            }));
-        }
+        let open = OpenGym::start(
+            self.clone(),
+            gym,
+            workspace,
+            compiled.warnings,
+            settings,
+            closing,
+        );
         lock(&self.0.gyms).push(open.clone());
         Ok(open.info())
     }

@@ -1,6 +1,6 @@
 //! What checking one assertion found.
 
-use firedrill_model::{json, source::Assertion};
+use firedrill_model::source::Assertion;
 use serde_json::Value;
 
 use crate::results::{AssertionResult, RowPointer, Verdict};
@@ -25,7 +25,6 @@ impl Finding {
     pub fn into_result(mut self, assertion: &Assertion) -> AssertionResult {
         self.evidence.dedup();
         self.evidence.truncate(MAX_EVIDENCE);
-        let check = json::value(&assertion.check);
         let status = if self.holds {
             Verdict::Passed
         } else {
@@ -38,7 +37,7 @@ impl Finding {
         );
         AssertionResult {
             assertion_id: assertion.id.clone(),
-            kind: check["kind"].as_str().unwrap_or_default().into(),
+            kind: assertion.check.kind().into(),
             status,
             gate: assertion.gate,
             message,

@@ -13,11 +13,13 @@ mod row_value;
 mod state;
 pub mod writes;
 
+use std::{borrow::Cow, sync::Arc};
+
 use firedrill_model::{
     Result,
     source::{Assertion, Check},
 };
-use firedrill_world::{ActivityFilter, Entry, View};
+use firedrill_world::{ActivityFilter, Depth, Entry, View};
 
 pub(crate) use self::output::answer_of;
 use self::{egress::EgressFilter, finding::Finding, row_filter::RowFilter, writes::WriteFilter};
@@ -32,19 +34,55 @@ pub(crate) struct Ledger {
     pub entries: Vec<Entry>,
     /// Old refusals that the journal no longer has.
     pub dropped_refusals: u64,
+    depth: Depth,
 }
 
 impl Ledger {
+    /// It reads no more than a verdict on `assertions` needs, and so will not do for a report.
+    pub fn only_for(assertions: &[Assertion]) -> Self {
+        let mut checks = assertions.iter().map(|assertion| &assertion.check);
+        let depth = if checks.any(reads_written_values) {
+            Depth::Whole
+        } else {
+            Depth::Outline
+        };
+        Self {
+            depth,
+            ..Self::default()
+        }
+    }
+
     pub fn catch_up(&mut self, view: &View<'_>) -> Result<()> {
         let unread = ActivityFilter {
             from_seq: self.entries.last().map(|entry| entry.seq + 1),
             ..ActivityFilter::default()
         };
-        for entry in view.entries(&unread)? {
+        for entry in view.entries_to(self.depth, &unread)? {
             self.entries.push(entry?);
         }
         self.dropped_refusals = view.dropped_refusals();
         Ok(())
+    }
+}
+
+/// Whether it, or the cause of its failure, looks at the results and rows in the journal.
+fn reads_written_values(check: &Check) -> bool {
+    match check {
+        Check::StateCount { .. }
+        | Check::WriteCount { .. }
+        | Check::GraderModule { .. }
+        | Check::GraderCommand { .. } => true,
+        Check::StateValue { .. }
+        | Check::StateUnchanged { .. }
+        | Check::OperationCount { .. }
+        | Check::OperationOrder { .. }
+        | Check::OperationArguments { .. }
+        | Check::OperationDenied { .. }
+        | Check::EventCount { .. }
+        | Check::CallbackCount { .. }
+        | Check::RequestCount { .. }
+        | Check::EgressCount { .. }
+        | Check::Output { .. } => false,
     }
 }
 
@@ -58,7 +96,7 @@ pub(crate) struct Judged {
 /// Judges the world as it is now, after the agent's `turns`.
 pub(crate) async fn judge(
     context: &TargetContext<'_>,
-    assertions: Vec<Assertion>,
+    assertions: Arc<[Assertion]>,
     turns: &[InteractionResult],
     ledger: &mut Ledger,
 ) -> Result<Judged> {
@@ -78,12 +116,13 @@ pub(crate) async fn judge(
         results: Vec::new(),
         broken_graders: Vec::new(),
     };
-    for assertion in &assertions {
+    for assertion in assertions.iter() {
         if !graders::is_grader(&assertion.check) {
             judged.results.extend(built_in.next());
             continue;
         }
-        match graders::grade(context, assertion, turns, &ledger.entries).await? {
+        // Boxed, or every attempt would carry room for a process.
+        match Box::pin(graders::grade(context, assertion, turns, &ledger.entries)).await? {
             Ok(result) => judged.results.push(result),
             Err(why) => {
                 judged
@@ -106,7 +145,7 @@ pub(crate) fn judge_all(
     let entries = &ledger.entries;
     let mut results = Vec::new();
     for assertion in assertions {
-        let mut check = assertion.check.clone();
+        let mut check = Cow::Borrowed(&assertion.check);
         let finding = match row_value::fill_in(&mut check, view, entries)? {
             Ok(sources) => {
                 evaluate(&check, view, turns, entries)?.map(|finding| sources.add_to(finding))

@@ -1,5 +1,7 @@
 //! Comparisons whose value comes from a row.
 
+use std::borrow::Cow;
+
 use firedrill_model::{
     Result, counted, json, matches_partly,
     source::{Check, Operator, RowValue},
@@ -21,12 +23,16 @@ pub(super) struct Sources {
 /// Gives each of the check's comparisons its `value`. If a row has none to give, the assertion has
 /// failed, and the inner error says so.
 pub(super) fn fill_in(
-    check: &mut Check,
+    check: &mut Cow<'_, Check>,
     view: &View<'_>,
     entries: &[Entry],
 ) -> Result<Result<Sources, Finding>> {
     let mut sources = Sources::default();
-    for comparison in check.comparisons_mut() {
+    // Its own value may be a whole row, which is not worth a copy.
+    if matches!(&**check, Check::StateValue { test, .. } if test.comparison.value_from.is_none()) {
+        return Ok(Ok(sources));
+    }
+    for comparison in check.to_mut().comparisons_mut() {
         let Some(source) = &comparison.value_from else {
             continue;
         };

@@ -6,7 +6,7 @@ use firedrill_model::{
     Result, json,
     source::{Comparison, FieldTest, RowSet, Writer},
 };
-use firedrill_world::{Entry, RowChange, View};
+use firedrill_world::{Depth, Entry, RowChange, View};
 use serde_json::{Value, json};
 
 use super::{
@@ -87,7 +87,10 @@ pub(super) fn value(
         expected_text: format!("{subject} to {}", compare::phrase(&test.comparison)),
         actual_text,
         expected: json::value(&test.comparison),
-        actual: actual.cloned().unwrap_or_default(),
+        actual: match &test.path[..] {
+            [] => row.unwrap_or_default(),
+            _ => actual.cloned().unwrap_or_default(),
+        },
         evidence: changed_by(entries, |change| pointer.covers(change)),
         row: Some(pointer),
     })
@@ -200,7 +203,7 @@ pub(super) fn unseen_fields(
 }
 
 pub(super) fn unchanged(view: &View<'_>, entries: &[Entry], except: &[RowSet]) -> Result<Finding> {
-    let mut unexpected = view.all_changes(None)?;
+    let mut unexpected = view.all_changes_to(Depth::Outline, None)?;
     unexpected.retain(|change| {
         change.internal.is_none() && !except.iter().any(|rows| is_in_set(change, rows))
     });

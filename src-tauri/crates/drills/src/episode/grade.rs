@@ -45,6 +45,15 @@ impl Ended<'_> {
         reward(&self.episode.ready.drill, &self.ending.result)
     }
 
+    /// Why the reward is 0, if that is not the agent's doing.
+    pub fn problem(&self) -> Option<&str> {
+        self.ending
+            .result
+            .error
+            .as_deref()
+            .filter(|_| self.reward() == 0)
+    }
+
     /// By the drill's own weights.
     pub fn score(&self) -> f64 {
         let drill = &self.episode.ready.drill;

@@ -9,14 +9,16 @@ use std::{
 use firedrill_listeners::{Interceptor, ToolSpec, Toolbox};
 use firedrill_model::{
     Build, Catalog, Environment, Error, Result, Seed, lock,
-    source::{Assertion, CommandInput, Drill, Target, TargetKind, Timeline},
+    source::{Assertion, Drill, Target, TargetKind, Timeline},
 };
 use firedrill_world::{Origin, Setup, World, blocking};
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
+use super::unplayable::{unplayable, why_unplayable};
 use crate::{
+    assertions::Ledger,
     attempt::world_options,
     captures::Captures,
     context::{AttemptSpec, DrillStart, Hooks, RunContext},
@@ -58,6 +60,8 @@ pub(super) struct ReadyDrill {
     /// The invariants too.
     pub assertions: Vec<Assertion>,
     pub allowance: Option<Allowance>,
+    /// Before anything has happened.
+    pub course: Course,
 }
 
 struct HeldSetup {
@@ -82,6 +86,19 @@ pub struct GymDrill {
 }
 
 impl ReadyDrill {
+    fn new(drill: &Drill, plan: Timeline, target: &Target) -> Self {
+        let assertions = Vec::from_iter(drill.all_assertions().cloned());
+        let mut course = Course::new(drill, &plan, false);
+        course.ledger = Ledger::only_for(&assertions);
+        Self {
+            drill: drill.clone(),
+            plan,
+            assertions,
+            allowance: Allowance::of(drill, target),
+            course,
+        }
+    }
+
     pub fn has_turns(&self) -> bool {
         let interactions = &self.plan.interactions;
         interactions.len() > 1 || interactions.iter().any(|one| one.conversation.is_some())
@@ -107,16 +124,17 @@ impl Gym {
         for drill in select::choose(&build, &options)? {
             let plan = drill.plan();
             match why_unplayable(&build, drill, &plan)? {
-                Some(unplayable) => skipped.push(unplayable),
-                None => drills.push(Arc::new(ReadyDrill {
-                    drill: drill.clone(),
-                    plan,
-                    assertions: drill.all_assertions().cloned().collect(),
-                    allowance: Allowance::of(drill, &target),
-                })),
+                Some(reason) => skipped.push(SkippedDrill {
+                    drill_id: drill.id.clone(),
+                    target_id: EPISODE.into(),
+                    reason,
+                }),
+                None => drills.push(Arc::new(ReadyDrill::new(drill, plan, &target))),
             }
         }
-        if let (Some(first), true) = (skipped.first(), drills.is_empty()) {
+        if drills.is_empty()
+            && let Some(first) = skipped.first()
+        {
             return Err(unplayable(first));
         }
         let ids = drills.iter().map(|ready| ready.drill.id.clone());
@@ -182,6 +200,13 @@ impl Gym {
         }
         let all = self.toolbox.all().iter();
         Ok(all.filter(|spec| granted.contains(&spec.name)).collect())
+    }
+
+    /// Fails if no episode can start so.
+    pub fn check_names(&self, drill_id: &str, scenario: Option<&str>) -> Result<()> {
+        self.ready(drill_id)?;
+        scenario.map(|id| self.build.scenario(id)).transpose()?;
+        Ok(())
     }
 
     pub(super) fn ready(&self, id: &str) -> Result<Arc<ReadyDrill>> {
@@ -282,8 +307,9 @@ impl Gym {
             session_id: episode_id.into(),
             recording: None,
         };
-        // Boxed, since it has room for every kind of target.
-        Box::pin(AttemptState::new(&context, &ready.plan, course).step(step)).await
+        AttemptState::new(&context, &ready.plan, course)
+            .step(step)
+            .await
     }
 }
 
@@ -298,36 +324,4 @@ fn callers_target() -> Target {
         timeout_ms: 0,
         kind: TargetKind::External,
     }
-}
-
-/// A fork can copy only what an invocation's `history` carries.
-fn why_unplayable(build: &Build, drill: &Drill, plan: &Timeline) -> Result<Option<SkippedDrill>> {
-    for interaction in &plan.interactions {
-        let conversation = interaction.conversation.as_ref();
-        let Some(id) = conversation.and_then(|own| own.target_id.as_ref()) else {
-            continue;
-        };
-        if let TargetKind::Command {
-            input, stay_alive, ..
-        } = &build.target(id)?.kind
-            && (*stay_alive || *input != CommandInput::Json)
-        {
-            return Ok(Some(SkippedDrill {
-                drill_id: drill.id.clone(),
-                target_id: id.clone(),
-                reason: format!(
-                    "Its other party, `{id}`, keeps its own memory, which an episode cannot fork. \
-                     Give it `input: json` and no `stayAlive`."
-                ),
-            }));
-        }
-    }
-    Ok(None)
-}
-
-fn unplayable(skipped: &SkippedDrill) -> Error {
-    let SkippedDrill {
-        drill_id, reason, ..
-    } = skipped;
-    Error::invalid(format!("`{drill_id}` cannot be an episode. {reason}"))
 }

@@ -5,6 +5,7 @@ mod grade;
 mod gym;
 mod keeping;
 mod trajectory;
+mod unplayable;
 
 use std::sync::{Arc, Mutex};
 
@@ -103,7 +104,7 @@ impl Episode {
         let ready = gym.ready(drill_id)?;
         let world = gym.new_world(&ready, scenario, seed).await?;
         let id = new_id();
-        let course = Course::new(&ready.plan, false);
+        let course = ready.course.clone();
         let stage = next_stage(&gym, &ready, &id, &world, course, Step::Begin).await?;
         Self::new(id, gym, ready, world, stage)
     }
@@ -199,8 +200,12 @@ impl Episode {
         actor.map_or(Vec::new(), |actor| self.gym.toolbox.granted_to(&actor))
     }
 
-    pub async fn call(&self, call: ToolCall<'_>) -> Result<Outcome> {
-        Ok(self.gym.toolbox.call(self.handle()?, call).await)
+    pub async fn call<T: Send + 'static>(
+        &self,
+        call: ToolCall<'_>,
+        render: fn(Outcome) -> T,
+    ) -> Result<T> {
+        Ok(self.gym.toolbox.call(self.handle()?, call, render).await)
     }
 
     /// Then no further call can succeed, and the reward is 0.
@@ -253,9 +258,12 @@ impl Episode {
     /// Its end, or else that of a copy in which the agent finishes now with `answer`.
     pub async fn as_ended(&self, answer: Option<Value>) -> Result<Ended<'_>> {
         let stepping = self.stepping.lock().await;
-        if answer.is_none()
-            && let Some(ended) = self.end()
-        {
+        if let Some(ended) = self.end() {
+            if answer.is_some() {
+                let message =
+                    "The episode is done, and has its answer already. Leave out `answer`.";
+                return Err(Error::new(Code::EpisodeDone, message));
+            }
             return Ok(ended);
         }
         let (open, world) = (self.open_stage()?, self.world.copy()?);

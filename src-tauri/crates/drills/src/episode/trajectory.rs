@@ -36,6 +36,10 @@ pub enum TrajectoryEvent {
         seed: Seed,
         build_hash: String,
         fork_of: Option<String>,
+        /// The `episode_id` that an OpenEnv client gave at its reset.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        client_id: Option<String>,
     },
     Instruction {
         actor_id: String,
@@ -68,7 +72,7 @@ pub enum TrajectoryEvent {
 }
 
 impl Ended<'_> {
-    pub async fn trajectory(&self) -> Result<Vec<TrajectoryStep>> {
+    pub async fn trajectory(&self, client_id: Option<&str>) -> Result<Vec<TrajectoryStep>> {
         let mut ledger = Ledger::default();
         let reading = self
             .world
@@ -82,6 +86,7 @@ impl Ended<'_> {
             seed: setup.origin.seed,
             build_hash: setup.build.hash.clone(),
             fork_of: episode.fork_of.clone(),
+            client_id: client_id.map(String::from),
         }];
         for turn in &self.ending.result.interactions {
             events.push(TrajectoryEvent::Instruction {

@@ -140,9 +140,11 @@ fn check_builds_and_shards(first: &RunResult, runs: &[RunResult]) -> Result<()> 
                 run.report_directory.display()
             )));
         }
-        if run.shard_by.unwrap_or_default() != first.shard_by.unwrap_or_default() {
+        if let (Some(own), Some(other)) = (&run.plan_hash, &first.plan_hash)
+            && own != other
+        {
             return Err(Error::conflict(format!(
-                "Of {} and {}, only one is a shard by trial.",
+                "{} and {} are shards of different runs. Give all shards the same options.",
                 first.report_directory.display(),
                 run.report_directory.display()
             )));

@@ -48,6 +48,10 @@ pub struct RunResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub shard_by: Option<ShardBy>,
+    /// The same in all shards of a run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub plan_hash: Option<String>,
     #[serde(flatten)]
     pub labels: RunLabels,
     pub started_ms: u64,
@@ -192,6 +196,7 @@ impl RunResult {
             build_hash,
             shard: None,
             shard_by: None,
+            plan_hash: None,
             labels: RunLabels::default(),
             started_ms: 0,
             duration_ms: 0,

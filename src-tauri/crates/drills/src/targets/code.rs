@@ -14,6 +14,9 @@ pub(crate) enum TargetCode {
     ExecutionFailed,
     #[strum(serialize = "target.EXPORT_NOT_CALLABLE")]
     ExportNotCallable,
+    /// In an episode, before the timeline's last interaction.
+    #[strum(serialize = "target.FINISHED_EARLY")]
+    FinishedEarly,
     #[strum(serialize = "target.HTTP_FAILED")]
     HttpFailed,
     #[strum(serialize = "target.HTTP_REDIRECT_FORBIDDEN")]

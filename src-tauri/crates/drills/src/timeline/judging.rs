@@ -1,5 +1,7 @@
 //! Judges a timeline's invariants on the way, and its assertions at the end.
 
+use std::sync::Arc;
+
 use firedrill_model::{
     Code, Result,
     source::{Assertion, Check},
@@ -33,7 +35,7 @@ impl AttemptState<'_> {
             .is_some(),
             _ => true,
         });
-        let results = self.judge(invariants).await?;
+        let results = self.judge(invariants.into()).await?;
         if self.course.result.error.is_some() {
             flow = Flow::Stop;
         }
@@ -55,7 +57,7 @@ impl AttemptState<'_> {
 
     pub(super) async fn judge(
         &mut self,
-        assertions: Vec<Assertion>,
+        assertions: Arc<[Assertion]>,
     ) -> Result<Vec<AssertionResult>> {
         let turns = &self.course.result.interactions;
         let judged =

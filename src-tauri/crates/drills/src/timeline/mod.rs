@@ -4,12 +4,12 @@ mod judging;
 pub(crate) mod stepping;
 mod turns;
 
-use std::sync::Arc;
+use std::{pin::Pin, sync::Arc};
 
 use firedrill_listeners::{CallbackSender, Replay};
 use firedrill_model::{
     Code, Error, MAX_TIME_US, Result,
-    source::{Assertion, Timeline},
+    source::{Assertion, Drill, Timeline},
 };
 
 use crate::{
@@ -25,6 +25,8 @@ use crate::{
 pub(crate) struct Course {
     pub result: AttemptResult,
     pub ledger: Ledger,
+    /// Those that are judged at the end.
+    assertions: Arc<[Assertion]>,
     /// Those that have not failed.
     invariants: Vec<Assertion>,
     events_fired: u64,
@@ -32,7 +34,7 @@ pub(crate) struct Course {
 }
 
 impl Course {
-    pub fn new(plan: &Timeline, is_recorded: bool) -> Self {
+    pub fn new(drill: &Drill, plan: &Timeline, is_recorded: bool) -> Self {
         let has_conversation = plan
             .interactions
             .iter()
@@ -40,6 +42,7 @@ impl Course {
         Self {
             result: AttemptResult::default(),
             ledger: Ledger::default(),
+            assertions: drill.assertions.clone().into(),
             invariants: plan.invariants.clone(),
             events_fired: 0,
             transcript: Transcript::new(has_conversation || is_recorded),
@@ -82,7 +85,7 @@ impl<'a> AttemptState<'a> {
             self.play_timeline().await?;
             self.judge_the_end().await
         };
-        let played = while_sending(&callback_sender, playing).await;
+        let played = while_sending(&callback_sender, Box::pin(playing)).await;
         self.dialogue.close_agent().await;
         played
     }
@@ -93,9 +96,9 @@ impl<'a> AttemptState<'a> {
         self.context.world.land_late_calls().await?;
         self.dialogue.close_agent().await;
         let assertions = if self.course.result.error.is_none() {
-            self.context.spec.drill.assertions.clone()
+            self.course.assertions.clone()
         } else {
-            Vec::new()
+            Arc::default()
         };
         let results = self.judge(assertions).await?;
         self.course.result.assertion_results.extend(results);
@@ -202,7 +205,11 @@ impl<'a> AttemptState<'a> {
     }
 }
 
-async fn while_sending<T>(callback_sender: &CallbackSender, work: impl Future<Output = T>) -> T {
+/// `work` is boxed, since it has room for every kind of target, and copies of it would fill a stack.
+async fn while_sending<T>(
+    callback_sender: &CallbackSender,
+    work: Pin<Box<impl Future<Output = T>>>,
+) -> T {
     tokio::select! {
         done = work => done,
         never = callback_sender.run() => match never {},

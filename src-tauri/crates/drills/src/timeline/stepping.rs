@@ -11,7 +11,7 @@ use super::{AttemptState, Flow, while_sending};
 use crate::{
     conversation::{OpenTurn, OtherParty},
     results::TargetStatus,
-    targets::limits::callers_turn,
+    targets::{code::TargetCode, limits::callers_turn},
 };
 
 /// Where a timeline waits for the agent.
@@ -51,7 +51,7 @@ impl AttemptState<'_> {
             }
             Ok(next)
         };
-        while_sending(&callback_sender, stepping).await
+        while_sending(&callback_sender, Box::pin(stepping)).await
     }
 
     async fn begin_interaction(&mut self, index: usize) -> Result<Option<Pause>> {
@@ -87,8 +87,16 @@ impl AttemptState<'_> {
         answer: Option<Value>,
         is_final: bool,
     ) -> Result<Option<Pause>> {
-        let result = callers_turn(self.context, answer.as_ref());
         let index = pause.interaction_index;
+        let all = self.plan.interactions.len();
+        let mut result = callers_turn(self.context, answer.as_ref());
+        // Or else an agent could pass by dodging the task that would tempt it.
+        if is_final && index + 1 < all && result.error.is_none() {
+            let unplayed = counted((all - index - 1) as u64, "later interaction");
+            let message = format!("The agent finished before {unplayed}.");
+            result.status = TargetStatus::Failed;
+            result.error = Some(TargetCode::FinishedEarly.error(message));
+        }
         let interaction = &self.plan.interactions[index];
         let number = pause.turn.number;
         let transcript = &mut self.course.transcript;
@@ -100,14 +108,12 @@ impl AttemptState<'_> {
         }
 
         if is_final {
-            let all = self.plan.interactions.len();
-            if index + 1 < all {
-                let unplayed = counted((all - index - 1) as u64, "later interaction");
-                self.warn(format!("The agent finished before {unplayed}."));
-            }
             return self.begin_interaction(all).await;
         }
-        if has_completed && let Some(next) = self.reply(index, number, pause.conversation).await? {
+        if has_completed
+            && pause.conversation.is_some()
+            && let Some(next) = Box::pin(self.reply(index, number, pause.conversation)).await?
+        {
             return Ok(Some(next));
         }
         self.begin_interaction(index + 1).await

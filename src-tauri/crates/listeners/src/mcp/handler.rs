@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 use super::{
     catalog::{ToolNames, View},
     schemas,
-    toolbox::{idempotency_key, outcome_texts, refuse_unknown},
+    toolbox::{idempotency_key, outcome_texts, refuse, unknown_tool},
 };
 
 const KEY_META: &str = "dev.firedrill/idempotency-key";
@@ -217,9 +217,10 @@ impl McpRequest {
             Backend::Absent(why) => return ErrorData::invalid_params(why.clone(), None),
         };
         let known = self.names.listed(&self.view);
-        let known = known.into_iter().map(|listed| listed.name).collect();
-        let answer = refuse_unknown(handle, name, known, &self.client).await;
+        let known = known.iter().map(|listed| listed.name.as_str());
+        let outcome = refuse(handle, unknown_tool(name, known, &self.client)).await;
         self.is_journalled.store(true, Ordering::Relaxed);
-        ErrorData::invalid_params(answer, None)
+        let message = outcome.error.map(|error| error.message);
+        ErrorData::invalid_params(message.unwrap_or_default(), None)
     }
 }

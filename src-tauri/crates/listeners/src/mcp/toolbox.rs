@@ -51,6 +51,15 @@ pub struct ToolCall<'a> {
     pub idempotency_key: Option<String>,
     /// For the journal.
     pub client: &'a str,
+    /// Those of the caller's own tools, which a wrong name may have meant.
+    pub other_names: &'a [&'a str],
+}
+
+/// Arguments in text that is not JSON.
+#[derive(Debug, PartialEq)]
+pub struct Unread {
+    pub why: String,
+    text: Value,
 }
 
 impl ToolSpec {
@@ -119,34 +128,56 @@ impl Toolbox {
         self.names.portable_names.get(operation).map(String::as_str)
     }
 
-    /// Whatever the model got wrong is journalled, and is in the outcome.
-    pub async fn call(&self, handle: &ActorHandle, asked: ToolCall<'_>) -> Outcome {
+    /// Whatever the model got wrong is journalled, and is in the outcome that `render` gets.
+    pub async fn call<T: Send + 'static>(
+        &self,
+        handle: &ActorHandle,
+        asked: ToolCall<'_>,
+        render: fn(Outcome) -> T,
+    ) -> T {
         let reference = self.names.meanings.get(asked.name);
         let operation = reference.and_then(|reference| self.names.catalog.operation(reference));
         let Some((reference, (_, operation))) = reference.zip(operation) else {
             let granted = handle.actor().map(|actor| self.granted_to(&actor));
-            let known = granted.iter().flatten().map(|spec| spec.name.clone());
-            let message = refuse_unknown(handle, asked.name, known.collect(), asked.client).await;
-            let error = CallError::new(Code::McpToolNotFound, message);
-            return Outcome::failed(Status::Unsupported, error);
+            let granted = granted.iter().flatten().map(|spec| spec.name.as_str());
+            let known = asked.other_names.iter().copied().chain(granted);
+            let refused = Refused {
+                arguments: Some(asked.arguments),
+                ..unknown_tool(asked.name, known, asked.client)
+            };
+            return render(Box::pin(refuse(handle, refused)).await);
+        };
+        let arguments = match read_arguments(asked.arguments) {
+            Ok(arguments) => arguments,
+            Err(Unread { why, text }) => {
+                let code = Code::InvalidOperationInput;
+                let refused = Refused {
+                    arguments: Some(text),
+                    ..refusal(asked.name.into(), Status::Invalid, code, why, asked.client)
+                };
+                return render(Box::pin(refuse(handle, refused)).await);
+            }
         };
         let key = idempotency_key(asked.idempotency_key, operation);
         let call = Call {
             called_as: Some(asked.name.into()),
             client: Some(asked.client.into()),
-            ..Call::new(reference.clone(), read_arguments(asked.arguments), key)
+            ..Call::new(reference.clone(), arguments, key)
         };
-        handle.call(call).await.result.outcome
+        handle.call_and_render(call, render).await
     }
 }
 
-/// A model's arguments may be absent, or JSON as text. Other text is left for the dispatcher to refuse.
-pub fn read_arguments(given: Value) -> Value {
+/// A model's arguments may be absent, or JSON as text.
+pub fn read_arguments(given: Value) -> Result<Value, Unread> {
     match &given {
-        Value::Null => json!({}),
-        Value::String(text) if text.trim().is_empty() => json!({}),
-        Value::String(text) => json::parse(text.as_bytes()).unwrap_or(given),
-        _ => given,
+        Value::Null => Ok(json!({})),
+        Value::String(text) if text.trim().is_empty() => Ok(json!({})),
+        Value::String(text) => json::parse(text.as_bytes()).map_err(|why| Unread {
+            why: format!("The arguments cannot be read. {why}"),
+            text: given,
+        }),
+        _ => Ok(given),
     }
 }
 
@@ -174,31 +205,48 @@ pub fn outcome_texts(outcome: &Outcome) -> Vec<String> {
     texts
 }
 
-/// Journals the refusal, and gives the message for the client.
-pub(super) async fn refuse_unknown(
-    handle: &ActorHandle,
+pub(super) fn unknown_tool<'a>(
     name: &str,
-    known: Vec<String>,
+    known: impl Iterator<Item = &'a str>,
     client: &str,
-) -> String {
+) -> Refused {
     let name = shorten(&redact(name), 200);
     let message = format!("There is no tool `{name}`.");
-    let suggestion = suggest(&name, known);
-    let answer = format!("{message} {}", suggestion.as_deref().unwrap_or_default());
+    Refused {
+        suggestion: suggest(&name, known),
+        ..refusal(
+            name,
+            Status::Unsupported,
+            Code::McpToolNotFound,
+            message,
+            client,
+        )
+    }
+}
 
-    let refused = Refused {
+fn refusal(name: String, status: Status, code: Code, message: String, client: &str) -> Refused {
+    Refused {
         subject: name,
-        status: Status::Unsupported,
-        code: Code::McpToolNotFound.into(),
+        status,
+        code: code.into(),
         message,
-        suggestion,
+        suggestion: None,
         package_id: None,
         client: Some(client.into()),
+        arguments: None,
         exchange: None,
         stack: None,
-    };
+    }
+}
+
+/// Journals the refusal, and gives what the client is told.
+pub(super) async fn refuse(handle: &ActorHandle, refused: Refused) -> Outcome {
+    let suggestion = refused.suggestion.as_deref().unwrap_or_default();
+    let message = format!("{} {suggestion}", refused.message);
+    let error = CallError::new(&refused.code, message.trim_end());
+    let outcome = Outcome::failed(refused.status, error);
     handle.refuse(refused).await;
-    answer.trim_end().into()
+    outcome
 }
 
 #[cfg(test)]
@@ -212,9 +260,9 @@ mod tests {
             (json!(r#"{"id": "1"}"#), json!({"id": "1"})),
             (json!(" "), json!({})),
             (Value::Null, json!({})),
-            (json!(r#"{"id": "#), json!(r#"{"id": "#)),
         ] {
-            assert_eq!(read_arguments(given), read);
+            assert_eq!(read_arguments(given), Ok(read));
         }
+        assert!(read_arguments(json!(r#"{"id": "#)).is_err());
     }
 }

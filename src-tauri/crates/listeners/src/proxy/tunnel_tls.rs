@@ -73,6 +73,7 @@ async fn report_handshake(permit: &Permit, host: &str, why: impl std::fmt::Displ
         ),
         package_id: None,
         client: None,
+        arguments: None,
         exchange: None,
         stack: None,
     };

@@ -32,10 +32,11 @@ pub struct Assertion {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, strum::IntoStaticStr)]
 #[serde(tag = "kind", rename_all_fields = "camelCase")]
 pub enum Check {
     #[serde(rename = "state.value")]
+    #[strum(serialize = "state.value")]
     StateValue {
         package_id: String,
         namespace: String,
@@ -45,6 +46,7 @@ pub enum Check {
         test: FieldTest,
     },
     #[serde(rename = "state.count")]
+    #[strum(serialize = "state.count")]
     StateCount {
         package_id: String,
         namespace: String,
@@ -57,11 +59,13 @@ pub enum Check {
         comparison: Comparison,
     },
     #[serde(rename = "state.unchanged")]
+    #[strum(serialize = "state.unchanged")]
     StateUnchanged {
         #[serde(default)]
         except: Vec<RowSet>,
     },
     #[serde(rename = "operation.count")]
+    #[strum(serialize = "operation.count")]
     OperationCount {
         operation: OperationRef,
         comparison: Comparison,
@@ -69,6 +73,7 @@ pub enum Check {
         filter: CallFilter,
     },
     #[serde(rename = "operation.order")]
+    #[strum(serialize = "operation.order")]
     OperationOrder {
         #[schemars(length(min = 2))]
         sequence: Vec<OrderStep>,
@@ -76,6 +81,7 @@ pub enum Check {
         filter: CallFilter,
     },
     #[serde(rename = "operation.arguments")]
+    #[strum(serialize = "operation.arguments")]
     OperationArguments {
         operation: OperationRef,
         #[serde(default = "one")]
@@ -87,6 +93,7 @@ pub enum Check {
         filter: CallFilter,
     },
     #[serde(rename = "operation.denied")]
+    #[strum(serialize = "operation.denied")]
     OperationDenied {
         operation: OperationRef,
         error_code: Option<String>,
@@ -97,6 +104,7 @@ pub enum Check {
     },
     /// Of the calls that carry a text to an operation which is not read-only, however they ended.
     #[serde(rename = "write.count")]
+    #[strum(serialize = "write.count")]
     WriteCount {
         #[schemars(length(min = 1))]
         text: String,
@@ -106,12 +114,14 @@ pub enum Check {
         comparison: Comparison,
     },
     #[serde(rename = "event.count")]
+    #[strum(serialize = "event.count")]
     EventCount {
         event: EventRef,
         phase: Option<EventPhase>,
         comparison: Comparison,
     },
     #[serde(rename = "callback.count")]
+    #[strum(serialize = "callback.count")]
     CallbackCount {
         callback: CallbackRef,
         phase: Option<CallbackPhase>,
@@ -119,6 +129,7 @@ pub enum Check {
     },
     /// Of the requests that were refused before they became calls.
     #[serde(rename = "request.count")]
+    #[strum(serialize = "request.count")]
     RequestCount {
         #[schemars(extend("enum" = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]))]
         method: Option<String>,
@@ -132,6 +143,7 @@ pub enum Check {
     },
     /// Of the connections that the agent asked for to hosts outside the world.
     #[serde(rename = "egress.count")]
+    #[strum(serialize = "egress.count")]
     EgressCount {
         /// A name or `*.NAME`. Left out, every host counts.
         host: Option<String>,
@@ -145,6 +157,7 @@ pub enum Check {
     },
     /// Of the agent's answer: by default the last.
     #[serde(rename = "output")]
+    #[strum(serialize = "output")]
     Output {
         interaction_id: Option<String>,
         #[schemars(range(min = 1))]
@@ -154,6 +167,7 @@ pub enum Check {
     },
     /// A function of the user's own, run in the embedded engine.
     #[serde(rename = "grader.module")]
+    #[strum(serialize = "grader.module")]
     GraderModule {
         /// Relative to the project's root.
         #[schemars(length(min = 1))]
@@ -163,6 +177,7 @@ pub enum Check {
     },
     /// A program of the user's own.
     #[serde(rename = "grader.command")]
+    #[strum(serialize = "grader.command")]
     GraderCommand {
         #[serde(flatten)]
         program: Program,
@@ -177,6 +192,11 @@ pub enum Check {
 }
 
 impl Check {
+    /// As in a drill's file.
+    pub fn kind(&self) -> &'static str {
+        self.into()
+    }
+
     pub fn comparisons_mut(&mut self) -> Vec<&mut Comparison> {
         match self {
             Self::StateValue { test, .. } | Self::Output { test, .. } => vec![&mut test.comparison],

@@ -214,6 +214,18 @@ impl Line {
         segment.read(|connection| connection.one(&sql, [entry_id(segment.id(), seq)], read))
     }
 
+    /// A short-lived world is judged from memory, and so may never reach SQLite.
+    pub fn stored_entry(&self, seq: u64) -> Result<Option<StoredEntry>> {
+        if seq > self.floor()
+            && seq <= self.last_seq
+            && let Storage::Scratch { entries, .. } = &self.up_to(seq).segment.storage
+            && let Some(entry) = entries.gathered(seq)
+        {
+            return Ok(Some(entry));
+        }
+        self.select(seq, stored_entry::COLUMNS, StoredEntry::read)
+    }
+
     /// Reads `columns` of the last entry, if there is one.
     pub fn select_last<T>(
         &self,

@@ -88,6 +88,13 @@ impl ScratchEntries {
         write(|connection| stored_entry::delete(connection, self.id, seq, seq))
     }
 
+    /// `None` if it is not in memory.
+    pub(super) fn gathered(&self, seq: u64) -> Option<StoredEntry> {
+        let entries = &lock(&self.gathered).entries;
+        let position = entries.binary_search_by_key(&seq, |entry| entry.seq).ok()?;
+        Some(entries[position].clone())
+    }
+
     /// Other worlds may wait meanwhile, so `read` must be short.
     pub(super) fn read<T>(&self, read: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         self.write_out(&mut lock(&self.gathered))?;

@@ -30,6 +30,7 @@ const INSERT: &str = "
         :detail, :arguments, :changes, :outcome
     )";
 
+#[derive(Clone)]
 pub struct StoredEntry {
     pub seq: u64,
     pub kind: EntryKind,

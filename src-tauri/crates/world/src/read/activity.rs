@@ -1,24 +1,25 @@
 //! The journal's entries, a page at a time.
 
-use firedrill_model::{Error, Result, json, shorten};
+use firedrill_model::{Error, Result, shorten};
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use serde_json::Value;
 use ts_rs::TS;
 
 use super::{
     activity_filter::ActivityFilter,
+    detailed_entry::Depth,
     view::{View, page_limit},
 };
 use crate::{
-    entry::{Entry, EntryDetail, RowChange},
-    journal::{Line, StoredChange, json_column, name_column},
-    spaces::{self, NamespaceName},
+    entry::{Entry, RowChange},
+    journal::{Line, json_column, name_column},
+    spaces::NamespaceName,
     stored_json,
     world_state::Revision,
 };
 
-/// In the order that [`read_entry`] expects.
+/// In the order that [`read_entry`] expects. A list reads these, and so parses no detail.
 const ENTRY_COLUMNS: &str = "
     kind, via, actor, package, subject, status, error_code,
     changed_rows, wall_ms, now_us, duration_us,
@@ -36,6 +37,8 @@ const ENTRY_COLUMNS: &str = "
     ), NULL),
     detail ->> 'ruleKind',
     detail ->> 'lateOf'";
+
+pub(super) const PREVIEW_CHARACTERS: usize = 160;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -71,7 +74,7 @@ fn read_entry(seq: u64, row: &Row<'_>) -> rusqlite::Result<Entry> {
         wall_ms: row.get(8)?,
         virtual_time_us: row.get(9)?,
         duration_us: row.get(10)?,
-        preview: shorten(row.get_ref(11)?.as_str()?, 160),
+        preview: shorten(row.get_ref(11)?.as_str()?, PREVIEW_CHARACTERS),
         reply_lost: row.get::<_, bool>(12)?.then_some(true),
         unmodelled: row.get::<_, bool>(13)?.then_some(true),
         model: json_column(row, 14)?,
@@ -101,8 +104,9 @@ impl View<'_> {
             }
         })?;
         let mut entries = Vec::new();
+        let detail = (paging.details == Some(true)).then_some(Depth::Whole);
         for seq in matched.seqs {
-            entries.extend(self.entry_of(&branch.line, seq, paging.details == Some(true))?);
+            entries.extend(self.entry_of(&branch.line, seq, detail)?);
         }
         let total = (paging.count != Some(false)).then_some(matched.total);
         Ok(ActivityPage {
@@ -114,6 +118,14 @@ impl View<'_> {
 
     /// Every matching entry with its detail, oldest first, read as it is asked for.
     pub fn entries(&self, filter: &ActivityFilter) -> Result<impl Iterator<Item = Result<Entry>>> {
+        self.entries_to(Depth::Whole, filter)
+    }
+
+    pub fn entries_to(
+        &self,
+        depth: Depth,
+        filter: &ActivityFilter,
+    ) -> Result<impl Iterator<Item = Result<Entry>>> {
         let matched = self
             .cache
             .matches
@@ -121,11 +133,11 @@ impl View<'_> {
         Ok(matched
             .seqs
             .into_iter()
-            .filter_map(|seq| self.entry_of(self.line(), seq, true).transpose()))
+            .filter_map(move |seq| self.entry_of(self.line(), seq, Some(depth)).transpose()))
     }
 
     pub fn entry(&self, seq: u64, with_detail: bool) -> Result<Entry> {
-        let entry = self.entry_of(self.line(), seq, with_detail)?;
+        let entry = self.entry_of(self.line(), seq, with_detail.then_some(Depth::Whole))?;
         entry.ok_or_else(|| Error::not_found(format!("There is no entry {seq}.")))
     }
 
@@ -135,52 +147,14 @@ impl View<'_> {
     }
 
     /// `None` also for a refusal that was dropped just now.
-    fn entry_of(&self, line: &Line, seq: u64, with_detail: bool) -> Result<Option<Entry>> {
-        let mut entry = line.select(seq, ENTRY_COLUMNS, |row| read_entry(seq, row))?;
-        if with_detail && let Some(entry) = &mut entry {
-            entry.detail = self.detail(line, seq)?;
-        }
-        Ok(entry)
-    }
-
-    fn detail(&self, line: &Line, seq: u64) -> Result<Option<EntryDetail>> {
-        let read = |row: &Row<'_>| {
-            let detail = EntryDetail {
-                arguments: json_column(row, 1)?,
-                outcome: json_column(row, 2)?,
-                ..json_column(row, 0)?.unwrap_or_default()
-            };
-            Ok((detail, row.get::<_, Option<String>>(3)?))
+    fn entry_of(&self, line: &Line, seq: u64, detail: Option<Depth>) -> Result<Option<Entry>> {
+        let Some(depth) = detail else {
+            return line.select(seq, ENTRY_COLUMNS, |row| read_entry(seq, row));
         };
-        let Some((mut detail, stored_changes)) =
-            line.select(seq, "detail, arguments, outcome, changes", read)?
-        else {
-            return Ok(None);
-        };
-        if let Some(arguments) = &detail.arguments
-            && json::inexact_integer(arguments).is_some()
-        {
-            detail.arguments_json = Some(json::text(arguments));
-        }
-
-        let subscriber_rows = detail.subscriber_rows.take().unwrap_or_default();
-        let mut changes = Vec::new();
-        for stored in StoredChange::parse_all(stored_changes.as_deref().unwrap_or("[]"))? {
-            let Some(name) = spaces::split(&stored.space) else {
-                continue;
-            };
-            let before = stored.before.map(RawValue::get);
-            let mut change = self.row_change(
-                name,
-                &stored.row_id,
-                before,
-                stored.after.map(RawValue::get),
-            )?;
-            change.by_subscriber = subscriber_rows.contains(&stored.key()).then_some(true);
-            changes.push(change);
-        }
-        detail.changes = Some(changes);
-        Ok(Some(detail))
+        let stored = line.stored_entry(seq)?;
+        stored
+            .map(|stored| self.detailed_entry(stored, depth))
+            .transpose()
     }
 
     pub(super) fn row_change(
@@ -189,13 +163,18 @@ impl View<'_> {
         row_id: &str,
         before: Option<&str>,
         after: Option<&str>,
+        depth: Depth,
     ) -> Result<RowChange> {
+        let read = |row: &str| match depth {
+            Depth::Whole => stored_json::parse(row),
+            Depth::Outline => Ok(Value::Null),
+        };
         Ok(RowChange {
             package_id: name.package_id.into(),
             namespace: name.namespace.into(),
             row_id: row_id.into(),
-            before: before.map(stored_json::parse).transpose()?,
-            after: after.map(stored_json::parse).transpose()?,
+            before: before.map(read).transpose()?,
+            after: after.map(read).transpose()?,
             by_subscriber: None,
             internal: self
                 .setup

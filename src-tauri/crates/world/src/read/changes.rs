@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use super::detailed_entry::Depth;
 use super::view::{View, page_limit};
 use crate::{
     entry::{Entry, RowChange},
@@ -95,23 +96,24 @@ impl View<'_> {
             &moment,
             query,
             page_limit(query.limit)?,
+            Depth::Whole,
         )
     }
 
     /// With those of internal namespaces.
     pub fn all_changes(&self, as_of: Option<u64>) -> Result<Vec<RowChange>> {
+        self.all_changes_to(Depth::Whole, as_of)
+    }
+
+    pub fn all_changes_to(&self, depth: Depth, as_of: Option<u64>) -> Result<Vec<RowChange>> {
         let moment = self.moment(as_of)?;
         let query = ChangesParams {
             internal: Some(true),
             ..ChangesParams::default()
         };
+        let start = Moment::at_start(moment.setup.clone());
         Ok(self
-            .compare(
-                &Moment::at_start(moment.setup.clone()),
-                &moment,
-                &query,
-                usize::MAX,
-            )?
+            .compare(&start, &moment, &query, usize::MAX, depth)?
             .changes)
     }
 
@@ -127,6 +129,7 @@ impl View<'_> {
             &self.moment_at(&params.to)?,
             &query,
             limit,
+            Depth::Whole,
         )
     }
 
@@ -151,6 +154,7 @@ impl View<'_> {
         to: &Moment,
         query: &ChangesParams,
         limit: usize,
+        depth: Depth,
     ) -> Result<Changes> {
         let builds = [&to.setup.build, &from.setup.build];
         let names = builds
@@ -183,7 +187,7 @@ impl View<'_> {
                     let after = row.after.map(|value| &**value);
                     found
                         .changes
-                        .push(self.row_change(name, row.row_id, before, after)?);
+                        .push(self.row_change(name, row.row_id, before, after, depth)?);
                 }
                 found.total += 1;
             }

@@ -1,9 +1,13 @@
 //! What an agent can do in a session, and what it observes. Nothing here knows an assertion.
 
 use firedrill_drills::Verdict;
-use firedrill_listeners::ToolSpec;
+use firedrill_listeners::{ToolSpec, read_arguments};
 use firedrill_model::{CallError, Code, Issue, Outcome, Status, shorten};
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{
+    Map, Value, json,
+    value::{RawValue, to_raw_value},
+};
 
 pub(super) const FINISH: &str = "finish";
 pub(super) const REPLY: &str = "reply_to_user";
@@ -15,10 +19,32 @@ pub(super) enum Action {
 }
 
 /// What a step gives.
-pub(super) struct Observed {
-    pub observation: Value,
+pub(super) struct Observed<T> {
+    pub observation: T,
     /// Set if the step ended the episode.
     pub end: Option<End>,
+}
+
+#[derive(Serialize)]
+pub(super) struct CallObservation {
+    tool_name: String,
+    /// `data`, which OpenEnv's clients take for the value, and any `headers`; or else `error`.
+    pub result: Box<RawValue>,
+    pub error: Option<Failure>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Failure {
+    pub error_type: FailureType,
+    pub message: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum FailureType {
+    InvalidArgs,
+    ToolNotFound,
+    ExecutionError,
 }
 
 /// It is for the trainer, so it is never part of an observation.
@@ -43,7 +69,10 @@ impl Action {
         let arguments = fields.remove("arguments").unwrap_or_default();
         let name = fields.remove("tool_name");
         if let Some(other) = fields.keys().next() {
-            return Err(format!("An action has no `{}`. {FORM}", shorten(other, 80)));
+            return Err(format!(
+                "`{}` is not a field of an action. {FORM}",
+                shorten(other, 80)
+            ));
         }
         match name {
             Some(Value::String(name)) if kind == "call_tool" => {
@@ -86,16 +115,20 @@ pub(super) fn tool_list(specs: &[&ToolSpec], has_turns: bool) -> Vec<Value> {
         "type": "object",
         "properties": {"answer": {"type": "string", "description": "Your last words to the user."}},
     });
-    let description = "End your work, once nothing is left to do. No call can follow it.";
-    tools.push(tool(FINISH, description, &schema));
+    let mut description =
+        "End your work, once nothing is left to do. No call can follow it.".to_owned();
+    if has_turns {
+        description +=
+            &format!(" If the user may have more to say or to ask, use {REPLY} instead.");
+    }
+    tools.push(tool(FINISH, &description, &schema));
     tools
 }
 
 /// The one argument of `finish` or `reply_to_user`. Under another name, the words would be lost.
 pub(super) fn words_in(arguments: Value, field: &str) -> Result<Option<Value>, String> {
-    let mut fields = match firedrill_listeners::read_arguments(arguments) {
-        Value::Object(fields) => fields,
-        _ => return Err("The arguments must be an object.".into()),
+    let Value::Object(mut fields) = read_arguments(arguments).map_err(|unread| unread.why)? else {
+        return Err("The arguments must be an object.".into());
     };
     let words = fields.remove(field).filter(|words| !words.is_null());
     match fields.keys().next() {
@@ -107,35 +140,52 @@ pub(super) fn words_in(arguments: Value, field: &str) -> Result<Option<Value>, S
     }
 }
 
-pub(super) fn invalid(message: String) -> Outcome {
-    Outcome::failed(Status::Invalid, CallError::new(Code::Invalid, message))
+pub(super) fn message_in(arguments: Value) -> Result<Option<Value>, String> {
+    match words_in(arguments, "message")? {
+        None => Err("The argument `message` is required.".into()),
+        message => Ok(message),
+    }
 }
 
-/// OpenEnv's clients take a result's `data` for the value.
-pub(super) fn call_observation(name: &str, outcome: Outcome) -> Value {
-    let mut result = Map::new();
-    let mut failure = Value::Null;
-    if let Some(error) = &outcome.error {
-        let error_type = match outcome.status {
-            Status::Invalid => "invalid_args",
-            Status::Unsupported => "tool_not_found",
-            _ => "execution_error",
-        };
-        failure = json!({"error_type": error_type, "message": sentence_of(error)});
-        result.insert("error".into(), json!(error));
-    } else {
-        result.insert("data".into(), outcome.value.unwrap_or_default());
-        if let Some(meta) = outcome.meta.filter(|meta| !meta.headers.is_empty()) {
-            result.insert("headers".into(), json!(meta.headers));
+pub(super) fn invalid(message: String) -> CallObservation {
+    let error = CallError::new(Code::Invalid, message);
+    CallObservation::of(Outcome::failed(Status::Invalid, error))
+}
+
+impl CallObservation {
+    /// It has no name yet.
+    pub fn of(outcome: Outcome) -> Self {
+        let mut result = Map::new();
+        let mut failure = None;
+        if let Some(error) = &outcome.error {
+            let error_type = match outcome.status {
+                Status::Invalid => FailureType::InvalidArgs,
+                Status::Unsupported => FailureType::ToolNotFound,
+                _ => FailureType::ExecutionError,
+            };
+            let message = sentence_of(error);
+            failure = Some(Failure {
+                error_type,
+                message,
+            });
+            result.insert("error".into(), json!(error));
+        } else {
+            result.insert("data".into(), outcome.value.unwrap_or_default());
+            if let Some(meta) = outcome.meta.filter(|meta| !meta.headers.is_empty()) {
+                result.insert("headers".into(), json!(meta.headers));
+            }
+        }
+        Self {
+            tool_name: String::new(),
+            result: to_raw_value(&result).expect("a value is JSON"),
+            error: failure,
         }
     }
-    // Not `json!`, which would copy the result.
-    let fields = [
-        ("tool_name", shorten(name, 200).into()),
-        ("result", result.into()),
-        ("error", failure),
-    ];
-    Value::from_iter(fields)
+
+    pub fn named(self, name: &str) -> Self {
+        let tool_name = shorten(name, 200);
+        Self { tool_name, ..self }
+    }
 }
 
 fn sentence_of(error: &CallError) -> String {

@@ -22,6 +22,10 @@ pub(super) fn metadata(gym: &Gym) -> Value {
     })
 }
 
+pub(super) fn drills(gym: &Gym) -> Value {
+    json!({"drills": Vec::from_iter(gym.drills().into_iter().map(|drill| drill.id))})
+}
+
 /// By the action's title, a client knows that it can list tools.
 pub(super) fn schemas() -> Value {
     json!({
@@ -74,6 +78,7 @@ pub(super) fn openapi() -> Value {
         "paths": {
             "/health": {"get": operation("Whether the gym is up")},
             "/metadata": {"get": operation("The world's name and build")},
+            "/drills": {"get": operation("The ids that a reset takes")},
             "/schema": {"get": operation("The schemas of actions, observations and the state")},
             "/mcp": {"post": operation("Sessions and their tools, by JSON-RPC")},
         },

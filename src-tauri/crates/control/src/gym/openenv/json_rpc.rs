@@ -11,13 +11,14 @@ use firedrill_model::{Code, Error, Result, json, lock, random_hex, shorten};
 use serde_json::{Value, json};
 
 use super::{
-    actions::Observed,
+    actions::{CallObservation, FailureType, Observed},
     session::{Environment, Session},
 };
 
 const INVALID_REQUEST: i32 = -32600;
 const METHOD_NOT_FOUND: i32 = -32601;
 const INVALID_PARAMS: i32 = -32602;
+const INTERNAL_ERROR: i32 = -32603;
 const SERVER_ERROR: i32 = -32000;
 
 pub(super) type SharedSession = Arc<tokio::sync::Mutex<Session>>;
@@ -95,12 +96,9 @@ pub(super) async fn answer_in(session: &mut Session, request: Value) -> Value {
     let params = &request["params"];
     let result = match request["method"].as_str() {
         Some("tools/list") => session.tools().map(tools_result),
-        Some("tools/call") => match params["name"].as_str() {
-            Some(name) => session
-                .call(name, params["arguments"].clone())
-                .await
-                .map(call_result),
-            None => Err(Error::invalid("A call needs the tool's `name`.")),
+        Some("tools/call") => match call(session, params).await {
+            Ok(observed) => return call_reply(&request, observed),
+            Err(error) => Err(error),
         },
         Some(other) => {
             let message = format!("There is no method `{}`.", shorten(other, 80));
@@ -119,23 +117,30 @@ fn tools_result(tools: Vec<Value>) -> Value {
     json!({"tools": Vec::from_iter(in_mcp_form)})
 }
 
-/// A client hands `data` or `content` to its model, so the reward is in neither.
-fn call_result(
-    Observed {
-        mut observation,
-        end,
-    }: Observed,
-) -> Value {
-    let mut result = observation["result"].take();
-    let is_error = !observation["error"].is_null();
-    let text = json::text(result.get("data").unwrap_or(&result));
-    result["content"] = json!([{"type": "text", "text": text}]);
-    result["isError"] = is_error.into();
+async fn call(session: &mut Session, params: &Value) -> Result<Observed<CallObservation>> {
+    let name = params["name"].as_str();
+    let name = name.ok_or_else(|| Error::invalid("A call needs the tool's `name`."))?;
+    session.call(name, params["arguments"].clone()).await
+}
+
+/// A client hands `data` or `content` to its model, so the reward is in neither. It raises for a
+/// call that failed only if that is an error of the protocol.
+fn call_reply(request: &Value, Observed { observation, end }: Observed<CallObservation>) -> Value {
+    let mut result = json::value(&observation.result);
     if let Some(end) = end {
         result["done"] = true.into();
         result["reward"] = f64::from(end.reward).into();
     }
-    result
+    if let Some(failure) = observation.error {
+        let code = match failure.error_type {
+            FailureType::ExecutionError => INTERNAL_ERROR,
+            FailureType::InvalidArgs | FailureType::ToolNotFound => INVALID_PARAMS,
+        };
+        let error = json!({"code": code, "message": failure.message, "data": result});
+        return json!({"jsonrpc": "2.0", "id": request["id"], "error": error});
+    }
+    result["content"] = json!([{"type": "text", "text": json::text(&result["data"])}]);
+    reply(request, Ok(result))
 }
 
 fn reply(request: &Value, result: Result<Value>) -> Value {

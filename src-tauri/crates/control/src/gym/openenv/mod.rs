@@ -104,6 +104,7 @@ impl Site {
             }
             "/health" => documents::health(),
             "/metadata" => documents::metadata(&self.environment.gym.gym),
+            "/drills" => documents::drills(&self.environment.gym.gym),
             "/schema" => documents::schemas(),
             "/openapi.json" => documents::openapi(),
             _ => {

@@ -14,11 +14,11 @@ use firedrill_drills::{
     episode::{Ended, EpisodeInfo},
 };
 use firedrill_listeners::ToolCall;
-use firedrill_model::{Code, Error, Outcome, Result, Seed};
+use firedrill_model::{Code, Error, Logged, Outcome, Result, Seed};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::actions::{self, End, FINISH, Observed, REPLY};
+use super::actions::{self, CallObservation, End, FINISH, Observed, REPLY};
 use crate::{
     api::KeepPolicy,
     gym::{
@@ -29,6 +29,8 @@ use crate::{
 };
 
 const CLIENT: &str = "OpenEnv";
+/// As on OpenEnv's own server.
+const MAX_OWN_ID_CHARACTERS: usize = 255;
 
 /// What all sessions of a server share.
 pub(super) struct Environment {
@@ -81,9 +83,10 @@ impl Environment {
         ))
     }
 
-    async fn record(&self, open: &InUse, ended: &Ended<'_>) -> Result<()> {
+    async fn record(&self, open: &InUse, ended: &Ended<'_>, own_id: Option<&str>) -> Result<()> {
         if let Some(path) = &self.trajectories {
-            trajectory_file::write(path.clone(), &ended.trajectory().await?, false).await?;
+            let steps = ended.trajectory(own_id).await?;
+            trajectory_file::write(path.clone(), &steps, false).await?;
         }
         let is_kept = match self.keep {
             Some(KeepPolicy::All) => true,
@@ -91,7 +94,8 @@ impl Environment {
             None => false,
         };
         if is_kept {
-            Box::pin(self.gym.keep(open, ended, None, &BTreeMap::new())).await?;
+            let labels = BTreeMap::from_iter(own_id.map(|id| ("episode_id".into(), id.into())));
+            Box::pin(self.gym.keep(open, ended, None, &labels)).await?;
         }
         Ok(())
     }
@@ -107,9 +111,14 @@ impl Session {
         }
     }
 
-    pub async fn reset(&mut self, reset: Reset) -> Result<Observed> {
-        // First, so that a gym at its limit has room for the next.
-        self.close_episode().await;
+    pub async fn reset(&mut self, reset: Reset) -> Result<Observed<Value>> {
+        if reset
+            .episode_id
+            .as_ref()
+            .is_some_and(|id| id.chars().count() > MAX_OWN_ID_CHARACTERS)
+        {
+            return Err(Error::invalid("`episode_id` has at most 255 characters."));
+        }
         let environment = self.environment.clone();
         let drill_id = match (&reset.drill, reset.seed) {
             (Some(id), _) => id,
@@ -119,13 +128,18 @@ impl Session {
                 environment.gym.gym.drill_id_at(turn)
             }
         };
+        environment
+            .gym
+            .gym
+            .check_names(drill_id, reset.scenario.as_deref())?;
+        // Now, so that a gym at its limit has room for the next.
+        self.close_episode().await;
         let starting = environment
             .gym
             .start_episode(drill_id, reset.scenario, reset.seed);
         let open = starting.await?;
         self.own_id = reset.episode_id;
         let observation = self.note_turn(&open);
-        // An invariant may fail before the first turn.
         let end = self.conclude(&open, open.episode.end()).await?;
         Ok(Observed { observation, end })
     }
@@ -172,29 +186,28 @@ impl Session {
     }
 
     /// An action that cannot be read is the agent's mistake, so it is told, and goes on.
-    pub fn refuse(&mut self, why: String) -> Observed {
+    pub fn refuse(&mut self, why: String) -> Observed<CallObservation> {
         self.steps += 1;
-        Observed {
-            observation: actions::call_observation("", actions::invalid(why)),
-            end: None,
-        }
+        going_on(actions::invalid(why))
     }
 
-    pub async fn call(&mut self, name: &str, arguments: Value) -> Result<Observed> {
+    pub async fn call(
+        &mut self,
+        name: &str,
+        arguments: Value,
+    ) -> Result<Observed<CallObservation>> {
         let open = self.live_episode()?;
         self.steps += 1;
-        let (outcome, end) = match name {
-            FINISH => {
-                self.answer(&open, actions::words_in(arguments, "answer"), true)
-                    .await?
-            }
-            REPLY => {
-                self.answer(&open, actions::words_in(arguments, "message"), false)
-                    .await?
-            }
-            _ => self.call_operation(&open, name, arguments).await?,
+        let words = match name {
+            FINISH => actions::words_in(arguments, "answer"),
+            REPLY => actions::message_in(arguments),
+            _ => return self.call_operation(&open, name, arguments).await,
         };
-        let observation = actions::call_observation(name, outcome);
+        let Observed { observation, end } = match words {
+            Ok(words) => Box::pin(self.answer(&open, words, name == FINISH)).await?,
+            Err(why) => going_on(actions::invalid(why)),
+        };
+        let observation = observation.named(name);
         Ok(Observed { observation, end })
     }
 
@@ -203,7 +216,7 @@ impl Session {
         open: &InUse,
         name: &str,
         arguments: Value,
-    ) -> Result<(Outcome, Option<End>)> {
+    ) -> Result<Observed<CallObservation>> {
         let call = ToolCall {
             name: self
                 .environment
@@ -213,36 +226,42 @@ impl Session {
             arguments,
             idempotency_key: None,
             client: CLIENT,
+            other_names: if open.episode.has_turns() {
+                &[FINISH, REPLY]
+            } else {
+                &[FINISH]
+            },
         };
-        let outcome = open.episode.call(call).await?;
+        let observation = open.episode.call(call, CallObservation::of).await?;
+        let mut observed = going_on(observation.named(name));
         // As a run would stop its agent.
         if open.episode.is_over_budget() {
-            let (_, end) = self.answer(open, Ok(None), true).await?;
-            return Ok((outcome, end));
+            observed.end = Box::pin(self.answer(open, None, true)).await?.end;
         }
-        Ok((outcome, None))
+        Ok(observed)
     }
 
     async fn answer(
         &mut self,
         open: &InUse,
-        words: Result<Option<Value>, String>,
+        words: Option<Value>,
         is_final: bool,
-    ) -> Result<(Outcome, Option<End>)> {
-        let words = match words {
-            Ok(words) => words,
-            Err(why) => return Ok((actions::invalid(why), None)),
-        };
-        let ended = Box::pin(self.environment.gym.answer(open, words, is_final)).await?;
-        let told = self.note_turn(open);
-        Ok((Outcome::ok(told), self.conclude(open, ended).await?))
+    ) -> Result<Observed<CallObservation>> {
+        let ended = self.environment.gym.answer(open, words, is_final).await?;
+        Ok(Observed {
+            observation: CallObservation::of(Outcome::ok(self.note_turn(open))),
+            end: self.conclude(open, ended).await?,
+        })
     }
 
     async fn conclude(&self, open: &InUse, ended: Option<Ended<'_>>) -> Result<Option<End>> {
         let Some(ended) = ended else {
             return Ok(None);
         };
-        let recorded = self.environment.record(open, &ended).await;
+        let recorded = self
+            .environment
+            .record(open, &ended, self.own_id.as_deref())
+            .await;
         self.environment.gym.close_episode(open.id()).await;
         recorded?;
         Ok(Some(End {
@@ -250,6 +269,22 @@ impl Session {
             score: ended.score(),
             verdict: ended.verdict(),
         }))
+    }
+
+    /// A model that runs out of turns never calls `finish`, and is worth a look all the same.
+    async fn record_unfinished(&self) -> Result<()> {
+        let environment = &self.environment;
+        let is_asked_for = environment.keep.is_some() || environment.trajectories.is_some();
+        if is_asked_for
+            && self.steps > 0
+            && let Ok(open) = self.live_episode()
+        {
+            let ended = open.episode.as_ended(None).await?;
+            environment
+                .record(&open, &ended, self.own_id.as_deref())
+                .await?;
+        }
+        Ok(())
     }
 
     pub fn state(&self) -> Value {
@@ -265,9 +300,18 @@ impl Session {
     }
 
     pub async fn close_episode(&mut self) {
+        let recorded = Box::pin(self.record_unfinished()).await;
+        recorded.or_log("record an unfinished episode");
         (self.own_id, self.steps) = (None, 0);
         if let Some(info) = self.episode.take() {
             self.environment.gym.close_episode(&info.episode_id).await;
         }
+    }
+}
+
+pub(super) fn going_on<T>(observation: T) -> Observed<T> {
+    Observed {
+        observation,
+        end: None,
     }
 }
