@@ -32,8 +32,15 @@ describe("a gym", () => {
       { id: "shifts", instruction: "Ask a.", hasTurns: true },
       { id: "weighed" },
     ]);
-    expect(gym.info.skipped).toMatchObject([{ drillId: "unforkable", targetId: "remembers" }]);
+    expect(gym.info.skipped).toMatchObject([{ drillId: "unforkable", reason: expect.stringContaining("remembers") }]);
     expect((await refusal(gym.start("unforkable"))).message).toContain("remembers");
+  });
+
+  test("skips a drill that needs a callback's receiver, which it lacks", async () => {
+    const callback = { packageId: "bank", callbackId: "hook" };
+    const assertions = [{ id: "told", kind: "callback.count", callback, comparison: is(1) }];
+    const { info } = await Gym.open(payDrill().withCallback().drill("hook", { assertions }).project, {}, gym.control);
+    expect(info.skipped).toMatchObject([{ drillId: "hook", reason: expect.stringContaining("receiver") }]);
   });
 
   test("serves only its selection, and closes its episodes with it", async () => {
@@ -129,7 +136,7 @@ describe("an episode", () => {
   test.each([
     ["no_such_tool", {}, /no_such_tool/],
     [LOOK, { id: 5 }, /id/],
-    [LOOK, '{"id": "bo"', /JSON/],
+    [LOOK, '{"id": "bo"', /cannot be read/],
     [LOOK, "[]", /object/],
     [LOOK, { id: "cy" }, /No account cy/],
     [PAY, payment(1), /auditor/],
@@ -159,8 +166,11 @@ describe("an episode", () => {
     expect((await refusal(episode.request("episode.grade"))).code).toBe("episode.CLOSED");
   });
 
-  test("ends early with `finish`", async () => {
-    expect((await (await gym.start("shifts")).request("episode.answer", { finish: true })).done).toBe(true);
+  test("ends early with `finish`, but earns nothing by leaving out a timeline's interactions", async () => {
+    const episode = await gym.start("shifts");
+    await episode.pay(100);
+    expect((await episode.request("episode.answer", { finish: true })).done).toBe(true);
+    expect(await episode.request("episode.grade")).toMatchObject({ reward: 0, score: 1, verdict: "failed" });
   });
 
   test("has a score by the weights, which leave the reward alone", async () => {

@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { asking, cents, Drills, is, notices } from "../drills/support.ts";
-import { send } from "../support/index.ts";
+import { type Project, send } from "../support/index.ts";
 import { filesOf, LOOK, PAY, payDrill, payment, rpc, SECRETS, Session, serveGym } from "./support.ts";
 
 let drills: Drills;
@@ -17,13 +17,21 @@ beforeAll(async () => {
   ({ url, ready } = await serveGym(drills.project));
 });
 
+const stepsIn = (project: Project) =>
+  project
+    .read("steps.jsonl")
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
 test("it says where it is, and describes itself without its assertions", async () => {
   expect(ready).toMatchObject({ schemaVersion: 1, command: "gym", drills: ["audit", "pay", "shifts"] });
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
-  for (const path of ["/health", "/metadata", "/schema", "/openapi.json"]) {
+  for (const path of ["/health", "/metadata", "/schema", "/openapi.json", "/drills"]) {
     const { status, text } = await send("GET", url + path);
     expect([status, text]).toEqual([200, expect.not.stringContaining("hidden-")]);
   }
+  expect((await send("GET", `${url}/drills`)).text).toContain("shifts");
   const stateless = await send("POST", `${url}/reset`, { body: {} });
   expect([stateless.status, stateless.text]).toEqual([404, expect.stringContaining("/ws")]);
 });
@@ -194,6 +202,17 @@ test("a grader that breaks is named to the operator, and not to the agent", asyn
   expect((await process.stop()).stderr).toContain("no-such-judge");
 });
 
+test("an episode that is left unfinished has a trajectory too, under the client's id", async () => {
+  const { project } = payDrill();
+  const session = await Session.open((await serveGym(project, ["--trajectories", "steps.jsonl"])).url);
+  await session.reset({ drill: "pay", episode_id: "mine" });
+  await session.call(PAY, payment(1));
+  await session.reset();
+  await expect
+    .poll(() => stepsIn(project))
+    .toMatchObject([{ clientId: "mine" }, { type: "instruction" }, { name: PAY }, { type: "grade", done: false }]);
+});
+
 test("it keeps the failed episodes and every trajectory if asked, and stops cleanly with a session open", async () => {
   const { project } = payDrill();
   const { url, process } = await serveGym(project, ["--keep", "failed", "--trajectories", "steps.jsonl"]);
@@ -205,12 +224,11 @@ test("it keeps the failed episodes and every trajectory if asked, and stops clea
   }
   expect((await process.stop("SIGTERM")).code).toBe(0);
 
-  const steps = project
-    .read("steps.jsonl")
-    .trimEnd()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  expect(steps.filter(({ type }) => type === "grade").map(({ reward }) => reward)).toEqual([1, 0]);
+  expect(
+    stepsIn(project)
+      .filter(({ type }) => type === "grade")
+      .map(({ reward }) => reward),
+  ).toEqual([1, 0]);
   const kept = readdirSync(project.path(".firedrill/reports"));
   expect(kept).toHaveLength(1);
   const { code } = await project.run(["report", "verify", `.firedrill/reports/${kept[0]}`]);
