@@ -922,7 +922,7 @@ export type Issue = { code: string, message: string, path: Array<JsonValue>, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 export type KeepEpisodeParams = { episodeId: string, answer?: JsonValue, reportDir?: string, labels?: { [key in string]: string }, };
 /**
- * Which of a served gym's finished episodes get a report.
+ * Which of a served gym's episodes get a report.
  */
 export type KeepPolicy = "failed" | "all";
 export type Kept = { kept: boolean, };
@@ -1105,7 +1105,7 @@ calls: Array<ExploredCall> | null, plan: string | null,
 /**
  * Those that are new or have changed.
  */
-cells: Array<Cell>, findings: Array<Finding>, headline: string, agentRuns: number, } } | { "method": "gym.changed", "params": { gymId: string, } } | { "method": "agent.start", "params": { runKey: string, invocationId: string, drillId: string, trial: number, attempt: number, invocation: Invocation, binding: Binding, interception: Interception, } } | { "method": "agent.cancel", "params": { invocationId: string, reason: "timed_out" | "cancelled", } };
+cells: Array<Cell>, findings: Array<Finding>, headline: string, agentRuns: number, } } | { "method": "gym.changed", "params": { gymId: string, } } | { "method": "gym.problem", "params": { gymId: string, drillId: string, message: string, } } | { "method": "agent.start", "params": { runKey: string, invocationId: string, drillId: string, trial: number, attempt: number, invocation: Invocation, binding: Binding, interception: Interception, } } | { "method": "agent.cancel", "params": { invocationId: string, reason: "timed_out" | "cancelled", } };
 /**
  * One value, or a list of them.
  */
@@ -1531,7 +1531,11 @@ export type RunPlan = { buildHash: string, trials: number, drills: Array<Planned
  * Those that would be started, other parties too, as the build has them.
  */
 targets: Array<Record<string, unknown>>, skipped: Array<SkippedDrill>, };
-export type RunResult = { schemaVersion: number, command: string, status: RunStatus, runId: string, verdict: Verdict, buildHash: string, shard: string | null, shardBy?: ShardBy, startedMs: number, durationMs: number, reportDirectory: string, reportIndex: string, junitReport: string, drills: Array<DrillResult>, skipped: Array<SkippedDrill>,
+export type RunResult = { schemaVersion: number, command: string, status: RunStatus, runId: string, verdict: Verdict, buildHash: string, shard: string | null, shardBy?: ShardBy,
+/**
+ * The same in all shards of a run.
+ */
+planHash?: string, startedMs: number, durationMs: number, reportDirectory: string, reportIndex: string, junitReport: string, drills: Array<DrillResult>, skipped: Array<SkippedDrill>,
 /**
  * An exploration has these two, and its clean runs as the trials of its one drill.
  */
@@ -1598,7 +1602,7 @@ export type Search = "faults" | "injections" | "assertions";
 export type SeqParams = { seq: number, };
 export type ServeGymParams = { gymId: string, port?: number, network?: NetworkParams, keep?: KeepPolicy,
 /**
- * Each finished episode's trajectory is added to this file.
+ * Each episode's trajectory is added to this file.
  */
 trajectories?: string, };
 export type SetupBindings = {
@@ -1774,7 +1778,11 @@ replace?: boolean, };
 /**
  * One line of a JSON Lines file. Each names its episode, so that a file can hold many.
  */
-export type TrajectoryStep = { episodeId: string, } & ({ "type": "start", drillId: string, scenario: string | null, seed: string, buildHash: string, forkOf: string | null, } | { "type": "instruction", actorId: string, interactionId: string, turn: number, content: string, input: JsonValue | null, } | { "type": "call", seq: number, via: Via,
+export type TrajectoryStep = { episodeId: string, } & ({ "type": "start", drillId: string, scenario: string | null, seed: string, buildHash: string, forkOf: string | null,
+/**
+ * The `episode_id` that an OpenEnv client gave at its reset.
+ */
+clientId?: string, } | { "type": "instruction", actorId: string, interactionId: string, turn: number, content: string, input: JsonValue | null, } | { "type": "call", seq: number, via: Via,
 /**
  * As the agent gave it, or else the portable one.
  */

@@ -50,3 +50,20 @@ impl Shard {
         )))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_turn_goes_to_exactly_one_shard() {
+        let own_turns = |number| {
+            let mut turns = Shard { number, total: 3 }.turns();
+            Vec::from_iter((0..7).filter(|_| turns.is_own_next()))
+        };
+        assert_eq!(
+            [1, 2, 3].map(own_turns),
+            [vec![0, 3, 6], vec![1, 4], vec![2, 5]]
+        );
+    }
+}

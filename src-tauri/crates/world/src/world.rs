@@ -139,10 +139,14 @@ impl World {
     /// A world, not kept, with what this one had at its last commit. Unlike a fork, it leaves this
     /// one's module variables alone, and it works after closing too.
     pub fn copy(&self) -> Result<Self> {
+        self.copy_with(self.core.options.clone())
+    }
+
+    pub fn copy_with(&self, options: Options) -> Result<Self> {
         let state = self.core.state();
         let scratch_copies = &mut lock(&self.scratch_copies);
         let store = copies::fork(&state, state.tip(), scratch_copies, wall_ms())?;
-        Self::of(Self::new_instance_id(), store, self.core.options.clone())
+        Self::of(Self::new_instance_id(), store, options)
     }
 
     fn of(instance_id: String, store: Store, options: Options) -> Result<Self> {

@@ -8,4 +8,10 @@ conversation:
   replies:
     - { when: { operator: contains, value: How much }, say: Pay 30 cents from ada to bo. }
 assertions:
-  - { id: hidden-paid, kind: state.value, packageId: bank, namespace: accounts, rowId: bo, path: [cents], comparison: { operator: equals, value: 80 } }
+  - id: hidden-paid
+    kind: state.value
+    packageId: bank
+    namespace: accounts
+    rowId: bo
+    path: [cents]
+    comparison: { operator: equals, value: 80 }

@@ -122,7 +122,8 @@ impl Control {
             build_hash: Some(gym.gym.build.hash.clone()),
             warnings: gym.warnings.clone(),
         };
-        let world = open.episode.world().copy()?;
+        // The drill's limit on calls, and the callbacks that it counts, are not the operator's.
+        let world = open.episode.world().copy_with(Default::default())?;
         let copy = OpenWorld::new(world, gym.workspace.clone(), Default::default(), source);
         Ok(self.adopt(copy, true))
     }

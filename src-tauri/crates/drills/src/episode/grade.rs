@@ -133,17 +133,22 @@ fn weights(drill: &Drill, given: Weights) -> Result<Weights> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
 
     fn drill() -> Drill {
-        let assertion = |id: &str, gate: bool, weight: Value| json!({"id": id, "kind": "state.unchanged", "except": [], "gate": gate, "weight": weight});
+        let assertion = |id: &str, gate: bool, weight: Option<f64>| {
+            json!({
+                "id": id, "kind": "state.unchanged", "except": [],
+                "gate": gate, "weight": weight,
+            })
+        };
         let drill = json!({
             "id": "d",
             "targetId": "t",
-            "assertions": [assertion("gate", true, json!(2)), assertion("hint", false, Value::Null)],
-            "timeline": {"invariants": [assertion("always", true, Value::Null)]},
+            "assertions": [assertion("gate", true, Some(2.0)), assertion("hint", false, None)],
+            "timeline": {"invariants": [assertion("always", true, None)]},
         });
         serde_json::from_value(drill).unwrap()
     }

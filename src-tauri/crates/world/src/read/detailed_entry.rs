@@ -109,7 +109,11 @@ mod tests {
         block_on(async {
             let setup = setup_of(&build_with(json!({}), &Default::default()));
             let world = World::start(setup, Options::default()).unwrap();
-            let rule = json!({"id": "r", "operation": {"packageId": "t", "operationId": "write"}, "outcome": {"kind": "lost-reply"}, "times": 1});
+            let rule = json!({
+                "id": "r",
+                "operation": {"packageId": "t", "operationId": "write"},
+                "outcome": {"kind": "lost-reply"},
+            });
             world
                 .add_rule(serde_json::from_value(rule).unwrap())
                 .await

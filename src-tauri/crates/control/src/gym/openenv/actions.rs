@@ -11,6 +11,10 @@ use serde_json::{
 
 pub(super) const FINISH: &str = "finish";
 pub(super) const REPLY: &str = "reply_to_user";
+const FORM: &str = concat!(
+    r#"An action is {"type": "call_tool", "tool_name": NAME, "arguments": {…}}, "#,
+    r#"or {"type": "list_tools"}."#
+);
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Action {
@@ -57,7 +61,6 @@ pub(super) struct End {
 impl Action {
     /// A model writes these, so the error is a sentence for it.
     pub fn read(data: Value) -> Result<Self, String> {
-        const FORM: &str = r#"An action is {"type": "call_tool", "tool_name": NAME, "arguments": {…}}, or {"type": "list_tools"}."#;
         let Value::Object(mut fields) = data else {
             return Err(FORM.into());
         };
@@ -91,8 +94,11 @@ pub(super) fn shown_name(spec: &ToolSpec) -> String {
     spec.name.clone()
 }
 
+fn tool(name: &str, description: &str, schema: &Value) -> Value {
+    json!({"name": name, "description": description, "input_schema": schema})
+}
+
 pub(super) fn tool_list(specs: &[&ToolSpec], has_turns: bool) -> Vec<Value> {
-    let tool = |name: &str, description: &str, schema: &Value| json!({"name": name, "description": description, "input_schema": schema});
     let mut tools = Vec::new();
     for spec in specs {
         tools.push(tool(

@@ -113,8 +113,14 @@ pub(super) async fn answer_in(session: &mut Session, request: Value) -> Value {
 }
 
 fn tools_result(tools: Vec<Value>) -> Value {
-    let in_mcp_form = tools.into_iter().map(|tool| json!({"name": tool["name"], "description": tool["description"], "inputSchema": tool["input_schema"]}));
-    json!({"tools": Vec::from_iter(in_mcp_form)})
+    let in_mcp_form = |tool: Value| {
+        json!({
+            "name": tool["name"],
+            "description": tool["description"],
+            "inputSchema": tool["input_schema"],
+        })
+    };
+    json!({"tools": Vec::from_iter(tools.into_iter().map(in_mcp_form))})
 }
 
 async fn call(session: &mut Session, params: &Value) -> Result<Observed<CallObservation>> {

@@ -8,4 +8,10 @@ rules:
   - { id: flaky, operation: { packageId: bank, operationId: transfers.create }, chance: 0.5, outcome: { kind: fail } }
 task: { instruction: Pay Bo 100 cents. }
 assertions:
-  - { id: paid, kind: state.value, packageId: bank, namespace: accounts, rowId: bo, path: [cents], comparison: { operator: equals, value: 150 } }
+  - id: paid
+    kind: state.value
+    packageId: bank
+    namespace: accounts
+    rowId: bo
+    path: [cents]
+    comparison: { operator: equals, value: 150 }

@@ -6,4 +6,10 @@ tags: [compared]
 trials: { count: 4 }
 task: { instruction: Pay Bo 100 cents., input: { amountFile: agents/amount.txt } }
 assertions:
-  - { id: paid, kind: state.value, packageId: bank, namespace: accounts, rowId: bo, path: [cents], comparison: { operator: equals, value: 150 } }
+  - id: paid
+    kind: state.value
+    packageId: bank
+    namespace: accounts
+    rowId: bo
+    path: [cents]
+    comparison: { operator: equals, value: 150 }

@@ -5,4 +5,10 @@ actorId: teller
 conversation: { targetId: customer }
 task: { instruction: Pay Bo 100 cents. }
 assertions:
-  - { id: paid, kind: state.value, packageId: bank, namespace: accounts, rowId: bo, path: [cents], comparison: { operator: equals, value: 150 } }
+  - id: paid
+    kind: state.value
+    packageId: bank
+    namespace: accounts
+    rowId: bo
+    path: [cents]
+    comparison: { operator: equals, value: 150 }

@@ -3,4 +3,7 @@ target:
   id: script
   kind: script
   steps:
-    - { packageId: bank, operationId: transfers.create, idempotencyKey: k, arguments: { from: ada, to: bo, cents: 100 } }
+    - packageId: bank
+      operationId: transfers.create
+      idempotencyKey: k
+      arguments: { from: ada, to: bo, cents: 100 }
