@@ -105,8 +105,10 @@ need_venv() {
   ! cmp -s "$2" "$1/installed-requirements" || return 0
   need_uv
   say "Installing Python packages into $1"
-  [ -x "$1/bin/python" ] || "$cache/uv/bin/uv" venv --quiet --seed --clear --python "$(command -v python3)" "$1"
-  "$cache/uv/bin/uv" pip install --quiet --compile-bytecode --python "$1/bin/python" --requirements "$2" "${@:3}"
+  # The system's roots, since a company's mirror or proxy is seldom signed by a public one.
+  local uv=("$cache/uv/bin/uv" --quiet --tls-ca-store system)
+  [ -x "$1/bin/python" ] || "${uv[@]}" venv --seed --clear --python "$(command -v python3)" "$1"
+  "${uv[@]}" pip install --compile-bytecode --python "$1/bin/python" --requirements "$2" "${@:3}"
   cp "$2" "$1/installed-requirements"
 }
 

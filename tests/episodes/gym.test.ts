@@ -141,6 +141,12 @@ describe("a bad message leaves the episode as it was", () => {
     expect(await replyTo(message)).toMatchObject({ type: "error", data });
   });
 
+  test("an integer too large to hold is the model's mistake", async () => {
+    const step = `{"type":"step","data":{"tool_name":"${PAY}","arguments":{"cents":${"9".repeat(30)}}}}`;
+    const observation = { error: { error_type: "invalid_args" } };
+    expect(await replyTo(step)).toMatchObject({ type: "observation", data: { observation } });
+  });
+
   // OpenEnv's client raises on an error, which would end the whole rollout.
   test.each([
     [{ tool_name: "I will now pay Bo." }, "tool_not_found"],

@@ -98,7 +98,7 @@ def test_a_report_and_a_trajectory_go_where_the_caller_is(gym, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     with gym.start("pay") as episode:
         episode.call("bank_transfers_create", PAY)
-        run = episode.keep("Paid.", report_dir="kept", labels={"model": "none"})
+        run = episode.keep("kept", answer="Paid.", labels={"model": "none"})
         assert (run["verdict"], run["labels"]) == ("passed", {"model": "none"})
         assert run["reportDirectory"].startswith(str(tmp_path / "kept"))
         episode.finish("Paid.")
@@ -197,3 +197,12 @@ def test_a_gym_that_fails_to_open_or_is_cancelled_leaves_no_process(root):
 def test_shards_by_trial_share_one_drill(root):
     runs = [run_drills(root, drill="pay", trials=3, shard=f"{n}/2", shard_by="trial") for n in (1, 2)]
     assert [[trial["trial"] for trial in run["drills"][0]["trials"]] for run in runs] == [[1, 3], [2]]
+
+
+def test_the_weights_of_a_finish_are_checked_first_and_then_kept(gym):
+    with gym.start("pay") as episode:
+        with pytest.raises(FiredrillError, match="piad"):
+            episode.finish("Paid.", weights={"piad": 3})
+        assert not episode.done
+        assert episode.finish("Paid.", weights={"paid": 3})["score"] == 0.25
+        assert episode.trajectory()[-1]["score"] == 0.25

@@ -103,8 +103,8 @@ class _BaseEpisode:
         """Ends the turn. Then the episode is `done`, or has its next `instruction`."""
         return self._end_turn(answer, finish=False)
 
-    def _end_turn(self, answer: object, *, finish: bool) -> Reply[None]:
-        future = self._send("episode.answer", answer=answer, finish=finish)
+    def _end_turn(self, answer: object, *, finish: bool, weights: Mapping[str, float] | None = None) -> Reply[None]:
+        future = self._send("episode.answer", answer=answer, finish=finish, weights=dict(weights or {}))
         return Reply(future, self._set_turn, if_abandoned=self._set_turn)
 
     def _grade(self, answer: object = None, *, weights: Mapping[str, float] | None = None) -> Reply[Grade]:
@@ -112,7 +112,7 @@ class _BaseEpisode:
         return Reply(self._send("episode.grade", answer=answer, weights=None if weights is None else dict(weights)))
 
     def _keep(
-        self, answer: object = None, *, report_dir: StrPath | None = None, labels: Mapping[str, str] | None = None
+        self, report_dir: StrPath | None = None, *, answer: object = None, labels: Mapping[str, str] | None = None
     ) -> Reply[RunResult]:
         """Writes a report that the inspector opens. An episode that is not done is graded as it is, and goes on."""
         folder = report_dir and os.path.abspath(report_dir)
@@ -147,7 +147,7 @@ class Episode(_BaseEpisode):
     def finish(self, answer: object = None, *, weights: Mapping[str, float] | None = None) -> Grade:
         """Ends the episode, whatever turns remain, and gives its grade."""
         if not self.done or answer is not None:
-            self._end_turn(answer, finish=True).wait()
+            self._end_turn(answer, finish=True, weights=weights).wait()
         return self.grade(weights=weights)
 
     def fork(self) -> Self:
@@ -180,7 +180,7 @@ class AsyncEpisode(_BaseEpisode):
     async def finish(self, answer: object = None, *, weights: Mapping[str, float] | None = None) -> Grade:
         """Ends the episode, whatever turns remain, and gives its grade."""
         if not self.done or answer is not None:
-            await self._end_turn(answer, finish=True).wait_async()
+            await self._end_turn(answer, finish=True, weights=weights).wait_async()
         return await self.grade(weights=weights)
 
     async def fork(self) -> Self:

@@ -62,7 +62,7 @@ class PoolEpisode(Episode):
         return super().listen()
 
     def keep(
-        self, answer: object = None, *, report_dir: StrPath | None = None, labels: Mapping[str, str] | None = None
+        self, report_dir: StrPath | None = None, *, answer: object = None, labels: Mapping[str, str] | None = None
     ) -> RunResult:
         """Writes the report on the machine that calls this."""
         root = self._remote.root
@@ -83,7 +83,10 @@ class PoolEpisode(Episode):
         if path:
             lines = [json.dumps(step, ensure_ascii=False, separators=(",", ":")) + "\n" for step in steps]
             # In one write, so that the lines of episodes that share the file do not mix.
-            with open(path, "ab") as file:
+            with open(path, "a+b") as file:
+                file.seek(max(file.tell() - 1, 0))
+                if file.read(1) not in (b"", b"\n"):
+                    lines.insert(0, "\n")
                 file.write("".join(lines).encode())
         return steps
 

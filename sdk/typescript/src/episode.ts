@@ -101,7 +101,7 @@ export class Episode {
   /** Ends the episode, whatever turns remain, and gives its grade. */
   async finish(answer?: JsonValue, { weights }: Pick<Params<"episode.grade">, "weights"> = {}): Promise<Grade> {
     if (!this.done || answer !== undefined) {
-      this.#latest = await this.#request("episode.answer", { answer, finish: true });
+      this.#latest = await this.#request("episode.answer", { answer, finish: true, weights });
     }
     return this.grade({ weights });
   }

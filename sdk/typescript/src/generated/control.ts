@@ -77,7 +77,11 @@ export type AnswerParams = { episodeId: string, answer?: JsonValue,
 /**
  * Ends the episode too, whatever turns remain.
  */
-finish?: boolean, };
+finish?: boolean,
+/**
+ * They hold for all its later grades.
+ */
+weights?: { [key in string]: number }, };
 export type App = { entry: string, assets: Array<Asset>, };
 export type AppLink = { packageId: string, title: string, url: string, };
 export type AsOfParams = { asOf?: number, };

@@ -82,6 +82,8 @@ params! {
         answer: Option<Value>,
         /// Ends the episode too, whatever turns remain.
         finish: Option<bool>,
+        /// They hold for all its later grades.
+        weights: Option<BTreeMap<String, f64>>,
     }
     GradeParams {
         episode_id: String,

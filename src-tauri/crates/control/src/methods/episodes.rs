@@ -81,6 +81,9 @@ impl Control {
     /// Ends the open turn, and gives the next, if there is one.
     pub async fn episode_answer(&self, params: AnswerParams) -> Result<EpisodeInfo> {
         let (gym, open) = self.find_episode(&params.episode_id, OpenGym::live)?;
+        if let Some(weights) = params.weights {
+            open.episode.set_weights(weights)?;
+        }
         gym.answer(&open, params.answer, params.finish == Some(true))
             .await?;
         Ok(open.episode.info())

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use firedrill_model::{
-    Error, Result,
+    Error, Result, lock,
     source::{Assertion, Drill},
 };
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::Ended;
+use super::{Ended, Episode};
 use crate::results::{AssertionResult, AttemptResult, Verdict};
 
 /// As in a drill's file.
@@ -36,6 +36,21 @@ pub struct Grade {
     pub calls: u64,
 }
 
+impl Episode {
+    fn weights(&self) -> Weights {
+        let given = lock(&self.weights).clone();
+        given.unwrap_or_else(|| own_weights(&self.ready.drill))
+    }
+
+    /// From now on, `given` replaces the weights of the assertions that it names.
+    pub fn set_weights(&self, given: Weights) -> Result<()> {
+        self.open_stage()?;
+        let weights = replaced(self.weights(), given)?;
+        *lock(&self.weights) = Some(weights);
+        Ok(())
+    }
+}
+
 impl Ended<'_> {
     pub fn verdict(&self) -> Verdict {
         self.ending.verdict
@@ -54,16 +69,15 @@ impl Ended<'_> {
             .filter(|_| self.reward() == 0)
     }
 
-    /// By the drill's own weights.
     pub fn score(&self) -> f64 {
-        let drill = &self.episode.ready.drill;
-        score(drill, &self.ending.result, &own_weights(drill))
+        let weights = self.episode.weights();
+        score(&self.episode.ready.drill, &self.ending.result, &weights)
     }
 
-    /// `given` replaces the drill's weights of the assertions that it names.
+    /// For this grade alone, `given` replaces the weights of the assertions that it names.
     pub fn grade(&self, given: Weights) -> Result<Grade> {
         let (drill, result) = (&self.episode.ready.drill, &self.ending.result);
-        let weights = weights(drill, given)?;
+        let weights = replaced(self.episode.weights(), given)?;
         Ok(Grade {
             reward: self.reward(),
             score: score(drill, result, &weights),
@@ -116,8 +130,7 @@ fn own_weights(drill: &Drill) -> Weights {
         .collect()
 }
 
-fn weights(drill: &Drill, given: Weights) -> Result<Weights> {
-    let mut weights = own_weights(drill);
+fn replaced(mut weights: Weights, given: Weights) -> Result<Weights> {
     for (id, weight) in given {
         if !weights.contains_key(&id) {
             return Err(Error::unknown("assertion", &id, weights.keys()));
@@ -189,7 +202,9 @@ mod tests {
 
     #[test]
     fn given_weights_must_name_assertions_and_be_in_range() {
-        let given = |id: &str, weight| weights(&drill(), Weights::from([(id.into(), weight)]));
+        let given = |id: &str, weight| {
+            replaced(own_weights(&drill()), Weights::from([(id.into(), weight)]))
+        };
         assert_eq!(
             Vec::from_iter(given("hint", 0.0).unwrap().into_values()),
             [1.0, 2.0, 0.0]

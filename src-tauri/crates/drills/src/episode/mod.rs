@@ -41,6 +41,8 @@ pub struct Episode {
     world: World,
     /// It acts as the actor of the open turn.
     handle: ActorHandle,
+    /// `None` while they are the drill's own.
+    weights: Mutex<Option<Weights>>,
     stage: Mutex<Stage>,
     /// Held while the stage changes or is copied, so that it fits the world. Calls do not take it.
     stepping: tokio::sync::Mutex<()>,
@@ -115,6 +117,7 @@ impl Episode {
         let world = self.world.fork(None).await?;
         Ok(Self {
             fork_of: Some(self.id.clone()),
+            weights: Mutex::new(lock(&self.weights).clone()),
             ..Self::new(new_id(), self.gym.clone(), self.ready.clone(), world, stage)?
         })
     }
@@ -138,6 +141,7 @@ impl Episode {
             ready,
             fork_of: None,
             world,
+            weights: Mutex::default(),
             stage: Mutex::new(stage),
             stepping: tokio::sync::Mutex::default(),
         })

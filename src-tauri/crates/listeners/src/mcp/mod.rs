@@ -73,7 +73,7 @@ impl Mcp {
             _ => {
                 return Err(Refusal::no_route(request).suggest(format!(
                     "MCP is at {}/mcp, over Streamable HTTP with a bearer token. Other routes are \
-                     on FIREDRILL_HTTP_URL.",
+                     on FIREDRILL_HTTP_URL, with a token of their own.",
                     context.origin_for(request)
                 )));
             }

@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 
 use super::{
     actions::{CallObservation, FailureType, Observed},
-    session::{Environment, Session},
+    environment::Environment,
+    session::Session,
 };
 
 const INVALID_REQUEST: i32 = -32600;

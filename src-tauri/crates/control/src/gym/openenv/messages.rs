@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use firedrill_listeners::http::WebSocket;
 use firedrill_model::{Code, Error, Result, json, shorten};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
@@ -37,10 +37,21 @@ pub(super) async fn converse(
         let reply = match json::parse(&bytes) {
             Ok(message) if message["type"] == "close" => return,
             Ok(message) => answer(&mut *session.lock().await, message).await,
+            // Such as one in which a model wrote an integer too large to hold.
+            Err(why) if is_step(&bytes) => observation_reply(session.lock().await.refuse(why)),
             Err(why) => error_reply("INVALID_JSON", &Error::invalid(why)),
         };
         socket.send(reply).await;
     }
+}
+
+/// It reads nothing but the type.
+fn is_step(message: &[u8]) -> bool {
+    #[derive(Deserialize)]
+    struct Typed {
+        r#type: String,
+    }
+    serde_json::from_slice::<Typed>(message).is_ok_and(|typed| typed.r#type == "step")
 }
 
 async fn answer(session: &mut Session, mut message: Value) -> String {

@@ -2,6 +2,7 @@
 
 mod actions;
 mod documents;
+mod environment;
 mod json_rpc;
 mod messages;
 mod session;
@@ -19,10 +20,7 @@ use firedrill_model::{Code, Error, Result};
 use serde_json::Value;
 use tokio::sync::Semaphore;
 
-use self::{
-    json_rpc::NamedSessions,
-    session::{Environment, Session},
-};
+use self::{environment::Environment, json_rpc::NamedSessions, session::Session};
 use super::{OpenGym, trajectory_file};
 use crate::api::ServeGymParams;
 

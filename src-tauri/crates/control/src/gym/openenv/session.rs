@@ -1,48 +1,22 @@
 //! One client's session: an episode at a time, from its reset to its reward.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    path::PathBuf,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
-};
+use std::sync::Arc;
 
-use firedrill_drills::{
-    Verdict,
-    episode::{Ended, EpisodeInfo},
-};
+use firedrill_drills::episode::{Ended, EpisodeInfo};
 use firedrill_listeners::ToolCall;
 use firedrill_model::{Code, Error, Logged, Outcome, Result, Seed};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::actions::{self, CallObservation, End, FINISH, Observed, REPLY};
-use crate::{
-    api::KeepPolicy,
-    gym::{
-        OpenGym,
-        open_episode::{self, InUse},
-        trajectory_file,
-    },
+use super::{
+    actions::{self, CallObservation, End, FINISH, Observed, REPLY},
+    environment::Environment,
 };
+use crate::gym::open_episode::{self, InUse};
 
 const CLIENT: &str = "OpenEnv";
 /// As on OpenEnv's own server.
 const MAX_OWN_ID_CHARACTERS: usize = 255;
-
-/// What all sessions of a server share.
-pub(super) struct Environment {
-    pub gym: Arc<OpenGym>,
-    keep: Option<KeepPolicy>,
-    trajectories: Option<PathBuf>,
-    has_turns: bool,
-    /// The portable name of each operation that is shown under another.
-    renamed: HashMap<String, String>,
-    /// How many resets have left the choice of a drill to the gym.
-    choices: AtomicU64,
-}
 
 pub(super) struct Session {
     environment: Arc<Environment>,
@@ -59,46 +33,6 @@ pub(super) struct Reset {
     scenario: Option<String>,
     seed: Option<Seed>,
     episode_id: Option<String>,
-}
-
-impl Environment {
-    pub fn new(gym: Arc<OpenGym>, keep: Option<KeepPolicy>, trajectories: Option<PathBuf>) -> Self {
-        let specs = gym.gym.toolbox().all().iter();
-        let names = specs.map(|spec| (actions::shown_name(spec), spec.name.clone()));
-        Self {
-            renamed: names.filter(|(shown, own)| shown != own).collect(),
-            has_turns: gym.gym.drills().iter().any(|drill| drill.has_turns),
-            gym,
-            keep,
-            trajectories,
-            choices: AtomicU64::new(0),
-        }
-    }
-
-    /// Before a reset, no drill is known.
-    pub fn all_tools(&self) -> Result<Vec<Value>> {
-        Ok(actions::tool_list(
-            &self.gym.gym.all_tools()?,
-            self.has_turns,
-        ))
-    }
-
-    async fn record(&self, open: &InUse, ended: &Ended<'_>, own_id: Option<&str>) -> Result<()> {
-        if let Some(path) = &self.trajectories {
-            let steps = ended.trajectory(own_id).await?;
-            trajectory_file::write(path.clone(), &steps, false).await?;
-        }
-        let is_kept = match self.keep {
-            Some(KeepPolicy::All) => true,
-            Some(KeepPolicy::Failed) => ended.verdict() != Verdict::Passed,
-            None => false,
-        };
-        if is_kept {
-            let labels = BTreeMap::from_iter(own_id.map(|id| ("episode_id".into(), id.into())));
-            Box::pin(self.gym.keep(open, ended, None, &labels)).await?;
-        }
-        Ok(())
-    }
 }
 
 impl Session {
@@ -120,18 +54,11 @@ impl Session {
             return Err(Error::invalid("`episode_id` has at most 255 characters."));
         }
         let environment = self.environment.clone();
-        let drill_id = match (&reset.drill, reset.seed) {
-            (Some(id), _) => id,
-            (None, Some(seed)) => environment.gym.gym.drill_id_at(seed.0),
-            (None, None) => {
-                let turn = environment.choices.fetch_add(1, Ordering::Relaxed);
-                environment.gym.gym.drill_id_at(turn)
-            }
-        };
-        environment
-            .gym
-            .gym
-            .check_names(drill_id, reset.scenario.as_deref())?;
+        let drill_id = environment.choose_drill(
+            reset.drill.as_deref(),
+            reset.scenario.as_deref(),
+            reset.seed,
+        )?;
         // Now, so that a gym at its limit has room for the next.
         self.close_episode().await;
         let starting = environment
@@ -218,11 +145,7 @@ impl Session {
         arguments: Value,
     ) -> Result<Observed<CallObservation>> {
         let call = ToolCall {
-            name: self
-                .environment
-                .renamed
-                .get(name)
-                .map_or(name, String::as_str),
+            name: self.environment.portable_name(name),
             arguments,
             idempotency_key: None,
             client: CLIENT,
@@ -274,8 +197,7 @@ impl Session {
     /// A model that runs out of turns never calls `finish`, and is worth a look all the same.
     async fn record_unfinished(&self) -> Result<()> {
         let environment = &self.environment;
-        let is_asked_for = environment.keep.is_some() || environment.trajectories.is_some();
-        if is_asked_for
+        if environment.records()
             && self.steps > 0
             && let Ok(open) = self.live_episode()
         {
