@@ -18,8 +18,12 @@ const REST_MS = 200;
 function usePosition(asOf: number | null): { position: number; last: number; moveTo(position: number): void } {
   const world = useWorld();
   const version = useJournalVersion();
-  const last = useControl("activity.list", { ...world.id, limit: 1 }, version, REST_MS).data?.total ?? 0;
-  const earlier = useControl("activity.list", asOf ? { ...world.id, toSeq: asOf, limit: 1 } : null, last);
+  const lastSeq = usePart(world.status, ({ revision }) => revision.lastSeq);
+  const all = useControl("activity.list", { ...world.id, limit: 1 }, version, REST_MS).data;
+  const total = all?.total ?? 0;
+  // The count is read at rest, so without the entries since, one step back from the present would be several.
+  const last = all ? total + Math.max(0, lastSeq - all.revision.lastSeq) : 0;
+  const earlier = useControl("activity.list", asOf ? { ...world.id, toSeq: asOf, limit: 1 } : null, total);
   /** Where the user put the slider, and whether the view shows that entry yet. */
   const [moved, setMoved] = useState<{ position: number; arrived: boolean }>();
   const show = useMemo(
