@@ -4,7 +4,11 @@
 
 use std::{io::Write, pin::pin, process::ExitCode, time::Duration};
 
-use firedrill_control::{Code, Control, Error, Result, api::Notification, transport};
+use firedrill_control::{
+    Control, Error, Result,
+    api::Notification,
+    transport::{self, rpc},
+};
 use serde_json::{Value, json};
 use tokio::{
     sync::mpsc,
@@ -18,12 +22,6 @@ use crate::{launch::process, stdin};
 const GRACE_PERIOD: Duration = Duration::from_secs(3);
 /// Messages that are waiting share one write, up to about this size.
 const BATCH_BYTES: usize = 64 << 10;
-
-const PARSE_ERROR: i32 = -32700;
-const INVALID_REQUEST: i32 = -32600;
-const METHOD_NOT_FOUND: i32 = -32601;
-const INVALID_PARAMS: i32 = -32602;
-const SERVER_ERROR: i32 = -32000;
 
 pub async fn run() -> Result<ExitCode> {
     let control = Control::new();
@@ -123,7 +121,7 @@ async fn answer(control: Control, line: Vec<u8>) -> Option<String> {
         Err(error) => {
             return Some(error_reply(
                 &transport::request_id(&line),
-                PARSE_ERROR,
+                rpc::PARSE_ERROR,
                 &error,
             ));
         }
@@ -134,7 +132,7 @@ async fn answer(control: Control, line: Vec<u8>) -> Option<String> {
         .unwrap_or_default();
     let Some(method) = request["method"].as_str() else {
         let error = Error::invalid("A request is an object with a `method`.");
-        return Some(error_reply(&request["id"], INVALID_REQUEST, &error));
+        return Some(error_reply(&request["id"], rpc::INVALID_REQUEST, &error));
     };
 
     let answered = control.request_text(method, params).await;
@@ -142,20 +140,11 @@ async fn answer(control: Control, line: Vec<u8>) -> Option<String> {
     let reply = match answered {
         // The result is JSON text already, and may be large, so it is not parsed again.
         Ok(result) => format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{result}}}"#),
-        Err(error) => error_reply(id, json_rpc_code(error.code), &error),
+        Err(error) => error_reply(id, rpc::code_of(&error), &error),
     };
     Some(reply)
 }
 
-fn json_rpc_code(code: Code) -> i32 {
-    match code {
-        Code::UnknownMethod => METHOD_NOT_FOUND,
-        Code::Invalid => INVALID_PARAMS,
-        _ => SERVER_ERROR,
-    }
-}
-
 fn error_reply(id: &Value, code: i32, error: &Error) -> String {
-    let error = json!({"code": code, "message": error.message, "data": error});
-    json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string()
+    rpc::error_reply(id, code, error).to_string()
 }

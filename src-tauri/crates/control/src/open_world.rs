@@ -12,11 +12,13 @@ use firedrill_world::{World, blocking};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use crate::{
-    api::{Titled, ToolList, WorldInfo, WorldStatus},
+    api::{Protocol, Titled, ToolList, WorldInfo, WorldStatus},
     running,
     workspace::Workspace,
     world_folder::WorldFolder,
 };
+
+pub(crate) const DEFAULT_PROTOCOLS: [Protocol; 3] = [Protocol::Http, Protocol::Mcp, Protocol::Cli];
 
 /// Beside this executable if it is there, or else wherever the PATH has it.
 static CLI_PATH: LazyLock<PathBuf> = LazyLock::new(|| {

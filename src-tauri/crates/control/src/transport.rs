@@ -29,3 +29,29 @@ pub(crate) fn reply_text(answered: Result<String>) -> String {
         Err(error) => format!(r#"{{"error":{}}}"#, json::text(&error)),
     }
 }
+
+/// The errors of JSON-RPC 2.0.
+pub mod rpc {
+    use firedrill_model::{Code, Error};
+    use serde_json::{Value, json};
+
+    pub const PARSE_ERROR: i32 = -32700;
+    pub const INVALID_REQUEST: i32 = -32600;
+    pub const METHOD_NOT_FOUND: i32 = -32601;
+    pub const INVALID_PARAMS: i32 = -32602;
+    pub const INTERNAL_ERROR: i32 = -32603;
+    pub const SERVER_ERROR: i32 = -32000;
+
+    pub fn code_of(error: &Error) -> i32 {
+        match error.code {
+            Code::UnknownMethod => METHOD_NOT_FOUND,
+            Code::Invalid => INVALID_PARAMS,
+            _ => SERVER_ERROR,
+        }
+    }
+
+    pub fn error_reply(id: &Value, code: i32, error: &Error) -> Value {
+        let error = json!({"code": code, "message": error.message, "data": error});
+        json!({"jsonrpc": "2.0", "id": id, "error": error})
+    }
+}

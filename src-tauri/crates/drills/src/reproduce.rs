@@ -65,13 +65,8 @@ pub(crate) fn moved(command: &str, folder: &Path, report_dir: Option<&Path>) -> 
         // It comes last.
         words.truncate(position);
     }
-    for position in 1..words.len() {
-        match words[position - 1].as_str() {
-            "--replay" => words[position] = folder.to_string_lossy().into(),
-            "--setup" => words[position] = folder.join(SETUP_FILE).to_string_lossy().into(),
-            _ => {}
-        }
-    }
+    set_path(&mut words, "--replay", folder);
+    set_path(&mut words, "--setup", &folder.join(SETUP_FILE));
     words.extend(
         report_dir
             .into_iter()
@@ -83,13 +78,19 @@ pub(crate) fn moved(command: &str, folder: &Path, report_dir: Option<&Path>) -> 
 /// A trial's command, once the run's setup is in `folder`.
 pub(crate) fn with_setup_in(command: &str, folder: &Path) -> String {
     let mut words = shlex::split(command).unwrap_or_default();
-    let Some(position) = words.iter().position(|word| word == "--setup") else {
+    if !set_path(&mut words, "--setup", &folder.join(SETUP_FILE)) {
         return command.into();
-    };
-    if let Some(path) = words.get_mut(position + 1) {
-        *path = folder.join(SETUP_FILE).to_string_lossy().into();
     }
     Vec::from_iter(words.iter().map(|word| quote(word))).join(" ")
+}
+
+/// Makes `path` the value of `flag`. False if the command has no such flag.
+fn set_path(words: &mut [String], flag: &str, path: &Path) -> bool {
+    let Some(value) = words.iter_mut().skip_while(|word| *word != flag).nth(1) else {
+        return false;
+    };
+    *value = path.to_string_lossy().into();
+    true
 }
 
 pub(crate) fn report_dir_flag(options: &RunOptions) -> String {

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use firedrill_behavior::{Codec, Coded, Thrown};
 use firedrill_model::{
-    Catalog, Code, Destination, Error, Logged, Outcome, Result, Status, Tool, json, lock, redact,
+    Catalog, Code, Destination, Error, Logged, Result, Status, Tool, json, lock, redact,
     redact_json, shorten, source::Actor,
 };
 use serde_json::Value;
@@ -118,29 +118,26 @@ impl ActorHandle {
 
     /// It waits out a rule's delay. The rest of the plan is the caller's to carry out.
     pub async fn call(&self, call: Call) -> Called {
-        let calling = self.session(|session| session.call(call, |_| None));
-        let called = calling.await.unwrap_or_else(Called::from);
-        called.plan.wait().await;
-        called
+        self.call_and_render(call, |called| called).await
     }
 
-    /// Like [`Self::call`], but `render` gets the outcome on the worker that made it. Reading and
+    /// Like [`Self::call`], but `render` gets the result on the worker that made it. Reading and
     /// freeing a large value there costs much less than on another thread.
     pub async fn call_and_render<T: Send + 'static>(
         &self,
         call: Call,
-        render: fn(Outcome) -> T,
+        render: impl Fn(Called) -> T + Copy + Send + 'static,
     ) -> T {
         let calling = self.session(move |session| {
             let called = session.call(call, |_| None)?;
-            Ok((render(called.result.outcome), called.plan))
+            Ok((called.plan, render(called)))
         });
         match calling.await {
-            Ok((rendered, plan)) => {
+            Ok((plan, rendered)) => {
                 plan.wait().await;
                 rendered
             }
-            Err(error) => render(Called::from(error).result.outcome),
+            Err(error) => render(error.into()),
         }
     }
 

@@ -15,10 +15,9 @@ use super::{
     finder::WorldFinder,
     mcp_headers::Handshake,
 };
+use crate::transport::rpc::{PARSE_ERROR, SERVER_ERROR};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
-const PARSE_ERROR: i32 = -32700;
-const SERVER_ERROR: i32 = -32000;
 
 /// Which operations a client is shown, and under which names.
 #[derive(Clone, Default)]

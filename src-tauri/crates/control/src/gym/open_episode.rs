@@ -8,9 +8,9 @@ use std::{
 
 use firedrill_drills::episode::{Ended, Episode};
 use firedrill_listeners::{Binding, ListenerGroup, Listening, Placement, SharedPort};
-use firedrill_model::{Code, Error, Logged, Result, lock, shorten, source::Protocol};
+use firedrill_model::{Code, Error, Logged, Result, lock, shorten};
 
-use crate::api::EpisodeSummary;
+use crate::{api::EpisodeSummary, open_world::DEFAULT_PROTOCOLS};
 
 pub(crate) struct OpenEpisode {
     pub episode: Episode,
@@ -82,9 +82,13 @@ impl OpenEpisode {
         let listening = match &mut state.listening {
             Some(listening) => listening,
             none => {
-                let protocols = [Protocol::Http, Protocol::Mcp, Protocol::Cli];
                 let placement = Placement::Shared(port.clone());
-                none.insert(Listening::start(handle, &protocols, placement, group)?)
+                none.insert(Listening::start(
+                    handle,
+                    &DEFAULT_PROTOCOLS,
+                    placement,
+                    group,
+                )?)
             }
         };
         Ok(listening.binding())

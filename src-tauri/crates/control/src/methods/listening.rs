@@ -11,16 +11,14 @@ use firedrill_world::{Call, Party, Via};
 use crate::{
     api::{
         Binding, Bindings, CallParams, Called, Empty, FormatParams, Formatted, InterceptParams,
-        Interception, ListenParams, Notification, Protocol, RebindParams, SampleParams,
-        UnlistenParams,
+        Interception, ListenParams, Notification, RebindParams, SampleParams, UnlistenParams,
     },
     control::Control,
     environment,
-    open_world::{Listeners, closed},
+    open_world::{DEFAULT_PROTOCOLS, Listeners, closed},
     operator, running,
 };
 
-const DEFAULT_PROTOCOLS: [Protocol; 3] = [Protocol::Http, Protocol::Mcp, Protocol::Cli];
 const DEFAULT_PAUSE_MS: u64 = 900;
 const MAX_PAUSE_MS: u64 = 60_000;
 

@@ -8,7 +8,7 @@ use std::{
 
 use firedrill_listeners::{Interceptor, ToolSpec, Toolbox};
 use firedrill_model::{
-    Build, Catalog, Environment, Error, Result, Seed, lock,
+    Build, Catalog, Error, Result, Seed, lock,
     source::{Assertion, Drill, Target, TargetKind, Timeline},
 };
 use firedrill_world::{Origin, Setup, World, blocking};
@@ -26,7 +26,7 @@ use crate::{
     options::RunOptions,
     results::SkippedDrill,
     select,
-    targets::context::TargetContext,
+    targets::{self, context::TargetContext},
     timeline::{
         AttemptState, Course,
         stepping::{Pause, Step},
@@ -118,7 +118,7 @@ impl Gym {
         if let Some(message) = catalog.alias_clash() {
             return Err(Error::conflict(message));
         }
-        let target = callers_target();
+        let target = targets::unbound(EPISODE, 0, TargetKind::External);
         let mut drills = Vec::new();
         let mut skipped = Vec::new();
         for drill in select::choose(&build, &options)? {
@@ -310,18 +310,5 @@ impl Gym {
         AttemptState::new(&context, &ready.plan, course)
             .step(step)
             .await
-    }
-}
-
-fn callers_target() -> Target {
-    Target {
-        id: EPISODE.into(),
-        bindings: Vec::new(),
-        binding_environment: Environment::new(),
-        allow_hosts: None,
-        isolate: None,
-        record_model: None,
-        timeout_ms: 0,
-        kind: TargetKind::External,
     }
 }

@@ -1,12 +1,14 @@
 //! A grader that is a command. It runs as a `command` target does, with no way into the world.
 
 use firedrill_model::{
-    Environment, Result,
-    source::{CommandInput, CommandOutput, Program, Target, TargetKind},
+    Result,
+    source::{CommandInput, CommandOutput, Program, TargetKind},
 };
 use firedrill_world::Party;
 
-use super::{access::Access, command::CommandTarget, context::TargetContext, limits::Limits};
+use super::{
+    access::Access, command::CommandTarget, context::TargetContext, limits::Limits, unbound,
+};
 use crate::{agent::Stop, results::TargetResult};
 
 /// `subject` goes to its stdin, and its output is text. Its model's calls are journalled under `actor_id`.
@@ -18,21 +20,13 @@ pub(crate) async fn run(
     subject: &str,
 ) -> Result<TargetResult> {
     let output = CommandOutput::Text;
-    let target = Target {
-        id: "grader".into(),
-        bindings: Vec::new(),
-        binding_environment: Environment::new(),
-        allow_hosts: None,
-        isolate: None,
-        record_model: None,
-        timeout_ms,
-        kind: TargetKind::Command {
-            program: program.clone(),
-            input: CommandInput::Json,
-            output,
-            stay_alive: false,
-        },
+    let kind = TargetKind::Command {
+        program: program.clone(),
+        input: CommandInput::Json,
+        output,
+        stay_alive: false,
     };
+    let target = unbound("grader", timeout_ms, kind);
     let party = Party::Grader;
     let setup = context.world.setup();
     let actor_id = actor_id.unwrap_or(&setup.actors()[0].id);

@@ -8,7 +8,7 @@ use firedrill_model::{
     source::{Actor, KeyPolicy, Operation},
     suggest,
 };
-use firedrill_world::{ActorHandle, Call, Refused};
+use firedrill_world::{ActorHandle, Call, Called, Refused};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
@@ -164,6 +164,7 @@ impl Toolbox {
             client: Some(asked.client.into()),
             ..Call::new(reference.clone(), arguments, key)
         };
+        let render = move |called: Called| render(called.result.outcome);
         handle.call_and_render(call, render).await
     }
 }

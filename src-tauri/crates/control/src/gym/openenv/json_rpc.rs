@@ -15,12 +15,7 @@ use super::{
     environment::Environment,
     session::Session,
 };
-
-const INVALID_REQUEST: i32 = -32600;
-const METHOD_NOT_FOUND: i32 = -32601;
-const INVALID_PARAMS: i32 = -32602;
-const INTERNAL_ERROR: i32 = -32603;
-const SERVER_ERROR: i32 = -32000;
+use crate::transport::rpc::{self, INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST};
 
 pub(super) type SharedSession = Arc<tokio::sync::Mutex<Session>>;
 
@@ -107,7 +102,7 @@ pub(super) async fn answer_in(session: &mut Session, request: Value) -> Value {
         }
         None => {
             let error = Error::invalid("A request is an object with a `method`.");
-            return error_reply(&request, INVALID_REQUEST, &error);
+            return rpc::error_reply(&request["id"], INVALID_REQUEST, &error);
         }
     };
     reply(&request, result)
@@ -156,14 +151,9 @@ fn reply(request: &Value, result: Result<Value>) -> Value {
         Err(error) => error,
     };
     let code = match error.code {
-        Code::UnknownMethod => METHOD_NOT_FOUND,
-        Code::Invalid | Code::NotFound => INVALID_PARAMS,
-        _ => SERVER_ERROR,
+        // The `session_id` is wrong.
+        Code::NotFound => INVALID_PARAMS,
+        _ => rpc::code_of(&error),
     };
-    error_reply(request, code, &error)
-}
-
-fn error_reply(request: &Value, code: i32, error: &Error) -> Value {
-    let error = json!({"code": code, "message": error.message, "data": error});
-    json!({"jsonrpc": "2.0", "id": request["id"], "error": error})
+    rpc::error_reply(&request["id"], code, &error)
 }
