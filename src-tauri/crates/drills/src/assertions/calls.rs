@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::{
     compare,
+    contrast::{self, Texts},
     finding::{Finding, MAX_EVIDENCE},
 };
 use crate::refusals::is_refusal_of;
@@ -125,22 +126,26 @@ pub(super) fn arguments(
     let call = calls.get((occurrence as usize).saturating_sub(1));
     let actual = call.and_then(|call| call.detail.as_ref()?.arguments.as_ref());
 
-    let actual_text = match actual {
-        Some(actual) => compare::show(actual),
-        None => format!("only {}", counted(calls.len() as u64, "such call")),
-    };
+    let holds = actual.is_some_and(|actual| matches_partly(actual, contains));
+    let which = format!("call {occurrence} {}", describe(operation, &filter));
+    let narrowed = actual.filter(|_| !holds).and_then(|actual| {
+        contrast::of_mismatch(&format!("the arguments of {which}"), actual, contains)
+    });
+    let texts = narrowed.unwrap_or_else(|| Texts {
+        expected: format!("{which} to have the arguments {}", compare::show(contains)),
+        actual: match actual {
+            Some(actual) => compare::show(actual),
+            None => format!("only {}", counted(calls.len() as u64, "such call")),
+        },
+    });
     let evidence = match call {
         Some(call) => vec![call.seq],
         None => seqs_of(&calls),
     };
     Finding {
-        holds: actual.is_some_and(|actual| matches_partly(actual, contains)),
-        expected_text: format!(
-            "call {occurrence} {} to have the arguments {}",
-            describe(operation, &filter),
-            compare::show(contains)
-        ),
-        actual_text,
+        holds,
+        expected_text: texts.expected,
+        actual_text: texts.actual,
         expected: contains.clone(),
         actual: actual.cloned().unwrap_or_default(),
         evidence,

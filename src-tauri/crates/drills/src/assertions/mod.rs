@@ -3,6 +3,7 @@
 mod calls;
 pub mod cause;
 pub mod compare;
+mod contrast;
 mod egress;
 mod events;
 mod finding;

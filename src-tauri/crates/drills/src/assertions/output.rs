@@ -6,7 +6,11 @@ use firedrill_model::{
 };
 use serde_json::Value;
 
-use super::{compare, finding::Finding};
+use super::{
+    compare,
+    contrast::{self, Texts},
+    finding::Finding,
+};
 use crate::results::InteractionResult;
 
 /// The last turn that fits.
@@ -55,25 +59,29 @@ pub(super) fn check(
     };
     let comparison = &test.comparison;
     let actual = output.and_then(|output| json::along(output, path));
-    let actual_text = match (actual, output) {
-        (Some(actual), _) => {
-            compare::show(actual) + &path_hint(actual, comparison).unwrap_or_default()
-        }
-        (None, Some(output)) => format!("no such field in {}", compare::show(output)),
-        (None, None) if played.is_some() => "no answer".into(),
-        (None, None) => "no such turn".into(),
-    };
 
-    let mut subject = "the agent's answer".to_owned();
-    if !path.is_empty() {
-        subject = format!("`{}` of {subject}", json::path_text(path));
-    }
+    let mut whole = "the agent's answer".to_owned();
     if let Some(id) = interaction_id {
-        subject += &format!(" to `{id}`");
+        whole += &format!(" to `{id}`");
     }
     if let Some(turn) = turn {
-        subject += &format!(" in turn {turn}");
+        whole += &format!(" in turn {turn}");
     }
+    let texts = match actual {
+        Some(actual) => {
+            let mut texts = contrast::of_comparison(&whole, path, actual, comparison);
+            texts.actual += &path_hint(actual, comparison).unwrap_or_default();
+            texts
+        }
+        None => Texts {
+            expected: contrast::expectation(&whole, path, comparison),
+            actual: match output {
+                Some(output) => format!("no such field in {}", compare::show(output)),
+                None if played.is_some() => "no answer".into(),
+                None => "no such turn".into(),
+            },
+        },
+    };
     Ok(Finding {
         holds: match actual {
             Some(actual) => compare::holds(
@@ -82,8 +90,8 @@ pub(super) fn check(
             )?,
             None => false,
         },
-        expected_text: format!("{subject} to {}", compare::phrase(&test.comparison)),
-        actual_text,
+        expected_text: texts.expected,
+        actual_text: texts.actual,
         expected: json::value(&test.comparison),
         actual: actual.cloned().unwrap_or_default(),
         evidence: Vec::new(),

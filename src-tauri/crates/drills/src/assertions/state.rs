@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::{
     compare,
+    contrast::{self, Texts},
     finding::{Finding, MAX_EVIDENCE},
     row_filter::{RowFilter, passes},
 };
@@ -72,20 +73,24 @@ pub(super) fn value(
         None => false,
     };
 
-    let mut subject = format!("the row `{row_id}` in {package_id}.{namespace}");
-    if !test.path.is_empty() {
-        subject = format!("`{}` of {subject}", json::path_text(&test.path));
-    }
+    let whole = format!("the row `{row_id}` in {package_id}.{namespace}");
     let actual = row.as_ref().and_then(|row| json::along(row, &test.path));
-    let actual_text = match actual {
-        Some(actual) => compare::show(actual),
-        None if row.is_some() => "no such field".into(),
-        None => "no such row".into(),
+    let texts = match actual {
+        Some(actual) => contrast::of_comparison(&whole, &test.path, actual, &test.comparison),
+        None => Texts {
+            expected: contrast::expectation(&whole, &test.path, &test.comparison),
+            actual: if row.is_some() {
+                "no such field"
+            } else {
+                "no such row"
+            }
+            .into(),
+        },
     };
     Ok(Finding {
         holds,
-        expected_text: format!("{subject} to {}", compare::phrase(&test.comparison)),
-        actual_text,
+        expected_text: texts.expected,
+        actual_text: texts.actual,
         expected: json::value(&test.comparison),
         actual: match &test.path[..] {
             [] => row.unwrap_or_default(),

@@ -1,5 +1,6 @@
 //! JSON as behavior sees it: sorted keys, and one kind of number.
 
+mod difference;
 mod integers;
 mod json_text;
 mod paths;
@@ -7,6 +8,7 @@ mod read;
 mod values;
 mod write;
 
+pub use difference::{Parting, parting};
 pub use integers::{inexact_integer, inexact_message};
 pub use json_text::JsonText;
 pub use paths::{

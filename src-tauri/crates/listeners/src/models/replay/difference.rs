@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use firedrill_model::{json, redact, shorten};
+use firedrill_model::{json, redact};
 use firedrill_world::{ModelApi, ModelRequest};
 use regex::Regex;
 use serde_json::Value;
@@ -15,8 +15,6 @@ use crate::models::formats::messages_field;
 
 /// These are for the vendor's books and caches. The model does not see them.
 const IGNORED_FIELDS: [&str; 4] = ["metadata", "prompt_cache_key", "safety_identifier", "user"];
-const CHARACTERS_BEFORE: usize = 40;
-const CHARACTERS_SHOWN: usize = 160;
 
 /// What Firedrill itself makes anew for each attempt: its ids, and its listeners' ports. A call's id
 /// has its number, which is chance among calls made side by side.
@@ -69,7 +67,7 @@ pub(super) fn first_difference(
         let (before, after) = (recorded.fields.get(name), now.fields.get(name));
         if !IGNORED_FIELDS.contains(&name.as_str()) && before != after {
             return Some(describe(
-                name.clone(),
+                vec![name.as_str().into()],
                 before.map(Arc::as_ref),
                 after.map(Arc::as_ref),
             ));
@@ -78,7 +76,7 @@ pub(super) fn first_difference(
     for index in 0..recorded.messages.len().max(now.messages.len()) {
         let (before, after) = (recorded.messages.get(index), now.messages.get(index));
         if before != after {
-            let path = format!("{}[{index}]", messages_field(api));
+            let path = vec![messages_field(api).into(), index.into()];
             return Some(describe(
                 path,
                 before.map(Arc::as_ref),
@@ -89,57 +87,10 @@ pub(super) fn first_difference(
     None
 }
 
-/// Goes down to the first part in which the two differ.
-fn describe(path: String, before: Option<&Value>, after: Option<&Value>) -> String {
-    match (before, after) {
-        (Some(Value::Object(before)), Some(Value::Object(after))) => {
-            let mut names = before.keys().chain(after.keys());
-            if let Some(name) = names.find(|name| before.get(*name) != after.get(*name)) {
-                return describe(format!("{path}.{name}"), before.get(name), after.get(name));
-            }
-        }
-        (Some(Value::Array(before)), Some(Value::Array(after))) => {
-            let mut indexes = 0..before.len().max(after.len());
-            if let Some(index) = indexes.find(|index| before.get(*index) != after.get(*index)) {
-                return describe(
-                    format!("{path}[{index}]"),
-                    before.get(index),
-                    after.get(index),
-                );
-            }
-        }
-        _ => {}
-    }
-
-    let mut skipped = 0;
-    if let (Some(Value::String(before)), Some(Value::String(after))) = (before, after) {
-        let shared = before
-            .chars()
-            .zip(after.chars())
-            .take_while(|(left, right)| left == right);
-        skipped = shared.count().saturating_sub(CHARACTERS_BEFORE);
-    }
-    format!(
-        "at `{path}`: it was {}, and is now {}",
-        excerpt(before, skipped),
-        excerpt(after, skipped)
-    )
-}
-
-fn excerpt(value: Option<&Value>, skipped: usize) -> String {
-    match value {
-        None => "absent".into(),
-        Some(Value::String(text)) => {
-            let start = if skipped > 0 { "…" } else { "" };
-            let rest: String = text
-                .chars()
-                .skip(skipped)
-                .take(CHARACTERS_SHOWN + 1)
-                .collect();
-            json::text(&format!("{start}{}", shorten(&rest, CHARACTERS_SHOWN)))
-        }
-        Some(other) => shorten(&json::text(other), CHARACTERS_SHOWN),
-    }
+fn describe(path: Vec<Value>, before: Option<&Value>, after: Option<&Value>) -> String {
+    let json::Parting { path, left, right } = json::parting(path, before, after);
+    let [before, after] = [left, right].map(|side| side.unwrap_or("absent".into()));
+    format!("at `{path}`: it was {before}, and is now {after}")
 }
 
 #[cfg(test)]
