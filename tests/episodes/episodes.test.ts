@@ -1,6 +1,6 @@
 import { cpSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { asking, cents, type Drills, is, says } from "../drills/support.ts";
+import { asking, cents, Drills, is, isRunning, says } from "../drills/support.ts";
 import { Control, Listeners, Project, send } from "../support/index.ts";
 import { connectMcp, resultJson } from "../support/mcp.ts";
 import { filesOf, Gym, LOOK, PAY, payDrill, payment, refusal, rpc, SECRETS } from "./support.ts";
@@ -300,3 +300,18 @@ describe("live episodes", () => {
     expect((await rpc(url, token, "tools/list")).status).toBe(401);
   });
 });
+
+test.each(["episode.grade", "episode.answer"] as const)(
+  "closing an episode ends the grader of its %s",
+  async (method) => {
+    const script = "echo $$ > pid.tmp; mv pid.tmp pid; exec sleep 300";
+    const assertions = [{ id: "slow", kind: "grader.command", executable: "sh", arguments: ["-c", script] }];
+    const { project } = new Drills().drill("pay", { assertions });
+    const episode = await (await Gym.open(project)).start("pay");
+    const refused = refusal(episode.request(method));
+    await expect.poll(() => project.exists("pid")).toBe(true);
+    await episode.request("episode.close");
+    expect(await refused).toMatchObject({ code: "episode.CLOSED" });
+    await expect.poll(() => isRunning(project.read("pid"))).toBe(false);
+  },
+);

@@ -115,6 +115,6 @@ test("closing a gym ends its sessions, and frees its port", async () => {
   const session = await Session.open(url);
   await session.reset();
   await gym.request("gym.close");
-  await session.closed;
+  expect(await session.closed).toBe(1001);
   await expect(send("GET", `${url}/health`)).rejects.toThrow("ECONNREFUSED");
 });

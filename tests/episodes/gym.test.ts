@@ -229,6 +229,7 @@ test("it keeps the failed episodes and every trajectory if asked, and stops clea
     await session.call("finish");
   }
   expect((await process.stop("SIGTERM")).code).toBe(0);
+  expect(await session.closed).toBe(1001);
 
   expect(
     stepsIn(project)

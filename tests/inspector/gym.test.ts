@@ -134,6 +134,13 @@ test("`firedrill gym --web` lands on its gym, and asks for no actor", async () =
   expect(await ui.dialog.count()).toBe(0);
 });
 
+test("the client of a gym with a token sends one, which the page never has", async () => {
+  const token = "made-up-0a1b2c3d4e5f";
+  const ui = await Inspector.on(await Session.gym(Project.copy(), ["--token-env", "SECRET"], { SECRET: token }));
+  expect(await ui.copy("Copy")).toMatch(/"Bearer " \+ os\.environ\["FIREDRILL_TOKEN"\].*headers=headers/s);
+  expect(await ui.page.content()).not.toContain(token);
+});
+
 test("the window shows a fork, exports over a file, and stops the gym with its project", async () => {
   const ui = await FakeWindow.open();
   await ui.command("Serve as a gym");

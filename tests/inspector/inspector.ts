@@ -28,8 +28,8 @@ export class Session {
     return Session.#run(project, ["serve", "--web", "--no-open", "--json", ...chosen, ...flags], env);
   }
 
-  static gym(project: Project): Promise<Session> {
-    return Session.#run(project, ["gym", "--web", "--json"]);
+  static gym(project: Project, flags: string[] = [], env?: Env): Promise<Session> {
+    return Session.#run(project, ["gym", "--web", "--json", ...flags], env);
   }
 
   static async #run(project: Project, command: string[], env?: Env): Promise<Session> {

@@ -551,6 +551,7 @@ class GymInfo(TypedDict):
     maxLive: int
     idleMs: int
     url: str | None
+    needsToken: bool
     fromCommandLine: bool
     warnings: list[dict[str, Any]]
 

@@ -166,10 +166,18 @@ fn announce(gym: &GymInfo, inspector: Option<&WebInspector>, output: &Output) {
     let ids = Vec::from_iter(gym.drills.iter().map(|drill| &drill.id));
     let mut fields = json!({"url": url, "buildHash": gym.build_hash, "drills": ids});
     let drills = if ids.len() == 1 { "drill" } else { "drills" };
+    let (import, headers) = if gym.needs_token {
+        (
+            "import os\n  ",
+            r#", headers={"Authorization": "Bearer " + os.environ["FIREDRILL_TOKEN"]}"#,
+        )
+    } else {
+        ("", "")
+    };
     let mut text = format!(
         "Serving {} {drills} by the OpenEnv protocol at {url}\n\n  \
-         from openenv import GenericEnvClient\n  \
-         with GenericEnvClient(base_url=\"{url}\").sync() as env:\n      \
+         {import}from openenv import GenericEnvClient\n  \
+         with GenericEnvClient(base_url=\"{url}\"{headers}).sync() as env:\n      \
          print(env.reset(drill=\"{}\").observation)\n",
         ids.len(),
         ids[0]

@@ -4,14 +4,14 @@ import asyncio
 import json
 import subprocess
 import sys
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import pytest
 from openenv import GenericEnvClient
 from openenv.core import CallToolAction, ListToolsAction
 from openenv.core.mcp_client import MCPToolClient
 
-TOKEN = "a-made-up-token-of-this-test-0123456789"
+TOKEN = "a-made-up/token+of-this-test-0123456789="
 
 
 def call(name, **arguments):
@@ -119,7 +119,7 @@ def test_a_token_is_needed_in_a_header_or_in_the_url(guarded_url, client, place)
     def connect(token):
         if place == "header":
             return client(base_url=guarded_url, headers={"Authorization": f"Bearer {token}"}).sync()
-        return client(base_url=guarded_url.replace("//", f"//x:{token}@")).sync()
+        return client(base_url=guarded_url.replace("//", f"//x:{quote(token, safe='')}@")).sync()
 
     with connect(TOKEN) as env:
         env.reset(drill="pay-bo")
@@ -139,7 +139,7 @@ def test_off_loopback_the_token_lets_a_client_in(serve_gym):
     )
     port = urlsplit(served).port
 
-    with GenericEnvClient(base_url=f"http://x:{TOKEN}@{address}:{port}").sync() as env:
+    with GenericEnvClient(base_url=f"http://x:{quote(TOKEN, safe='')}@{address}:{port}").sync() as env:
         env.reset(drill="pay-bo")
         env.step(pay(100))
         assert env.step(call("finish")).reward == 1

@@ -21,6 +21,11 @@ export function ClientPage({ info, isWaiting }: { info: GymInfo; isWaiting?: boo
             <pre className="code">{snippet}</pre>
           </div>
         </Card>
+        {info.needsToken && (
+          <p className="note">
+            <Prose text="This gym was started with a token. Put it in `FIREDRILL_TOKEN` before you run that." />
+          </p>
+        )}
         {info.skipped.length > 0 && (
           <Card title="Not served">
             {info.skipped.map(({ drillId, reason }) => (

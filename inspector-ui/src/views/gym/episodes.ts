@@ -60,11 +60,12 @@ export function sortRates(rates: DrillRate[], sort?: { id: string; descending: b
 }
 
 /** One whole episode with OpenEnv's own client. A JSON string is a Python string too. */
-export function clientSnippet({ url, drills }: Pick<GymInfo, "url" | "drills">): string {
+export function clientSnippet({ url, drills, needsToken }: Pick<GymInfo, "url" | "drills" | "needsToken">): string {
+  const tokenLines = ["import os", "", 'headers = {"Authorization": "Bearer " + os.environ["FIREDRILL_TOKEN"]}'];
   return [
     "from openenv import GenericEnvClient",
-    "",
-    `with GenericEnvClient(base_url=${JSON.stringify(url)}).sync() as env:`,
+    ...(needsToken ? tokenLines : [""]),
+    `with GenericEnvClient(base_url=${JSON.stringify(url)}${needsToken ? ", headers=headers" : ""}).sync() as env:`,
     `    print(env.reset(drill=${JSON.stringify(drills[0]?.id ?? "")}).observation["instruction"])`,
     '    tools = env.step({"type": "list_tools"}).observation["tools"]',
     "    # Your agent calls them here, in the same way as finish.",

@@ -736,7 +736,7 @@ skipped: Array<SkippedDrill>, maxLive: number, idleMs: number,
 /**
  * Where it serves OpenEnv, if it does.
  */
-url: string | null, fromCommandLine: boolean, warnings: Array<Diagnostic>, };
+url: string | null, needsToken: boolean, fromCommandLine: boolean, warnings: Array<Diagnostic>, };
 export type GymParams = { gymId: string, };
 export type Gyms = { gyms: Array<GymInfo>, };
 export type HistoryItem = { entry: Entry, before: JsonValue | null, after: JsonValue | null, };

@@ -109,6 +109,11 @@ impl WebSocket {
         self.complaint = Some(CloseFrame { code, reason });
     }
 
+    /// Has `close` tell the client that the server is going away.
+    pub fn note_shutdown(&mut self) {
+        self.complain(CloseCode::Away, "The server is stopping.");
+    }
+
     /// If it fails, so does the next `receive`.
     pub async fn send(&mut self, text: String) {
         let sent = self.stream.send(Message::text(text)).await;
@@ -119,16 +124,17 @@ impl WebSocket {
     /// ended.
     pub async fn close(mut self) {
         let closing = async {
-            let has_complaint = self.complaint.is_some();
             let frame = self.complaint.take().unwrap_or(CloseFrame {
                 code: CloseCode::Normal,
                 reason: "".into(),
             });
+            // The rest of a message that was too large cannot be read as frames.
+            let is_mid_message = frame.code == CloseCode::Size;
             // It fails if the client has closed first, and is then answered by the next read.
             if let Err(error) = self.stream.close(Some(frame)).await {
                 tracing::debug!("A WebSocket was closing already: {error}");
             }
-            if has_complaint {
+            if is_mid_message {
                 let unread = self.stream.get_mut();
                 let drained = tokio::io::copy(unread, &mut tokio::io::sink()).await;
                 drained.or_log("drain a WebSocket");

@@ -119,6 +119,7 @@ results! {
         idle_ms: u64,
         /// Where it serves OpenEnv, if it does.
         url: Option<String>,
+        needs_token: bool,
         from_command_line: bool,
         warnings: Vec<Diagnostic>,
     }

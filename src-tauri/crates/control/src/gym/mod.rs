@@ -110,6 +110,7 @@ impl OpenGym {
     }
 
     pub fn info(&self) -> GymInfo {
+        let server = lock(&self.server);
         GymInfo {
             gym_id: self.id.clone(),
             root: self.workspace.root.clone(),
@@ -118,7 +119,8 @@ impl OpenGym {
             skipped: self.gym.skipped.clone(),
             max_live: self.settings.max_live,
             idle_ms: self.settings.idle.as_millis() as u64,
-            url: lock(&self.server).as_ref().map(|server| server.url.clone()),
+            url: server.as_ref().map(|server| server.url.clone()),
+            needs_token: server.as_ref().is_some_and(|server| server.needs_token),
             from_command_line: self.settings.is_from_command_line,
             warnings: self.warnings.to_vec(),
         }
@@ -200,11 +202,9 @@ impl OpenGym {
         answer: Option<Value>,
         is_final: bool,
     ) -> Result<Option<Ended<'a>>> {
-        let answered = open.episode.answer(answer, is_final).await;
-        if open.is_closed() {
-            return Err(open_episode::closed(open.id()));
-        }
-        let ended = answered?;
+        let ended = open
+            .unless_closed(open.episode.answer(answer, is_final))
+            .await?;
         if let Some(ended) = &ended {
             self.note_end(open, ended);
         }

@@ -9,6 +9,7 @@ use std::{
 use firedrill_drills::episode::{Ended, Episode};
 use firedrill_listeners::{Binding, ListenerGroup, Listening, Placement, SharedPort};
 use firedrill_model::{Code, Error, Logged, Result, lock, shorten};
+use tokio_util::sync::CancellationToken;
 
 use crate::{api::EpisodeSummary, open_world::DEFAULT_PROTOCOLS};
 
@@ -16,11 +17,11 @@ pub(crate) struct OpenEpisode {
     pub episode: Episode,
     /// A later one of its gym has a higher number.
     pub number: u64,
+    closing: CancellationToken,
     state: Mutex<State>,
 }
 
 struct State {
-    is_closed: bool,
     listening: Option<Listening>,
     /// The requests that are under way.
     users: usize,
@@ -36,7 +37,6 @@ pub(crate) struct InUse(Arc<OpenEpisode>);
 impl OpenEpisode {
     pub fn new(episode: Episode, number: u64) -> Arc<Self> {
         let state = State {
-            is_closed: false,
             listening: None,
             users: 0,
             last_used: Instant::now(),
@@ -46,6 +46,7 @@ impl OpenEpisode {
         Arc::new(Self {
             episode,
             number,
+            closing: CancellationToken::new(),
             state: Mutex::new(state),
         })
     }
@@ -69,13 +70,21 @@ impl OpenEpisode {
     }
 
     pub fn is_closed(&self) -> bool {
-        lock(&self.state).is_closed
+        self.closing.is_cancelled()
+    }
+
+    /// Dropping `work` also ends any grader or other party that it has started.
+    pub async fn unless_closed<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        match self.closing.run_until_cancelled(work).await {
+            Some(result) if !self.is_closed() => result,
+            _ => Err(closed(self.id())),
+        }
     }
 
     pub fn listen(&self, port: &SharedPort, group: &ListenerGroup) -> Result<Binding> {
         // Under the lock, so that whatever ends the episode meanwhile finds the listeners.
         let mut state = lock(&self.state);
-        if state.is_closed {
+        if self.is_closed() {
             return Err(closed(self.id()));
         }
         let handle = self.episode.handle()?.clone();
@@ -104,7 +113,7 @@ impl OpenEpisode {
 
     /// Its world can still be read and copied.
     pub async fn close(&self) {
-        lock(&self.state).is_closed = true;
+        self.closing.cancel();
         self.stop_listening();
         let closed = self.episode.world().close().await;
         closed.or_log("close an episode's world");
@@ -119,7 +128,7 @@ impl OpenEpisode {
         let state = lock(&self.state);
         EpisodeSummary {
             episode: self.episode.info(),
-            is_live: !state.is_closed,
+            is_live: !self.is_closed(),
             calls: status.calls,
             last_seq: status.revision.last_seq,
             started_ms: self.episode.started_ms,

@@ -92,7 +92,12 @@ impl Control {
     /// An episode that is not done is graded as if its agent finished now, and goes on.
     pub async fn episode_grade(&self, params: GradeParams) -> Result<Grade> {
         let (_, open) = self.find_episode(&params.episode_id, OpenGym::live_or_remembered)?;
-        let ended = open.episode.as_ended(params.answer).await?;
+        let ending = open.episode.as_ended(params.answer);
+        let ended = if open.is_closed() {
+            ending.await?
+        } else {
+            open.unless_closed(ending).await?
+        };
         ended.grade(params.weights.unwrap_or_default())
     }
 

@@ -16,9 +16,10 @@ use firedrill_listeners::{
         StatusCode, Upgrade, header, json_text_response,
     },
 };
-use firedrill_model::{Code, Error, Result};
+use firedrill_model::{Code, Error, Logged, Result};
+use percent_encoding::percent_decode;
 use serde_json::Value;
-use tokio::sync::Semaphore;
+use tokio::sync::{Mutex, Semaphore};
 
 use self::{environment::Environment, json_rpc::NamedSessions, session::Session};
 use super::{OpenGym, trajectory_file};
@@ -29,7 +30,9 @@ const MAX_SOCKETS: usize = 16_384;
 /// Its sockets end with its gym.
 pub(crate) struct OpenEnvServer {
     pub url: String,
+    pub needs_token: bool,
     server: Server,
+    sockets: Arc<Semaphore>,
 }
 
 struct Site {
@@ -57,20 +60,27 @@ impl OpenEnvServer {
         if let Some(path) = &params.trajectories {
             trajectory_file::write(path.clone(), &[], false).await?;
         }
+        let needs_token = network.token.is_some();
+        let sockets = Arc::new(Semaphore::new(MAX_SOCKETS));
         let site = Site {
             network,
             environment: Arc::new(Environment::new(gym, params.keep, params.trajectories)),
             named_sessions: NamedSessions::default(),
-            sockets: Arc::new(Semaphore::new(MAX_SOCKETS)),
+            sockets: sockets.clone(),
         };
         Ok(Self {
             url: port.origin.clone(),
+            needs_token,
             server: port.serve(Arc::new(site)),
+            sockets,
         })
     }
 
+    /// For a gym that is closing. Returns once each client has been told.
     pub async fn close(self) {
         self.server.close().await;
+        let all_free = self.sockets.acquire_many(MAX_SOCKETS as u32).await;
+        all_free.or_log("wait for a gym's sockets");
     }
 }
 
@@ -127,8 +137,9 @@ impl Site {
         let Some(token) = &self.network.token else {
             return Ok(());
         };
+        // A `/` must be escaped in a URL, and OpenEnv's client sends it on so. No token has a `%`.
         let password = request.basic_credentials().and_then(|pair| {
-            let pair = String::from_utf8(pair).ok()?;
+            let pair = percent_decode(&pair).decode_utf8().ok()?;
             Some(pair.split_once(':')?.1.to_owned())
         });
         let offered = request.authorization(&["Bearer"]).or(password.as_deref());
@@ -157,25 +168,39 @@ impl Site {
         let (upgrade, response) = Upgrade::of(&mut request)?;
 
         let environment = self.environment.clone();
-        self.environment.gym.spawn(async move {
-            let Some(mut socket) = upgrade.socket().await else {
-                return;
-            };
-            let max_silence = environment.gym.settings.idle.max(messages::MIN_SILENCE);
-            match named {
-                // It outlasts the socket, until its client closes it by name.
-                Some(session) => messages::converse(&mut socket, &session, max_silence).await,
-                None => {
-                    let session = tokio::sync::Mutex::new(Session::new(environment));
-                    messages::converse(&mut socket, &session, max_silence).await;
-                    session.into_inner().close_episode().await;
-                }
-            }
-            socket.close().await;
+        tokio::spawn(async move {
+            serve_socket(upgrade, environment, named).await;
             drop(place);
         });
         Ok(response)
     }
+}
+
+async fn serve_socket(
+    upgrade: Upgrade,
+    environment: Arc<Environment>,
+    named: Option<Arc<Mutex<Session>>>,
+) {
+    let closing = environment.gym.closing.clone();
+    let Some(Some(mut socket)) = closing.run_until_cancelled(upgrade.socket()).await else {
+        return;
+    };
+    let max_silence = environment.gym.settings.idle.max(messages::MIN_SILENCE);
+    let conversing = async {
+        match named {
+            // It outlasts the socket, until its client closes it by name.
+            Some(session) => messages::converse(&mut socket, &session, max_silence).await,
+            None => {
+                let session = Mutex::new(Session::new(environment));
+                messages::converse(&mut socket, &session, max_silence).await;
+                session.into_inner().close_episode().await;
+            }
+        }
+    };
+    if closing.run_until_cancelled(conversing).await.is_none() {
+        socket.note_shutdown();
+    }
+    socket.close().await;
 }
 
 fn json_response(value: &Value) -> Response {
