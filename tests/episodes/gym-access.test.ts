@@ -7,7 +7,7 @@ import { launchBrowser, newPage } from "../support/browser.ts";
 import { defer, FIREDRILL, REPO, run, send, startReceiver } from "../support/index.ts";
 import { Gym, LOOK, payDrill, rpc, Session, serveGym } from "./support.ts";
 
-const TOKEN = "a-made-up-token-of-this-test-0123456789";
+const TOKEN = "a-made-up/token-of-this-test-0123456789";
 const RESET = { type: "reset", data: { drill: "pay" } };
 
 /** A gym that is served from the control API, so that its episodes can be counted. */
@@ -61,6 +61,7 @@ test("with a token, only its holder gets in, and it is never printed", async () 
   const status = async (headers: Record<string, string>) =>
     (await send("GET", `${url}/metadata`, { token: TOKEN, headers })).status;
   expect(await status({ authorization: `Basic ${btoa(`anyone:${TOKEN}`)}` })).toBe(200);
+  expect(await status({ authorization: `Basic ${btoa(`anyone:${encodeURIComponent(TOKEN)}`)}` })).toBe(200);
   expect(await status({ host: "gym.example" })).toBe(200);
   expect(await status({ origin: url })).toBe(403);
   expect(JSON.stringify(await process.stop())).not.toContain(TOKEN);

@@ -137,7 +137,7 @@ impl Site {
         let Some(token) = &self.network.token else {
             return Ok(());
         };
-        // A `/` must be escaped in a URL, and OpenEnv's client sends it on so. No token has a `%`.
+        // A `/` must be escaped in a URL, and `websockets` 15 sends it on so. No token has a `%`.
         let password = request.basic_credentials().and_then(|pair| {
             let pair = percent_decode(&pair).decode_utf8().ok()?;
             Some(pair.split_once(':')?.1.to_owned())
