@@ -7,9 +7,10 @@ test("a child may print more lines than a pipe holds, while nobody asks for one"
 });
 
 test("lines come whole and in order, and then the end is an error with stderr", async () => {
-  const child = new Process("sh", ["-c", "printf 'a\\n\\nb'; read go; printf 'c\\n'; echo why >&2; exit 3"]);
+  const child = new Process("sh", ["-c", "printf 'a\\n\\nb'; read go; printf 'c\\nd'; echo why >&2; exit 3"]);
   expect([await child.line(), await child.line()]).toEqual(["a", ""]);
   child.child.stdin.end("\n");
   expect(await child.line()).toBe("bc");
+  expect(await child.line()).toBe("d");
   await expect(child.line()).rejects.toThrow(/ended with 3:\nwhy/);
 });

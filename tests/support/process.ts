@@ -1,4 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { on } from "node:events";
+import { createInterface } from "node:readline";
 import { defer } from "./cleanup.ts";
 import { FIREDRILL } from "./paths.ts";
 
@@ -19,26 +21,20 @@ export class Process {
   readonly finished: Promise<Finished>;
   stdout = "";
   stderr = "";
-  // Not readline's iterator: that stops reading at 1,024 lines which nobody asks for, and the child then blocks.
-  #lines: string[] = [];
-  #unfinishedLine = "";
+  #lines: AsyncIterator<string[]>;
 
   constructor(command: string, args: string[], { cwd, env }: StartOptions = {}) {
     this.child = spawn(command, args, { cwd, env: hostEnv(env) });
     this.child.stdout.setEncoding("utf8").on("data", (text) => {
       this.stdout += text;
-      const [first, ...others] = text.split("\n");
-      this.#unfinishedLine += first;
-      for (const next of others) {
-        this.#lines.push(this.#unfinishedLine);
-        this.#unfinishedLine = next;
-      }
     });
     this.child.stderr.setEncoding("utf8").on("data", (text) => {
       this.stderr += text;
     });
     // A child may exit without reading its input; `finished` reports that.
     this.child.stdin.on("error", () => {});
+    // Not readline's own iterator: that stops reading at 1,024 lines which nobody asks for, and the child then blocks.
+    this.#lines = on(createInterface({ input: this.child.stdout }), "line", { close: ["close"] });
     this.finished = new Promise((resolve, reject) => {
       this.child.on("error", reject);
       this.child.on("close", (code, signal) => resolve({ code, signal, stdout: this.stdout, stderr: this.stderr }));
@@ -48,22 +44,10 @@ export class Process {
 
   /** The next line of stdout. Rejects with stderr if the process ends first. */
   async line(): Promise<string> {
-    while (this.#lines.length === 0 && !this.child.stdout.closed) await this.#nextOutput();
-    const line = this.#lines.shift();
-    if (line !== undefined) return line;
+    const { value, done } = await this.#lines.next();
+    if (!done) return value[0];
     const { code, signal, stderr } = await this.finished;
     throw new Error(`${this.child.spawnargs.join(" ")} ended with ${code ?? signal}:\n${stderr}`);
-  }
-
-  #nextOutput(): Promise<void> {
-    const { stdout } = this.child;
-    return new Promise((resolve) => {
-      const wake = () => {
-        stdout.off("data", wake).off("close", wake);
-        resolve();
-      };
-      stdout.on("data", wake).on("close", wake);
-    });
   }
 
   /** Sends `signal` and waits for the end. A process that ignores it is killed, which `signal` in the result shows. */
