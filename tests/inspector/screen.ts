@@ -78,8 +78,10 @@ export abstract class Screen {
     return this.page.locator("[role=row][aria-selected]");
   }
 
+  /** A pattern may span cells. A text may not, or a duration could complete its neighbour's text by chance. */
   row(hasText: string | RegExp): Locator {
-    return this.rows.filter({ hasText });
+    if (hasText instanceof RegExp) return this.rows.filter({ hasText });
+    return this.rows.filter({ has: this.page.locator("[role=gridcell]", { hasText }) });
   }
 
   /** The branches in view. */
