@@ -33,6 +33,7 @@ function end(pid: number): void {
 /** The real `firedrill-desktop`, driven through WebKit's WebDriver. */
 export class AppWindow {
   private constructor(
+    private readonly desktop: Desktop,
     readonly driver: Process,
     private readonly session: string,
   ) {}
@@ -50,7 +51,7 @@ export class AppWindow {
     const { sessionId } = await command("POST", `${origin}/session`, { capabilities: { alwaysMatch } });
     const pid = Number(readFileSync(pidFile, "utf8"));
     defer(() => end(pid));
-    return new AppWindow(driver, `${origin}/session/${sessionId}`);
+    return new AppWindow(desktop, driver, `${origin}/session/${sessionId}`);
   }
 
   /** Runs a function in the page, and resolves to its result. */
@@ -84,6 +85,19 @@ export class AppWindow {
   press(name: string, within?: string): Promise<void> {
     const region = within ? `//*[@aria-label="${within}"]` : "";
     return this.click(`${region}//button[normalize-space()="${name}" or @aria-label="${name}"]`);
+  }
+
+  /**
+   * Real keys, for a field that has just taken the focus. On a busy machine the first key after that may never reach
+   * the page, so Shift is pressed until one does.
+   */
+  async type(...keys: string[]): Promise<void> {
+    await this.evaluate("() => { window.heard = null; onkeydown = (event) => { window.heard = event.target; }; }");
+    await until("a key to reach the field", async () => {
+      await this.desktop.keys("Shift_L");
+      return this.evaluate("() => window.heard?.matches(':read-write')");
+    });
+    await this.desktop.keys(...keys);
   }
 
   selectRow(text: string): Promise<void> {

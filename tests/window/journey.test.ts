@@ -70,7 +70,7 @@ test("what the sample agent did is saved as a drill, which then passes", async (
   await window.shows("The scripted sample agent has finished.");
   await window.press("Save as drill");
   await window.shows(/sample \(script\).*What the agent must call/, "dialog");
-  await desktop.keys(..."mine", "Tab", "Tab", "Tab", ..."Refund", "Escape");
+  await window.type(..."mine", "Tab", "Tab", "Tab", ..."Refund", "Escape");
   await window.shows("Discard what you typed?", "dialog");
   await window.press("Keep editing");
   await window.press("Save", "Save as drill");

@@ -88,10 +88,7 @@ test("the native World, View and File menus act on the open project", async () =
 
   await window.press("Save as scenario");
   await window.shows("Not saved", "dialog");
-  await until("the field to have the focus", () =>
-    window.evaluate("() => document.hasFocus() && document.activeElement === document.querySelector('dialog input')"),
-  );
-  await desktop.keys(..."paid", "Escape");
+  await window.type(..."paid", "Escape");
   await window.press("Keep editing");
   expect(await window.evaluate("() => document.querySelector('dialog input').value")).toBe("paid");
   await desktop.keys("alt+f", "c");

@@ -35,7 +35,7 @@ test("time travel, branches, the editor and a drill work in the window, under it
   await window.selectRow("transfers.create");
   await window.press("Edit and send");
   await window.shows('"cents": 100', ".cm-content");
-  await desktop.keys("ctrl+Return");
+  await window.type("ctrl+Return");
   await window.shows("balance: 800", "dialog");
   await window.press("Done");
   await window.press("Rewind");
@@ -46,7 +46,7 @@ test("time travel, branches, the editor and a drill work in the window, under it
   await window.press("Dismiss");
   await desktop.keys("ctrl+k");
   await window.shows("Go to Activity", "dialog");
-  await desktop.keys(..."drills", "Return");
+  await window.type(..."drills", "Return");
   await window.press("Run pays-twice");
   await window.press("Open report");
   expect(await until("the report", () => desktop.links()[0])).toMatch(/\.firedrill\/reports\/[^/]+\/index\.html$/);
