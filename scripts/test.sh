@@ -21,7 +21,9 @@ check_vitest() {
     for (const file of require(process.argv[1]).testResults.filter((one) => one.status === "failed")) {
       process.stdout.write(`\n    ${path.relative(".", file.name)} ${file.message}`);
       for (const test of file.assertionResults.filter((one) => one.status === "failed")) {
-        process.stdout.write(`\n      ${test.fullName}: ${test.failureMessages[0]?.split("\n")[0]}`);
+        // A timeout says what it waited for on its third line.
+        const lines = test.failureMessages[0]?.split("\n", 3) ?? [];
+        process.stdout.write(`\n      ${[test.fullName, ...lines].join("\n        ")}`);
       }
     }' ./$results || true)")
 }
