@@ -2,7 +2,7 @@
 
 use firedrill_listeners::Relay;
 use firedrill_model::{Logged, redact, shorten};
-use futures_util::{FutureExt, future::join};
+use futures_util::future::join;
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     process::{Child, ChildStderr, ChildStdin, ChildStdout},
@@ -13,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 use super::{
     code::TargetCode,
     output::{MAX_OUTPUT_BYTES, output_too_large},
+    pipe::read_waiting,
     process::{GRACE, Started, error_line, read_stderr, redacted_tail},
     process_tree::ProcessTree,
 };
@@ -62,14 +63,14 @@ impl LiveProcess {
         stop: &Stop,
         stderr: &mut String,
     ) -> Result<Vec<u8>, TargetError> {
-        self.check_is_silent()?;
+        self.check_is_silent().await?;
         let mut logged = Vec::new();
         let line = self.exchange(question, stop, &mut logged).await;
-        let last_logs = read_stderr(Some(&mut self.stderr), &mut logged);
         if line.is_some() {
-            last_logs.now_or_never();
+            // Whatever it logged before it answered is in the pipe by now.
+            read_waiting(&mut self.stderr, &mut logged).await;
         } else {
-            timeout(GRACE, last_logs)
+            timeout(GRACE, read_stderr(Some(&mut self.stderr), &mut logged))
                 .await
                 .or_log("read the last of a target's output");
         }
@@ -84,13 +85,13 @@ impl LiveProcess {
     }
 
     /// A second line would be taken for the next answer, and every later turn would be one behind.
-    fn check_is_silent(&mut self) -> Result<(), TargetError> {
-        if self.has_answered
-            && let Some(Ok(unread)) = self.stdout.fill_buf().now_or_never()
-        {
-            return check_is_blank(unread);
+    async fn check_is_silent(&mut self) -> Result<(), TargetError> {
+        if !self.has_answered {
+            return Ok(());
         }
-        Ok(())
+        let mut unread = self.stdout.buffer().to_vec();
+        read_waiting(self.stdout.get_mut(), &mut unread).await;
+        check_is_blank(&unread)
     }
 
     /// Serves all three pipes at once, since a child blocks on one that is full.

@@ -13,6 +13,7 @@ pub(crate) mod limits;
 mod live_process;
 mod module;
 mod output;
+mod pipe;
 mod player;
 mod process;
 pub mod process_tree;
